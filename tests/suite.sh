@@ -1,0 +1,24 @@
+# The steps of a whole test run, shared by tests/run and .ci/run. Source it from the checkout's top.
+
+# install_test_packages [PACKAGE...]: those, and what the cases and each target need.
+install_test_packages() {
+  local packages=(ccache clang-22 llvm-22 gdb "$@") description PACKAGES
+  for description in tests/targets/*.sh; do
+    # shellcheck source=/dev/null
+    source "$description"
+    packages+=("${PACKAGES[@]}")
+  done
+  third_party/install-packages "${packages[@]}"
+}
+
+# build DIR [CMAKE_OPTION...]: through ccache, so that builds with equal flags share their objects.
+build() {
+  CMAKE_GENERATOR=Ninja cmake --log-level=WARNING -B "$1" -DSKALD_TESTS=ON \
+    -DCMAKE_C_COMPILER_LAUNCHER=ccache "${@:2}"
+  CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1 cmake --build "$1" --parallel "$(nproc)"
+}
+
+# run_tests DIR [CTEST_OPTION...]
+run_tests() {
+  ctest --test-dir "$1" --parallel "$(nproc)" --output-on-failure --no-tests=error "${@:2}"
+}

@@ -1,0 +1,9 @@
+# x86-64 Linux with glibc: the machine that the tests run on. docs/testing.md explains each field.
+PACKAGES=(gcc g++ binutils)
+CC=(gcc)
+CXX=(g++)
+BINUTILS=%s
+RUNNER=()
+WORD_SIZE=8
+TLSDESC_FLAG=-mtls-dialect=gnu2
+CAPABILITIES=(libc glibc gcc c++ static-pie ifunc copy-relocations tlsdesc)
