@@ -2,7 +2,8 @@
 # file, then the case, in an empty directory and under `set -eu`: any command that fails ends it.
 #
 # Cases may read TOP (the checkout), LINKER (the program under test), LINKER_FLAGS (an array that
-# the suite adds to every link), TARGET and the fields of tests/targets/TARGET.sh.
+# the suite adds to every link), LINKER_DIRECTORY (for -B), TARGET and the fields
+# of tests/targets/TARGET.sh.
 # Every PATTERN is an extended regular expression, matched against single lines.
 
 # fail MESSAGE...: ends the case. The marker carries the failure out of a $(...) or a pipeline.
@@ -74,8 +75,8 @@ output_kinds() {
 #   link OUTPUT ARGUMENT...       through the C compiler driver
 #   link_cxx OUTPUT ARGUMENT...   through the C++ compiler driver
 #   link_raw OUTPUT ARGUMENT...   the linker itself
-link() { judge_link "$1" "${CC[@]}" -B"$SCRATCH/bin" "${LINKER_FLAGS[@]/#/-Wl,}" -o "$@"; }
-link_cxx() { judge_link "$1" "${CXX[@]}" -B"$SCRATCH/bin" "${LINKER_FLAGS[@]/#/-Wl,}" -o "$@"; }
+link() { judge_link "$1" "${CC[@]}" -B"$LINKER_DIRECTORY" "${LINKER_FLAGS[@]/#/-Wl,}" -o "$@"; }
+link_cxx() { judge_link "$1" "${CXX[@]}" -B"$LINKER_DIRECTORY" "${LINKER_FLAGS[@]/#/-Wl,}" -o "$@"; }
 link_raw() { judge_link "$1" "$LINKER" "${LINKER_FLAGS[@]}" -o "$@"; }
 
 # warned link...: the link must succeed with a warning.

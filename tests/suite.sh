@@ -1,8 +1,8 @@
 # The steps of a whole test run, shared by tests/run and .ci/run. Source it from the checkout's top.
 
-# install_test_packages [PACKAGE...]: those, and what the cases and each target need.
+# Installs what the cases and each target need.
 install_test_packages() {
-  local packages=(ccache clang-22 llvm-22 gdb "$@") description PACKAGES
+  local packages=(ccache clang-22 llvm-22 gdb) description PACKAGES
   for description in tests/targets/*.sh; do
     # shellcheck source=/dev/null
     source "$description"

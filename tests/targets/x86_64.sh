@@ -6,4 +6,4 @@ BINUTILS=%s
 RUNNER=()
 WORD_SIZE=8
 TLSDESC_FLAG=-mtls-dialect=gnu2
-CAPABILITIES=(libc glibc gcc c++ static-pie ifunc copy-relocations tlsdesc)
+CAPABILITIES=(libc glibc gcc c++ eh-frame static-pie ifunc copy-relocations tlsdesc)

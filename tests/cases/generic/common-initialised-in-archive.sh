@@ -1,0 +1,6 @@
+# A member that really defines what is so far only common is extracted, as Fortran's BLOCK DATA needs.
+compile main.c -fcommon <<<'int value; int main(void) { return value != 5; }'
+compile data.c <<<'int value = 5;'
+archive libdata.a data.o
+link main main.o libdata.a
+run ./main

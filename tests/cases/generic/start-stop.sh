@@ -1,0 +1,24 @@
+# __start_NAME and __stop_NAME bracket a section, and keep all its pieces through --gc-sections.
+compile one.c <<'EOF'
+__attribute__((used, section("table"))) static int one = 1;
+int missing(void);
+__attribute__((used, section("unbracketed"))) static int (*dead)(void) = missing;
+EOF
+compile two.c <<<'__attribute__((used, section("table"))) static int two = 2;'
+compile main.c <<'EOF'
+#include <assert.h>
+extern int __start_table[], __stop_table[];
+extern int __start_absent[] __attribute__((weak));
+int main(void) {
+  assert(__stop_table - __start_table == 2 && __start_table[0] == 1 && __start_table[1] == 2);
+  assert(!__start_absent);
+}
+EOF
+for kind in -pie -static; do
+  link main "$kind" main.o one.o two.o -Wl,--gc-sections
+  run ./main
+  expect_no unbracketed readelf -S main
+done
+
+refused link bad main.o
+expect_message 'undefined.*__start_table'

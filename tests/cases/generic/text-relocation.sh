@@ -1,0 +1,15 @@
+# A dynamic relocation in read-only memory is refused under -z text, and announced under -z notext.
+# needs: glibc
+compile pointer.S <<'EOF'
+.text
+.balign 8
+.globl pointer
+pointer: .dc.a value
+EOF
+compile main.c <<<'int value; extern int *const pointer; int main(void) { return pointer != &value; }'
+refused link main -pie main.o pointer.o -Wl,-z,text
+expect_message 'pointer\.o' value '-fPIC|notext'
+
+link main -pie main.o pointer.o -Wl,-z,notext
+run ./main
+expect TEXTREL readelf -d main

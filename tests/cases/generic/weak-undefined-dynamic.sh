@@ -1,0 +1,18 @@
+# A weak reference through the GOT stays dynamic, so a library loaded at run time can satisfy it.
+compile main.c -fPIC <<'EOF'
+int puts(const char *);
+__attribute__((weak)) const char *optional(void);
+const char *ask(void);
+int main(void) { puts(optional ? optional() : "absent"), puts(ask()); }
+EOF
+compile ask.c -fPIC <<'EOF'
+__attribute__((weak)) const char *optional(void);
+const char *ask(void) { return optional ? optional() : "absent"; }
+EOF
+link libask.so -shared ask.o -Wl,-soname,libask.so,-z,defs
+link main -pie main.o libask.so
+expect_output $'absent\nabsent' ./main
+
+shared_library libextra.c <<<'const char *optional(void) { return "present"; }'
+link libask.so -shared ask.o -Wl,--no-as-needed libextra.so
+expect_output $'present\npresent' ./main

@@ -1,0 +1,18 @@
+# A program without a C library starts at _start, or where -e says, even inside an archive.
+for name in _start:3 other:4; do
+  compile "${name%:*}.s" <<EOF
+.globl ${name%:*}
+${name%:*}: mov \$60, %eax
+  mov \$${name#*:}, %edi
+  syscall
+EOF
+done
+status_of() { run "$1" || echo $?; }
+link_raw main _start.o other.o
+expect_equal "$(status_of ./main)" 3
+archive libother.a other.o
+link_raw main _start.o libother.a -e other --gc-sections
+expect_equal "$(status_of ./main)" 4
+
+warned link_raw main other.o
+expect_message _start
