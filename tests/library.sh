@@ -18,6 +18,9 @@ fail() {
   exit 1
 }
 
+# on_error STATUS COMMAND: the ERR trap. A writer whose reader, such as head, has left is no fault.
+on_error() { (($1 == 128 + 13)) || fail "status $1 from: $2"; }
+
 # has CAPABILITY: for one part of a case. A whole case says "# needs: CAPABILITY..." instead.
 has() { [[ " ${CAPABILITIES[*]} " == *" $1 "* ]]; }
 
@@ -192,7 +195,7 @@ needed_libraries() { readelf -d "$1" | sed -n 's/.*(NEEDED).*\[\(.*\)\]/\1/p' | 
 
 symbol_field() {
   local value
-  value=$(readelf -s "$1" | awk -v name="$2" -v field="$3" '$8 == name { print $field; exit }')
+  value=$(readelf -s "$1" | awk -v name="$2" -v field="$3" '$8 == name && !n++ { print $field }')
   [[ -n $value ]] || fail "$1 has no symbol $2"
   echo $(($4$value))
 }
@@ -200,7 +203,7 @@ symbol_field() {
 section_field() {
   local value
   value=$(readelf -S "$1" |
-    awk -v name="$2" -v field="$3" 'sub(/^ *\[ *[0-9]+\] /, "") && $1 == name { print $field; exit }')
+    awk -v name="$2" -v field="$3" 'sub(/^ *\[ *[0-9]+\] /, "") && $1 == name && !n++ { print $field }')
   [[ -n $value ]] || fail "$1 has no section $2"
   echo $((0x$value))
 }

@@ -3,12 +3,12 @@ compile main.c -fPIC <<'EOF'
 #include <signal.h>
 #include <unistd.h>
 int writable = 1;
-int *const constant = &writable;
+int *const constant[8] = {&writable};
 static void caught(int number) { _exit(write(1, "protected", 9) != 9); }
 int main(void) {
   writable++;
   signal(SIGSEGV, caught);
-  int **volatile pointer = (int **)&constant;
+  int **volatile pointer = (int **)constant;
   *pointer = 0;
 }
 EOF
