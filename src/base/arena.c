@@ -1,0 +1,112 @@
+#include "base/arena.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <sys/mman.h>
+
+#include "base/bits.h"
+#include "base/memory.h"
+#include "base/vec.h"
+
+enum {
+  HUGE_PAGE_SIZE = 2 << 20,
+  // Chunks double, so that a small link fits under a small address-space limit.
+  FIRST_CHUNK_SIZE = 4 << 20,
+  LARGEST_CHUNK_SIZE = 64 << 20,
+};
+
+struct chunk {
+  uint8_t *base;
+  size_t size;
+  _Atomic size_t used_size; // Hands out disjoint ranges and orders nothing: relaxed.
+  void *mapping;
+};
+
+struct arena {
+  _Atomic(struct chunk *) current; // Released once the chunk is filled in.
+  pthread_mutex_t lock;            // Guards `chunks` and the replacing of `current`.
+  VEC(struct chunk *) chunks;
+};
+
+// Sanitizers see an overrun only when each allocation is a heap block of its own.
+#ifdef SKALD_SANITIZED
+static const bool separate_blocks = true;
+#else
+static const bool separate_blocks = false;
+#endif
+
+static struct chunk *add_chunk(struct arena *arena, size_t size) {
+  struct chunk *chunk = memory_alloc_zeroed(1, sizeof *chunk);
+  vec_push(&arena->chunks, chunk);
+  chunk->size = size;
+  if (separate_blocks) {
+    chunk->base = memory_alloc_zeroed(size, 1);
+    return chunk;
+  }
+  chunk->mapping = mmap(NULL, size + HUGE_PAGE_SIZE, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (chunk->mapping == MAP_FAILED)
+    memory_exhausted();
+  chunk->base = (uint8_t *)chunk->mapping + (-(uintptr_t)chunk->mapping & (HUGE_PAGE_SIZE - 1));
+  madvise(chunk->base, size, MADV_HUGEPAGE);
+  return chunk;
+}
+
+struct arena *arena_create(void) {
+  struct arena *arena = memory_alloc_zeroed(1, sizeof *arena);
+  pthread_mutex_init(&arena->lock, NULL);
+  atomic_init(&arena->current, add_chunk(arena, separate_blocks ? 0 : FIRST_CHUNK_SIZE));
+  return arena;
+}
+
+void arena_destroy(struct arena *arena) {
+  vec_each (chunk, &arena->chunks) {
+    if (separate_blocks)
+      memory_free((*chunk)->base);
+    else
+      munmap((*chunk)->mapping, (*chunk)->size + HUGE_PAGE_SIZE);
+    memory_free(*chunk);
+  }
+  vec_free(&arena->chunks);
+  pthread_mutex_destroy(&arena->lock);
+  memory_free(arena);
+}
+
+static void *alloc_alone(struct arena *arena, size_t size) {
+  pthread_mutex_lock(&arena->lock);
+  void *block = add_chunk(arena, size)->base;
+  pthread_mutex_unlock(&arena->lock);
+  return block;
+}
+
+static void replace_full_chunk(struct arena *arena, const struct chunk *full, size_t wanted_size) {
+  pthread_mutex_lock(&arena->lock);
+  if (atomic_load_explicit(&arena->current, memory_order_relaxed) == full) {
+    size_t size =
+        min_u64(2 * max_u64(full->size, align_up(wanted_size, HUGE_PAGE_SIZE)), LARGEST_CHUNK_SIZE);
+    atomic_store_explicit(&arena->current, add_chunk(arena, size), memory_order_release);
+  }
+  pthread_mutex_unlock(&arena->lock);
+}
+
+void *arena_alloc(struct arena *arena, size_t count, size_t item_size) {
+  size_t size;
+  if (__builtin_mul_overflow(count, item_size, &size) || size > SIZE_MAX / 2)
+    memory_exhausted();
+  if (separate_blocks || size > LARGEST_CHUNK_SIZE / 4)
+    return alloc_alone(arena, size);
+
+  size = align_up(size, 16);
+  for (;;) {
+    struct chunk *chunk = atomic_load_explicit(&arena->current, memory_order_acquire);
+    size_t offset = atomic_fetch_add_explicit(&chunk->used_size, size, memory_order_relaxed);
+    if (range_fits(offset, size, chunk->size))
+      return chunk->base + offset;
+    replace_full_chunk(arena, chunk, size);
+  }
+}
+
+void *arena_copy(struct arena *arena, const void *items, size_t count, size_t item_size) {
+  void *copy = arena_alloc(arena, count, item_size);
+  return count ? memcpy(copy, items, count * item_size) : copy;
+}

@@ -1,0 +1,11 @@
+// C++ and Rust names as their authors wrote them. May run concurrently.
+#pragma once
+
+#include "base/str.h"
+#include "base/vec.h"
+
+// Puts the demangled form of `name` in `out`, terminated, and returns it. Returns `name` itself
+// if it is not mangled.
+struct str demangle_into(byte_vec *out, struct str name);
+
+const char *demangle_to_text(struct arena *arena, struct str name);

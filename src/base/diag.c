@@ -1,0 +1,128 @@
+#include "base/diag.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "base/atomic.h"
+#include "base/vec.h"
+
+struct message {
+  const char *text;
+  bool is_error;
+};
+
+struct diag {
+  struct arena *arena;
+  FILE *stream;
+  struct diag_settings settings;
+  pthread_mutex_t lock; // Guards `pending`.
+  VEC(struct message) pending;
+  size_t unordered_start;
+  size_t printed_error_count;
+  bool failed;
+};
+
+struct diag *diag_create(struct arena *arena, FILE *stream) {
+  struct diag *diag = arena_new(arena, struct diag);
+  diag->arena = arena;
+  diag->stream = stream;
+  pthread_mutex_init(&diag->lock, NULL);
+  return diag;
+}
+
+void diag_configure(struct diag *diag, struct diag_settings settings) {
+  diag->settings = settings;
+}
+
+static void collect(struct diag *diag, bool is_error, const char *format, va_list arguments) {
+  struct message message = {text_vformat(diag->arena, format, arguments), is_error};
+  if (is_error)
+    relaxed_store(&diag->failed, true);
+  pthread_mutex_lock(&diag->lock);
+  vec_push(&diag->pending, message);
+  pthread_mutex_unlock(&diag->lock);
+}
+
+void diag_error(struct diag *diag, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  collect(diag, true, format, arguments);
+  va_end(arguments);
+}
+
+void diag_warning(struct diag *diag, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  collect(diag, false, format, arguments);
+  va_end(arguments);
+}
+
+void diag_begin_unordered(struct diag *diag) {
+  diag->unordered_start = diag->pending.count;
+}
+
+static int compare_messages(const void *a, const void *b) {
+  return strverscmp(((const struct message *)a)->text, ((const struct message *)b)->text);
+}
+
+void diag_end_unordered(struct diag *diag) {
+  size_t count = diag->pending.count - diag->unordered_start;
+  if (count > 1)
+    qsort(diag->pending.items + diag->unordered_start, count, sizeof(struct message),
+          compare_messages);
+}
+
+bool diag_failed(struct diag *diag) {
+  return relaxed_load(&diag->failed);
+}
+
+// Names and paths come from the inputs, and must not be able to steer a terminal. Our own line
+// breaks are told apart by the indent that follows them.
+static void print_escaped(FILE *stream, const char *text) {
+  for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
+    bool is_layout = *at == '\t' || (*at == '\n' && at[1] == ' ');
+    bool is_c1_control = at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0;
+    if (is_c1_control)
+      fprintf(stream, "\\u%04x", *++at);
+    else if ((*at < ' ' || *at == 0x7f) && !is_layout)
+      fprintf(stream, "\\x%02x", *at);
+    else
+      putc(*at, stream);
+  }
+}
+
+static void print(const struct diag *diag, bool is_error, const char *text) {
+  const char *label = is_error ? "error" : "warning";
+  if (diag->settings.uses_color)
+    fprintf(diag->stream, "skald: \033[1;%dm%s:\033[0m ", is_error ? 31 : 35, label);
+  else
+    fprintf(diag->stream, "skald: %s: ", label);
+  print_escaped(diag->stream, text);
+  putc('\n', diag->stream);
+}
+
+static void print_error(struct diag *diag, const char *text) {
+  size_t limit = diag->settings.error_limit;
+  diag->failed = true;
+  if (!limit || diag->printed_error_count < limit)
+    print(diag, true, text);
+  else if (diag->printed_error_count == limit)
+    print(diag, true, "too many errors; pass --error-limit=0 to see them all");
+  diag->printed_error_count++;
+}
+
+bool diag_checkpoint(struct diag *diag) {
+  vec_each (message, &diag->pending) {
+    if (message != diag->pending.items && text_equal(message[-1].text, message->text))
+      continue;
+    if (!message->is_error && diag->settings.warnings_are_hidden)
+      continue;
+    if (message->is_error || diag->settings.warnings_are_fatal)
+      print_error(diag, message->text);
+    else
+      print(diag, false, message->text);
+  }
+  vec_free(&diag->pending);
+  fflush(diag->stream);
+  return !diag->failed;
+}

@@ -1,0 +1,34 @@
+// Errors and warnings. They are collected and printed between phases, so that their order does
+// not depend on timing. Reporting may run concurrently; the other calls may not.
+#pragma once
+
+#include <stdio.h>
+
+#include "base/str.h"
+
+struct diag;
+
+struct diag_settings {
+  uint32_t error_limit; // Zero for none.
+  bool warnings_are_fatal;
+  bool warnings_are_hidden;
+  bool uses_color;
+};
+
+struct diag *diag_create(struct arena *arena, FILE *stream);
+void diag_configure(struct diag *diag, struct diag_settings settings);
+
+// A message is "place: what is wrong; the remedy", with no final newline. Further lines begin
+// with two spaces. Control characters are escaped when it is printed.
+PRINTF_LIKE(2) void diag_error(struct diag *diag, const char *format, ...);
+PRINTF_LIKE(2) void diag_warning(struct diag *diag, const char *format, ...);
+
+// Messages between these calls come from racing threads; they are put in the order of their text.
+void diag_begin_unordered(struct diag *diag);
+void diag_end_unordered(struct diag *diag);
+
+// Whether there has been an error.
+bool diag_failed(struct diag *diag);
+
+// Prints what has been collected. Returns whether the link may go on.
+bool diag_checkpoint(struct diag *diag);

@@ -1,0 +1,15 @@
+// The few things that every phase needs. Results of phases are passed as arguments instead.
+#pragma once
+
+#include "base/arena.h"
+#include "base/diag.h"
+#include "base/pool.h"
+
+struct env {
+  const struct options *options;
+  const struct target *target; // NULL until -m or the first object names it.
+  struct arena *arena;
+  struct pool *pool;
+  struct diag *diag;
+  struct trace *trace; // NULL unless the phases are being timed.
+};

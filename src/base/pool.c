@@ -1,0 +1,144 @@
+#include "base/pool.h"
+
+#include <pthread.h>
+
+#include "base/atomic.h"
+#include "base/memory.h"
+
+// The demangler recurses; nothing else needs much stack.
+enum { STACK_SIZE = 2 << 20 };
+
+struct job {
+  pool_task *task;
+  void *context;
+  size_t count;
+  size_t next_index; // Only hands out indices; the pool's lock orders the tasks' memory.
+};
+
+struct worker {
+  struct pool *pool;
+  pthread_t thread;
+  unsigned index;
+};
+
+struct pool {
+  struct diag *diag;
+  unsigned worker_count;
+  pthread_mutex_t lock; // Guards the four fields after the conditions.
+  pthread_cond_t job_posted, job_left;
+  struct job *job; // NULL when there are no tasks left to start.
+  unsigned long job_serial;
+  unsigned busy_count;
+  bool is_stopping;
+  struct worker workers[POOL_MAX_WORKERS];
+};
+
+static void run_tasks(struct job *job, unsigned worker) {
+  for (size_t index; (index = relaxed_add(&job->next_index, 1)) < job->count;)
+    job->task(job->context, index, worker);
+}
+
+static void *work(void *argument) {
+  const struct worker *worker = argument;
+  struct pool *pool = worker->pool;
+  unsigned long finished_serial = 0;
+  pthread_mutex_lock(&pool->lock);
+  while (!pool->is_stopping) {
+    if (!pool->job || pool->job_serial == finished_serial) {
+      pthread_cond_wait(&pool->job_posted, &pool->lock);
+      continue;
+    }
+    struct job *job = pool->job;
+    finished_serial = pool->job_serial;
+    pool->busy_count++;
+    pthread_mutex_unlock(&pool->lock);
+    run_tasks(job, worker->index);
+    pthread_mutex_lock(&pool->lock);
+    if (--pool->busy_count == 0)
+      pthread_cond_signal(&pool->job_left);
+  }
+  pthread_mutex_unlock(&pool->lock);
+  return NULL;
+}
+
+struct pool *pool_create(struct diag *diag) {
+  struct pool *pool = memory_alloc_zeroed(1, sizeof *pool);
+  pool->diag = diag;
+  pool->worker_count = 1;
+  pthread_mutex_init(&pool->lock, NULL);
+  pthread_cond_init(&pool->job_posted, NULL);
+  pthread_cond_init(&pool->job_left, NULL);
+  return pool;
+}
+
+void pool_destroy(struct pool *pool) {
+  pthread_mutex_lock(&pool->lock);
+  pool->is_stopping = true;
+  pthread_cond_broadcast(&pool->job_posted);
+  pthread_mutex_unlock(&pool->lock);
+  for (unsigned i = 1; i < pool->worker_count; i++)
+    pthread_join(pool->workers[i].thread, NULL);
+  memory_free(pool);
+}
+
+void pool_grow(struct pool *pool, unsigned worker_count) {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, STACK_SIZE);
+  for (; pool->worker_count < min_u64(worker_count, POOL_MAX_WORKERS); pool->worker_count++) {
+    struct worker *worker = &pool->workers[pool->worker_count];
+    *worker = (struct worker){.pool = pool, .index = pool->worker_count};
+    if (pthread_create(&worker->thread, &attributes, work, worker) != 0)
+      break;
+  }
+  pthread_attr_destroy(&attributes);
+}
+
+unsigned pool_size(const struct pool *pool) {
+  return pool->worker_count;
+}
+
+static void run_on_all_workers(struct pool *pool, struct job *job) {
+  pthread_mutex_lock(&pool->lock);
+  pool->job = job;
+  pool->job_serial++;
+  pthread_mutex_unlock(&pool->lock);
+  pthread_cond_broadcast(&pool->job_posted);
+
+  run_tasks(job, 0);
+
+  // A worker that has not woken yet is not waited for.
+  pthread_mutex_lock(&pool->lock);
+  pool->job = NULL;
+  while (pool->busy_count)
+    pthread_cond_wait(&pool->job_left, &pool->lock);
+  pthread_mutex_unlock(&pool->lock);
+}
+
+void pool_for(struct pool *pool, size_t count, pool_task *task, void *context) {
+  struct job job = {task, context, count, 0};
+  diag_begin_unordered(pool->diag);
+  if (count > 1 && pool->worker_count > 1)
+    run_on_all_workers(pool, &job);
+  else
+    run_tasks(&job, 0);
+  diag_end_unordered(pool->diag);
+}
+
+struct ranges {
+  pool_range_task *task;
+  void *context;
+  size_t count, grain;
+};
+
+static void run_range(void *context, size_t index, unsigned worker) {
+  const struct ranges *ranges = context;
+  size_t begin = index * ranges->grain;
+  ranges->task(ranges->context, begin, min_u64(begin + ranges->grain, ranges->count), worker);
+}
+
+void pool_for_ranges(struct pool *pool, size_t count, size_t grain, pool_range_task *task,
+                     void *context) {
+  struct ranges ranges = {task, context, count, grain};
+  pool_for(pool, (count + grain - 1) / grain, run_range, &ranges);
+}

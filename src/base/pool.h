@@ -1,0 +1,30 @@
+// The thread pool. The calling thread is worker 0 and always takes part, so the work gets done
+// even if the system refuses every thread. Calls come from one thread and do not nest.
+#pragma once
+
+#include <stddef.h>
+
+#include "base/diag.h"
+
+enum { POOL_MAX_WORKERS = 256 };
+
+struct pool;
+
+// `worker` is below pool_size() and is unique among running tasks: an index for scratch space.
+typedef void pool_task(void *context, size_t index, unsigned worker);
+typedef void pool_range_task(void *context, size_t begin, size_t end, unsigned worker);
+
+// A pool of one worker.
+struct pool *pool_create(struct diag *diag);
+void pool_destroy(struct pool *pool);
+
+// Adds threads until there are `worker_count` workers, or no more can be had.
+void pool_grow(struct pool *pool, unsigned worker_count);
+unsigned pool_size(const struct pool *pool);
+
+// Runs task(0) to task(count - 1), starting them in order, and waits for all.
+void pool_for(struct pool *pool, size_t count, pool_task *task, void *context);
+
+// The same for cheap items: each task gets up to `grain` of them.
+void pool_for_ranges(struct pool *pool, size_t count, size_t grain, pool_range_task *task,
+                     void *context);

@@ -1,0 +1,16 @@
+// A stable radix sort of ids by 64-bit keys.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/vec.h"
+
+struct keyed_id {
+  uint64_t key;
+  uint32_t id;
+};
+
+typedef VEC(struct keyed_id) keyed_id_vec;
+
+void sort_by_key(struct keyed_id *items, size_t count);

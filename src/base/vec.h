@@ -1,0 +1,48 @@
+// Growable typed arrays on the heap. A zeroed vector is empty.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/memory.h"
+
+#define VEC(type)                                                                                  \
+  struct {                                                                                         \
+    type *items;                                                                                   \
+    size_t count, capacity;                                                                        \
+  }
+
+typedef VEC(uint32_t) id_vec;
+typedef VEC(uint8_t) byte_vec;
+typedef VEC(const char *) text_vec;
+
+static inline void *vec_grown(void *items, size_t *capacity, size_t wanted, size_t item_size) {
+  if (items && wanted <= *capacity)
+    return items;
+  *capacity = wanted > 2 * *capacity + 8 ? wanted : 2 * *capacity + 8;
+  return memory_resize(items, *capacity, item_size);
+}
+
+#define vec_item_size(vec) sizeof(__typeof__(*(vec)->items))
+
+// Makes room for `wanted` items in all, and yields the items.
+#define vec_reserve(vec, wanted)                                                                   \
+  ((vec)->items = vec_grown((vec)->items, &(vec)->capacity, wanted, vec_item_size(vec)))
+
+#define vec_push(vec, ...)                                                                         \
+  (vec_reserve(vec, (vec)->count + 1), (vec)->items[(vec)->count] = (__VA_ARGS__), (vec)->count++)
+
+// Adds `added` uninitialised items, and yields the first.
+#define vec_extend(vec, added)                                                                     \
+  (vec_reserve(vec, (vec)->count + (added)), (vec)->count += (added),                              \
+   (vec)->items + (vec)->count - (added))
+
+#define vec_last(vec) (&(vec)->items[(vec)->count - 1])
+
+#define vec_free(vec)                                                                              \
+  (memory_free((vec)->items), (vec)->items = NULL, (vec)->count = (vec)->capacity = 0)
+
+// Declares `item` as a pointer to each item in turn. The body must not add to the vector.
+#define vec_each(item, vec)                                                                        \
+  for (__typeof__((vec)->items) item = (vec)->items; item && item != (vec)->items + (vec)->count;  \
+       item++)

@@ -1,0 +1,21 @@
+// Input files, mapped read-only for the rest of the link. No descriptor is kept.
+#pragma once
+
+#include "base/env.h"
+#include "base/str.h"
+
+struct mapped_file {
+  const char *path;
+  const uint8_t *data; // Not NULL, even for an empty file.
+  size_t size;
+  uint64_t device, inode;
+};
+
+// Returns NULL and leaves errno set, without a message. May run concurrently.
+const struct mapped_file *mapped_file_open(const struct env *env, const char *path);
+
+// The contents without a UTF-8 byte order mark. Reports UTF-16 and returns false.
+bool mapped_file_text(const struct env *env, const struct mapped_file *file, struct str *text);
+
+// Turns the fault from a file that shrinks under its mapping into a message and exit 1.
+void mapped_file_catch_truncation(void);

@@ -1,0 +1,15 @@
+// The output, built where nobody can see it and given its name last.
+#pragma once
+
+#include "base/env.h"
+
+struct output_file;
+
+// `size` zero bytes to write into, from any thread. Reports a failure and returns NULL.
+struct output_file *output_file_create(const struct env *env, const char *path, uint64_t size,
+                                       bool is_executable);
+uint8_t *output_file_bytes(const struct output_file *file);
+
+// Replaces whatever has the name. Reports a failure and returns false.
+bool output_file_publish(const struct env *env, struct output_file *file);
+void output_file_abandon(struct output_file *file);

@@ -1,0 +1,123 @@
+// What the command line asked for. Filled once, then only read.
+#pragma once
+
+#include "base/diag.h"
+#include "base/vec.h"
+
+// The options whose effect depends on where they stand among the inputs.
+struct input_flags {
+  bool is_static; // -Bstatic
+  bool is_as_needed;
+  bool is_whole_archive;
+  bool is_lazy;   // Between --start-lib and --end-lib.
+  bool is_binary; // -b binary
+};
+
+enum input_argument_kind {
+  ARGUMENT_FILE,
+  ARGUMENT_LIBRARY, // -l; the text is what follows it, so ":name" for -l:name.
+  ARGUMENT_SCRIPT,  // -T
+  ARGUMENT_DEFSYM,  // --defsym; the text is "symbol=expression".
+};
+
+struct input_argument {
+  enum input_argument_kind kind;
+  const char *text;
+  struct input_flags flags;
+};
+
+enum output_kind { OUTPUT_EXECUTABLE, OUTPUT_PIE, OUTPUT_SHARED, OUTPUT_RELOCATABLE };
+enum choice { CHOICE_DEFAULT, CHOICE_NO, CHOICE_YES };
+enum report_level { REPORT_DEFAULT, REPORT_IGNORE, REPORT_WARNING, REPORT_ERROR };
+enum strip_level { STRIP_NONE, STRIP_DEBUG, STRIP_ALL };
+enum discard_level { DISCARD_DEFAULT, DISCARD_NONE, DISCARD_TEMPORARIES, DISCARD_LOCALS };
+enum build_id_kind { BUILD_ID_NONE, BUILD_ID_HASH, BUILD_ID_UUID, BUILD_ID_GIVEN };
+enum symbolic_binding {
+  SYMBOLIC_NONE,
+  SYMBOLIC_NON_WEAK_FUNCTIONS,
+  SYMBOLIC_FUNCTIONS,
+  SYMBOLIC_NON_WEAK,
+  SYMBOLIC_ALL,
+};
+
+struct options {
+  // Inputs.
+  VEC(struct input_argument) inputs;
+  text_vec search_dirs; // -L, as written: a leading = or $SYSROOT is still there.
+  text_vec rpath_link_dirs;
+  const char *sysroot;   // "" for none.
+  const char *emulation; // -m, or NULL.
+  bool no_default_dirs;  // -nostdlib
+
+  // The output.
+  const char *output_path;
+  enum output_kind output_kind;
+  bool is_static;             // -static stood before the first input, and no -Bdynamic followed.
+  const char *entry;          // NULL unless given.
+  const char *dynamic_linker; // NULL unless given.
+  bool no_dynamic_linker;
+  const char *soname;
+  text_vec rpaths;
+  text_vec filters, auxiliary_filters, audits, dependency_audits;
+  bool uses_runpath;                       // --enable-new-dtags, the default.
+  const char *init_symbol, *fini_symbol;   // "_init" and "_fini" by default.
+  uint32_t dynamic_flags, dynamic_flags_1; // DF_* and DF_1_* from -z now, nodelete, origin...
+  bool has_sysv_hash, has_gnu_hash;        // Both by default.
+  bool has_eh_frame_hdr;
+  enum build_id_kind build_id_kind;
+  uint32_t build_id_size;
+  const uint8_t *build_id_bytes; // For BUILD_ID_GIVEN.
+  enum strip_level strip;
+  enum discard_level discard;
+
+  // Symbols.
+  text_vec undefined_symbols; // -u
+  text_vec required_symbols;  // --require-defined
+  text_vec wrapped_symbols;
+  text_vec version_scripts, dynamic_lists;
+  text_vec exported_patterns;  // --export-dynamic-symbol
+  text_vec excluded_libraries; // --exclude-libs, split at commas and colons.
+  bool exports_all;            // -E
+  enum symbolic_binding symbolic;
+  bool allows_multiple_definitions;
+  bool allows_undefined_version; // True by default.
+  enum choice dynamic_undefined_weak;
+  // -z defs, --[no-]allow-shlib-undefined, --unresolved-symbols, --warn-unresolved-symbols.
+  // After parsing neither is REPORT_DEFAULT.
+  enum report_level undefined_in_objects, undefined_in_libraries;
+
+  // Sections and relocations.
+  bool collects_garbage;
+  bool collects_start_stop;    // -z start-stop-gc
+  bool relaxes;                // True unless --no-relax.
+  bool allows_copy_relocs;     // True unless -z nocopyreloc.
+  enum choice text_relocs;     // -z notext is CHOICE_YES.
+  bool applies_dynamic_relocs; // True unless --no-apply-dynamic-relocs.
+  bool packs_relative_relocs;  // By either spelling.
+  bool needs_relr_version;     // -z pack-relative-relocs, which glibc wants announced.
+
+  // Layout.
+  bool has_relro; // True by default.
+  enum choice executable_stack;
+  uint64_t stack_size;
+  uint64_t max_page_size, common_page_size; // Zero for the target's.
+
+  // Options that only some targets know, as written: "-z ibt", "--secure-plt". The table lists
+  // them; the target reads them.
+  text_vec target_options;
+
+  // The run itself.
+  unsigned thread_count; // Zero to choose by the cores and the size of the inputs.
+  bool demangles;        // True by default.
+  struct diag_settings diagnostics;
+  bool prints_stats;           // --stats
+  const char *time_trace_path; // --time-trace[=FILE]; OUTPUT.time-trace by default.
+};
+
+static inline bool options_is_pic(const struct options *options) {
+  return options->output_kind == OUTPUT_PIE || options->output_kind == OUTPUT_SHARED;
+}
+
+static inline bool options_is_shared(const struct options *options) {
+  return options->output_kind == OUTPUT_SHARED;
+}

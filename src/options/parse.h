@@ -1,0 +1,24 @@
+// The command line, in GNU ld's syntax.
+#pragma once
+
+#include "base/env.h"
+#include "options/options.h"
+
+// What --help and -V say about targets.
+struct supported_targets {
+  text_vec formats;    // "elf64-x86-64"
+  text_vec emulations; // "elf_x86_64"
+};
+
+enum parse_result {
+  PARSE_LINK,
+  PARSE_DONE, // --help, --version, or -v with no inputs: exit 0.
+  PARSE_FAILED,
+};
+
+// Fills `options`, defaults included. Uses the arena and the diagnostics of `env`.
+enum parse_result options_parse(const struct env *env, int argc, char **argv,
+                                const struct supported_targets *targets, struct options *options);
+
+// Whether, of two opposite target options, `yes` was given last. `no` may be NULL.
+bool options_target_flag(const struct options *options, const char *yes, const char *no);

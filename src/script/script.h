@@ -1,0 +1,42 @@
+// Linker scripts, parsed but not interpreted. One struct script gathers all those of a link.
+#pragma once
+
+#include "base/env.h"
+#include "base/str.h"
+#include "script/version_script.h"
+
+// A file that INPUT, GROUP or STARTUP names.
+struct script_input {
+  const char *name;
+  bool is_library; // Written as -lNAME; `name` is what follows the -l.
+  bool is_as_needed;
+  bool is_startup;
+};
+
+// A zeroed script is empty. Each parse adds to it.
+struct script {
+  VEC(struct script_input) inputs;
+  text_vec search_dirs;
+  text_vec extern_symbols;
+  const char *entry;
+  const char *output_path;
+  const char *output_format; // OUTPUT_FORMAT's default, or NULL.
+  version_node_vec versions;
+  struct script_layout *layout; // Everything about placement; NULL while there is none.
+};
+
+struct script_source {
+  const char *path;
+  struct str text;
+  bool replaces_default; // Given with -T, not found among the inputs.
+};
+
+// Each reports its errors with line, column and caret, and returns false after one.
+// INCLUDE looks in the current directory, then in `search_dirs`, then in the script's own.
+bool script_parse(const struct env *env, const struct script_source *source,
+                  const text_vec *search_dirs, struct script *script);
+bool script_parse_defsym(const struct env *env, const char *assignment, struct script *script);
+bool script_parse_versions(const struct env *env, const struct script_source *source,
+                           version_node_vec *nodes);
+bool script_parse_dynamic_list(const struct env *env, const struct script_source *source,
+                               version_node_vec *nodes);
