@@ -1,0 +1,94 @@
+// An object or a shared library, opened far enough to read its symbols. Immutable once opened.
+#pragma once
+
+#include "base/env.h"
+#include "elf/records.h"
+#include "io/mapped_file.h"
+
+enum file_kind {
+  FILE_INTERNAL, // File 0, which owns the linker's own sections and symbols.
+  FILE_OBJECT,
+  FILE_SHARED,
+  FILE_FOREIGN, // An archive member that is no object. It defines nothing.
+};
+
+struct input_file {
+  enum file_kind kind;
+  const char *name;         // For messages: "a.o" or "lib.a(a.o)".
+  const char *path;         // As the command line gave it; of a member, its name.
+  const char *archive_path; // NULL unless it is a member.
+  const uint8_t *data;
+  size_t size;
+  bool is_lazy; // Linked only if it defines a symbol that is wanted.
+  bool is_as_needed;
+  bool is_indirect; // A library that only another library's DT_NEEDED named.
+
+  struct elf_header header;
+  struct elf_format format;
+  const struct elf_section *sections; // Their own fields have not been checked.
+  uint32_t section_count;
+  struct str section_names; // Ends in a NUL.
+
+  // The symbol table; of a shared library, the dynamic one.
+  const struct elf_symbol *symbols;
+  uint32_t symbol_count, first_global;
+  struct str symbol_names;         // Ends in a NUL.
+  const uint8_t *extended_indices; // One word per symbol, or NULL.
+
+  const struct shared_library *library; // Only for FILE_SHARED.
+};
+
+// The files of a link in command-line order, archives replaced by their members. A file's id is
+// its index, and so also its priority.
+struct input_files {
+  const struct input_file **items;
+  uint32_t count;
+};
+
+// Reads the headers and finds the symbol table. Reports damage and returns false.
+bool input_file_open(const struct env *env, struct input_file *file);
+
+// Reports "NAME: damaged file: ...". Returns false, for the caller to pass on.
+PRINTF_LIKE(3)
+bool input_file_damaged(const struct env *env, const struct input_file *file, const char *format,
+                        ...);
+
+// The bytes of a section, or NULL after reporting that they lie outside the file.
+const uint8_t *input_file_contents(const struct env *env, const struct input_file *file,
+                                   uint32_t section_index);
+
+// Reads a string table. Reports damage and returns false.
+bool input_file_strings(const struct env *env, const struct input_file *file,
+                        uint32_t section_index, struct str *strings);
+
+// "" for an offset out of bounds.
+static inline const char *input_file_string(struct str strings, uint32_t offset) {
+  return offset < strings.size ? strings.data + offset : "";
+}
+
+static inline const char *input_file_section_name(const struct input_file *file, uint32_t index) {
+  return input_file_string(file->section_names, file->sections[index].name);
+}
+
+// The index of the section that holds a symbol; 0 if it is undefined, absolute or common. It has
+// not been checked against the section count.
+static inline uint32_t input_file_symbol_section(const struct input_file *file,
+                                                 uint32_t symbol_index) {
+  uint32_t index = file->symbols[symbol_index].section_index;
+  if (LIKELY(index < SHN_LORESERVE))
+    return index;
+  if (index != SHN_XINDEX)
+    return 0;
+  if (!file->extended_indices)
+    return UINT32_MAX;
+  return elf_read32(file->format, file->extended_indices + 4 * (size_t)symbol_index);
+}
+
+// A section symbol is named by its section.
+const char *input_file_symbol_name(const struct input_file *file, uint32_t symbol_index);
+
+// SHN_COMMON, or a processor's own kind of it.
+static inline bool input_symbol_is_common(const struct elf_symbol *symbol) {
+  return symbol->section_index == SHN_COMMON ||
+         (symbol->section_index >= SHN_LOPROC && symbol->section_index <= SHN_HIPROC);
+}

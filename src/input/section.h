@@ -1,0 +1,79 @@
+// The input sections of the linked objects, numbered densely in command-line order. Losing COMDAT
+// copies and the sections that only describe others (symbols, relocations, groups) have no id.
+#pragma once
+
+#include "input/file.h"
+#include "target/synthetic.h"
+
+enum section_kind {
+  SECTION_UNUSED, // A spare id. It is never live.
+  SECTION_PLAIN,
+  SECTION_MERGEABLE,
+  SECTION_EH_FRAME,
+  SECTION_COMMON, // The storage of one common symbol, named "COMMON" (".tcommon" if TLS).
+  SECTION_SYNTHETIC,
+};
+
+struct section {
+  const char *name;
+  const uint8_t *data;            // NULL for NOBITS and synthetic sections. May be compressed.
+  const struct elf_reloc *relocs; // NULL if they need decoding: see section_relocs().
+  uint64_t size;                  // In the input, uncompressed.
+  uint32_t reloc_count;
+  uint32_t reloc_index; // ELF's number for the relocation section, or 0.
+  uint32_t file_id;
+  uint32_t index; // ELF's number. For a common, that of its symbol.
+  uint32_t type, flags;
+  uint32_t linked_id; // What an SHF_LINK_ORDER section describes, or 0.
+  uint16_t entry_size;
+  uint8_t align_log2;
+  uint8_t kind;
+};
+
+_Static_assert(sizeof(struct section) == CACHE_LINE_SIZE, "one line a section");
+
+// One file's share of the table.
+struct file_sections {
+  uint32_t first_id, end_id;
+  uint32_t *ids; // By ELF's number; SECTION_NONE for one without an id. NULL unless linked.
+  // By ELF's number, the sections that were consumed rather than placed; 0 if absent.
+  uint32_t property_note_index, attributes_index;
+  uint32_t common_id; // Of the first common mention; the rest follow in symbol order.
+  bool wants_executable_stack, lacks_stack_note;
+};
+
+struct section_table {
+  struct section *items; // Starts with the synthetic ones.
+  uint32_t count;
+  struct file_sections *files; // By file id.
+  struct input_files inputs;
+};
+
+static inline const struct input_file *section_file(const struct section_table *table,
+                                                    uint32_t section_id) {
+  return table->inputs.items[table->items[section_id].file_id];
+}
+
+static inline bool section_is_loaded(const struct section *section) {
+  return section->flags & SHF_ALLOC;
+}
+
+// "a.o:(.text)" and "a.o:(.text+0x1a)", for messages.
+const char *section_describe(const struct env *env, const struct section_table *table,
+                             uint32_t section_id);
+const char *section_describe_place(const struct env *env, const struct section_table *table,
+                                   uint32_t section_id, uint64_t offset);
+
+// Writes the section's `size` uncompressed bytes. Reports damage and returns false.
+bool section_copy(const struct env *env, const struct section_table *table, uint32_t section_id,
+                  uint8_t *out);
+
+// The uncompressed bytes: in the file if they are there, else in the arena. NULL after an error.
+const uint8_t *section_bytes(const struct env *env, const struct section_table *table,
+                             uint32_t section_id);
+
+// The relocations, decoded into `scratch` if need be, with any implicit addends read from the
+// uncompressed `bytes`. NULL after an error.
+const struct elf_reloc *section_relocs(const struct env *env, const struct section_table *table,
+                                       uint32_t section_id, const uint8_t *bytes,
+                                       elf_reloc_vec *scratch);

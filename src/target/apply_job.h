@@ -1,0 +1,79 @@
+// One section's relocations, with all that a target needs to apply them.
+#pragma once
+
+#include "elf/records.h"
+#include "target/offset_map.h"
+#include "target/reloc.h"
+
+// Addresses that are the same for the whole output.
+struct apply_bases {
+  uint64_t got_addr; // _GLOBAL_OFFSET_TABLE_
+  uint64_t small_data_addr;
+  uint64_t thread_pointer_addr; // A variable's address less this is its offset from that pointer.
+  uint64_t tls_block_addr;      // Less this, its offset as __tls_get_addr takes it.
+  bool is_pic;
+  bool relaxes;
+  bool writes_dynamic_values; // Whether ACTION_RELATIVE stores anything.
+};
+
+// How an entry of the value table is used in a section that was not scanned.
+enum value_kind {
+  VALUE_PLAIN,
+  VALUE_PIECEWISE, // See ACTION_PIECEWISE.
+  VALUE_DEAD,      // Its section was removed: store the job's tombstone, without the addend.
+};
+
+// The symbols of one input file, by their index there.
+struct value_table {
+  const uint64_t *values;               // Of a piecewise symbol, its offset in the input section.
+  const uint8_t *kinds;                 // Readable for 3 bytes past the end, for vector gathers.
+  const struct offset_map *const *maps; // Set only for piecewise symbols.
+  const uint64_t *section_addrs;
+  const struct elf_symbol *symbols;
+  uint32_t count;
+};
+
+enum apply_fault {
+  FAULT_OUT_OF_RANGE, // Of the row's range.
+  FAULT_MISALIGNED,
+  FAULT_INSTRUCTION, // The relocation does not fit the instruction at the place.
+  FAULT_UNKNOWN_TYPE,
+  FAULT_NOT_ALLOCATED, // The type makes no sense in a section that is not loaded.
+  FAULT_DAMAGED,       // The offset or the symbol index is out of bounds.
+};
+
+struct apply_job {
+  uint8_t *bytes; // The section in the output, its contents already copied.
+  uint64_t addr, size;
+  const struct elf_reloc *relocs;
+  // One per relocation, whose type, symbol and field the scan has checked. NULL in a section that
+  // is not loaded, and then nothing has been checked.
+  const uint8_t *actions;
+  size_t reloc_count;
+  uint64_t tombstone;
+  struct value_table table;
+  struct apply_bases bases;
+
+  // Calls back into the core, for the few relocations that need more than the table.
+  // What ACTION_PLT to ACTION_GOT_TLS_DESC put in the stead of the relocation's symbol.
+  uint64_t (*subject_value)(const struct apply_job *job, const struct elf_reloc *reloc,
+                            enum reloc_action action);
+  void (*report)(const struct apply_job *job, const struct elf_reloc *reloc, enum apply_fault fault,
+                 uint64_t value);
+  const void *context;
+};
+
+// S + A for a piecewise symbol.
+static inline uint64_t value_table_piece_addr(const struct value_table *table,
+                                              const struct elf_reloc *reloc) {
+  return offset_map_addr(table->maps[reloc->symbol_index], table->section_addrs,
+                         table->values[reloc->symbol_index] + (uint64_t)reloc->addend);
+}
+
+// S + A for a relocation of a loaded section.
+static inline uint64_t apply_symbol_plus_addend(const struct apply_job *job, size_t index) {
+  const struct elf_reloc *reloc = &job->relocs[index];
+  if (job->actions[index] & ACTION_PIECEWISE)
+    return value_table_piece_addr(&job->table, reloc);
+  return job->table.values[reloc->symbol_index] + (uint64_t)reloc->addend;
+}

@@ -1,0 +1,146 @@
+// All that the core knows of a machine. A hook is called for a section or a table, never for a
+// relocation, and may run concurrently with itself. An optional hook is NULL when not needed.
+#pragma once
+
+#include "base/env.h"
+#include "target/apply_job.h"
+#include "target/synthetic.h"
+
+// The types of the relocations that the loader applies. Zero for one that the target lacks.
+struct dynamic_reloc_types {
+  uint32_t word, relative, irelative, copy, got_slot, plt_slot;
+  uint32_t tls_module, tls_dtp_offset, tls_tp_offset, tls_descriptor;
+};
+
+struct tls_abi {
+  bool is_below_thread_pointer; // Variant 2.
+  uint32_t control_block_size;  // Variant 1: from the thread pointer to the block, before aligning.
+  uint32_t thread_pointer_bias, block_bias; // How far into the block each of the two points.
+};
+
+// One loaded section, for the target to review the core's plan.
+struct refine_job {
+  const uint8_t *bytes;
+  uint64_t size;
+  const struct elf_reloc *relocs; // Types, symbols and fields have been checked.
+  uint8_t *actions;
+  size_t reloc_count;
+  bool is_pic;
+};
+
+// The bits of the GNU property note's AND word, such as IBT or BTI, that the whole output has.
+typedef uint32_t feature_bits;
+
+// PLT entry n is `entry_size` bytes after a header, and jumps through slot n. If `stub_size` is
+// not zero, code calls stub n instead, and the entry serves only lazy binding.
+struct plt_shape {
+  uint32_t header_size, entry_size, stub_size;
+  uint32_t ifunc_entry_size;
+  uint32_t reserved_slot_count; // Words at the start of the slots' section.
+  uint32_t alignment;
+};
+
+struct placed_bytes {
+  uint8_t *bytes;
+  uint64_t addr;
+};
+
+struct plt_job {
+  struct placed_bytes plt, stubs, slots, ifunc_plt;
+  uint64_t ifunc_slots_addr;
+  size_t entry_count, ifunc_count;
+  uint64_t got_addr, dynamic_addr;
+  feature_bits features;
+  bool is_pic;
+  const struct options *options;
+};
+
+// How a word of the GNU property note is merged over the input objects.
+enum property_rule {
+  PROPERTY_DROP,
+  PROPERTY_AND,
+  PROPERTY_OR,
+  PROPERTY_OR_IF_ALL, // OR, but dropped if an object lacks it.
+};
+
+// What an object says about the machine that it was compiled for.
+struct object_identity {
+  const char *name;
+  const struct elf_header *header;
+  const uint8_t *attributes; // Its section of type `attributes_type`, or NULL.
+  size_t attributes_size;
+  feature_bits features;
+};
+
+struct output_identity {
+  uint32_t flags;
+  uint8_t os_abi, abi_version;
+  const uint8_t *attributes; // The contents of SYNTHETIC_ATTRIBUTES.
+  size_t attributes_size;
+  feature_bits features; // On entry, those that all the objects have.
+};
+
+struct target {
+  const char *name;              // For messages: "x86-64".
+  const char *const *emulations; // For -m; the last is NULL.
+  const char *format_name;       // For OUTPUT_FORMAT: "elf64-x86-64".
+  const char *triple;            // Names the multiarch library directories.
+  uint16_t machine;
+  struct elf_format format;
+  bool has_addends; // Whether the output's relocations are RELA.
+  uint64_t image_base, max_page_size, common_page_size;
+  const char *dynamic_linker;
+
+  // Relocations.
+  const struct reloc_type *reloc_types; // Indexed by number.
+  uint32_t reloc_type_count;
+  struct dynamic_reloc_types dynamic;
+  struct tls_abi tls;
+  // Optional. Called when a plan has a rewrite, or always if `refines_all`. It may undo
+  // relaxations, skip the relocations that a rewrite swallows, and give actions of its own.
+  void (*refine)(const struct refine_job *job);
+  bool refines_all;
+  void (*apply)(const struct apply_job *job);
+  // Optional. Reads the addends of relocations that have none, all of known types and in bounds.
+  void (*read_addends)(const uint8_t *bytes, struct elf_reloc *relocs, size_t count);
+
+  // The GOT and the PLT.
+  enum synthetic_id got_symbol_section; // Whose start _GLOBAL_OFFSET_TABLE_ is.
+  uint32_t reserved_got_count;          // Words at the start of .got; the first holds _DYNAMIC.
+  const char *small_data_symbol;        // For BASE_SMALL_DATA, or NULL.
+  struct plt_shape (*plt_shape)(const struct options *options, feature_bits features);
+  // Writes the header, the entries, the stubs, and the slots as the loader first finds them.
+  void (*write_plt)(const struct plt_job *job);
+
+  // Sections.
+  uint32_t unwind_section_type; // The type that .eh_frame may have besides PROGBITS, or zero.
+  uint32_t attributes_type;     // Or zero.
+  uint32_t large_section_flag;  // Marks data that may lie beyond the reach of code, or zero.
+  // Optional. The section name for a common symbol with a processor's own index, or NULL.
+  const char *(*common_section_name)(const struct options *options,
+                                     const struct elf_symbol *symbol);
+  // Optional. Changes the usual name, type or flags of a synthetic section.
+  void (*adjust_synthetic)(enum synthetic_id id, struct synthetic_header *header);
+  // Optional. Pads code with no-ops; without it the padding is zero.
+  void (*fill_code)(uint8_t *bytes, size_t size);
+  // Optional. Output sections that the default script gains, in script syntax.
+  const char *script_after_rodata, *script_after_data, *script_after_bss;
+
+  // What the objects have in common.
+  uint32_t features_property; // The property whose word is feature_bits, or zero.
+  enum property_rule (*processor_property_rule)(uint32_t type); // Optional.
+  // Optional. Merges flags and attributes, applies options such as -z ibt, reports conflicts.
+  void (*merge_identities)(const struct env *env, const struct object_identity *objects,
+                           size_t count, struct output_identity *output);
+};
+
+// NULL for a type that the target does not know.
+static inline const struct reloc_type *target_reloc_type(const struct target *target,
+                                                         uint32_t number) {
+  return number < target->reloc_type_count && target->reloc_types[number].name
+             ? &target->reloc_types[number]
+             : NULL;
+}
+
+// The targets of this build, in the order in which they are tried; the last is NULL.
+typedef const struct target *const *target_list;
