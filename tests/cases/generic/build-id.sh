@@ -8,8 +8,8 @@ for style in md5:32 sha1:40 sha256:64 uuid:32; do
   link main one.o -Wl,--build-id="${style%:*}"
   expect "^[0-9a-f]{${style#*:}}\$" id main
 done
-link main one.o -Wl,--build-id=0x0123456789abcdef01
-expect_equal "$(id main)" 0123456789abcdef01
+link main one.o -Wl,--build-id=0x0123456789abcdef01020304
+expect_equal "$(id main)" 0123456789abcdef01020304
 run ./main
 link main one.o -Wl,--build-id,--build-id=none
 expect_no 'build-id' readelf -S main
