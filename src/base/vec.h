@@ -44,5 +44,5 @@ static inline void *vec_grown(void *items, size_t *capacity, size_t wanted, size
 
 // Declares `item` as a pointer to each item in turn. The body must not add to the vector.
 #define vec_each(item, vec)                                                                        \
-  for (__typeof__((vec)->items) item = (vec)->items; item && item != (vec)->items + (vec)->count;  \
-       item++)
+  for (__typeof__((vec)->items + 0) item = (vec)->items;                                           \
+       item && item != (vec)->items + (vec)->count; item++)

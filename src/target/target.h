@@ -28,6 +28,10 @@ struct refine_job {
   bool is_pic;
 };
 
+static inline void refine_unrelax(const struct refine_job *job, size_t index) {
+  job->actions[index] = reloc_action_unrelaxed(job->actions[index]);
+}
+
 // The bits of the GNU property note's AND word, such as IBT or BTI, that the whole output has.
 typedef uint32_t feature_bits;
 
@@ -44,6 +48,10 @@ struct placed_bytes {
   uint8_t *bytes;
   uint64_t addr;
 };
+
+static inline struct placed_bytes placed_at(struct placed_bytes start, uint64_t offset) {
+  return (struct placed_bytes){start.bytes + offset, start.addr + offset};
+}
 
 struct plt_job {
   struct placed_bytes plt, stubs, slots, ifunc_plt;
@@ -72,12 +80,17 @@ struct object_identity {
   feature_bits features;
 };
 
+struct property {
+  uint32_t type, bits;
+};
+
 struct output_identity {
   uint32_t flags;
   uint8_t os_abi, abi_version;
   const uint8_t *attributes; // The contents of SYNTHETIC_ATTRIBUTES.
   size_t attributes_size;
-  feature_bits features; // On entry, those that all the objects have.
+  feature_bits features;           // On entry, those that all the objects have.
+  struct property forced_property; // Bits that the note gains, whatever the objects say.
 };
 
 struct target {

@@ -1,0 +1,69 @@
+// Recognising and writing x86 instructions around a relocation's field.
+#pragma once
+
+#include "base/str.h"
+#include "target/target.h"
+
+// Opcodes that take a register and a register or memory operand, named by a ModRM byte.
+enum {
+  OPCODE_ADD = 0x03,
+  OPCODE_SUB = 0x2b,
+  OPCODE_ARITHMETIC_IMMEDIATE = 0x81, // The register field picks the operation; 0 adds.
+  OPCODE_MOV = 0x8b,
+  OPCODE_LEA = 0x8d,
+  OPCODE_MOV_IMMEDIATE = 0xc7,
+  OPCODE_INDIRECT = 0xff, // The register field picks the operation.
+  INDIRECT_CALL = 2,
+  INDIRECT_JUMP = 4,
+};
+
+static inline unsigned modrm_register(uint8_t modrm) {
+  return bits_of(modrm, 5, 3);
+}
+
+// Whether the operand is a 32-bit displacement alone, which 64-bit code counts from %rip.
+static inline bool modrm_is_displacement(uint8_t modrm) {
+  return (modrm & 0xc7) == 0x05;
+}
+
+// Makes the instruction that ends at `field` take an immediate there, and its register the operand.
+static inline void code_use_immediate(uint8_t *field, uint8_t opcode, unsigned operation) {
+  field[-2] = opcode;
+  field[-1] = 0xc0 | operation << 3 | modrm_register(field[-1]);
+}
+
+// Turns the indirect call or jump that ends at `field` into a direct one of the same length.
+// Returns how many bytes earlier its displacement lies.
+static inline unsigned code_branch_directly(uint8_t *field) {
+  if (modrm_register(field[-1]) == INDIRECT_CALL) {
+    field[-2] = 0x67; // addr32, so that the return address stays where it was.
+    field[-1] = 0xe8; // call
+    return 0;
+  }
+  field[-2] = 0xe9; // jmp
+  field[3] = 0x90;  // nop
+  return 1;
+}
+
+// Whether `code` stands at `offset`, which may have wrapped below zero.
+static inline bool code_is_at(const struct refine_job *job, uint64_t offset, struct str code) {
+  return range_fits(offset, code.size, job->size) &&
+         memcmp(job->bytes + offset, code.data, code.size) == 0;
+}
+
+// The emitters write at `at` and advance it.
+static inline void emit(struct placed_bytes *at, struct str code) {
+  memcpy(at->bytes, code.data, code.size);
+  *at = placed_at(*at, code.size);
+}
+
+static inline void emit_with_word(struct placed_bytes *at, struct str code, uint64_t word) {
+  emit(at, code);
+  write_le32(at->bytes, word);
+  *at = placed_at(*at, 4);
+}
+
+// An instruction that ends with the distance from its end to `addr`.
+static inline void emit_relative(struct placed_bytes *at, struct str code, uint64_t addr) {
+  emit_with_word(at, code, addr - (at->addr + code.size + 4));
+}

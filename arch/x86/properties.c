@@ -1,0 +1,75 @@
+#include "arch/x86/properties.h"
+
+#include "options/parse.h"
+
+static const struct {
+  feature_bits bit;
+  const char *name, *option;
+} cet_features[] = {
+    {GNU_PROPERTY_X86_FEATURE_1_IBT, "IBT", "-z ibt"},
+    {GNU_PROPERTY_X86_FEATURE_1_SHSTK, "SHSTK", "-z shstk"},
+};
+
+// Level n is bit n of GNU_PROPERTY_X86_ISA_1_NEEDED.
+static const char *const level_options[] = {"-z x86-64-baseline", "-z x86-64-v2", "-z x86-64-v3",
+                                            "-z x86-64-v4"};
+
+// The psABI gives each rule a range of types, so that future properties merge too.
+enum property_rule x86_property_rule(uint32_t type) {
+  if (type >= 0xc0000002 && type <= 0xc0007fff)
+    return PROPERTY_AND;
+  if (type >= 0xc0008000 && type <= 0xc000ffff)
+    return PROPERTY_OR;
+  if (type >= 0xc0010000 && type <= 0xc0017fff)
+    return PROPERTY_OR_IF_ALL;
+  return PROPERTY_DROP;
+}
+
+static enum report_level cet_report_level(const struct env *env) {
+  enum report_level level = REPORT_IGNORE;
+  vec_each (option, &env->options->target_options) {
+    const char *value = text_after(*option, "-z cet-report=");
+    if (!value)
+      continue;
+    if (text_equal(value, "none"))
+      level = REPORT_IGNORE;
+    else if (text_equal(value, "warning"))
+      level = REPORT_WARNING;
+    else if (text_equal(value, "error"))
+      level = REPORT_ERROR;
+    else
+      diag_error(env->diag, "%s: unknown value; use none, warning or error", *option);
+  }
+  return level;
+}
+
+static void report_unprotected(const struct env *env, const struct object_identity *objects,
+                               size_t count) {
+  enum report_level level = cet_report_level(env);
+  if (level == REPORT_IGNORE)
+    return;
+  for (size_t i = 0; i < count; i++)
+    for (size_t j = 0; j < COUNT_OF(cet_features); j++)
+      if (!(objects[i].features & cet_features[j].bit))
+        (level == REPORT_ERROR ? diag_error : diag_warning)(
+            env->diag, "%s: missing %s property; compile it with -fcf-protection", objects[i].name,
+            cet_features[j].name);
+}
+
+void x86_merge_identities(const struct env *env, const struct object_identity *objects,
+                          size_t count, struct output_identity *output) {
+  report_unprotected(env, objects, count);
+  for (size_t i = 0; i < COUNT_OF(cet_features); i++)
+    if (options_target_flag(env->options, cet_features[i].option, NULL))
+      output->features |= cet_features[i].bit;
+  vec_each (option, &env->options->target_options) {
+    for (size_t level = 0; level < COUNT_OF(level_options); level++)
+      if (text_equal(*option, level_options[level]))
+        output->forced_property = (struct property){GNU_PROPERTY_X86_ISA_1_NEEDED, 1U << level};
+  }
+}
+
+bool x86_plt_has_ibt(const struct options *options, feature_bits features) {
+  return (features & GNU_PROPERTY_X86_FEATURE_1_IBT) ||
+         options_target_flag(options, "-z ibtplt", NULL);
+}

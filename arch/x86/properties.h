@@ -1,0 +1,13 @@
+// The GNU properties of x86-64 and i386, and the options that go with them: control-flow
+// enforcement (IBT and shadow stacks) and the level of the instruction set.
+#pragma once
+
+#include "target/target.h"
+
+enum property_rule x86_property_rule(uint32_t type);
+
+void x86_merge_identities(const struct env *env, const struct object_identity *objects,
+                          size_t count, struct output_identity *output);
+
+// Whether whatever an indirect branch can reach in the PLT must start with an end-branch marker.
+bool x86_plt_has_ibt(const struct options *options, feature_bits features);

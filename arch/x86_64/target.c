@@ -1,0 +1,97 @@
+// The description of x86-64, and its relocation loops.
+#include "arch/x86_64/target.h"
+
+#include "arch/x86/properties.h"
+#include "arch/x86_64/internal.h"
+
+#define TARGET_RELOCS "arch/x86_64/relocs.def"
+#define TARGET_RELOC_PREFIX "R_X86_64_"
+#define TARGET_ADDRESS_BITS 64
+#define TARGET_WRITES_REL 0
+#define TARGET_REWRITE x86_64_rewrite
+#define TARGET_READS_REL
+#include "target/instantiate.h"
+
+enum { LARGE_COMMON_INDEX = 0xff02, LARGE_SECTION_FLAG = 0x10000000 };
+
+void x86_64_store(const struct apply_job *job, const struct elf_reloc *reloc,
+                  enum x86_64_reloc type, uint64_t offset, uint64_t subject) {
+  store_as(job, reloc, type, offset, subject);
+}
+
+void x86_64_fill_code(uint8_t *bytes, size_t size) {
+  enum { LONGEST = 10 };
+  static const uint8_t no_ops[LONGEST][LONGEST] = {
+      {0x90},                         // nop
+      {0x66, 0x90},                   // xchg %ax, %ax
+      {0x0f, 0x1f, 0x00},             // nopl (%rax)
+      {0x0f, 0x1f, 0x40},             // nopl 0(%rax)
+      {0x0f, 0x1f, 0x44},             // nopl 0(%rax,%rax)
+      {0x66, 0x0f, 0x1f, 0x44},       // nopw 0(%rax,%rax)
+      {0x0f, 0x1f, 0x80},             // The same three, with 32 bits of displacement.
+      {0x0f, 0x1f, 0x84},             //
+      {0x66, 0x0f, 0x1f, 0x84},       //
+      {0x66, 0x2e, 0x0f, 0x1f, 0x84}, // cs nopw 0(%rax,%rax)
+  };
+  for (; size > LONGEST; size -= LONGEST)
+    bytes = mempcpy(bytes, no_ops[LONGEST - 1], LONGEST);
+  if (size)
+    memcpy(bytes, no_ops[size - 1], size);
+}
+
+static const char *common_section_name(const struct options *options,
+                                       const struct elf_symbol *symbol) {
+  (void)options;
+  return symbol->section_index == LARGE_COMMON_INDEX ? "LARGE_COMMON" : NULL;
+}
+
+const struct target x86_64_target = {
+    .name = "x86-64",
+    .emulations = (const char *const[]){"elf_x86_64", NULL},
+    .format_name = "elf64-x86-64",
+    .triple = "x86_64-linux-gnu",
+    .machine = EM_X86_64,
+    .format = {.is_64_bit = true},
+    .has_addends = true,
+    .image_base = 0x400000,
+    .max_page_size = 0x1000,
+    .common_page_size = 0x1000,
+    .dynamic_linker = "/lib64/ld-linux-x86-64.so.2",
+
+    .reloc_types = reloc_types,
+    .reloc_type_count = COUNT_OF(reloc_types),
+    .dynamic =
+        {
+            .word = R_X86_64_64,
+            .relative = R_X86_64_RELATIVE,
+            .irelative = R_X86_64_IRELATIVE,
+            .copy = R_X86_64_COPY,
+            .got_slot = R_X86_64_GLOB_DAT,
+            .plt_slot = R_X86_64_JUMP_SLOT,
+            .tls_module = R_X86_64_DTPMOD64,
+            .tls_dtp_offset = R_X86_64_DTPOFF64,
+            .tls_tp_offset = R_X86_64_TPOFF64,
+            .tls_descriptor = R_X86_64_TLSDESC,
+        },
+    .tls = {.is_below_thread_pointer = true},
+    .refine = x86_64_refine,
+    .apply = apply_relocs,
+    .read_addends = read_addends,
+
+    .got_symbol_section = SYNTHETIC_PLT_SLOTS,
+    .plt_shape = x86_64_plt_shape,
+    .write_plt = x86_64_write_plt,
+
+    .unwind_section_type = SHT_X86_64_UNWIND,
+    .large_section_flag = LARGE_SECTION_FLAG,
+    .common_section_name = common_section_name,
+    .fill_code = x86_64_fill_code,
+    // Large data goes last, so that it never parts small data from the code that must reach it.
+    .script_after_bss = ".lbss : { *(.lbss .lbss.* .gnu.linkonce.lb.*) *(LARGE_COMMON) }\n"
+                        ".lrodata : { *(.lrodata .lrodata.* .gnu.linkonce.lr.*) }\n"
+                        ".ldata : { *(.ldata .ldata.* .gnu.linkonce.l.*) }\n",
+
+    .features_property = GNU_PROPERTY_X86_FEATURE_1_AND,
+    .processor_property_rule = x86_property_rule,
+    .merge_identities = x86_merge_identities,
+};

@@ -1,0 +1,217 @@
+// Turns a target's table of relocations into its descriptors and its loops. One source file of
+// each target includes this, after the target's own fields and these definitions:
+//
+//   TARGET_RELOCS        the table, as in "arch/NAME/relocs.def"
+//   TARGET_RELOC_PREFIX  the start of every type's name, as a string
+//   TARGET_ADDRESS_BITS  32 or 64
+//   TARGET_WRITES_REL    1 if the output's relocations keep their addends at the place, else 0
+//   TARGET_REWRITE       optional: a function (job, index) for the actions that rewrite code
+//   TARGET_READS_REL     optional: asks for read_addends, and so for each field's load
+//
+// A row of the table is RELOC(name, number, subject, base, field, range, alignment). Subject, base
+// and range are those of reloc.h without their prefixes, and fields.h explains the field.
+//
+// The file gains `reloc_types`, `apply_relocs` and `read_addends` for its struct target, and
+// `store_as` for its rewrites.
+#pragma once
+
+#include "target/fields.h"
+#include "target/target.h"
+
+static const struct reloc_type reloc_types[] = {
+#define RELOC(name, number, subject, base, field, range, alignment)                                \
+  [number] = {TARGET_RELOC_PREFIX #name, SUBJECT_##subject, BASE_##base,                           \
+              field_##field##_size,      alignment,         RANGE_##range},
+#include TARGET_RELOCS
+#undef RELOC
+};
+
+static ALWAYS_INLINE uint64_t measure_from_base(struct reloc_place place, enum reloc_base base,
+                                                uint64_t value) {
+  enum { PAGE = 4096 };
+  switch (base) {
+  case BASE_PC:
+    return value - place_addr(place);
+  case BASE_PAGE:
+    return align_down(value, PAGE) - align_down(place_addr(place), PAGE);
+  case BASE_GOT:
+    return value - place.job->bases.got_addr;
+  case BASE_GOT_PAGE:
+    return value - align_down(place.job->bases.got_addr, PAGE);
+  case BASE_SMALL_DATA:
+    return value - place.job->bases.small_data_addr;
+  default:
+    return value;
+  }
+}
+
+// `row` and `store` are constants at each call, so that only the row's own arithmetic remains.
+static ALWAYS_INLINE void store_row(const struct reloc_type *row, field_store *store,
+                                    const struct elf_reloc *reloc, struct reloc_place place,
+                                    uint64_t subject) {
+  if (row->subject == SUBJECT_NONE || row->base == BASE_MARKER)
+    return;
+  uint64_t value = measure_from_base(place, row->base, subject);
+  if (TARGET_ADDRESS_BITS == 32)
+    value = row->range.minimum < 0 ? (uint64_t)sign_extend(value, 32) : (uint32_t)value;
+  if (UNLIKELY(!reloc_range_holds(row->range, value)))
+    place.job->report(place.job, reloc, FAULT_OUT_OF_RANGE, value);
+  else if (UNLIKELY(value & (row->alignment - 1U)))
+    place.job->report(place.job, reloc, FAULT_MISALIGNED, value);
+  else if (UNLIKELY(!store(place, value)))
+    place.job->report(place.job, reloc, FAULT_INSTRUCTION, value);
+}
+
+static ALWAYS_INLINE void store_by_type(const struct elf_reloc *reloc, uint32_t type,
+                                        struct reloc_place place, uint64_t subject) {
+  switch (type) {
+#define RELOC(name, number, subject_name, base, field, ...)                                        \
+  case number:                                                                                     \
+    store_row(&reloc_types[number], field_##field##_store, reloc, place, subject);                 \
+    return;
+#include TARGET_RELOCS
+#undef RELOC
+  default:
+    place.job->report(place.job, reloc, FAULT_UNKNOWN_TYPE, 0);
+  }
+}
+
+// Does what a relocation of `type` at `offset` would do with `subject`, its addend included. A
+// fault is blamed on `reloc`.
+static void store_as(const struct apply_job *job, const struct elf_reloc *reloc, uint32_t type,
+                     uint64_t offset, uint64_t subject) {
+  store_by_type(reloc, type, (struct reloc_place){job->bytes + offset, job}, subject);
+}
+
+static void store_tombstone(const struct apply_job *job, const struct elf_reloc *reloc) {
+  struct reloc_place place = {job->bytes + reloc->offset, job};
+  switch (reloc->type) {
+#define RELOC(name, number, subject, base, field, ...)                                             \
+  case number:                                                                                     \
+    field_##field##_store(place, job->tombstone);                                                  \
+    return;
+#include TARGET_RELOCS
+#undef RELOC
+  }
+}
+
+// Any action of a loaded section.
+static __attribute__((noinline)) void obey_action(const struct apply_job *job, size_t index) {
+  const struct elf_reloc *reloc = &job->relocs[index];
+  enum reloc_action action = job->actions[index] & ACTION_MASK;
+#ifdef TARGET_REWRITE
+  if (reloc_action_is_rewrite(action)) {
+    TARGET_REWRITE(job, index);
+    return;
+  }
+#endif
+  uint64_t subject = (uint64_t)reloc->addend;
+  switch (action) {
+  case ACTION_SKIP:
+    return;
+  case ACTION_SYMBOLIC:
+    if (!TARGET_WRITES_REL)
+      return;
+    break;
+  case ACTION_RELATIVE:
+    if (!job->bases.writes_dynamic_values)
+      return;
+    // fall through
+  case ACTION_DIRECT:
+    subject = apply_symbol_plus_addend(job, index);
+    break;
+  default:
+    if (reloc_types[reloc->type].base == BASE_MARKER)
+      return;
+    subject += job->subject_value(job, reloc, action);
+  }
+  store_as(job, reloc, reloc->type, reloc->offset, subject);
+}
+
+static void apply_loaded(const struct apply_job *job) {
+  // Copies, because for all that the compiler knows each store could change the job.
+  uint8_t *bytes = job->bytes;
+  const struct elf_reloc *relocs = job->relocs;
+  const uint8_t *actions = job->actions;
+  const uint64_t *values = job->table.values;
+  unsigned last_plain = job->bases.writes_dynamic_values ? ACTION_RELATIVE : ACTION_DIRECT;
+  for (size_t i = 0, count = job->reloc_count; i < count; i++) {
+    const struct elf_reloc *reloc = &relocs[i];
+    if (LIKELY(actions[i] <= last_plain))
+      store_by_type(reloc, reloc->type, (struct reloc_place){bytes + reloc->offset, job},
+                    values[reloc->symbol_index] + (uint64_t)reloc->addend);
+    else
+      obey_action(job, i);
+  }
+}
+
+// What a relocation of a section that is not loaded refers to. False if only the scan could tell.
+static bool unloaded_subject(const struct apply_job *job, const struct elf_reloc *reloc,
+                             uint64_t *subject) {
+  *subject = (uint64_t)reloc->addend;
+  switch (reloc_types[reloc->type].subject) {
+  case SUBJECT_SYMBOL:
+  case SUBJECT_CALL:
+    if (job->table.kinds[reloc->symbol_index] == VALUE_PIECEWISE)
+      *subject = value_table_piece_addr(&job->table, reloc);
+    else
+      *subject += job->table.values[reloc->symbol_index];
+    return true;
+  case SUBJECT_DTP_OFFSET:
+    *subject += job->subject_value(job, reloc, ACTION_DTP_OFFSET);
+    return true;
+  case SUBJECT_SIZE:
+    *subject += job->subject_value(job, reloc, ACTION_SIZE);
+    return true;
+  case SUBJECT_GOT_BASE:
+    *subject += job->bases.got_addr;
+    return true;
+  default:
+    return false;
+  }
+}
+
+// Any relocation of a section that is not loaded, which nothing has checked yet.
+static void apply_unloaded(const struct apply_job *job, const struct elf_reloc *reloc) {
+  if (reloc->type >= COUNT_OF(reloc_types) || !reloc_types[reloc->type].name) {
+    job->report(job, reloc, FAULT_UNKNOWN_TYPE, 0);
+    return;
+  }
+  const struct reloc_type *row = &reloc_types[reloc->type];
+  if (row->subject == SUBJECT_NONE)
+    return;
+  uint64_t subject;
+  if (reloc->symbol_index >= job->table.count ||
+      !range_fits(reloc->offset, row->field_size, job->size))
+    job->report(job, reloc, FAULT_DAMAGED, 0);
+  else if (job->table.kinds[reloc->symbol_index] == VALUE_DEAD)
+    store_tombstone(job, reloc);
+  else if (unloaded_subject(job, reloc, &subject))
+    store_as(job, reloc, reloc->type, reloc->offset, subject);
+  else
+    job->report(job, reloc, FAULT_NOT_ALLOCATED, 0);
+}
+
+static void apply_relocs(const struct apply_job *job) {
+  if (job->actions) {
+    apply_loaded(job);
+    return;
+  }
+  for (size_t i = 0; i < job->reloc_count; i++)
+    apply_unloaded(job, &job->relocs[i]);
+}
+
+#ifdef TARGET_READS_REL
+static void read_addends(const uint8_t *bytes, struct elf_reloc *relocs, size_t count) {
+  for (struct elf_reloc *reloc = relocs; reloc != relocs + count; reloc++) {
+    switch (reloc->type) {
+#define RELOC(name, number, subject, base, field, ...)                                             \
+  case number:                                                                                     \
+    reloc->addend = field_##field##_load(bytes + reloc->offset);                                   \
+    break;
+#include TARGET_RELOCS
+#undef RELOC
+    }
+  }
+}
+#endif
