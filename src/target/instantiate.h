@@ -15,6 +15,7 @@
 // `store_as` for its rewrites.
 #pragma once
 
+#include "target/data_kernel.h"
 #include "target/fields.h"
 #include "target/target.h"
 
@@ -192,13 +193,57 @@ static void apply_unloaded(const struct apply_job *job, const struct elf_reloc *
     job->report(job, reloc, FAULT_NOT_ALLOCATED, 0);
 }
 
-static void apply_relocs(const struct apply_job *job) {
-  if (job->actions) {
-    apply_loaded(job);
+static ALWAYS_INLINE void offer_data_row(struct data_rows *rows, uint32_t type,
+                                         field_store *store) {
+  const struct reloc_type *row = &reloc_types[type];
+  bool is_32_bit = store == field_le32_store || store == field_be32_store;
+  bool is_64_bit = store == field_le64_store || store == field_be64_store;
+  if (row->subject != SUBJECT_SYMBOL || row->alignment != 1 || !(is_32_bit || is_64_bit))
     return;
+  bool is_absolute = row->base == BASE_ZERO || row->base == BASE_WORD;
+  // Where addresses wrap at 32 bits, every one of them fits.
+  struct reloc_range range = TARGET_ADDRESS_BITS == 32 ? (struct reloc_range)RANGE_ANY : row->range;
+  if (is_64_bit && is_absolute && rows->absolute64 == DATA_ROW_NONE) {
+    rows->absolute64 = type;
+  } else if (is_32_bit && is_absolute && rows->absolute32 == DATA_ROW_NONE) {
+    rows->absolute32 = type;
+    rows->absolute32_range = range;
+    rows->is_big_endian = store == field_be32_store;
+  } else if (is_32_bit && row->base == BASE_PC && rows->relative32 == DATA_ROW_NONE) {
+    rows->relative32 = type;
+    rows->relative32_range = range;
   }
-  for (size_t i = 0; i < job->reloc_count; i++)
-    apply_unloaded(job, &job->relocs[i]);
+}
+
+// The first row of each kind, so a table lists the usual one first. This folds to a constant.
+static ALWAYS_INLINE struct data_rows find_data_rows(void) {
+  struct data_rows rows = {
+      .absolute32 = DATA_ROW_NONE, .absolute64 = DATA_ROW_NONE, .relative32 = DATA_ROW_NONE};
+#define RELOC(name, number, subject, base, field, ...)                                             \
+  offer_data_row(&rows, number, field_##field##_store);
+#include TARGET_RELOCS
+#undef RELOC
+  return rows;
+}
+
+// Gives `kernel` what it can take, and the switch the rest. With no kernel, the switch gets all.
+static void apply_with_kernel(const struct apply_job *job, data_kernel *kernel) {
+  const struct data_rows rows = find_data_rows();
+  for (size_t i = 0; i < job->reloc_count; i++) {
+    if (kernel && job->reloc_count - i >= DATA_KERNEL_MIN_RUN &&
+        data_rows_have(&rows, job->relocs[i].type))
+      i = kernel(job, &rows, i);
+    if (i < job->reloc_count)
+      apply_unloaded(job, &job->relocs[i]);
+  }
+}
+
+static inline void apply_relocs(const struct apply_job *job) {
+  // In loaded sections, even in .eh_frame and tables of pointers, the switch measures faster.
+  if (job->actions)
+    apply_loaded(job);
+  else
+    apply_with_kernel(job, data_kernel_apply);
 }
 
 #ifdef TARGET_READS_REL

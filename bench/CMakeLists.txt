@@ -1,0 +1,2 @@
+add_executable(kernels kernels.c)
+target_link_libraries(kernels PRIVATE skald)
