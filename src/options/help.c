@@ -1,0 +1,47 @@
+// Build systems tell linkers apart by matching these texts, so their wording is an interface.
+// docs/options.md says who looks for what.
+#include "options/help.h"
+
+#include "options/table.h"
+
+enum { SYNTAX_COLUMN_WIDTH = 32 };
+
+void help_print_banner(const char *program_path) {
+  // glibc and libtool would take " 0.1.0" for the version of lld, hence the hyphen.
+  if (text_after(text_base_name(program_path), "ld.lld"))
+    puts("LLD 22.0.0 (skald-" SKALD_VERSION ", compatible with GNU linkers)");
+  else
+    puts("GNU ld (skald " SKALD_VERSION ") 2.42");
+}
+
+void help_print_emulations(const struct supported_targets *targets) {
+  puts("  Supported emulations:");
+  vec_each (name, &targets->emulations)
+    printf("   %s\n", *name);
+}
+
+static void print_row(const struct option_row *row) {
+  if (!row->syntax)
+    printf("\n%s:\n", row->help);
+  else if (strlen(row->syntax) < SYNTAX_COLUMN_WIDTH)
+    printf("  %-*s%s\n", SYNTAX_COLUMN_WIDTH, row->syntax, row->help);
+  else
+    printf("  %s\n  %*s%s\n", row->syntax, SYNTAX_COLUMN_WIDTH, "", row->help);
+}
+
+static void print_supported(const char *program, const char *what, const text_vec *names) {
+  printf("%s: supported %s:", program, what);
+  vec_each (name, names)
+    printf(" %s", *name);
+  putchar('\n');
+}
+
+void help_print_options(const char *program_path, const struct supported_targets *targets) {
+  const char *program = text_base_name(program_path);
+  printf("Usage: %s [OPTION | FILE | @RESPONSE_FILE]...\n", program);
+  for (size_t i = 0; i < option_row_count; i++)
+    print_row(&option_rows[i]);
+  putchar('\n');
+  print_supported(program, "targets", &targets->formats);
+  print_supported(program, "emulations", &targets->emulations);
+}

@@ -1,0 +1,276 @@
+// Finds the table's row for each word of the command line. GNU ld's syntax is ambiguous, since
+// -export-dynamic could be -e xport-dynamic, so the readings are tried in its order: a whole name,
+// an abbreviation, and last a letter with its value joined on.
+#include "options/parse.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "options/help.h"
+#include "options/response_file.h"
+#include "options/table.h"
+
+enum { DEFAULT_ERROR_LIMIT = 20 };
+
+struct spelling {
+  struct str name; // With its dashes.
+  struct str key;  // Without them; "z now" for -z now.
+  const struct option_row *row;
+  struct option_syntax syntax;
+};
+
+struct parser {
+  struct option_state state;
+  VEC(struct spelling) spellings;
+  struct str_map spelling_ids; // By key.
+  text_vec words;
+  size_t next_word;
+};
+
+static void index_spellings(struct parser *parser) {
+  for (const struct option_row *row = option_rows; row < option_rows + option_row_count; row++) {
+    if (!row->syntax)
+      continue;
+    struct option_syntax syntax = option_row_syntax(row);
+    for (struct str names = syntax.names; names.size;) {
+      struct str name = option_next_name(&names);
+      size_t dash_count = strspn(name.data, "-");
+      struct str key = {name.data + dash_count, name.size - dash_count};
+      uint32_t id = str_map_add(&parser->spelling_ids, key, parser->spellings.count);
+      assert(id == parser->spellings.count && "two rows share a spelling");
+      vec_push(&parser->spellings, (struct spelling){name, key, row, syntax});
+    }
+  }
+}
+
+static const struct spelling *find_exact(const struct parser *parser, struct str key) {
+  const uint32_t *id = str_map_find(&parser->spelling_ids, key);
+  return id ? &parser->spellings.items[*id] : NULL;
+}
+
+// Gives the first option that begins with `key`, and in `rival` a different one that does too.
+static const struct spelling *find_abbreviated(const struct parser *parser, struct str key,
+                                               const struct spelling **rival) {
+  const struct spelling *found = NULL;
+  vec_each (spelling, &parser->spellings) {
+    if (spelling->key.size <= key.size || memcmp(spelling->key.data, key.data, key.size) != 0)
+      continue;
+    if (!found)
+      found = spelling;
+    else if (spelling->row != found->row && !*rival)
+      *rival = spelling;
+  }
+  return found;
+}
+
+static const char *take_word(struct parser *parser) {
+  return parser->next_word < parser->words.count ? parser->words.items[parser->next_word++] : NULL;
+}
+
+// Whether `value` is among the words of `choices`, or those are no list but a name such as FILE.
+static bool find_choice(struct str choices, const char *value, unsigned *index) {
+  if (!memchr(choices.data, '|', choices.size))
+    return true;
+  for (const char *at = choices.data; at < choices.data + choices.size; ++*index) {
+    struct str word = {at, strcspn(at, "|]")};
+    if (str_equal(word, str_from(value)))
+      return true;
+    at += word.size + 1;
+  }
+  return false;
+}
+
+static void apply(struct parser *parser, const struct spelling *spelling, const char *value) {
+  const struct env *env = parser->state.env;
+  const struct option_syntax *syntax = &spelling->syntax;
+  struct option_use use = {spelling->row, str_to_text(env->arena, spelling->name), value, 0};
+  if (value && syntax->value_kind == VALUE_NONE)
+    diag_error(env->diag, "%s takes no value, but got '%s'", use.name, value);
+  else if (!value && syntax->value_kind == VALUE_REQUIRED)
+    diag_error(env->diag, "%s needs a value: %s", use.name, use.row->syntax);
+  else if (value && !find_choice(syntax->value_name, value, &use.choice_index))
+    diag_error(env->diag, "%s: expected %.*s, but got '%s'", use.name, STR_ARGS(syntax->value_name),
+               value);
+  else if (use.row->action.run)
+    use.row->action.run(&parser->state, &use);
+}
+
+static void parse_keyword(struct parser *parser, const char *keyword) {
+  const struct env *env = parser->state.env;
+  if (!keyword) {
+    diag_error(env->diag, "-z needs a keyword; --help lists them");
+    return;
+  }
+  const char *text = text_format(env->arena, "z %s", keyword);
+  struct str key = {text, strcspn(text, "=")};
+  const struct spelling *spelling = find_exact(parser, key);
+  if (spelling)
+    apply(parser, spelling, text[key.size] ? text + key.size + 1 : NULL);
+  else // glibc's configure looks for exactly these words.
+    diag_warning(env->diag, "-z %s ignored", keyword);
+}
+
+// Whether `key` is spelled like emit-relocs. Reading an option that we lack as -e mit-relocs would
+// hide the mistake.
+static bool looks_like_long_option(struct str key) {
+  return strspn(key.data, "abcdefghijklmnopqrstuvwxyz0123456789-") == key.size &&
+         memchr(key.data, '-', key.size);
+}
+
+static void parse_option(struct parser *parser, const char *word) {
+  bool has_one_dash = word[1] != '-';
+  const char *text = word + (has_one_dash ? 1 : 2);
+  struct str key = {text, strcspn(text, "=")};
+  const char *value = text[key.size] ? text + key.size + 1 : NULL;
+  // Any name can follow these two letters: -library is libibrary, and -omagic writes "magic".
+  bool is_always_short = has_one_dash && (*text == 'l' || *text == 'o');
+
+  const struct spelling *spelling = NULL, *rival = NULL;
+  if (key.size > 1 && !is_always_short && !memchr(key.data, ' ', key.size)) {
+    spelling = find_exact(parser, key);
+    if (!spelling)
+      spelling = find_abbreviated(parser, key, &rival);
+  }
+  if ((!spelling || rival) && has_one_dash && (is_always_short || !looks_like_long_option(key))) {
+    const struct spelling *letter = find_exact(parser, (struct str){text, 1});
+    if (letter && (!text[1] || letter->syntax.value_kind == VALUE_REQUIRED)) {
+      spelling = letter;
+      rival = NULL;
+      value = text[1] ? text + 1 : NULL;
+    }
+  }
+
+  struct diag *diag = parser->state.env->diag;
+  if (!spelling)
+    diag_error(diag, "unknown option: %s; --help lists the options", word);
+  else if (rival)
+    diag_error(diag, "ambiguous option: %s could be %.*s or %.*s", word, STR_ARGS(spelling->name),
+               STR_ARGS(rival->name));
+  else if (!value && spelling->syntax.value_kind == VALUE_REQUIRED)
+    apply(parser, spelling, take_word(parser));
+  else
+    apply(parser, spelling, value);
+}
+
+static void parse_words(struct parser *parser) {
+  struct option_state *state = &parser->state;
+  const char *word;
+  while (!state->query && (word = take_word(parser))) {
+    if (word[0] != '-' || !word[1])
+      vec_push(&state->options.inputs, (struct input_argument){ARGUMENT_FILE, word, state->flags});
+    else if (word[1] == 'z')
+      parse_keyword(parser, word[2] ? word + 2 : take_word(parser));
+    else
+      parse_option(parser, word);
+  }
+}
+
+static struct options default_options(void) {
+  return (struct options){
+      .sysroot = "",
+      .output_path = "a.out",
+      .uses_runpath = true,
+      .init_symbol = "_init",
+      .fini_symbol = "_fini",
+      .has_sysv_hash = true,
+      .has_gnu_hash = true,
+      .allows_undefined_version = true,
+      .relaxes = true,
+      .allows_copy_relocs = true,
+      .applies_dynamic_relocs = true,
+      .has_relro = true,
+      .demangles = true,
+      .diagnostics.error_limit = DEFAULT_ERROR_LIMIT,
+  };
+}
+
+static bool is_static_throughout(const struct option_state *state) {
+  vec_each (input, &state->options.inputs)
+    if ((input->kind == ARGUMENT_FILE || input->kind == ARGUMENT_LIBRARY) &&
+        !input->flags.is_static)
+      return false;
+  return state->flags.is_static;
+}
+
+static enum report_level settle_undefined(const struct option_state *state,
+                                          enum report_level level) {
+  if (level == REPORT_DEFAULT)
+    level = options_is_shared(&state->options) ? REPORT_IGNORE : REPORT_ERROR;
+  return level == REPORT_ERROR && state->warns_of_unresolved ? REPORT_WARNING : level;
+}
+
+static bool terminal_takes_color(void) {
+  const char *terminal = getenv("TERM");
+  return terminal && !text_equal(terminal, "dumb") && !getenv("NO_COLOR") && isatty(STDERR_FILENO);
+}
+
+// Decides what depends on several options, whatever their order.
+static void settle(struct option_state *state) {
+  struct options *options = &state->options;
+  options->is_static = is_static_throughout(state);
+  options->undefined_in_objects = settle_undefined(state, options->undefined_in_objects);
+  options->undefined_in_libraries = settle_undefined(state, options->undefined_in_libraries);
+  options->packs_relative_relocs |= options->needs_relr_version;
+  options->diagnostics.uses_color =
+      state->color == CHOICE_DEFAULT ? terminal_takes_color() : state->color == CHOICE_YES;
+  if (state->writes_time_trace && !options->time_trace_path)
+    options->time_trace_path =
+        text_format(state->env->arena, "%s.time-trace", options->output_path);
+}
+
+// Prints what was asked about skald itself, and says whether a link follows.
+static enum parse_result conclude(const struct option_state *state, const char *program_path,
+                                  const struct supported_targets *targets) {
+  bool has_banner = state->prints_banner || state->prints_emulations;
+  if (state->query == QUERY_HELP)
+    help_print_options(program_path, targets);
+  else if (state->query == QUERY_VERSION || has_banner)
+    help_print_banner(program_path);
+  if (state->prints_emulations)
+    help_print_emulations(targets);
+  fflush(stdout);
+
+  const struct options *options = &state->options;
+  if (state->query || (has_banner && !options->inputs.count))
+    return PARSE_DONE;
+  if (!options->inputs.count)
+    diag_error(state->env->diag, "no input files; --help lists the options");
+  // Otherwise a compiler flag such as -fPIC would pass for a filter.
+  if ((options->filters.count || options->auxiliary_filters.count) && !options_is_shared(options))
+    diag_error(state->env->diag, "-%c %s: a filter must be a shared library; add -shared",
+               options->filters.count ? 'F' : 'f',
+               options->filters.count ? options->filters.items[0]
+                                      : options->auxiliary_filters.items[0]);
+  return diag_failed(state->env->diag) ? PARSE_FAILED : PARSE_LINK;
+}
+
+enum parse_result options_parse(const struct env *env, int argc, char **argv,
+                                const struct supported_targets *targets, struct options *options) {
+  struct parser parser = {.state = {.env = env, .options = default_options()}};
+  index_spellings(&parser);
+  if (argc > 1 && response_file_expand(env, (const char *const *)argv + 1, argc - 1, &parser.words))
+    parse_words(&parser);
+  settle(&parser.state);
+  *options = parser.state.options;
+
+  vec_free(&parser.words);
+  vec_free(&parser.spellings);
+  str_map_free(&parser.spelling_ids);
+  vec_free(&parser.state.saved_flags);
+  str_map_free(&parser.state.known_run_paths);
+  if (diag_failed(env->diag))
+    return PARSE_FAILED;
+  return conclude(&parser.state, argc ? argv[0] : "ld.skald", targets);
+}
+
+bool options_target_flag(const struct options *options, const char *yes, const char *no) {
+  bool is_on = false;
+  vec_each (option, &options->target_options) {
+    if (text_equal(*option, yes))
+      is_on = true;
+    else if (no && text_equal(*option, no))
+      is_on = false;
+  }
+  return is_on;
+}

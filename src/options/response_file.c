@@ -1,0 +1,110 @@
+#include "options/response_file.h"
+
+#include <errno.h>
+
+#include "io/mapped_file.h"
+
+static bool is_space(char byte) {
+  return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
+static size_t line_number(struct str text, const char *place) {
+  size_t line = 1;
+  for (const char *at = text.data; at < place; at++)
+    line += *at == '\n';
+  return line;
+}
+
+bool response_file_split(const struct env *env, const char *path, struct str text,
+                         text_vec *words) {
+  if (memchr(text.data, '\0', text.size)) {
+    diag_error(env->diag, "%s: a response file must be text, but this one has a zero byte", path);
+    return false;
+  }
+  // Zeroed, and large enough: each word's terminator takes the place of a separator.
+  char *out = arena_array(env->arena, char, text.size + 1);
+  const char *end = text.data + text.size;
+  const char *open_quote = NULL;
+  bool is_in_word = false, is_escaped = false;
+  for (const char *at = text.data; at < end; at++) {
+    if (*at == '\r' && at + 1 < end && at[1] == '\n')
+      continue;
+    if (is_space(*at) && !open_quote && !is_escaped) {
+      out += is_in_word;
+      is_in_word = false;
+      continue;
+    }
+    if (!is_in_word)
+      vec_push(words, out);
+    is_in_word = true;
+    if (is_escaped) {
+      *out++ = *at;
+      is_escaped = false;
+    } else if (*at == '\\') {
+      is_escaped = true;
+    } else if (open_quote ? *at == *open_quote : *at == '"' || *at == '\'') {
+      open_quote = open_quote ? NULL : at;
+    } else {
+      *out++ = *at;
+    }
+  }
+  if (open_quote)
+    diag_error(env->diag, "%s:%zu: a %c is never closed; write \\%c for the character itself", path,
+               line_number(text, open_quote), *open_quote, *open_quote);
+  return !open_quote;
+}
+
+struct expansion {
+  const struct env *env;
+  text_vec *words;
+  unsigned file_count;
+};
+
+static bool expand(struct expansion *expansion, const char *argument, unsigned depth);
+
+static bool expand_file(struct expansion *expansion, const struct mapped_file *file,
+                        unsigned depth) {
+  const struct env *env = expansion->env;
+  if (depth > RESPONSE_FILE_MAX_DEPTH) {
+    diag_error(env->diag, "%s: response files nest more than %d deep; does one name itself?",
+               file->path, RESPONSE_FILE_MAX_DEPTH);
+    return false;
+  }
+  if (++expansion->file_count > RESPONSE_FILE_MAX_COUNT) {
+    diag_error(env->diag, "%s: there are more than %d response files; join some of them",
+               file->path, RESPONSE_FILE_MAX_COUNT);
+    return false;
+  }
+  struct str text;
+  text_vec words = {0};
+  bool is_good =
+      mapped_file_text(env, file, &text) && response_file_split(env, file->path, text, &words);
+  for (size_t i = 0; is_good && i < words.count; i++)
+    is_good = expand(expansion, words.items[i], depth);
+  vec_free(&words);
+  return is_good;
+}
+
+static bool expand(struct expansion *expansion, const char *argument, unsigned depth) {
+  if (argument[0] == '@') {
+    const struct mapped_file *file = mapped_file_open(expansion->env, argument + 1);
+    if (file)
+      return expand_file(expansion, file, depth + 1);
+    if (errno != ENOENT) {
+      diag_error(expansion->env->diag, "%s: cannot read the response file: %s", argument + 1,
+                 strerror(errno));
+      return false;
+    }
+  }
+  vec_push(expansion->words, argument);
+  return true;
+}
+
+bool response_file_expand(const struct env *env, const char *const *arguments, size_t count,
+                          text_vec *words) {
+  struct expansion expansion = {.env = env, .words = words};
+  for (size_t i = 0; i < count; i++)
+    if (!expand(&expansion, arguments[i], 0))
+      return false;
+  return true;
+}

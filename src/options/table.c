@@ -1,0 +1,290 @@
+// What each option does. Most rows store into a field through one of the general actions; the
+// rest name a function of their own.
+#include "options/table.h"
+
+#include <ctype.h>
+#include <elf.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+static void refuse_value(struct option_state *state, const struct option_use *use,
+                         const char *expected) {
+  diag_error(state->env->diag, "%s: expected %s, but got '%s'", use->name, expected, use->value);
+}
+
+// Decimal, octal or hexadecimal, as in C.
+static bool parse_number(const char *text, uint64_t *number) {
+  char *end;
+  errno = 0;
+  *number = strtoull(text, &end, 0);
+  return isdigit((unsigned char)*text) && !*end && !errno;
+}
+
+// General actions.
+
+static void *field_of(struct option_state *state, const struct option_use *use) {
+  return (char *)state + use->row->action.field_offset;
+}
+
+static void store(struct option_state *state, const struct option_use *use, uint64_t value) {
+  memcpy(field_of(state, use), &value, use->row->action.field_size); // The host is little-endian.
+}
+
+static void store_constant(struct option_state *state, const struct option_use *use) {
+  store(state, use, use->row->action.constant);
+}
+
+static void store_choice(struct option_state *state, const struct option_use *use) {
+  store(state, use, use->row->action.choices[use->choice_index]);
+}
+
+static void store_number(struct option_state *state, const struct option_use *use) {
+  uint64_t number;
+  if (!parse_number(use->value, &number))
+    refuse_value(state, use, "a number");
+  else if (number > UINT64_MAX >> (64 - 8 * use->row->action.field_size))
+    refuse_value(state, use, "a smaller number");
+  else
+    store(state, use, number);
+}
+
+static void store_page_size(struct option_state *state, const struct option_use *use) {
+  uint64_t size;
+  if (parse_number(use->value, &size) && is_power_of_two(size) && size <= 1ULL << 32)
+    store(state, use, size);
+  else
+    refuse_value(state, use, "a power of two up to 4 GiB");
+}
+
+static void store_text(struct option_state *state, const struct option_use *use) {
+  *(const char **)field_of(state, use) = use->value;
+}
+
+static void append_text(struct option_state *state, const struct option_use *use) {
+  text_vec *texts = field_of(state, use);
+  vec_push(texts, use->value);
+}
+
+static void append_split(struct option_state *state, const struct option_use *use) {
+  text_vec *texts = field_of(state, use);
+  for (const char *at = use->value; *at;) {
+    size_t size = strcspn(at, use->row->action.separators);
+    if (size)
+      vec_push(texts, str_to_text(state->env->arena, (struct str){at, size}));
+    at += size ? size : 1;
+  }
+}
+
+static void add_input(struct option_state *state, const struct option_use *use) {
+  vec_push(&state->options.inputs,
+           (struct input_argument){use->row->action.constant, use->value, state->flags});
+}
+
+static void add_dynamic_flags(struct option_state *state, const struct option_use *use) {
+  state->options.dynamic_flags |= (uint32_t)use->row->action.constant;
+  state->options.dynamic_flags_1 |= use->row->action.constant >> 32;
+}
+
+// Targets see the row's first spelling, however the option was written.
+static void add_target_option(struct option_state *state, const struct option_use *use) {
+  struct str names = option_row_syntax(use->row).names;
+  struct str name = option_next_name(&names);
+  vec_push(&state->options.target_options,
+           text_format(state->env->arena, "%.*s%s%s", STR_ARGS(name), use->value ? "=" : "",
+                       use->value ? use->value : ""));
+}
+
+// Actions of single options.
+
+static void set_input_format(struct option_state *state, const struct option_use *use) {
+  state->flags.is_binary = text_equal(use->value, "binary");
+  if (!state->flags.is_binary && !text_equal(use->value, "default") &&
+      !text_after(use->value, "elf"))
+    refuse_value(state, use, "binary, default or an ELF format");
+}
+
+static void push_state(struct option_state *state, const struct option_use *use) {
+  (void)use;
+  vec_push(&state->saved_flags, state->flags);
+}
+
+static void pop_state(struct option_state *state, const struct option_use *use) {
+  if (!state->saved_flags.count) {
+    diag_error(state->env->diag, "%s has no --push-state before it", use->name);
+    return;
+  }
+  struct input_flags saved = state->saved_flags.items[--state->saved_flags.count];
+  saved.is_lazy = state->flags.is_lazy;
+  saved.is_binary = state->flags.is_binary;
+  state->flags = saved;
+}
+
+static void set_lazy(struct option_state *state, const struct option_use *use) {
+  bool is_lazy = use->row->action.constant;
+  if (is_lazy == state->flags.is_lazy)
+    diag_error(state->env->diag, "%s %s", use->name,
+               is_lazy ? "does not nest; put --end-lib before it" : "has no --start-lib before it");
+  state->flags.is_lazy = is_lazy;
+}
+
+static void undo_pie(struct option_state *state, const struct option_use *use) {
+  (void)use;
+  if (state->options.output_kind == OUTPUT_PIE)
+    state->options.output_kind = OUTPUT_EXECUTABLE;
+}
+
+// Pairs of hexadecimal digits, which - and : may separate.
+static bool parse_given_build_id(struct option_state *state, const char *text) {
+  uint8_t *bytes = arena_array(state->env->arena, uint8_t, strlen(text));
+  uint32_t size = 0;
+  while (*(text += strspn(text, "-:"))) {
+    if (!isxdigit((unsigned char)text[0]) || !isxdigit((unsigned char)text[1]))
+      return false;
+    bytes[size++] = strtoul((char[]){text[0], text[1], '\0'}, NULL, 16);
+    text += 2;
+  }
+  state->options.build_id_kind = BUILD_ID_GIVEN;
+  state->options.build_id_bytes = bytes;
+  state->options.build_id_size = size;
+  return size > 0;
+}
+
+static void set_build_id(struct option_state *state, const struct option_use *use) {
+  static const struct {
+    const char *name;
+    enum build_id_kind kind;
+    uint32_t size;
+  } styles[] = {
+      {"none", BUILD_ID_NONE, 0},  {"fast", BUILD_ID_HASH, 8},  {"md5", BUILD_ID_HASH, 16},
+      {"sha1", BUILD_ID_HASH, 20}, {"tree", BUILD_ID_HASH, 20}, {"sha256", BUILD_ID_HASH, 32},
+      {"uuid", BUILD_ID_UUID, 16},
+  };
+  const char *style = use->value ? use->value : "sha1";
+  for (size_t i = 0; i < COUNT_OF(styles); i++) {
+    if (text_equal(style, styles[i].name)) {
+      state->options.build_id_kind = styles[i].kind;
+      state->options.build_id_size = styles[i].size;
+      return;
+    }
+  }
+  if (strncasecmp(style, "0x", 2) != 0 || !parse_given_build_id(state, style + 2))
+    refuse_value(state, use, "fast, md5, sha1, sha256, uuid, none, or 0x and pairs of hex digits");
+}
+
+static void set_dynamic_linker(struct option_state *state, const struct option_use *use) {
+  state->options.dynamic_linker = use->value;
+  state->options.no_dynamic_linker = !use->value;
+}
+
+static void add_run_paths(struct option_state *state, const struct option_use *use) {
+  text_vec *paths = &state->options.rpaths;
+  const char *at = use->value;
+  do {
+    struct str path = {at, strcspn(at, ":")};
+    if (str_map_add(&state->known_run_paths, path, paths->count) == paths->count)
+      vec_push(paths, str_to_text(state->env->arena, path));
+    at += path.size;
+  } while (*at++);
+}
+
+// To GNU ld, -R with a file means --just-symbols.
+static void add_run_directory(struct option_state *state, const struct option_use *use) {
+  struct stat status;
+  if (stat(use->value, &status) == 0 && !S_ISDIR(status.st_mode))
+    refuse_value(state, use, "a directory");
+  else
+    add_run_paths(state, use);
+}
+
+static void set_hash_style(struct option_state *state, const struct option_use *use) {
+  state->options.has_sysv_hash = !text_equal(use->value, "gnu");
+  state->options.has_gnu_hash = !text_equal(use->value, "sysv");
+}
+
+static void bind_lazily(struct option_state *state, const struct option_use *use) {
+  (void)use;
+  state->options.dynamic_flags &= ~DF_BIND_NOW;
+  state->options.dynamic_flags_1 &= ~DF_1_NOW;
+}
+
+// The table orders the words so that each bit of the index stands for one kind of file.
+static void set_unresolved(struct option_state *state, const struct option_use *use) {
+  state->options.undefined_in_objects = use->choice_index & 1 ? REPORT_IGNORE : REPORT_ERROR;
+  state->options.undefined_in_libraries = use->choice_index & 2 ? REPORT_IGNORE : REPORT_ERROR;
+}
+
+// A bare --threads, as gold has it, undoes --no-threads but not --thread-count.
+static void set_threads(struct option_state *state, const struct option_use *use) {
+  uint64_t count = state->options.thread_count == 1 ? 0 : state->options.thread_count;
+  if (use->value && !parse_number(use->value, &count))
+    refuse_value(state, use, "a number");
+  state->options.thread_count = min_u64(count, POOL_MAX_WORKERS);
+}
+
+static void set_time_trace(struct option_state *state, const struct option_use *use) {
+  state->writes_time_trace = true;
+  state->options.time_trace_path = use->value;
+}
+
+// The vocabulary of table.def. A plain `field` is a member of struct options.
+#define STATE_FIELD(field)                                                                         \
+  .field_offset = offsetof(struct option_state, field),                                            \
+  .field_size = sizeof(((struct option_state *)0)->field)
+#define FIELD(field) STATE_FIELD(options.field)
+
+#define STATE(field, value) .run = store_constant, STATE_FIELD(field), .constant = (value)
+#define SET(field, value) STATE(options.field, value)
+#define POSITIONAL(field, value) STATE(flags.field, value)
+// One value for each word of the row's "one|two". The first also stands for an omitted word.
+#define STATE_CHOICE(field, ...)                                                                   \
+  .run = store_choice, STATE_FIELD(field), .choices = ((const uint64_t[]){__VA_ARGS__})
+#define CHOICE(field, ...) STATE_CHOICE(options.field, __VA_ARGS__)
+#define NUMBER(field) .run = store_number, FIELD(field)
+#define PAGE_SIZE_IN(field) .run = store_page_size, FIELD(field)
+#define TEXT(field) .run = store_text, FIELD(field)
+#define APPEND(field) .run = append_text, FIELD(field)
+#define APPEND_SPLIT(field, at) .run = append_split, FIELD(field), .separators = (at)
+#define INPUT(kind) CALL_WITH(add_input, kind)
+#define DYNAMIC_FLAGS(flags, flags_1)                                                              \
+  CALL_WITH(add_dynamic_flags, (flags) | (uint64_t)(flags_1) << 32)
+#define TARGET .run = add_target_option
+#define CALL(function) .run = (function)
+#define CALL_WITH(function, value) .run = (function), .constant = (value)
+#define NO_EFFECT .run = NULL
+
+#define HEADING(title) {.help = (title)},
+#define OPTION(syntax, action, help) {syntax, {action}, help},
+
+const struct option_row option_rows[] = {
+#include "options/table.def"
+};
+
+const size_t option_row_count = COUNT_OF(option_rows);
+
+struct option_syntax option_row_syntax(const struct option_row *row) {
+  const char *text = row->syntax;
+  const char *comma = strrchr(text, ',');
+  const char *last_name = comma ? comma + 2 : text;
+  const char *keyword = text_after(last_name, "-z ");
+  const char *end = keyword ? keyword : last_name;
+  end += strcspn(end, " =[");
+
+  struct option_syntax syntax = {.names = {text, (size_t)(end - text)}};
+  if (*end == '[') {
+    syntax.value_kind = VALUE_OPTIONAL;
+    syntax.value_name = (struct str){end + 2, strlen(end + 2) - 1};
+  } else if (*end) {
+    syntax.value_kind = VALUE_REQUIRED;
+    syntax.value_name = str_from(end + 1);
+  }
+  return syntax;
+}
+
+struct str option_next_name(struct str *names) {
+  const char *comma = memchr(names->data, ',', names->size);
+  struct str name = {names->data, comma ? (size_t)(comma - names->data) : names->size};
+  size_t used = comma ? name.size + 2 : name.size;
+  *names = (struct str){names->data + used, names->size - used};
+  return name;
+}

@@ -1,0 +1,19 @@
+// Many globs matched at once, at a cost that does not grow with those that cannot match.
+#pragma once
+
+#include "base/str.h"
+#include "base/vec.h"
+
+// A zeroed set is empty. Matching may run concurrently once the adding is over.
+struct glob_set {
+  VEC(struct glob_node) nodes;
+  VEC(struct byte_class) classes;
+};
+
+// `rank` is not zero.
+void glob_set_add(struct glob_set *set, const char *pattern, uint64_t rank);
+
+// The highest rank of a pattern that matches `text`, or zero.
+uint64_t glob_set_match(const struct glob_set *set, struct str text);
+
+void glob_set_free(struct glob_set *set);
