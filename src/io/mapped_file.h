@@ -9,6 +9,7 @@ struct mapped_file {
   const uint8_t *data; // Not NULL, even for an empty file.
   size_t size;
   uint64_t device, inode;
+  bool is_mapped; // Small files and pipes are read instead.
 };
 
 // Returns NULL and leaves errno set, without a message. May run concurrently.
