@@ -9,12 +9,15 @@ enum {
   OPCODE_ADD = 0x03,
   OPCODE_SUB = 0x2b,
   OPCODE_ARITHMETIC_IMMEDIATE = 0x81, // The register field picks the operation; 0 adds.
+  OPCODE_TEST = 0x85,
   OPCODE_MOV = 0x8b,
   OPCODE_LEA = 0x8d,
   OPCODE_MOV_IMMEDIATE = 0xc7,
+  OPCODE_TEST_IMMEDIATE = 0xf7,
   OPCODE_INDIRECT = 0xff, // The register field picks the operation.
   INDIRECT_CALL = 2,
   INDIRECT_JUMP = 4,
+  INDIRECT_PUSH = 6,
 };
 
 static inline unsigned modrm_register(uint8_t modrm) {
@@ -51,19 +54,6 @@ static inline bool code_is_at(const struct refine_job *job, uint64_t offset, str
          memcmp(job->bytes + offset, code.data, code.size) == 0;
 }
 
-// The emitters write at `at` and advance it.
-static inline void emit(struct placed_bytes *at, struct str code) {
-  memcpy(at->bytes, code.data, code.size);
-  *at = placed_at(*at, code.size);
-}
-
-static inline void emit_with_word(struct placed_bytes *at, struct str code, uint64_t word) {
-  emit(at, code);
-  write_le32(at->bytes, word);
-  *at = placed_at(*at, 4);
-}
-
-// An instruction that ends with the distance from its end to `addr`.
-static inline void emit_relative(struct placed_bytes *at, struct str code, uint64_t addr) {
-  emit_with_word(at, code, addr - (at->addr + code.size + 4));
-}
+// Padding that may be run through. The short kind is for processors before the Pentium Pro too.
+void x86_fill_long_no_ops(uint8_t *bytes, size_t size);
+void x86_fill_short_no_ops(uint8_t *bytes, size_t size);

@@ -1,6 +1,8 @@
 // The description of x86-64, and its relocation loops.
 #include "arch/x86_64/target.h"
 
+#include "arch/x86/code.h"
+#include "arch/x86/plt.h"
 #include "arch/x86/properties.h"
 #include "arch/x86_64/internal.h"
 
@@ -17,26 +19,6 @@ enum { LARGE_COMMON_INDEX = 0xff02, LARGE_SECTION_FLAG = 0x10000000 };
 void x86_64_store(const struct apply_job *job, const struct elf_reloc *reloc,
                   enum x86_64_reloc type, uint64_t offset, uint64_t subject) {
   store_as(job, reloc, type, offset, subject);
-}
-
-void x86_64_fill_code(uint8_t *bytes, size_t size) {
-  enum { LONGEST = 10 };
-  static const uint8_t no_ops[LONGEST][LONGEST] = {
-      {0x90},                         // nop
-      {0x66, 0x90},                   // xchg %ax, %ax
-      {0x0f, 0x1f, 0x00},             // nopl (%rax)
-      {0x0f, 0x1f, 0x40},             // nopl 0(%rax)
-      {0x0f, 0x1f, 0x44},             // nopl 0(%rax,%rax)
-      {0x66, 0x0f, 0x1f, 0x44},       // nopw 0(%rax,%rax)
-      {0x0f, 0x1f, 0x80},             // The same three, with 32 bits of displacement.
-      {0x0f, 0x1f, 0x84},             //
-      {0x66, 0x0f, 0x1f, 0x84},       //
-      {0x66, 0x2e, 0x0f, 0x1f, 0x84}, // cs nopw 0(%rax,%rax)
-  };
-  for (; size > LONGEST; size -= LONGEST)
-    bytes = mempcpy(bytes, no_ops[LONGEST - 1], LONGEST);
-  if (size)
-    memcpy(bytes, no_ops[size - 1], size);
 }
 
 static const char *common_section_name(const struct options *options,
@@ -85,7 +67,7 @@ const struct target x86_64_target = {
     .unwind_section_type = SHT_X86_64_UNWIND,
     .large_section_flag = LARGE_SECTION_FLAG,
     .common_section_name = common_section_name,
-    .fill_code = x86_64_fill_code,
+    .fill_code = x86_fill_long_no_ops,
     // Large data goes last, so that it never parts small data from the code that must reach it.
     .script_after_bss = ".lbss : { *(.lbss .lbss.* .gnu.linkonce.lb.*) *(LARGE_COMMON) }\n"
                         ".lrodata : { *(.lrodata .lrodata.* .gnu.linkonce.lr.*) }\n"

@@ -138,7 +138,7 @@ static uint64_t replace_call(const struct apply_job *job, const struct elf_reloc
     return reloc->offset;
   }
   memcpy(job->bytes + start, code.data, code.size);
-  x86_64_fill_code(job->bytes + field + 4, end - field - 4);
+  x86_fill_long_no_ops(job->bytes + field + 4, end - field - 4);
   return field;
 }
 
@@ -163,7 +163,7 @@ void x86_64_rewrite_tls(const struct apply_job *job, size_t index) {
   const struct elf_reloc *reloc = &job->relocs[index];
   uint8_t *field = job->bytes + reloc->offset;
   if (reloc->type == X86_64_TLSDESC_CALL) {
-    x86_64_fill_code(field, 2);
+    x86_fill_long_no_ops(field, 2);
     return;
   }
   switch (job->actions[index]) {

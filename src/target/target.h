@@ -26,6 +26,7 @@ struct refine_job {
   uint8_t *actions;
   size_t reloc_count;
   bool is_pic;
+  bool is_code; // Whether the section is executable.
 };
 
 static inline void refine_unrelax(const struct refine_job *job, size_t index) {
