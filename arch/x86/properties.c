@@ -44,13 +44,13 @@ static enum report_level cet_report_level(const struct env *env) {
 }
 
 static void report_unprotected(const struct env *env, const struct object_identity *objects,
-                               size_t count) {
+                               size_t count, feature_bits forced) {
   enum report_level level = cet_report_level(env);
   if (level == REPORT_IGNORE)
     return;
   for (size_t i = 0; i < count; i++)
     for (size_t j = 0; j < COUNT_OF(cet_features); j++)
-      if (!(objects[i].features & cet_features[j].bit))
+      if (!((objects[i].features | forced) & cet_features[j].bit))
         (level == REPORT_ERROR ? diag_error : diag_warning)(
             env->diag, "%s: missing %s property; compile it with -fcf-protection", objects[i].name,
             cet_features[j].name);
@@ -58,10 +58,12 @@ static void report_unprotected(const struct env *env, const struct object_identi
 
 void x86_merge_identities(const struct env *env, const struct object_identity *objects,
                           size_t count, struct output_identity *output) {
-  report_unprotected(env, objects, count);
+  feature_bits forced = 0;
   for (size_t i = 0; i < COUNT_OF(cet_features); i++)
     if (options_target_flag(env->options, cet_features[i].option, NULL))
-      output->features |= cet_features[i].bit;
+      forced |= cet_features[i].bit;
+  output->features |= forced;
+  report_unprotected(env, objects, count, forced);
   vec_each (option, &env->options->target_options) {
     for (size_t level = 0; level < COUNT_OF(level_options); level++)
       if (text_equal(*option, level_options[level]))
