@@ -14,7 +14,7 @@
 #include "io/temporary_name.h"
 
 enum {
-  SMALL_FILE_SIZE = 16 << 10,
+  SMALL_FILE_SIZE = 64 << 10,
   // Linux allows a process 65,530 mappings by default, and the heap and the stacks need some.
   MAX_MAPPING_COUNT = 56000,
   STREAM_STEP_SIZE = 64 << 10,

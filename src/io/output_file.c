@@ -1,12 +1,13 @@
 // The old output may be running, mapped or hard-linked, so it is never written to. The new one is
 // an unnamed file in the same directory, or has a temporary name where that is impossible.
 //
-// A large file is mapped, but only once its space is reserved: a store into a hole on a full disk
+// The file is mapped, but only once its space is reserved: a store into a hole on a full disk
 // would be a signal. Everything else is built in memory and written at the end.
 #include "io/output_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <liburing.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -15,7 +16,7 @@
 #include "io/temporary_name.h"
 #include "io/write_all.h"
 
-enum { SMALL_OUTPUT_SIZE = 1 << 20 };
+enum { SLOW_TO_FREE_SIZE = 4 << 20 };
 
 enum destination { TO_UNNAMED_FILE, TO_TEMPORARY_FILE, TO_STREAM };
 
@@ -110,7 +111,7 @@ struct output_file *output_file_create(const struct env *env, const char *path, 
   *file = (struct output_file){.path = path, .size = size, .descriptor = -1};
   int error =
       size > PTRDIFF_MAX ? EFBIG : open_destination(env->arena, file, is_executable ? 0777 : 0666);
-  if (!error && file->destination != TO_STREAM && size > SMALL_OUTPUT_SIZE)
+  if (!error && file->destination != TO_STREAM)
     error = reserve_and_map(file);
   if (error) {
     report(env, file, error);
@@ -133,9 +134,27 @@ static int close_checked(struct output_file *file) {
   return close(descriptor) == 0 ? 0 : errno;
 }
 
+// Whoever drops the last reference to a removed file frees its pages and blocks, which takes 6 to
+// 18 ms per 200 MB. A ring that is left open holds that reference, and the kernel takes a ring
+// apart after the process has ended. Without io_uring, unlink does the work.
+static void defer_freeing(const char *old_path) {
+  struct stat status;
+  if (lstat(old_path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_nlink > 1 ||
+      status.st_size < SLOW_TO_FREE_SIZE)
+    return;
+  int descriptor = open(old_path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+  if (descriptor < 0)
+    return;
+  struct io_uring ring;
+  if (io_uring_queue_init(1, &ring, 0) == 0)
+    io_uring_register_files(&ring, &descriptor, 1);
+  close(descriptor);
+}
+
 // Renaming over the old file would need a temporary name that a kill could leave behind, and makes
 // ext4 start writing the new one to disk. Another link may take the name between the two steps.
 static int name_unnamed(const struct output_file *file) {
+  defer_freeing(file->path);
   while (linkat(AT_FDCWD, file->interim_path, AT_FDCWD, file->path, AT_SYMLINK_FOLLOW) != 0)
     if (errno != EEXIST || (unlink(file->path) != 0 && errno != ENOENT))
       return errno;
@@ -163,7 +182,17 @@ static int finish(struct output_file *file) {
   return file->destination == TO_UNNAMED_FILE ? name_unnamed(file) : name_temporary(file);
 }
 
-static void release(struct output_file *file) {
+// On success the mapping is left to the end of the process, which removes it faster.
+bool output_file_publish(const struct env *env, struct output_file *file) {
+  int error = finish(file);
+  if (error) {
+    report(env, file, error);
+    output_file_abandon(file);
+  }
+  return !error;
+}
+
+void output_file_abandon(struct output_file *file) {
   if (file->is_mapped)
     munmap(file->bytes, file->size);
   if (file->descriptor >= 0)
@@ -173,16 +202,4 @@ static void release(struct output_file *file) {
     temporary_name_watch(NULL);
   }
   *file = (struct output_file){.descriptor = -1};
-}
-
-bool output_file_publish(const struct env *env, struct output_file *file) {
-  int error = finish(file);
-  if (error)
-    report(env, file, error);
-  release(file);
-  return !error;
-}
-
-void output_file_abandon(struct output_file *file) {
-  release(file);
 }

@@ -21,7 +21,8 @@ static bool is_cold(const struct mapped_file *file) {
 }
 
 static bool sample_is_cold(const struct mapped_file *const *files, size_t count) {
-  for (size_t i = 0; i < count; i += count / SAMPLE_COUNT + 1)
+  size_t stride = count / SAMPLE_COUNT + 1;
+  for (size_t i = 0; i < count; i += files[i]->is_mapped ? stride : 1)
     if (is_cold(files[i]))
       return true;
   return false;
