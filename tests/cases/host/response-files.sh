@@ -1,0 +1,18 @@
+# Response files nest, mix with other arguments, and may be saved in any usual way.
+compile start.s <<<'.globl _start; _start: jmp leave'
+compile 'größe 1.s' <<<'.globl leave; leave: mov $60, %eax; xor %edi, %edi; syscall'
+link_raw plain start.o 'größe 1.o' -z norelro
+run ./plain
+
+printf '\xef\xbb\xbf"größe 1".o\r\n@inner\r\n' >outer
+printf -- '-z\tnorelro' >inner
+link_raw nested start.o @outer
+cmp plain nested
+link_raw piped start.o @/dev/stdin < <(echo 'größe\ 1.o -z norelro')
+cmp plain piped
+
+echo @loop >loop
+refused link_raw out start.o @loop
+expect_message 'loop: response files nest'
+refused link_raw out start.o @absent
+expect_message absent

@@ -1,0 +1,201 @@
+#include "support.h"
+
+#include <elf.h>
+
+#include "options/parse.h"
+#include "options/response_file.h"
+#include "options/table.h"
+
+static enum parse_result try_parse(struct fixture *fixture, const char *line,
+                                   struct options *options) {
+  fixture_reset_messages(fixture);
+  text_vec words = {0};
+  vec_push(&words, "ld.skald");
+  assert_true(response_file_split(&fixture->env, "line", str_from(line), &words));
+  enum parse_result result = options_parse(&fixture->env, (int)words.count, (char **)words.items,
+                                           &(struct supported_targets){0}, options);
+  vec_free(&words);
+  return result;
+}
+
+// Parses `line` and one input after it, which must succeed in silence.
+static struct options parse(void **state, const char *line) {
+  struct fixture *fixture = *state;
+  struct options options;
+  enum parse_result result =
+      try_parse(fixture, text_format(fixture->env.arena, "%s last.o", line), &options);
+  assert_string_equal(fixture_messages(fixture), "");
+  assert_int_equal(result, PARSE_LINK);
+  return options;
+}
+
+static void assert_refused(void **state, const char *line, const char *message) {
+  struct options options;
+  assert_int_equal(try_parse(*state, line, &options), PARSE_FAILED);
+  assert_contains(fixture_messages(*state), message);
+}
+
+static void assert_texts(void **state, text_vec texts, const char *expected) {
+  const struct fixture *fixture = *state;
+  assert_string_equal(join_texts(fixture->env.arena, texts.items, texts.count), expected);
+}
+
+static void every_spelling_gives_the_value(void **state) {
+  static const char *const lines[] = {"-e f",     "-ef",      "--entry f", "--entry=f",
+                                      "-entry f", "-entry=f", "--entr=f",  "-ent f"};
+  for (size_t i = 0; i < COUNT_OF(lines); i++)
+    assert_string_equal(parse(state, lines[i]).entry, "f");
+}
+
+static void joined_values_are_not_long_options(void **state) {
+  assert_string_equal(parse(state, "-omagic").output_path, "magic");
+  assert_string_equal(parse(state, "-omy-program").output_path, "my-program");
+  assert_string_equal(parse(state, "-library").inputs.items[0].text, "ibrary");
+  assert_string_equal(parse(state, "-lgtk-3").inputs.items[0].text, "gtk-3");
+  assert_string_equal(parse(state, "-hlibf-1.so").soname, "libf-1.so");
+  assert_string_equal(parse(state, "-maarch64elf").emulation, "aarch64elf");
+  assert_texts(state, parse(state, "-L=/lib -L a").search_dirs, "=/lib|a|");
+  assert_texts(state, parse(state, "-umain -u -x").undefined_symbols, "main|-x|");
+}
+
+static void long_options_are_not_joined_values(void **state) {
+  assert_null(parse(state, "-mllvm -inline-threshold=5").emulation);
+  assert_null(parse(state, "-export-dynamic -eh-frame-hdr").entry);
+  assert_refused(state, "-emit-nothing a.o", "unknown option: -emit-nothing");
+  assert_refused(state, "-fPIC a.o", "add -shared");
+}
+
+static void mistakes_are_named(void **state) {
+  assert_refused(state, "", "no input files");
+  assert_refused(state, "--frobnicate -v", "unknown option: --frobnicate");
+  assert_refused(state, "--no- a.o", "ambiguous option: --no-");
+  assert_refused(state, "-- a.o", "unknown option: --");
+  assert_refused(state, "-sx a.o", "unknown option: -sx");
+  assert_refused(state, "a.o -o", "-o needs a value");
+  assert_refused(state, "a.o -z", "-z needs a keyword");
+  assert_refused(state, "--as-needed=1 a.o", "takes no value");
+  assert_refused(state, "--hash-style=gn a.o", "expected sysv|gnu|both");
+  assert_refused(state, "-z max-page-size=3000 a.o", "a power of two");
+  assert_refused(state, "-z stack-size=-1 a.o", "expected a number");
+  assert_refused(state, "--error-limit=0x100000000 a.o", "a smaller number");
+  assert_refused(state, "--build-id=0xabc a.o", "pairs of hex digits");
+  assert_refused(state, "--pop-state a.o", "no --push-state");
+  assert_refused(state, "--end-lib a.o", "no --start-lib");
+  assert_refused(state, "--start-lib --start-lib a.o", "does not nest");
+}
+
+static void an_unknown_keyword_only_warns(void **state) {
+  struct options options;
+  assert_int_equal(try_parse(*state, "-z frob=1 a.o", &options), PARSE_LINK);
+  assert_string_equal(fixture_messages(*state), "skald: warning: -z frob=1 ignored\n");
+}
+
+static void the_last_of_two_opposites_wins(void **state) {
+  assert_false(parse(state, "--gc-sections --no-gc-sections").collects_garbage);
+  assert_true(parse(state, "-z norelro -zrelro").has_relro);
+  assert_int_equal(parse(state, "-z origin -z now -z lazy").dynamic_flags, DF_ORIGIN);
+  assert_int_equal(parse(state, "-z lazy -z now").dynamic_flags_1, DF_1_NOW);
+  assert_int_equal(parse(state, "-pie -no-pie").output_kind, OUTPUT_EXECUTABLE);
+  assert_int_equal(parse(state, "-shared -no-pie").output_kind, OUTPUT_SHARED);
+  assert_false(parse(state, "--no-dynamic-linker -I /ld.so").no_dynamic_linker);
+  assert_null(parse(state, "-I /ld.so --no-dynamic-linker").dynamic_linker);
+}
+
+static void inputs_keep_the_state_at_their_place(void **state) {
+  struct options options = parse(state, "--as-needed --push-state --no-as-needed -Bstatic "
+                                        "--whole-archive -la --start-lib --pop-state b.o --end-lib "
+                                        "--start-lib --end-lib -( -)");
+  const struct input_argument *inputs = options.inputs.items;
+  assert_int_equal(options.inputs.count, 3);
+  assert_int_equal(inputs[0].kind, ARGUMENT_LIBRARY);
+  assert_true(inputs[0].flags.is_static && inputs[0].flags.is_whole_archive);
+  assert_false(inputs[0].flags.is_as_needed || inputs[0].flags.is_lazy);
+  assert_true(inputs[1].flags.is_as_needed && inputs[1].flags.is_lazy);
+  assert_false(inputs[1].flags.is_static || inputs[1].flags.is_whole_archive);
+  assert_false(inputs[2].flags.is_lazy);
+
+  assert_true(parse(state, "--defsym a=1 -static").is_static);
+  assert_false(parse(state, "a.o -static").is_static);
+  assert_false(parse(state, "-Bstatic -la -Bdynamic").is_static);
+}
+
+static void lists_are_split_and_joined(void **state) {
+  assert_texts(state, parse(state, "-rpath a:b -R c -rpath=b:d").rpaths, "a|b|c|d|");
+  assert_texts(state, parse(state, "--exclude-libs a,b:c").excluded_libraries, "a|b|c|");
+}
+
+static void undefined_symbols_get_a_level(void **state) {
+  static const struct {
+    const char *line;
+    enum report_level in_objects, in_libraries;
+  } cases[] = {
+      {"", REPORT_ERROR, REPORT_ERROR},
+      {"-shared", REPORT_IGNORE, REPORT_IGNORE},
+      {"-z defs -shared", REPORT_ERROR, REPORT_IGNORE},
+      {"--warn-unresolved-symbols --allow-shlib-undefined", REPORT_WARNING, REPORT_IGNORE},
+      {"--unresolved-symbols=ignore-in-object-files", REPORT_IGNORE, REPORT_ERROR},
+      {"--unresolved-symbols=ignore-in-shared-libs", REPORT_ERROR, REPORT_IGNORE},
+      {"--unresolved-symbols=ignore-all", REPORT_IGNORE, REPORT_IGNORE},
+      {"--unresolved-symbols=report-all -shared", REPORT_ERROR, REPORT_ERROR},
+  };
+  for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    struct options options = parse(state, cases[i].line);
+    assert_int_equal(options.undefined_in_objects, cases[i].in_objects);
+    assert_int_equal(options.undefined_in_libraries, cases[i].in_libraries);
+  }
+}
+
+static void optional_values_take_no_word(void **state) {
+  assert_int_equal(parse(state, "--build-id").build_id_size, 20);
+  assert_int_equal(parse(state, "--build-id --build-id=none").build_id_kind, BUILD_ID_NONE);
+  assert_memory_equal(parse(state, "--build-id=0x01-aB:ff").build_id_bytes, "\x01\xab\xff", 3);
+  assert_int_equal(parse(state, "--threads=3").thread_count, 3);
+  assert_int_equal(parse(state, "--thread-count 5 --threads").thread_count, 5);
+  assert_int_equal(parse(state, "--no-threads --threads").thread_count, 0);
+  assert_true(parse(state, "--color-diagnostics").diagnostics.uses_color);
+  assert_false(parse(state, "--color-diagnostics=never").diagnostics.uses_color);
+  assert_string_equal(parse(state, "--time-trace -o p").time_trace_path, "p.time-trace");
+}
+
+static void target_options_have_one_spelling(void **state) {
+  struct options options = parse(state, "-zibt -z cet-report=error -EB --EL");
+  assert_texts(state, options.target_options, "-z ibt|-z cet-report=error|-EB|-EL|");
+  assert_true(options_target_flag(&options, "-EL", "-EB"));
+  assert_false(options_target_flag(&options, "-EB", "-EL"));
+  assert_false(options_target_flag(&options, "-z shstk", NULL));
+}
+
+static void every_spelling_in_the_table_is_known(void **state) {
+  struct fixture *fixture = *state;
+  for (const struct option_row *row = option_rows; row < option_rows + option_row_count; row++) {
+    if (!row->syntax)
+      continue;
+    for (struct str names = option_row_syntax(row).names; names.size;) {
+      struct str name = option_next_name(&names);
+      // The option at the start is unknown, which keeps --help and its kind from printing.
+      struct options options;
+      try_parse(fixture, text_format(fixture->env.arena, "--? %.*s", STR_ARGS(name)), &options);
+      const char *rest = strchr(fixture_messages(fixture), '\n');
+      if (strstr(rest, "unknown") || strstr(rest, "ambiguous") || strstr(rest, "ignored"))
+        fail_msg("%s:%s", row->syntax, rest);
+    }
+  }
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      FIXTURE_TEST(every_spelling_gives_the_value),
+      FIXTURE_TEST(joined_values_are_not_long_options),
+      FIXTURE_TEST(long_options_are_not_joined_values),
+      FIXTURE_TEST(mistakes_are_named),
+      FIXTURE_TEST(an_unknown_keyword_only_warns),
+      FIXTURE_TEST(the_last_of_two_opposites_wins),
+      FIXTURE_TEST(inputs_keep_the_state_at_their_place),
+      FIXTURE_TEST(lists_are_split_and_joined),
+      FIXTURE_TEST(undefined_symbols_get_a_level),
+      FIXTURE_TEST(optional_values_take_no_word),
+      FIXTURE_TEST(target_options_have_one_spelling),
+      FIXTURE_TEST(every_spelling_in_the_table_is_known),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
