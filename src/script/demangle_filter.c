@@ -1,7 +1,9 @@
 // Each word of a demangled name was either copied from the mangled name or supplied by the
 // demangler. So if a pattern has a word that the demangler never supplies, only mangled names that
-// contain the word can match.
+// contain that clue can match.
 #include "script/demangle_filter.h"
+
+#include <ctype.h>
 
 #include "script/glob.h"
 
@@ -18,49 +20,95 @@ static const char supplied_words[] =
     "wrapper function template parameter object transaction java Class resource initializer "
     "module global constructors destructors keyed structured binding TT";
 
-static bool is_letter(char byte) {
-  return byte == '_' || (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z');
+static bool contains(struct str text, struct str part) {
+  return memmem(text.data, text.size, part.data, part.size) != NULL;
 }
 
-static bool is_supplied(struct str word) {
-  return memmem(supplied_words, sizeof supplied_words - 1, word.data, word.size) != NULL;
+static struct str letters_at(const char *text) {
+  size_t size = 0;
+  while (text[size] == '_' || isalpha((unsigned char)text[size]))
+    size++;
+  return (struct str){text, size};
 }
 
-static void add_clue(struct demangle_filter *filter, struct str word) {
-  byte_vec clue = {0};
-  vec_push(&clue, '*');
-  memcpy(vec_extend(&clue, word.size), word.data, word.size);
-  memcpy(vec_extend(&clue, sizeof "*"), "*", sizeof "*");
-  glob_set_add(&filter->clues, (const char *)clue.items, 1);
-  vec_free(&clue);
+// Whether `word` is all of an identifier in whatever `pattern` matches.
+static bool is_whole(const char *pattern, struct str word) {
+  static const char separators[] = ":<>(), ";
+  // A name that fails to demangle is matched as it is, and has no lengths to go by.
+  return !text_after(word.data, "_Z") &&
+         (word.data == pattern || strchr(separators, word.data[-1])) &&
+         strchr(separators, word.data[word.size]);
+}
+
+static void add_fragment(struct demangle_filter *filter, struct str word) {
+  for (unsigned i = 0; i < filter->fragment_count; i++)
+    if (str_equal(filter->fragments[i], word))
+      return;
+  if (filter->fragment_count < COUNT_OF(filter->fragments))
+    filter->fragments[filter->fragment_count++] = word;
+  else // Searching for them all would cost as much as demangling.
+    filter->passes_all = true;
 }
 
 void demangle_filter_add(struct demangle_filter *filter, const char *pattern, bool is_literal) {
-  struct str longest = {0};
+  // The rarest clue is likely to be the innermost name, which ends where the arguments begin.
+  const char *arguments = pattern + strcspn(pattern, "<(");
+  struct str identifier = {0}, fragment = {0};
   bool names_std = false;
   for (const char *at = pattern; *at;) {
-    struct str word = {at, 0};
-    while (is_letter(at[word.size]))
-      word.size++;
-    if (word.size > longest.size && !is_supplied(word))
-      longest = word;
+    struct str word = letters_at(at);
+    struct str *clue = is_whole(pattern, word) ? &identifier : &fragment;
+    if (word.size && (at < arguments || !clue->size) && !contains(STR(supplied_words), word))
+      *clue = word;
     names_std |= str_equal(word, STR("std"));
     at += word.size ? word.size : is_literal ? 1 : glob_element_size(at);
   }
-  if (longest.size) {
-    add_clue(filter, longest);
-  } else if (names_std) {
-    add_clue(filter, STR("std"));
-    add_clue(filter, STR("S[tabsiod]")); // The ABI's abbreviations for std:: and its classes.
-    add_clue(filter, STR("DF16b"));      // std::bfloat16_t
-  } else {
+  if (identifier.size)
+    str_map_add(&filter->identifiers, identifier, 0);
+  else if (fragment.size)
+    add_fragment(filter, fragment);
+  else if (names_std)
+    filter->wants_std = true;
+  else
     filter->passes_all = true;
+}
+
+// An identifier is mangled as its length and then itself. Any digit may begin the length, since
+// the identifier before it may end in digits.
+static bool has_identifier(const struct str_map *identifiers, struct str name) {
+  for (size_t start = 1; start < name.size; start++) {
+    if (!isdigit((unsigned char)name.data[start - 1]) || isdigit((unsigned char)name.data[start]))
+      continue;
+    size_t size = 0, scale = 1;
+    for (size_t at = start; at-- && isdigit((unsigned char)name.data[at]); scale *= 10) {
+      size += scale * (name.data[at] - '0');
+      if (size > name.size - start)
+        break;
+      if (str_map_find(identifiers, (struct str){name.data + start, size}))
+        return true;
+    }
   }
+  return false;
+}
+
+// The ABI abbreviates std:: and some of its classes as S and a letter, and std::bfloat16_t as
+// DF16b.
+static bool mentions_std(struct str name) {
+  const char *last = name.data + name.size - 1;
+  for (const char *at = name.data; (at = memchr(at, 'S', last - at)); at++)
+    if (strchr("tabsiod", at[1]))
+      return true;
+  return contains(name, STR("std")) || contains(name, STR("DF16b"));
 }
 
 bool demangle_filter_passes(const struct demangle_filter *filter, struct str name) {
-  // Other manglings, and the escapes in Rust's use of this one, can spell any word.
-  bool is_plain_itanium =
-      name.size > 2 && memcmp(name.data, "_Z", 2) == 0 && !memchr(name.data, '$', name.size);
-  return filter->passes_all || !is_plain_itanium || glob_set_match(&filter->clues, name);
+  // Other manglings, Rust's escapes within this one, and suffixes like .cold can spell any word.
+  if (filter->passes_all || name.size < 2 || memcmp(name.data, "_Z", 2) != 0 ||
+      memchr(name.data, '$', name.size) || memchr(name.data, '.', name.size))
+    return true;
+  for (unsigned i = 0; i < filter->fragment_count; i++)
+    if (contains(name, filter->fragments[i]))
+      return true;
+  return (filter->wants_std && mentions_std(name)) ||
+         (filter->identifiers.count && has_identifier(&filter->identifiers, name));
 }

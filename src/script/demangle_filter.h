@@ -1,11 +1,17 @@
 // Tells, without demangling a name, that no extern "C++" pattern can match it.
 #pragma once
 
-#include "script/glob_set.h"
+#include "base/str_map.h"
 
-// A zeroed filter has no patterns. Tests may run concurrently once the adding is over.
+enum { DEMANGLE_FILTER_MAX_FRAGMENTS = 16 };
+
+// A zeroed filter has no patterns. It borrows their text. Tests may run concurrently once the
+// adding is over.
 struct demangle_filter {
-  struct glob_set clues;
+  struct str_map identifiers;                          // Clues that are whole identifiers.
+  struct str fragments[DEMANGLE_FILTER_MAX_FRAGMENTS]; // Clues that may be part of one.
+  unsigned fragment_count;
+  bool wants_std;
   bool passes_all;
 };
 

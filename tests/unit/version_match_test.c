@@ -118,7 +118,7 @@ static bool passes(const char *pattern, const char *name) {
   struct demangle_filter filter = {0};
   demangle_filter_add(&filter, pattern, false);
   bool result = demangle_filter_passes(&filter, str_from(name));
-  glob_set_free(&filter.clues);
+  str_map_free(&filter.identifiers);
   return result;
 }
 

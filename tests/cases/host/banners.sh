@@ -3,10 +3,10 @@ ln -s "$LINKER" ld.lld
 expect '^GNU ld \(skald [0-9.]+\) 2\.42$' "$LINKER" --version absent.o
 expect '^LLD 22\.0\.0 \(skald-[0-9.]+, compatible with GNU linkers\)$' ./ld.lld --version
 
-for linker in "$LINKER" ./ld.lld; do
-  expect_no gold "$linker" -v
+for name in "$LINKER" ./ld.lld; do
+  expect_no gold "$name" -v
   # libtool drops the first parenthesis, then looks for a version that is too old.
-  "$linker" -v | sed -E 's/\([^)]+\) +//' >for-libtool
+  "$name" -v | sed -E 's/\([^)]+\) +//' >for-libtool
   expect_no ' ([01]\.|2\.([0-9]|1[01])\.)' cat for-libtool
 done
 expect ': supported targets:.* elf64-x86-64' "$LINKER" --help
@@ -18,6 +18,6 @@ expect 'GNU ld' "$LINKER" --gc-sections -v
 fails "$LINKER" --frobnicate -v
 fails "$LINKER" --fatal-warnings -z frobnicate -v
 
-compile start.s <<<'.globl _start; _start: mov $60, %eax; xor %edi, %edi; syscall'
+compile start.s <"$TOP/tests/support/exit.s"
 expect 'GNU ld' "$LINKER" -v start.o -o program
 run ./program

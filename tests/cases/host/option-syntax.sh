@@ -1,5 +1,5 @@
 # Every spelling of an option gives the same output, and a mistake is refused.
-compile start.s <<<'.globl begin; begin: mov $60, %eax; xor %edi, %edi; syscall'
+compile start.s < <(sed s/_start/begin/ "$TOP/tests/support/exit.s")
 link_raw plain start.o -e begin --gc-sections -z norelro
 run ./plain
 link_raw joined start.o -ebegin -gc-sections -znorelro -melf_x86_64

@@ -1,5 +1,5 @@
 # Devices and pipes are written to, and stay what they are.
-compile start.s <<<'.globl _start; _start: mov $60, %eax; xor %edi, %edi; syscall'
+compile start.s <"$TOP/tests/support/exit.s"
 link_raw program start.o
 
 mkfifo fifo

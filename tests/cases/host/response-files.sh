@@ -1,6 +1,6 @@
 # Response files nest, mix with other arguments, and may be saved in any usual way.
 compile start.s <<<'.globl _start; _start: jmp leave'
-compile 'größe 1.s' <<<'.globl leave; leave: mov $60, %eax; xor %edi, %edi; syscall'
+compile 'größe 1.s' < <(sed s/_start/leave/ "$TOP/tests/support/exit.s")
 link_raw plain start.o 'größe 1.o' -z norelro
 run ./plain
 
