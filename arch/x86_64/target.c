@@ -68,10 +68,6 @@ const struct target x86_64_target = {
     .large_section_flag = LARGE_SECTION_FLAG,
     .common_section_name = common_section_name,
     .fill_code = x86_fill_long_no_ops,
-    // Large data goes last, so that it never parts small data from the code that must reach it.
-    .script_after_bss = ".lbss : { *(.lbss .lbss.* .gnu.linkonce.lb.*) *(LARGE_COMMON) }\n"
-                        ".lrodata : { *(.lrodata .lrodata.* .gnu.linkonce.lr.*) }\n"
-                        ".ldata : { *(.ldata .ldata.* .gnu.linkonce.l.*) }\n",
 
     .features_property = GNU_PROPERTY_X86_FEATURE_1_AND,
     .processor_property_rule = x86_property_rule,

@@ -25,3 +25,32 @@ bool layout_settle(const struct env *env, struct layout *layout, layout_refit *r
 
 // Writes what the plan itself puts in the file: data statements and fill patterns.
 void layout_write(const struct env *env, const struct layout *layout, uint8_t *file);
+
+// A step of the plan with what it came to, for those who describe the layout.
+struct placed_step {
+  struct step step;
+  uint64_t addr, size;     // The location counter before the step, and how far the step moved it.
+  uint64_t value;          // Of an assignment, a data statement or a computed fill.
+  const uint32_t *members; // What a rule gathered, in address order.
+  uint32_t member_count;
+  bool is_idle; // A PROVIDE that was not wanted, or an output section that has no effect.
+};
+
+struct placed_steps {
+  struct placed_step *items;
+  size_t count;
+};
+
+// The steps inside an output section; for id 0, those outside, with the orphans in their places.
+struct placed_steps layout_steps(const struct layout *layout, uint32_t output_id);
+
+struct placed_region {
+  uint64_t origin, length;
+  uint64_t next_addr;
+};
+
+// By region id, as the plan numbers them.
+const struct placed_region *layout_region(const struct layout *layout, uint32_t region_id);
+
+// --print-memory-usage
+void layout_print_memory_usage(const struct layout *layout, FILE *stream);

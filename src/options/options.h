@@ -40,6 +40,23 @@ enum symbolic_binding {
   SYMBOLIC_ALL,
 };
 
+enum paging {
+  PAGING_ON_DEMAND,
+  PAGING_UNALIGNED, // -n: the file is read, not mapped.
+  PAGING_NONE,      // -N: and it is one writable segment.
+};
+enum separation { SEPARATE_NOTHING, SEPARATE_CODE, SEPARATE_ALL };
+enum orphan_handling { ORPHANS_PLACE, ORPHANS_WARN, ORPHANS_ERROR, ORPHANS_DISCARD };
+enum section_order { SECTIONS_UNSORTED, SECTIONS_BY_NAME, SECTIONS_BY_ALIGNMENT };
+enum common_order { COMMONS_UNSORTED, COMMONS_DESCENDING, COMMONS_ASCENDING };
+
+struct named_address {
+  const char *name;
+  uint64_t addr;
+};
+
+typedef VEC(struct named_address) named_address_vec;
+
 struct options {
   // Inputs.
   VEC(struct input_argument) inputs;
@@ -101,6 +118,23 @@ struct options {
   enum choice executable_stack;
   uint64_t stack_size;
   uint64_t max_page_size, common_page_size; // Zero for the target's.
+  named_address_vec section_starts; // --section-start, -Ttext...; the last of a name counts.
+  named_address_vec segment_starts; // For SEGMENT_START: "text-segment" and its like.
+  enum paging paging;
+  enum separation separation;
+  bool shares_code_segment; // --no-rosegment
+  bool keeps_text_prefixes;
+  enum orphan_handling orphan_handling;
+  bool keeps_orphans_apart; // --unique
+  text_vec unique_patterns; // --unique=PATTERN
+  enum section_order section_order;
+  enum common_order common_order;
+  const char *symbol_ordering_path; // Or NULL.
+  bool hides_ordering_warnings;
+  bool allows_overlaps; // --no-check-sections
+  bool warns_of_rwx_segments;
+  bool is_raw_binary; // --oformat=binary
+  bool prints_memory_usage;
 
   // Options that only some targets know, as written: "-z ibt", "--secure-plt". The table lists
   // them; the target reads them.

@@ -13,12 +13,16 @@ static void refuse_value(struct option_state *state, const struct option_use *us
   diag_error(state->env->diag, "%s: expected %s, but got '%s'", use->name, expected, use->value);
 }
 
-// Decimal, octal or hexadecimal, as in C.
-static bool parse_number(const char *text, uint64_t *number) {
+static bool parse_in_base(const char *text, int base, uint64_t *number) {
   char *end;
   errno = 0;
-  *number = strtoull(text, &end, 0);
-  return isdigit((unsigned char)*text) && !*end && !errno;
+  *number = strtoull(text, &end, base);
+  return isxdigit((unsigned char)*text) && !*end && !errno;
+}
+
+// Decimal, octal or hexadecimal, as in C.
+static bool parse_number(const char *text, uint64_t *number) {
+  return parse_in_base(text, 0, number);
 }
 
 // General actions.
@@ -225,6 +229,56 @@ static void set_threads(struct option_state *state, const struct option_use *use
 static void set_time_trace(struct option_state *state, const struct option_use *use) {
   state->writes_time_trace = true;
   state->options.time_trace_path = use->value;
+}
+
+static void set_paging(struct option_state *state, const struct option_use *use) {
+  state->options.paging = use->row->action.constant;
+  state->flags.is_static = true;
+}
+
+static void add_address(struct option_state *state, const struct option_use *use,
+                        named_address_vec *list, const char *name, const char *hex_digits) {
+  struct named_address item = {.name = name};
+  if (parse_in_base(hex_digits, 16, &item.addr))
+    vec_push(list, item);
+  else
+    refuse_value(state, use, "a hexadecimal address");
+}
+
+static void add_section_start(struct option_state *state, const struct option_use *use) {
+  const char *equals = strrchr(use->value, '=');
+  if (equals && equals != use->value)
+    add_address(state, use, &state->options.section_starts,
+                str_to_text(state->env->arena, (struct str){use->value, equals - use->value}),
+                equals + 1);
+  else
+    refuse_value(state, use, "SECTION=ADDRESS");
+}
+
+static void add_segment_start(struct option_state *state, const struct option_use *use) {
+  add_address(state, use, &state->options.segment_starts, text_after(use->name, "-T"), use->value);
+}
+
+// -Ttext places .text, and is also what SEGMENT_START("text", ...) yields.
+static void add_standard_start(struct option_state *state, const struct option_use *use) {
+  add_segment_start(state, use);
+  add_address(state, use, &state->options.section_starts,
+              text_format(state->env->arena, ".%s", text_after(use->name, "-T")), use->value);
+}
+
+static void set_image_base(struct option_state *state, const struct option_use *use) {
+  struct named_address base = {.name = "text-segment"};
+  if (parse_number(use->value, &base.addr))
+    vec_push(&state->options.segment_starts, base);
+  else
+    refuse_value(state, use, "a number");
+}
+
+static void add_unique(struct option_state *state, const struct option_use *use) {
+  if (use->value)
+    vec_push(&state->options.unique_patterns, use->value);
+  else
+    state->options.keeps_orphans_apart = true;
 }
 
 // The vocabulary of table.def. A plain `field` is a member of struct options.

@@ -3,11 +3,20 @@
 
 #include "plan/plan.h"
 
+// A section's traits are its flags, and these in bits that ELF leaves unused.
+enum {
+  TRAIT_CONTENTS = 1 << 12, // It is not NOBITS.
+  TRAIT_PROGBITS = 1 << 13,
+  TRAIT_SYNTHETIC = 1 << 14,
+  TRAIT_KEPT = 1 << 15,
+  TRAIT_BITS = TRAIT_CONTENTS | TRAIT_PROGBITS | TRAIT_SYNTHETIC | TRAIT_KEPT,
+};
+
 // By section id.
 struct matches {
-  const uint32_t *output_ids; // 0 for a section under /DISCARD/.
-  const uint8_t *is_kept;     // By KEEP.
-  const uint32_t *rule_ids;   // For the layout.
+  const uint32_t *output_ids;        // 0 for a section under /DISCARD/.
+  const uint8_t *is_kept;            // By KEEP.
+  const uint32_t *rule_ids, *traits; // For the layout.
 };
 
 // Runs before garbage collection. Adds the output sections of orphans to the plan.

@@ -94,6 +94,11 @@ struct output_identity {
   struct property forced_property; // Bits that the note gains, whatever the objects say.
 };
 
+// A program header for the output section of some type, such as a table for unwinding.
+struct section_segment {
+  uint32_t section_type, segment_type;
+};
+
 struct target {
   const char *name;              // For messages: "x86-64".
   const char *const *emulations; // For -m; the last is NULL.
@@ -139,6 +144,7 @@ struct target {
   void (*fill_code)(uint8_t *bytes, size_t size);
   // Optional. Output sections that the default script gains, in script syntax.
   const char *script_after_rodata, *script_after_data, *script_after_bss;
+  const struct section_segment *section_segments; // Optional. The last is zeroed.
 
   // What the objects have in common.
   uint32_t features_property; // The property whose word is feature_bits, or zero.

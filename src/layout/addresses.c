@@ -1,0 +1,357 @@
+// One pass over the plan: moves the location counter, and gives every section and symbol its
+// address.
+#include <inttypes.h>
+
+#include "layout/state.h"
+
+struct pass {
+  struct layout *layout;
+  uint32_t near_id;       // The section that symbols outside sections go with.
+  size_t first_unsettled; // The first step whose symbol should go with the next section instead.
+  uint32_t tls_zeros_id;  // The last loaded section, if it was zeroed TLS.
+  uint32_t overlay_id;    // The first section of the latest overlay.
+  uint64_t overlay_end;
+  bool has_fill; // The section being filled has a pattern in force.
+};
+
+// The loop that every member goes through. `padding` is NULL unless no-ops fill the gaps.
+static ALWAYS_INLINE uint64_t place_members(const struct layout *layout, const struct run *run,
+                                            uint64_t forced_alignment, uint32_t *padding) {
+  const uint32_t *members = run->members;
+  const uint64_t *sizes = layout->extents->sizes;
+  const uint8_t *align_log2 = layout->extents->align_log2;
+  uint64_t *addrs = layout->placement.addrs;
+  uint64_t dot = run->start;
+  for (size_t i = 0, count = run->tally.count; i < count; i++) {
+    uint32_t id = members[i];
+    uint64_t addr = align_up(dot, forced_alignment ? forced_alignment : 1ULL << align_log2[id]);
+    addrs[id] = addr;
+    if (padding)
+      padding[id] = (uint32_t)(addr - dot);
+    dot = addr + sizes[id];
+  }
+  return dot;
+}
+
+static void place_run(const struct pass *pass, struct run *run, uint64_t forced_alignment) {
+  struct layout *layout = pass->layout;
+  if (!run->is_placed || run->start != layout->dot || run->forced_alignment != forced_alignment) {
+    const struct output_section *output = layout_output(layout, layout->current_id);
+    bool pads_code = (output->flags & SHF_EXECINSTR) && output->type != SHT_NOBITS;
+    uint32_t *padding = pads_code && !pass->has_fill ? layout->placement.code_padding : NULL;
+    run->is_placed = true;
+    run->start = layout->dot;
+    run->forced_alignment = forced_alignment;
+    run->end = UNLIKELY(forced_alignment) ? place_members(layout, run, forced_alignment, padding)
+                                          : place_members(layout, run, 0, padding);
+  }
+  layout->dot = run->end;
+}
+
+static void move_dot(struct layout *layout, struct placed_step *item) {
+  const struct statement *statement = item->step.statement;
+  struct value value = layout_evaluate(layout, statement->assignment.value);
+  if (statement->assignment.value->kind == EXPR_ASSERT)
+    return;
+  if (value.base == VALUE_NUMBER)
+    value.base = layout->current_id;
+  item->value = layout_absolute(layout, value);
+  if (layout->current_id && item->value < layout->dot)
+    layout_error(layout, statement->place,
+                 "the location counter cannot move backwards in %s, from %#" PRIx64 " to %#" PRIx64,
+                 layout_output(layout, layout->current_id)->name, layout->dot, item->value);
+  else
+    layout->dot = item->value;
+}
+
+static struct symbol_state *assigned_state(const struct layout *layout,
+                                           const struct placed_step *item) {
+  const char *name = item->step.statement->assignment.name;
+  return &layout->values[plan_find_symbol(layout->plan, name) - layout->plan->symbols.items];
+}
+
+static void assign_symbol(const struct pass *pass, struct placed_step *item) {
+  struct layout *layout = pass->layout;
+  struct symbol_state *state = assigned_state(layout, item);
+  layout->assignee = &layout->plan->symbols.items[state - layout->values];
+  struct value value = layout_evaluate(layout, item->step.statement->assignment.value);
+  layout->assignee = NULL;
+  if (value.base == VALUE_NUMBER)
+    value.base = layout->current_id;
+  *state = (struct symbol_state){value, layout->current_id ? layout->current_id : pass->near_id,
+                                 layout->pass};
+  item->value = layout_absolute(layout, value);
+}
+
+// The steps that may stand both inside and outside a section.
+static void run_plain_step(const struct pass *pass, struct placed_step *item) {
+  if (item->step.kind == STATEMENT_ASSERT)
+    layout_evaluate(pass->layout, item->step.statement->assertion);
+  else if (!item->step.statement->assignment.name)
+    move_dot(pass->layout, item);
+  else if (!item->is_idle)
+    assign_symbol(pass, item);
+}
+
+static void run_inner_step(struct pass *pass, struct placed_step *item, uint64_t forced_alignment) {
+  struct layout *layout = pass->layout;
+  const struct statement *statement = item->step.statement;
+  switch (item->step.kind) {
+  case STATEMENT_INPUT:
+    place_run(pass, &layout->runs[item->step.id], forced_alignment);
+    break;
+  case STATEMENT_DATA:
+    if (statement->data.value)
+      item->value = layout_evaluate_number(layout, statement->data.value);
+    layout->dot += statement->data.size;
+    break;
+  case STATEMENT_FILL:
+    if (statement->fill->value)
+      item->value = layout_evaluate_number(layout, statement->fill->value);
+    pass->has_fill = true;
+    break;
+  default:
+    run_plain_step(pass, item);
+  }
+}
+
+static void fill_output(struct pass *pass, uint32_t id, uint64_t forced_alignment) {
+  struct layout *layout = pass->layout;
+  struct output_section *output = layout_output(layout, id);
+  const struct output_state *state = &layout->states[id];
+  layout->current_id = id;
+  layout->dot = output->addr;
+  pass->has_fill = layout_planned(layout, id)->syntax->fill;
+  vec_each (item, &state->steps) {
+    item->addr = layout->dot;
+    run_inner_step(pass, item, forced_alignment);
+    // What is left out takes no room, even for alignment.
+    if (!state->is_present)
+      layout->dot = output->addr;
+    item->size = layout->dot - item->addr;
+  }
+  layout->current_id = 0;
+  output->size = layout->dot - output->addr;
+}
+
+// 0 if `expr` is NULL.
+static uint64_t evaluate_alignment(struct layout *layout, const struct expr *expr) {
+  if (!expr)
+    return 0;
+  unsigned log2 = log2_ceil(layout_evaluate_number(layout, expr));
+  if (log2 <= ALIGNMENT_LIMIT_LOG2)
+    return 1ULL << log2;
+  layout_error(layout, expr->place, "an alignment may be at most 2^%d", ALIGNMENT_LIMIT_LOG2);
+  return 1;
+}
+
+struct alignments {
+  uint64_t stated; // By ALIGN after the colon; at least 1.
+  uint64_t forced; // By SUBALIGN, or 0.
+  uint64_t start;  // What the address was rounded to.
+  uint64_t gap;    // How far that moved it.
+};
+
+static uint64_t choose_address(const struct pass *pass, uint32_t id, struct alignments *align) {
+  struct layout *layout = pass->layout;
+  const struct plan_output *planned = layout_planned(layout, id);
+  const struct output_state *state = &layout->states[id];
+  const struct output_section *output = layout_output(layout, id);
+  align->start = planned->address ? align->stated : output->alignment;
+  uint64_t addr = layout->regions[state->region_id].placed.next_addr;
+  if (planned->address) {
+    addr = layout_evaluate_number(layout, planned->address);
+  } else if (planned->syntax->overlay == OVERLAY_LATER) {
+    align->start = 1;
+    addr = layout_output(layout, pass->overlay_id)->addr;
+  } else if (state->has_no_address) {
+    addr = 0;
+  } else if (pass->tls_zeros_id && output_is_tls_zeros(output)) {
+    const struct output_section *earlier = layout_output(layout, pass->tls_zeros_id);
+    addr = earlier->addr + earlier->size;
+  }
+  align->gap = align_up(addr, align->start) - addr;
+  return addr + align->gap;
+}
+
+static uint64_t choose_load_address(struct layout *layout, uint32_t id,
+                                    const struct alignments *align) {
+  const struct output_description *syntax = layout_planned(layout, id)->syntax;
+  const struct output_state *state = &layout->states[id];
+  const struct output_section *output = layout_output(layout, id);
+  if (syntax->load_address)
+    return layout_evaluate_number(layout, syntax->load_address);
+  if (state->load_region_id) {
+    uint64_t next = layout->regions[state->load_region_id].placed.next_addr;
+    if (syntax->aligns_with_input)
+      return next + align->gap;
+    return align_up(next, state->load_region_id == state->region_id ? align->start : align->stated);
+  }
+  uint32_t last_id = layout->regions[state->region_id].last_output_id;
+  const struct output_section *last = layout_output(layout, last_id);
+  if (!last_id || !(output->flags & SHF_ALLOC))
+    return output->addr;
+  if (syntax->overlay == OVERLAY_LATER)
+    return last->load_addr + last->size;
+  if (output->addr < last->addr && output->size && output->addr + output->size <= last->addr)
+    return output->addr;
+  return align_up(output->addr + (last->load_addr - last->addr), align->start);
+}
+
+// Moves the regions on past a section that is loaded.
+static void occupy_regions(struct pass *pass, uint32_t id) {
+  struct layout *layout = pass->layout;
+  const struct output_state *state = &layout->states[id];
+  const struct output_section *output = layout_output(layout, id);
+  struct region_state *region = &layout->regions[state->region_id];
+  bool is_tls_zeros = output_is_tls_zeros(output);
+  if (is_tls_zeros && pass->tls_zeros_id && !layout_planned(layout, id)->address)
+    layout->dot = region->placed.next_addr;
+  if (state->is_present)
+    pass->tls_zeros_id = is_tls_zeros ? id : 0;
+  region->placed.next_addr = layout->dot;
+
+  const struct output_section *last = layout_output(layout, region->last_output_id);
+  bool sets_distance = output->size || (region->last_output_id ? output->addr >= last->addr
+                                                               : output->addr != output->load_addr);
+  if (sets_distance && !is_tls_zeros && !state->load_region_id)
+    region->last_output_id = id;
+  if (state->load_region_id && state->load_region_id != state->region_id &&
+      (output->type != SHT_NOBITS || layout_planned(layout, id)->syntax->aligns_with_input))
+    layout->regions[state->load_region_id].placed.next_addr =
+        output->load_addr + output_memory_size(output);
+}
+
+static void place_output(struct pass *pass, struct placed_step *item) {
+  struct layout *layout = pass->layout;
+  uint32_t id = item->step.id;
+  const struct output_description *syntax = layout_planned(layout, id)->syntax;
+  struct output_state *state = &layout->states[id];
+  struct output_section *output = layout_output(layout, id);
+  struct alignments align = {.stated = max_u64(1, evaluate_alignment(layout, syntax->alignment)),
+                             .forced = evaluate_alignment(layout, syntax->subalignment)};
+  output->alignment = max_u64(align.stated, 1ULL << state->tally.align_log2);
+  if (state->tally.count)
+    output->alignment = max_u64(output->alignment, align.forced);
+  if (id == layout->first_tls_id)
+    output->alignment = max_u64(output->alignment, layout->tls_alignment);
+  if (syntax->fill && syntax->fill->value)
+    item->value = layout_evaluate_number(layout, syntax->fill->value);
+
+  uint64_t dot_before = layout->dot;
+  output->addr = choose_address(pass, id, &align);
+  fill_output(pass, id, align.forced);
+  layout->dot = output->addr;
+  output->load_addr = choose_load_address(layout, id, &align);
+  state->is_relro = layout->data_segment.is_in_relro;
+  if (syntax->overlay == OVERLAY_FIRST) {
+    pass->overlay_id = id;
+    pass->overlay_end = output->addr;
+  }
+  pass->overlay_end = max_u64(pass->overlay_end, output->addr + output->size);
+
+  if (item->is_idle || state->has_no_address) {
+    layout->dot = dot_before;
+    return;
+  }
+  layout->dot = output->addr + output_memory_size(output);
+  if (output->flags & SHF_ALLOC)
+    occupy_regions(pass, id);
+}
+
+// A symbol goes with the section before it, unless the location counter was set in between.
+static void track_nearest(struct pass *pass, size_t index) {
+  const struct layout *layout = pass->layout;
+  const struct placed_step *items = layout->states[0].steps.items;
+  const struct step *step = &items[index].step;
+  if (step->kind == STATEMENT_ASSIGNMENT && !step->statement->assignment.name)
+    pass->first_unsettled = min_u64(pass->first_unsettled, index);
+  if (step->kind != STATEMENT_OUTPUT || !layout->states[step->id].is_present ||
+      (layout_output(layout, step->id)->flags & (SHF_ALLOC | SHF_TLS)) != SHF_ALLOC)
+    return;
+  pass->near_id = step->id;
+  for (size_t i = pass->first_unsettled; i < index; i++)
+    if (items[i].step.kind == STATEMENT_ASSIGNMENT && items[i].step.statement->assignment.name)
+      assigned_state(layout, &items[i])->near_id = step->id;
+  pass->first_unsettled = SIZE_MAX;
+}
+
+static void reset_regions(struct layout *layout) {
+  layout->regions[0] = (struct region_state){.placed.length = UINT64_MAX};
+  struct region_state *state = layout->regions + 1;
+  vec_each (region, &layout->plan->commands->regions) {
+    uint64_t origin = layout_evaluate_number(layout, region->origin);
+    uint64_t length = layout_evaluate_number(layout, region->length);
+    *state++ = (struct region_state){.placed = {origin, length, origin}};
+  }
+}
+
+static void run_steps(struct layout *layout) {
+  struct pass pass = {
+      .layout = layout, .near_id = layout->states[0].stand_in_id, .first_unsettled = SIZE_MAX};
+  layout->pass++;
+  layout->dot = 0;
+  reset_regions(layout);
+  const struct placed_steps *steps = &layout->states[0].steps;
+  for (size_t i = 0; i < steps->count; i++) {
+    struct placed_step *item = &steps->items[i];
+    item->addr = layout->dot;
+    if (item->step.kind == STATEMENT_OUTPUT) {
+      if (!layout_planned(layout, item->step.id)->is_disabled)
+        place_output(&pass, item);
+    } else if (item->step.kind == STATEMENT_OVERLAY_END) {
+      layout->dot = pass.overlay_end;
+      layout->regions[layout->states[pass.overlay_id].region_id].placed.next_addr = layout->dot;
+    } else {
+      run_plain_step(&pass, item);
+      layout->regions[0].placed.next_addr = layout->dot;
+    }
+    item->size = layout->dot - item->addr;
+    track_nearest(&pass, i);
+  }
+}
+
+// Where the data segment must start for RELRO to end on a page boundary: each section moves up
+// as far as its alignment lets it.
+static uint64_t start_for_relro(const struct layout *layout) {
+  const struct data_segment *segment = &layout->data_segment;
+  uint64_t start = align_up(segment->relro_end, segment->page_size) - segment->relro_offset;
+  for (size_t i = layout->placement.file_order.count; i-- > 0;) {
+    uint32_t id = layout->placement.file_order.items[i];
+    const struct output_section *output = layout_output(layout, id);
+    if (layout->states[id].is_relro && (output->flags & SHF_ALLOC))
+      start = align_down(start - output_memory_size(output), output->alignment);
+  }
+  return max_u64(start, segment->start);
+}
+
+// Starting on a page boundary may save the data segment a page of memory.
+static uint64_t start_for_fewest_pages(const struct data_segment *segment) {
+  uint64_t page_size = segment->common_page_size;
+  uint64_t head = -segment->start % page_size, tail = segment->end % page_size;
+  if (!head || !tail || head + tail > page_size ||
+      align_down(segment->start, page_size) == align_down(segment->end, page_size))
+    return segment->start;
+  return align_down(segment->start, segment->page_size) +
+         align_up(segment->start, page_size) % segment->page_size;
+}
+
+void layout_run_pass(struct layout *layout) {
+  struct data_segment *segment = &layout->data_segment;
+  bool reports_errors = layout->reports_errors;
+  layout->reports_errors = false;
+  *segment = (struct data_segment){0};
+  run_steps(layout);
+
+  uint64_t start = segment->start;
+  bool is_ragged = segment->has_relro_end && segment->relro_end % segment->page_size;
+  if (is_ragged)
+    start = start_for_relro(layout);
+  else if (segment->has_start && segment->has_end && !segment->has_relro_end)
+    start = start_for_fewest_pages(segment);
+  layout->reports_errors = reports_errors;
+  if (is_ragged || start != segment->start || reports_errors) {
+    *segment = (struct data_segment){.is_adjusted = true, .start = start};
+    run_steps(layout);
+  }
+}

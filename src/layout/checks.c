@@ -1,0 +1,219 @@
+// What makes a layout impossible: sections too large, out of their regions, or on top of another.
+#include <inttypes.h>
+
+#include "layout/state.h"
+
+enum { LISTED_SECTION_LIMIT = 5, OVERLAP_LIMIT = 10 };
+
+static void check_extents(const struct layout *layout, const struct output_section *output) {
+  const struct env *env = layout->env;
+  for (uint32_t i = 0; i < output->member_count; i++) {
+    uint32_t id = output->members[i];
+    if (layout->extents->sizes[id] >> SECTION_SIZE_LIMIT_LOG2)
+      diag_error(env->diag, "%s: a size of %#" PRIx64 " is too large; it must be below 2^%d",
+                 section_describe(env, layout->plan->sections, id), layout->extents->sizes[id],
+                 SECTION_SIZE_LIMIT_LOG2);
+    if (layout->extents->align_log2[id] > ALIGNMENT_LIMIT_LOG2)
+      diag_error(env->diag, "%s: an alignment of 2^%d is too large; the limit is 2^%d",
+                 section_describe(env, layout->plan->sections, id), layout->extents->align_log2[id],
+                 ALIGNMENT_LIMIT_LOG2);
+  }
+}
+
+// --orphan-handling
+static void report_orphans(const struct layout *layout, const struct plan_rule *rule,
+                           const struct run *run) {
+  const struct env *env = layout->env;
+  enum orphan_handling handling = env->options->orphan_handling;
+  if ((handling != ORPHANS_WARN && handling != ORPHANS_ERROR) || rule->syntax || !rule->output_id ||
+      layout_planned(layout, rule->output_id)->origin == ORIGIN_SYMBOL_TABLE)
+    return;
+  for (uint32_t i = 0; i < run->tally.count; i++) {
+    uint32_t id = run->members[i];
+    // The linker's own note of its name is no business of the script's.
+    if (id != SYNTHETIC_COMMENT)
+      (handling == ORPHANS_WARN ? diag_warning : diag_error)(
+          env->diag, "%s: no rule of the script matches this orphan section; it goes in %s",
+          section_describe(env, layout->plan->sections, id),
+          layout_output(layout, rule->output_id)->name);
+  }
+}
+
+void layout_check_members(const struct layout *layout) {
+  for (uint32_t id = 1; id < layout->placement.output_count; id++) {
+    const struct tally *tally = &layout->states[id].tally;
+    if (tally->size_bits >> SECTION_SIZE_LIMIT_LOG2 || tally->align_log2 > ALIGNMENT_LIMIT_LOG2)
+      check_extents(layout, layout_output(layout, id));
+  }
+  for (uint32_t id = 0; id < layout->plan->rules.count; id++)
+    report_orphans(layout, &layout->plan->rules.items[id], &layout->runs[id]);
+}
+
+static bool is_in_region(const struct layout *layout, uint32_t id, uint32_t region_id) {
+  const struct output_state *state = &layout->states[id];
+  const struct output_section *output = layout_output(layout, id);
+  return (output->flags & SHF_ALLOC) &&
+         (state->region_id == region_id ||
+          (state->load_region_id == region_id && output->type != SHT_NOBITS));
+}
+
+static const char *list_largest(const struct layout *layout, uint32_t region_id) {
+  const struct env *env = layout->env;
+  keyed_id_vec outputs = {0}, inputs = {0};
+  vec_each (id, &layout->placement.file_order) {
+    const struct output_section *output = layout_output(layout, *id);
+    if (!is_in_region(layout, *id, region_id))
+      continue;
+    vec_push(&outputs, (struct keyed_id){~output->size, *id});
+    for (const uint32_t *at = output->members; at < output->members + output->member_count; at++)
+      if (layout->extents->sizes[*at])
+        vec_push(&inputs, (struct keyed_id){~layout->extents->sizes[*at], *at});
+  }
+  sort_by_key(outputs.items, outputs.count);
+  sort_by_key(inputs.items, inputs.count);
+  const char *text = "\n  its largest output sections:";
+  for (size_t i = 0; i < min_u64(outputs.count, LISTED_SECTION_LIMIT); i++)
+    text = text_format(env->arena, "%s\n  %10" PRIu64 "  %s", text, ~outputs.items[i].key,
+                       layout_output(layout, outputs.items[i].id)->name);
+  for (size_t i = 0; i < min_u64(inputs.count, LISTED_SECTION_LIMIT); i++)
+    text = text_format(env->arena, "%s%s\n  %10" PRIu64 "  %s", text,
+                       i ? "" : "\n  its largest input sections:", ~inputs.items[i].key,
+                       section_describe(env, layout->plan->sections, inputs.items[i].id));
+  vec_free(&outputs);
+  vec_free(&inputs);
+  return text;
+}
+
+struct overflow {
+  uint32_t first_id; // The first output section that does not fit.
+  uint64_t size;
+};
+
+static void check_fit(const struct layout *layout, uint32_t id, uint32_t region_id, uint64_t addr,
+                      struct overflow *overflows) {
+  const struct placed_region *region = &layout->regions[region_id].placed;
+  const struct output_section *output = layout_output(layout, id);
+  uint64_t size = output_memory_size(output);
+  if (!region_id || range_fits(addr - region->origin, size, region->length))
+    return;
+  if (addr < region->origin) {
+    script_error(layout->env, layout_planned(layout, id)->place,
+                 "%s, at %#" PRIx64 ", is not within region %s, which starts at %#" PRIx64,
+                 output->name, addr, layout->plan->commands->regions.items[region_id - 1].name,
+                 region->origin);
+    return;
+  }
+  struct overflow *overflow = &overflows[region_id];
+  if (!overflow->first_id)
+    overflow->first_id = id;
+  overflow->size = max_u64(overflow->size, addr - region->origin + size - region->length);
+}
+
+static void check_regions(const struct layout *layout) {
+  const struct script_layout *commands = layout->plan->commands;
+  struct overflow *overflows =
+      arena_array(layout->env->arena, struct overflow, commands->regions.count + 1);
+  vec_each (id, &layout->placement.file_order) {
+    const struct output_state *state = &layout->states[*id];
+    const struct output_section *output = layout_output(layout, *id);
+    const struct plan_output *planned = layout_planned(layout, *id);
+    if (!(output->flags & SHF_ALLOC))
+      continue;
+    if (commands->regions.count && !state->region_id && !planned->address &&
+        planned->origin == ORIGIN_SCRIPT && planned->syntax->overlay != OVERLAY_LATER &&
+        output_memory_size(output) && !layout->plan->default_script)
+      script_error(layout->env, planned->place,
+                   "no memory region is specified for %s; add >REGION after its closing brace",
+                   output->name);
+    check_fit(layout, *id, state->region_id, output->addr, overflows);
+    if (output->type != SHT_NOBITS)
+      check_fit(layout, *id, state->load_region_id, output->load_addr, overflows);
+  }
+  for (uint32_t id = 1; id <= commands->regions.count; id++)
+    if (overflows[id].first_id)
+      diag_error(layout->env->diag,
+                 "region %s, of %" PRIu64 " bytes, overflowed by %" PRIu64
+                 " bytes; %s is the first section that does not fit%s",
+                 commands->regions.items[id - 1].name, layout->regions[id].placed.length,
+                 overflows[id].size, layout_output(layout, overflows[id].first_id)->name,
+                 list_largest(layout, id));
+}
+
+static bool check_address_space(const struct layout *layout) {
+  uint64_t last_addr = layout->env->target->format.is_64_bit ? UINT64_MAX : UINT32_MAX;
+  vec_each (id, &layout->placement.file_order) {
+    const struct output_section *output = layout_output(layout, *id);
+    uint64_t addr = max_u64(output->addr, output->type == SHT_NOBITS ? 0 : output->load_addr);
+    if (!range_fits(addr, output->size ? output->size - 1 : 0, last_addr)) {
+      script_error(layout->env, layout_planned(layout, *id)->place,
+                   "%s, of %#" PRIx64 " bytes at %#" PRIx64 ", does not fit in the address space",
+                   output->name, output->size, addr);
+      return false;
+    }
+  }
+  return true;
+}
+
+// Sections that start at one address and are loaded from different ones make up an overlay.
+static bool is_overlay_pair(const struct output_section *a, const struct output_section *b) {
+  return a->addr == b->addr && a->load_addr != b->load_addr;
+}
+
+// Returns whether there are none.
+static bool check_overlaps(const struct layout *layout, bool as_loaded) {
+  keyed_id_vec spans = {0};
+  vec_each (id, &layout->placement.file_order) {
+    const struct output_section *output = layout_output(layout, *id);
+    if ((output->flags & SHF_ALLOC) &&
+        (as_loaded ? output_file_size(output) : output_memory_size(output)))
+      vec_push(&spans, (struct keyed_id){as_loaded ? output->load_addr : output->addr, *id});
+  }
+  sort_by_key(spans.items, spans.count);
+  unsigned count = 0;
+  for (size_t i = 1, furthest = 0; i < spans.count && count < OVERLAP_LIMIT; i++) {
+    const struct keyed_id *span = &spans.items[i], *earlier = &spans.items[furthest];
+    const struct output_section *a = layout_output(layout, earlier->id);
+    const struct output_section *b = layout_output(layout, span->id);
+    uint64_t a_last = earlier->key + a->size - 1, b_last = span->key + b->size - 1;
+    if (span->key <= a_last && (as_loaded || !is_overlay_pair(a, b))) {
+      count++;
+      diag_error(layout->env->diag,
+                 "the %s of %s, %#" PRIx64 " to %#" PRIx64 ", overlap those of %s, %#" PRIx64
+                 " to %#" PRIx64,
+                 as_loaded ? "load addresses" : "addresses", b->name, span->key, b_last, a->name,
+                 earlier->key, a_last);
+    }
+    if (b_last > a_last)
+      furthest = i;
+  }
+  vec_free(&spans);
+  return count == 0;
+}
+
+// Each thread gets a copy of one range, so nothing else may lie within it.
+static void check_tls_is_adjacent(const struct layout *layout) {
+  const struct output_section *intruder = NULL;
+  bool has_begun = false;
+  vec_each (id, &layout->placement.file_order) {
+    const struct output_section *output = layout_output(layout, *id);
+    if (!(output->flags & SHF_TLS)) {
+      if (has_begun && (output->flags & SHF_ALLOC) && output->size)
+        intruder = output;
+    } else if (intruder) {
+      script_error(layout->env, layout_planned(layout, *id)->place,
+                   "thread-local sections must be adjacent, but %s comes before %s", intruder->name,
+                   output->name);
+      return;
+    }
+    has_begun |= !!(output->flags & SHF_TLS);
+  }
+}
+
+void layout_check_addresses(const struct layout *layout) {
+  if (!check_address_space(layout))
+    return;
+  check_regions(layout);
+  check_tls_is_adjacent(layout);
+  if (!layout->env->options->allows_overlaps && check_overlaps(layout, false))
+    check_overlaps(layout, true);
+}

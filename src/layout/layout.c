@@ -1,0 +1,188 @@
+// Runs passes until the addresses, the program headers and the sizes that depend on them agree.
+#include "layout/layout.h"
+
+#include "layout/state.h"
+
+// The header count may shrink only in the first few passes, so that it cannot swing for ever.
+enum { SHRINKING_PASS_LIMIT = 4, REFIT_LIMIT = 100 };
+
+struct layout *layout_create(const struct env *env, const struct plan *plan,
+                             const struct matches *matches, const struct symbol_table *symbols,
+                             const struct extents *extents) {
+  struct arena *arena = env->arena;
+  size_t section_count = plan->sections->count, output_count = plan->outputs.count;
+  struct layout *layout = arena_new(arena, struct layout);
+  *layout = (struct layout){
+      .env = env,
+      .plan = plan,
+      .matches = matches,
+      .symbols = symbols,
+      .extents = extents,
+      .placement = {.outputs = arena_array(arena, struct output_section, output_count),
+                    .output_count = output_count,
+                    .output_ids = arena_array(arena, uint32_t, section_count),
+                    .addrs = arena_array(arena, uint64_t, section_count),
+                    .code_padding = arena_array(arena, uint32_t, section_count),
+                    .assigned = arena_array(arena, struct assigned_value, symbols->assigned_count)},
+      .page_size =
+          env->options->max_page_size ? env->options->max_page_size : env->target->max_page_size,
+      .runs = arena_array(arena, struct run, plan->rules.count),
+      .states = arena_array(arena, struct output_state, output_count),
+      .regions = arena_array(arena, struct region_state, plan->commands->regions.count + 1),
+      .values = arena_array(arena, struct symbol_state, plan->symbols.count),
+  };
+  layout_output(layout, 0)->name = "";
+  layout_gather(layout);
+  layout_sort_members(layout);
+  layout_choose_outputs(layout);
+  vec_each (id, &layout->folded_ids)
+    layout->placement.output_ids[*id] = layout->placement.output_ids[extents->stand_ins[*id]];
+  layout_check_members(layout);
+  layout_decide_stack(layout);
+  return layout;
+}
+
+const struct placement *layout_placement(const struct layout *layout) {
+  return &layout->placement;
+}
+
+struct placed_steps layout_steps(const struct layout *layout, uint32_t output_id) {
+  return layout->states[output_id].steps;
+}
+
+const struct placed_region *layout_region(const struct layout *layout, uint32_t region_id) {
+  return &layout->regions[region_id].placed;
+}
+
+static struct value builtin_value(const struct layout *layout, const struct plan_symbol *symbol) {
+  switch (symbol->role) {
+  case ROLE_SECTION_START:
+    return (struct value){0, symbol->output_id};
+  case ROLE_SECTION_END:
+    return (struct value){layout_output(layout, symbol->output_id)->size, symbol->output_id};
+  case ROLE_TLS_BASE:
+    return (struct value){0, layout->first_tls_id};
+  default:
+    return layout->has_loaded_headers ? (struct value){layout->header_addr, VALUE_ABSOLUTE}
+                                      : (struct value){0, layout->states[0].stand_in_id};
+  }
+}
+
+static void publish_symbols(struct layout *layout) {
+  for (size_t i = 0; i < layout->plan->symbols.count; i++) {
+    const struct plan_symbol *own = &layout->plan->symbols.items[i];
+    const struct symbol *symbol = &layout->symbols->items[own->symbol_id];
+    struct symbol_state *state = &layout->values[i];
+    if (!own->symbol_id || symbol->kind < SYMBOL_ASSIGNED)
+      continue;
+    if (own->role != ROLE_SCRIPT)
+      state->value = builtin_value(layout, own);
+    uint32_t home_id = state->value.base ? state->value.base : state->near_id;
+    uint64_t value = layout_absolute(layout, state->value);
+    layout->placement.assigned[symbol->value] = (struct assigned_value){
+        layout->env->target->format.is_64_bit ? value : (uint32_t)value,
+        symbol->kind == SYMBOL_ASSIGNED ? layout->states[home_id].stand_in_id : 0};
+  }
+}
+
+// All that one pass hands to the next.
+struct snapshot {
+  VEC(uint64_t) numbers;
+  size_t at;
+  const char *changed_name; // Of the first thing that differs from the pass before, or NULL.
+};
+
+static void record(struct snapshot *snapshot, const char *name, uint64_t number) {
+  if (snapshot->at == snapshot->numbers.count)
+    vec_push(&snapshot->numbers, ~number);
+  uint64_t *kept = &snapshot->numbers.items[snapshot->at++];
+  if (*kept != number && !snapshot->changed_name)
+    snapshot->changed_name = name;
+  *kept = number;
+}
+
+static void take_snapshot(const struct layout *layout, struct snapshot *snapshot) {
+  snapshot->at = 0;
+  snapshot->changed_name = NULL;
+  for (size_t i = 0; i < layout->plan->symbols.count; i++)
+    record(snapshot, layout->plan->symbols.items[i].name,
+           layout_absolute(layout, layout->values[i].value));
+  for (uint32_t id = 1; id < layout->placement.output_count; id++) {
+    const struct output_section *output = layout_output(layout, id);
+    record(snapshot, output->name, output->addr);
+    record(snapshot, output->name, output->load_addr);
+    record(snapshot, output->name, output->size);
+    vec_each (item, &layout->states[id].steps)
+      record(snapshot, output->name, item->addr);
+  }
+  for (size_t i = 0; i < layout->plan->commands->regions.count; i++) {
+    const char *name = layout->plan->commands->regions.items[i].name;
+    record(snapshot, name, layout->regions[i + 1].placed.origin);
+    record(snapshot, name, layout->regions[i + 1].placed.length);
+  }
+  record(snapshot, "the program header table", layout->reserved_segment_count);
+  record(snapshot, "the program header table", layout->segments.count);
+}
+
+static void run_whole_pass(struct layout *layout, bool may_shrink_headers) {
+  layout_run_pass(layout);
+  vec_each (id, &layout->folded_ids)
+    layout->placement.addrs[*id] = layout->placement.addrs[layout->extents->stand_ins[*id]];
+  layout_plan_segments(layout, true);
+  if (may_shrink_headers || layout->segments.count > layout->reserved_segment_count)
+    layout->reserved_segment_count = layout->segments.count;
+  layout->placement.tls = layout_tls_segment(layout);
+  publish_symbols(layout);
+}
+
+static bool settle_addresses(struct layout *layout, bool is_first) {
+  struct snapshot snapshot = {0};
+  bool is_settled = false;
+  for (unsigned count = 0; count < PLAN_PASS_LIMIT && !is_settled; count++) {
+    run_whole_pass(layout, is_first && count < SHRINKING_PASS_LIMIT);
+    take_snapshot(layout, &snapshot);
+    is_settled = !layout_sort_by_links(layout) && !snapshot.changed_name;
+  }
+  vec_free(&snapshot.numbers);
+  if (!is_settled)
+    diag_error(layout->env->diag,
+               "the layout does not settle: %s still changes after %d passes; look for an "
+               "address that depends on itself",
+               snapshot.changed_name ? snapshot.changed_name : "the order of linked sections",
+               PLAN_PASS_LIMIT);
+  return is_settled;
+}
+
+static bool settle_sizes(struct layout *layout, layout_refit *refit, void *context) {
+  for (unsigned count = 0; count < REFIT_LIMIT; count++) {
+    if (!settle_addresses(layout, count == 0))
+      return false;
+    if (!refit(context))
+      return !diag_failed(layout->env->diag);
+    for (size_t id = 0; id < layout->plan->rules.count; id++)
+      layout->runs[id].is_placed = false;
+  }
+  diag_error(layout->env->diag,
+             "the layout does not settle: sizes that depend on addresses still change after %d "
+             "rounds",
+             REFIT_LIMIT);
+  return false;
+}
+
+bool layout_settle(const struct env *env, struct layout *layout, layout_refit *refit,
+                   void *context) {
+  if (diag_failed(env->diag))
+    return false;
+  layout_plan_segments(layout, false);
+  layout->reserved_segment_count = layout->segments.count;
+  if (!settle_sizes(layout, refit, context))
+    return false;
+  layout->reports_errors = true;
+  run_whole_pass(layout, false);
+  if (env->options->prints_memory_usage)
+    layout_print_memory_usage(layout, stdout);
+  layout_check_addresses(layout);
+  if (!diag_failed(env->diag))
+    layout_assign_offsets(layout);
+  return !diag_failed(env->diag);
+}

@@ -1,0 +1,150 @@
+// The order of the sections within a run: by a script's sorting commands, by a list of symbols,
+// or by the sections that they describe. Ties always keep the order of the inputs.
+#include <stdlib.h>
+
+#include "layout/state.h"
+#include "layout/symbol_order.h"
+
+enum { LAST_PRIORITY = 65535 };
+
+struct sorter {
+  const struct layout *layout;
+  const struct plan_rule *rule;
+};
+
+// The number that ends a name such as .init_array.00101, or -1. The old tables ran backwards.
+static long init_priority(const char *name) {
+  const char *dot = strrchr(name, '.');
+  if (!dot || dot[1] < '0' || dot[1] > '9')
+    return -1;
+  char *end;
+  long number = strtol(dot + 1, &end, 10);
+  if (*end)
+    return -1;
+  return text_after(name, ".ctors.") || text_after(name, ".dtors.") ? LAST_PRIORITY - number
+                                                                    : number;
+}
+
+static int compare_numbers(int64_t a, int64_t b) {
+  return (a > b) - (a < b);
+}
+
+// Sections without a priority follow those that have one.
+static int compare_priorities(const char *a, const char *b) {
+  uint64_t first = init_priority(a), second = init_priority(b);
+  return first == second ? strcmp(a, b) : first < second ? -1 : 1;
+}
+
+static int compare_by_key(const struct layout *layout, enum sort_key key, uint32_t a, uint32_t b) {
+  const struct section *sections = layout->plan->sections->items;
+  switch (key) {
+  case SORT_NAME:
+    return strcmp(sections[a].name, sections[b].name);
+  case SORT_ALIGNMENT:
+    return compare_numbers(layout->extents->align_log2[b], layout->extents->align_log2[a]);
+  case SORT_INIT_PRIORITY:
+    return compare_priorities(sections[a].name, sections[b].name);
+  default:
+    return 0;
+  }
+}
+
+static int compare_files(const struct input_file *a, const struct input_file *b) {
+  if (!a->path || !b->path)
+    return compare_numbers(!!a->path, !!b->path);
+  int order = strcmp(a->archive_path ? a->archive_path : a->path,
+                     b->archive_path ? b->archive_path : b->path);
+  return order ? order : strcmp(a->path, b->path);
+}
+
+static int compare_members(const void *first, const void *second, void *context) {
+  const struct sorter *sorter = context;
+  uint32_t a = *(const uint32_t *)first, b = *(const uint32_t *)second;
+  const struct section_table *table = sorter->layout->plan->sections;
+  struct sort_order by_file = sorter->rule->syntax->file_order, by_section = sorter->rule->order;
+  int order = by_file.keys[0] == SORT_NAME
+                  ? compare_files(section_file(table, a), section_file(table, b))
+                  : 0;
+  if (order)
+    return by_file.is_reversed ? -order : order;
+  for (size_t i = 0; i < COUNT_OF(by_section.keys) && !order; i++)
+    order = compare_by_key(sorter->layout, by_section.keys[i], a, b);
+  if (order)
+    return by_section.is_reversed ? -order : order;
+  return compare_numbers(a, b);
+}
+
+static bool is_sorted_by_script(const struct plan_rule *rule) {
+  return rule->syntax &&
+         (rule->order.keys[0] > SORT_NONE || rule->syntax->file_order.keys[0] == SORT_NAME);
+}
+
+typedef uint64_t member_key(const void *context, uint32_t section_id);
+
+// Returns whether anything moved.
+static bool sort_run(struct run *run, member_key *key_of, const void *context) {
+  uint32_t count = run->tally.count;
+  struct keyed_id *items = memory_alloc(count, sizeof *items);
+  for (uint32_t i = 0; i < count; i++)
+    items[i] = (struct keyed_id){key_of(context, run->members[i]), run->members[i]};
+  sort_by_key(items, count);
+  bool has_moved = false;
+  for (uint32_t i = 0; i < count; i++) {
+    has_moved |= run->members[i] != items[i].id;
+    run->members[i] = items[i].id;
+  }
+  memory_free(items);
+  run->is_placed &= !has_moved;
+  return has_moved;
+}
+
+static uint64_t rank_key(const void *ranks, uint32_t section_id) {
+  return ((const uint32_t *)ranks)[section_id];
+}
+
+struct sorting {
+  struct layout *layout;
+  const uint32_t *ranks; // By section id, or NULL.
+  id_vec rule_ids;
+};
+
+static void sort_rule(void *context, size_t index, unsigned worker) {
+  (void)worker;
+  const struct sorting *sorting = context;
+  uint32_t rule_id = sorting->rule_ids.items[index];
+  struct sorter sorter = {sorting->layout, &sorting->layout->plan->rules.items[rule_id]};
+  struct run *run = &sorting->layout->runs[rule_id];
+  if (is_sorted_by_script(sorter.rule))
+    qsort_r(run->members, run->tally.count, sizeof *run->members, compare_members, &sorter);
+  else
+    sort_run(run, rank_key, sorting->ranks);
+}
+
+void layout_sort_members(struct layout *layout) {
+  struct sorting sorting = {
+      .layout = layout, .ranks = symbol_order_ranks(layout->env, layout->symbols, layout->extents)};
+  for (uint32_t id = 0; id < layout->plan->rules.count; id++) {
+    const struct plan_rule *rule = &layout->plan->rules.items[id];
+    bool is_ranked = sorting.ranks && rule->order.keys[0] != SORT_NONE;
+    if (rule->output_id && layout->runs[id].tally.count > 1 &&
+        (is_ranked || is_sorted_by_script(rule)))
+      vec_push(&sorting.rule_ids, id);
+  }
+  pool_for(layout->env->pool, sorting.rule_ids.count, sort_rule, &sorting);
+  vec_free(&sorting.rule_ids);
+}
+
+static uint64_t link_key(const void *context, uint32_t section_id) {
+  const struct layout *layout = context;
+  return layout->placement.addrs[layout->plan->sections->items[section_id].linked_id];
+}
+
+bool layout_sort_by_links(struct layout *layout) {
+  bool has_moved = false;
+  for (uint32_t id = 0; id < layout->plan->rules.count; id++) {
+    struct run *run = &layout->runs[id];
+    if (run->members && (run->tally.any_traits & SHF_LINK_ORDER))
+      has_moved |= sort_run(run, link_key, layout);
+  }
+  return has_moved;
+}

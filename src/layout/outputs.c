@@ -1,0 +1,269 @@
+// What kind of section each output section is, whether it is in the file, and in what order.
+#include "layout/state.h"
+#include "plan/orphans.h"
+
+// What the statements of an output section add to its members.
+struct own_contents {
+  bool has_data, moves_dot;
+};
+
+// The forms of assignment to the location counter that do not by themselves keep an empty section
+// in the file: ". = 0", ". = . + 0" and ". = ALIGN(. != 0 ? n : 1)".
+static bool is_idle_move(const struct expr *value) {
+  if (value->kind == EXPR_ADD && value->operands[0]->kind == EXPR_DOT)
+    value = value->operands[1];
+  if (value->kind == EXPR_NUMBER)
+    return value->number == 0;
+  if (value->kind != EXPR_ALIGN_DOT || value->operands[0]->kind != EXPR_CONDITION)
+    return false;
+  const struct expr *test = value->operands[0]->operands[0];
+  return test->kind == EXPR_UNEQUAL && test->operands[0]->kind == EXPR_DOT;
+}
+
+static struct placed_steps copy_steps(const struct layout *layout, const step_vec *steps) {
+  struct placed_steps placed = {arena_array(layout->env->arena, struct placed_step, steps->count),
+                                steps->count};
+  for (size_t i = 0; i < steps->count; i++) {
+    struct placed_step *item = &placed.items[i];
+    item->step = steps->items[i];
+    if (item->step.kind == STATEMENT_INPUT) {
+      item->members = layout->runs[item->step.id].members;
+      item->member_count = layout->runs[item->step.id].tally.count;
+    } else if (item->step.kind == STATEMENT_ASSIGNMENT) {
+      const struct assignment *assignment = &item->step.statement->assignment;
+      item->is_idle =
+          assignment->name &&
+          !plan_assignment_applies(plan_find_symbol(layout->plan, assignment->name), assignment);
+    }
+  }
+  return placed;
+}
+
+static struct own_contents survey_steps(struct output_state *state) {
+  struct own_contents own = {0};
+  vec_each (item, &state->steps) {
+    own.has_data |= item->step.kind == STATEMENT_DATA;
+    if (item->step.kind != STATEMENT_ASSIGNMENT || item->is_idle)
+      continue;
+    const struct assignment *assignment = &item->step.statement->assignment;
+    state->defines_symbols |= assignment->name != NULL;
+    own.moves_dot |= !assignment->name && !is_idle_move(assignment->value);
+  }
+  return own;
+}
+
+// The loader and the C library find these tables by type, whatever type their pieces have.
+static uint32_t type_by_name(const char *name) {
+  return text_equal(name, ".init_array")      ? SHT_INIT_ARRAY
+         : text_equal(name, ".fini_array")    ? SHT_FINI_ARRAY
+         : text_equal(name, ".preinit_array") ? SHT_PREINIT_ARRAY
+                                              : SHT_NULL;
+}
+
+static uint32_t choose_type(const struct layout *layout, uint32_t id, struct own_contents own) {
+  const struct output_description *syntax = layout_planned(layout, id)->syntax;
+  const struct output_section *output = layout_output(layout, id);
+  uint32_t traits = layout->states[id].tally.any_traits;
+  if (syntax->type == TYPE_NOLOAD)
+    return SHT_NOBITS;
+  if (syntax->elf_type)
+    return syntax->elf_type;
+  if (!(traits & TRAIT_CONTENTS) && !own.has_data)
+    return syntax->type == TYPE_NOT_ALLOCATED ? SHT_PROGBITS : SHT_NOBITS;
+  if (type_by_name(syntax->name))
+    return type_by_name(syntax->name);
+  if (!output->member_count)
+    return text_after(syntax->name, ".note") ? SHT_NOTE : SHT_PROGBITS;
+  uint32_t type = layout->plan->sections->items[output->members[0]].type;
+  bool is_plain = type == SHT_NOBITS || type == layout->env->target->unwind_section_type;
+  return is_plain || (traits & TRAIT_PROGBITS) ? SHT_PROGBITS : type;
+}
+
+static uint64_t choose_flags(const struct layout *layout, uint32_t id, struct own_contents own) {
+  enum { OF_ANY = SHF_WRITE | SHF_ALLOC | SHF_EXECINSTR | SHF_TLS };
+  const struct output_description *syntax = layout_planned(layout, id)->syntax;
+  const struct tally *tally = &layout->states[id].tally;
+  uint32_t of_all = SHF_LINK_ORDER | SHF_INFO_LINK | (SHF_MASKPROC & ~SHF_EXCLUDE);
+  if (!(tally->any_traits & SHF_ALLOC) && !own.has_data)
+    of_all |= SHF_MERGE | SHF_STRINGS;
+  uint64_t flags = tally->any_traits & (OF_ANY | (of_all & ~tally->missing_traits));
+  if (own.has_data)
+    flags |= SHF_ALLOC;
+  else if (!tally->count)
+    flags |= SHF_ALLOC | SHF_WRITE;
+  if (layout->env->options->paging == PAGING_NONE && (flags & SHF_EXECINSTR))
+    flags |= SHF_WRITE;
+  if (syntax->is_read_only)
+    flags &= ~(uint64_t)SHF_WRITE;
+  if (syntax->type == TYPE_NOT_ALLOCATED)
+    flags &= ~(uint64_t)(SHF_ALLOC | (tally->count ? 0 : SHF_WRITE));
+  return flags;
+}
+
+static uint64_t choose_entry_size(const struct layout *layout,
+                                  const struct output_section *output) {
+  if (output->type && output->type == type_by_name(output->name))
+    return elf_word_size(layout->env->target->format);
+  if (!output->member_count)
+    return 0;
+  const struct section *first = &layout->plan->sections->items[output->members[0]];
+  bool is_table = first->kind == SECTION_SYNTHETIC && first->type == output->type &&
+                  (output->member_count == 1 || output->type != SHT_PROGBITS);
+  return is_table || (output->flags & SHF_MERGE) ? first->entry_size : 0;
+}
+
+static struct output_summary describe_output(struct layout *layout, uint32_t id) {
+  const struct plan_output *planned = layout_planned(layout, id);
+  struct output_state *state = &layout->states[id];
+  struct output_section *output = layout_output(layout, id);
+  output->name = planned->syntax->name;
+  output->alignment = 1;
+  if (planned->is_disabled)
+    return (struct output_summary){0};
+  state->steps = copy_steps(layout, &planned->steps);
+  struct own_contents own = survey_steps(state);
+  output->type = choose_type(layout, id, own);
+  output->flags = choose_flags(layout, id, own);
+  output->entry_size = choose_entry_size(layout, output);
+  if (!output->entry_size)
+    output->flags &= ~(uint64_t)(SHF_MERGE | SHF_STRINGS);
+
+  // A table may yet grow, and an empty TLS section may be there to align the block.
+  enum { KEEPS_EMPTY = TRAIT_KEPT | TRAIT_SYNTHETIC | SHF_TLS };
+  state->is_present = state->tally.size_bits || (state->tally.any_traits & KEEPS_EMPTY) ||
+                      own.has_data || own.moves_dot;
+  state->has_no_address = !(output->flags & SHF_ALLOC) && !planned->address &&
+                          (planned->origin != ORIGIN_SCRIPT || text_after(output->name, ".debug"));
+  uint32_t traits = output->flags | (output->type == SHT_NOBITS ? 0 : TRAIT_CONTENTS);
+  return (struct output_summary){output->type, traits, state->is_present || state->tally.count};
+}
+
+static bool is_call_of(const struct step *step, enum expr_kind function) {
+  return step->kind == STATEMENT_ASSIGNMENT && step->statement->assignment.value->kind == function;
+}
+
+// The default script pads RELRO to a page with a section of its own. With nothing to protect it
+// would be a segment all by itself.
+static void drop_needless_padding(struct layout *layout) {
+  bool has_relro_data = false;
+  vec_each (item, &layout->states[0].steps) {
+    if (is_call_of(&item->step, EXPR_DATA_SEGMENT_ALIGN))
+      has_relro_data = false;
+    if (item->step.kind != STATEMENT_OUTPUT)
+      continue;
+    struct output_state *state = &layout->states[item->step.id];
+    const struct output_section *output = layout_output(layout, item->step.id);
+    if (!has_relro_data && !state->tally.count && text_equal(output->name, ".relro_padding"))
+      state->is_present = false;
+    has_relro_data |= state->is_present && !output_is_tls_zeros(output);
+  }
+}
+
+static bool can_hold_symbols(const struct layout *layout, uint32_t id) {
+  return layout->states[id].is_present &&
+         (layout_output(layout, id)->flags & (SHF_ALLOC | SHF_TLS)) == SHF_ALLOC;
+}
+
+// Symbols in a section that is left out go with the one before it, or else the first.
+static void choose_stand_ins(struct layout *layout) {
+  uint32_t near_id = 0;
+  vec_each (item, &layout->states[0].steps)
+    if (!near_id && item->step.kind == STATEMENT_OUTPUT && can_hold_symbols(layout, item->step.id))
+      near_id = item->step.id;
+  layout->states[0].stand_in_id = near_id;
+  vec_each (item, &layout->states[0].steps) {
+    uint32_t id = item->step.id;
+    if (item->step.kind != STATEMENT_OUTPUT)
+      continue;
+    struct output_state *state = &layout->states[id];
+    state->is_present |= !near_id && state->tally.count;
+    if (can_hold_symbols(layout, id))
+      near_id = id;
+    state->stand_in_id = state->is_present ? id : near_id;
+    item->is_idle = !state->is_present && !state->defines_symbols;
+    const struct output_section *output = layout_output(layout, id);
+    for (uint32_t i = 0; !state->is_present && i < output->member_count; i++)
+      layout->placement.output_ids[output->members[i]] = near_id;
+  }
+}
+
+static void number_outputs(struct layout *layout) {
+  vec_each (item, &layout->states[0].steps) {
+    uint32_t id = item->step.id;
+    if (item->step.kind != STATEMENT_OUTPUT || !layout->states[id].is_present)
+      continue;
+    struct output_section *output = layout_output(layout, id);
+    output->index = vec_push(&layout->placement.file_order, id) + 1;
+    if (!(output->flags & SHF_TLS))
+      continue;
+    if (!layout->first_tls_id)
+      layout->first_tls_id = id;
+    layout->tls_alignment =
+        max_u64(layout->tls_alignment, 1ULL << layout->states[id].tally.align_log2);
+  }
+}
+
+// The first region whose attributes suit a section that names none.
+static uint32_t region_by_attributes(const struct layout *layout,
+                                     const struct output_section *output) {
+  unsigned attributes = REGION_ALLOCATED;
+  if (!(output->flags & SHF_WRITE))
+    attributes |= REGION_READ_ONLY;
+  if (output->flags & SHF_EXECINSTR)
+    attributes |= REGION_EXECUTABLE;
+  if ((output->flags & SHF_WRITE) ||
+      (output->type == SHT_NOBITS && !(output->flags & SHF_EXECINSTR)))
+    attributes |= REGION_WRITABLE;
+  if (output->type != SHT_NOBITS)
+    attributes |= REGION_INITIALIZED;
+  uint32_t id = 0;
+  vec_each (region, &layout->plan->commands->regions) {
+    id++;
+    if ((region->wanted_attributes & attributes) && !(region->refused_attributes & attributes))
+      return id;
+  }
+  return 0;
+}
+
+static void choose_regions(struct layout *layout, const uint32_t *hosts) {
+  uint32_t last_region_id = 0, last_load_region_id = 0;
+  vec_each (item, &layout->states[0].steps) {
+    uint32_t id = item->step.id;
+    if (item->step.kind != STATEMENT_OUTPUT)
+      continue;
+    const struct plan_output *planned = layout_planned(layout, id);
+    const struct plan_output *source = hosts[id] ? layout_planned(layout, hosts[id]) : planned;
+    const struct output_section *output = layout_output(layout, id);
+    struct output_state *state = &layout->states[id];
+    if (state->has_no_address || planned->is_disabled)
+      continue;
+    state->region_id = source->region_id;
+    state->load_region_id = source->load_region_id;
+    if (!state->region_id && !source->address)
+      state->region_id = state->load_region_id;
+    // A section that follows another in its region is loaded after it too.
+    if (!state->load_region_id && !planned->syntax->load_address && !planned->address &&
+        state->region_id == last_region_id)
+      state->load_region_id = last_load_region_id;
+    last_region_id = state->region_id;
+    last_load_region_id = state->load_region_id;
+    if (!state->region_id && !planned->address && (output->flags & SHF_ALLOC))
+      state->region_id = region_by_attributes(layout, output);
+  }
+}
+
+void layout_choose_outputs(struct layout *layout) {
+  struct arena *arena = layout->env->arena;
+  uint32_t count = layout->placement.output_count;
+  struct output_summary *summaries = arena_array(arena, struct output_summary, count);
+  uint32_t *hosts = arena_array(arena, uint32_t, count);
+  for (uint32_t id = 1; id < count; id++)
+    summaries[id] = describe_output(layout, id);
+  step_vec steps = orphans_place(layout->env, layout->plan, summaries, hosts);
+  layout->states[0].steps = copy_steps(layout, &steps);
+  vec_free(&steps);
+  drop_needless_padding(layout);
+  choose_stand_ins(layout);
+  number_outputs(layout);
+  choose_regions(layout, hosts);
+}

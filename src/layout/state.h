@@ -1,0 +1,179 @@
+// What the parts of the layout engine share. A pass runs the plan's steps once, reading whatever
+// it has not reached yet from the pass before. Passes repeat until two agree, and only then does
+// one report errors.
+#pragma once
+
+#include "layout/layout.h"
+#include "options/options.h"
+#include "target/target.h"
+
+// Anything larger is taken for damage or a slip.
+enum { SECTION_SIZE_LIMIT_LOG2 = 40, ALIGNMENT_LIMIT_LOG2 = 32, FILE_SIZE_LIMIT_LOG2 = 36 };
+
+// A sum over some input sections.
+struct tally {
+  uint32_t count;
+  uint32_t any_traits, missing_traits; // What at least one has, and what at least one lacks.
+  uint8_t align_log2;
+  uint64_t size_bits; // The sizes, ORed.
+};
+
+// The live sections of one rule.
+struct run {
+  uint32_t *members;
+  struct tally tally;
+  // The members' addresses hold for this start and this forced alignment, if `is_placed`.
+  bool is_placed;
+  uint64_t start, end, forced_alignment;
+};
+
+// A value is a plain number, an absolute address, or an offset in the output section `base`.
+struct value {
+  uint64_t number;
+  uint32_t base;
+};
+
+#define VALUE_ABSOLUTE 0U
+#define VALUE_NUMBER UINT32_MAX
+
+struct symbol_state {
+  struct value value;
+  uint32_t near_id; // The output section that it goes with if the value has none.
+  uint32_t pass;    // The last one that assigned it.
+};
+
+struct output_state {
+  struct placed_steps steps;
+  struct tally tally;
+  uint32_t region_id, load_region_id;
+  uint32_t stand_in_id; // Itself if it is in the file, else a section that is; 0 if none is.
+  bool is_present;      // In the file.
+  bool defines_symbols;
+  bool has_no_address; // Not loaded, and at 0 wherever the location counter stands.
+  bool is_relro;
+};
+
+struct region_state {
+  struct placed_region placed;
+  uint32_t last_output_id; // Later sections keep its distance from address to load address.
+};
+
+// What DATA_SEGMENT_ALIGN and its companions note in a pass.
+struct data_segment {
+  bool has_start, has_relro_end, has_end;
+  bool is_in_relro;
+  bool is_adjusted; // The pass takes `start` as given.
+  uint64_t start, relro_end, relro_offset, end;
+  uint64_t page_size, common_page_size;
+};
+
+// A program header before it has numbers.
+struct segment_plan {
+  uint32_t type, flags;
+  id_vec outputs;
+  bool has_file_header, has_segment_table;
+  const struct segment_request *request; // NULL unless PHDRS asked for it.
+};
+
+struct layout {
+  const struct env *env;
+  const struct plan *plan;
+  const struct matches *matches;
+  const struct symbol_table *symbols;
+  const struct extents *extents;
+  struct placement placement;
+  uint64_t page_size;
+
+  struct run *runs;             // By rule id.
+  struct output_state *states;  // By output id. Entry 0 has the steps outside sections.
+  struct region_state *regions; // By region id. Entry 0 is the whole address space.
+  struct symbol_state *values;  // Like the plan's symbols.
+  id_vec folded_ids;            // The input sections that have stand-ins.
+  uint32_t first_tls_id;        // The output section that starts the TLS block.
+  uint64_t tls_alignment;
+
+  struct data_segment data_segment;
+  VEC(struct segment_plan) segments;
+  size_t reserved_segment_count; // What SIZEOF_HEADERS allows for.
+  bool has_executable_stack;
+  bool has_loaded_headers;
+  uint64_t header_addr;
+
+  // The pass that is running.
+  uint32_t pass;
+  bool reports_errors;
+  uint64_t dot;
+  uint32_t current_id; // The output section being filled, or 0.
+  const struct plan_symbol *assignee;
+};
+
+static inline struct output_section *layout_output(const struct layout *layout, uint32_t id) {
+  return &layout->placement.outputs[id];
+}
+
+static inline const struct plan_output *layout_planned(const struct layout *layout, uint32_t id) {
+  return &layout->plan->outputs.items[id];
+}
+
+static inline uint64_t layout_header_size(const struct layout *layout, size_t segment_count) {
+  struct elf_format format = layout->env->target->format;
+  return elf_header_size(format) + segment_count * elf_segment_size(format);
+}
+
+// Zeroed thread-local data takes room in each thread's block, but none in the image.
+static inline bool output_is_tls_zeros(const struct output_section *output) {
+  return output->type == SHT_NOBITS && (output->flags & SHF_TLS);
+}
+
+static inline uint64_t output_memory_size(const struct output_section *output) {
+  return output_is_tls_zeros(output) ? 0 : output->size;
+}
+
+static inline uint64_t output_file_size(const struct output_section *output) {
+  return output->type == SHT_NOBITS ? 0 : output->size;
+}
+
+static inline void tally_add(struct tally *sum, const struct tally *part) {
+  sum->count += part->count;
+  sum->any_traits |= part->any_traits;
+  sum->missing_traits |= part->missing_traits;
+  sum->align_log2 = max_u64(sum->align_log2, part->align_log2);
+  sum->size_bits |= part->size_bits;
+}
+
+// Reports an error in a script, if this is the pass that does.
+#define layout_error(layout, ...)                                                                  \
+  ((layout)->reports_errors ? script_error((layout)->env, __VA_ARGS__) : (void)0)
+
+// gather.c
+void layout_gather(struct layout *layout);
+
+// order.c
+void layout_sort_members(struct layout *layout);
+bool layout_sort_by_links(struct layout *layout); // Returns whether anything moved.
+
+// outputs.c
+void layout_choose_outputs(struct layout *layout);
+
+// evaluate.c
+struct value layout_evaluate(struct layout *layout, const struct expr *expr);
+uint64_t layout_absolute(const struct layout *layout, struct value value);
+
+static inline uint64_t layout_evaluate_number(struct layout *layout, const struct expr *expr) {
+  return layout_absolute(layout, layout_evaluate(layout, expr));
+}
+
+// addresses.c
+void layout_run_pass(struct layout *layout);
+
+// segments.c. Without addresses it guesses, so that the first pass has a header size to go by.
+void layout_plan_segments(struct layout *layout, bool has_addresses);
+void layout_decide_stack(struct layout *layout);
+struct elf_segment layout_tls_segment(const struct layout *layout);
+
+// offsets.c
+void layout_assign_offsets(struct layout *layout);
+
+// checks.c
+void layout_check_members(const struct layout *layout);
+void layout_check_addresses(const struct layout *layout);

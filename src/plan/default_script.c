@@ -1,0 +1,220 @@
+// The segments are read-only data, code, RELRO and writable data. Each starts on a new page of
+// memory but where the last one ended in the file, so that the file holds no padding.
+#include "plan/default_script.h"
+
+#include "options/options.h"
+#include "target/target.h"
+
+#define PAGE "CONSTANT(MAXPAGESIZE)"
+#define NOT_START_FILES "EXCLUDE_FILE(*crtbegin.o *crtbegin?.o *crtend.o *crtend?.o)"
+
+static const char dynamic_tables[] = "  .interp : { *(.interp) }\n"
+                                     "  .note.gnu.property : { *(.note.gnu.property) }\n"
+                                     "  .note.gnu.build-id : { *(.note.gnu.build-id) }\n"
+                                     "  .hash : { *(.hash) }\n"
+                                     "  .gnu.hash : { *(.gnu.hash) }\n"
+                                     "  .dynsym : { *(.dynsym) }\n"
+                                     "  .dynstr : { *(.dynstr) }\n"
+                                     "  .gnu.version : { *(.gnu.version) }\n"
+                                     "  .gnu.version_d : { *(.gnu.version_d) }\n"
+                                     "  .gnu.version_r : { *(.gnu.version_r) }\n";
+
+static const char read_only_data[] =
+    "  .rodata : { *(.rodata .rodata.* .gnu.linkonce.r.*) }\n"
+    "  .gcc_except_table : ONLY_IF_RO { *(.gcc_except_table .gcc_except_table.*) }\n"
+    "  .eh_frame_hdr : { *(.eh_frame_hdr) }\n"
+    "  .eh_frame : ONLY_IF_RO { KEEP(*(.eh_frame)) }\n";
+
+static const char text_by_prefix[] = "  .text.hot : { *(.text.hot .text.hot.*) }\n"
+                                     "  .text.unknown : { *(.text.unknown .text.unknown.*) }\n"
+                                     "  .text.unlikely : { *(.text.unlikely .text.unlikely.*) }\n"
+                                     "  .text.startup : { *(.text.startup .text.startup.*) }\n"
+                                     "  .text.exit : { *(.text.exit .text.exit.*) }\n"
+                                     "  .text.split : { *(.text.split .text.split.*) }\n";
+
+static const char relro_data[] =
+    "  .gcc_except_table : ONLY_IF_RW { *(.gcc_except_table .gcc_except_table.*) }\n"
+    "  .eh_frame : ONLY_IF_RW { KEEP(*(.eh_frame)) }\n"
+    "  .tdata : { PROVIDE_HIDDEN(__tdata_start = .); *(.tdata .tdata.* .gnu.linkonce.td.*) }\n"
+    "  .tbss : { *(.tbss .tbss.* .gnu.linkonce.tb.* .tcommon) }\n"
+    "  .preinit_array : {\n"
+    "    PROVIDE_HIDDEN(__preinit_array_start = .);\n"
+    "    KEEP(*(.preinit_array))\n"
+    "    PROVIDE_HIDDEN(__preinit_array_end = .);\n"
+    "  }\n"
+    "  .init_array : {\n"
+    "    PROVIDE_HIDDEN(__init_array_start = .);\n"
+    "    KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*) SORT_BY_INIT_PRIORITY(.ctors.*)))\n"
+    "    KEEP(*(.init_array " NOT_START_FILES " .ctors))\n"
+    "    PROVIDE_HIDDEN(__init_array_end = .);\n"
+    "  }\n"
+    "  .fini_array : {\n"
+    "    PROVIDE_HIDDEN(__fini_array_start = .);\n"
+    "    KEEP(*(SORT_BY_INIT_PRIORITY(.fini_array.*) SORT_BY_INIT_PRIORITY(.dtors.*)))\n"
+    "    KEEP(*(.fini_array " NOT_START_FILES " .dtors))\n"
+    "    PROVIDE_HIDDEN(__fini_array_end = .);\n"
+    "  }\n"
+    "  .ctors : { KEEP(*(.ctors)) }\n"
+    "  .dtors : { KEEP(*(.dtors)) }\n"
+    "  .jcr : { KEEP(*(.jcr)) }\n"
+    "  .data.rel.ro : { *(.data.rel.ro .data.rel.ro.* .gnu.linkonce.d.rel.ro.*) }\n"
+    "  .dynamic : { *(.dynamic) }\n"
+    "  .got : { *(.got) }\n";
+
+struct writer {
+  byte_vec text;
+  const struct env *env;
+  const struct options *options;
+  const struct target *target;
+};
+
+// `text` may be NULL.
+static void add(struct writer *writer, const char *text) {
+  size_t size = text ? strlen(text) : 0;
+  if (size)
+    memcpy(vec_extend(&writer->text, size), text, size);
+}
+
+#define add_formatted(writer, ...) add(writer, text_format((writer)->env->arena, __VA_ARGS__))
+
+// Adds the output section of a synthetic section that the target may have renamed.
+static void add_synthetic(struct writer *writer, enum synthetic_id id, const char *usual_name) {
+  struct synthetic_header header = {.name = usual_name};
+  if (writer->target->adjust_synthetic)
+    writer->target->adjust_synthetic(id, &header);
+  add_formatted(writer, "  %s : { *(%s) }\n", header.name, header.name);
+}
+
+// `is_apart` keeps the two segments from sharing a page of the file.
+static void begin_segment(struct writer *writer, bool is_apart) {
+  if (writer->options->paging == PAGING_NONE)
+    add(writer, "  . = .;\n");
+  else if (is_apart || writer->options->separation == SEPARATE_ALL)
+    add(writer, "  . = ALIGN(" PAGE ");\n");
+  else
+    add(writer, "  . = ALIGN(" PAGE ") + . % " PAGE ";\n");
+}
+
+static void add_reloc_tables(struct writer *writer) {
+  const char *prefix = writer->target->has_addends ? "rela" : "rel";
+  add_formatted(writer,
+                "  .%1$s.dyn : { *(.%1$s.dyn) }\n"
+                "  .%1$s.plt : { *(.%1$s.plt) }\n"
+                "  .%1$s.iplt : {\n"
+                "    PROVIDE_HIDDEN(__%1$s_iplt_start = .);\n"
+                "    *(.%1$s.iplt)\n"
+                "    PROVIDE_HIDDEN(__%1$s_iplt_end = .);\n"
+                "  }\n"
+                "  .relr.dyn : { *(.relr.dyn) }\n",
+                prefix);
+}
+
+static void add_read_only_data(struct writer *writer) {
+  if (writer->target->large_section_flag)
+    add(writer, "  .lrodata : { *(.lrodata .lrodata.* .gnu.linkonce.lr.*) }\n");
+  add(writer, read_only_data);
+  add(writer, writer->target->script_after_rodata);
+}
+
+static void add_code(struct writer *writer) {
+  if (writer->target->large_section_flag)
+    add(writer, "  .ltext : { *(.ltext .ltext.*) }\n");
+  add(writer, "  .init : { KEEP(*(SORT_NONE(.init))) }\n");
+  add_synthetic(writer, SYNTHETIC_PLT, ".plt");
+  add_synthetic(writer, SYNTHETIC_PLT_STUBS, ".plt.sec");
+  add_synthetic(writer, SYNTHETIC_IFUNC_PLT, ".iplt");
+  if (writer->options->keeps_text_prefixes)
+    add(writer, text_by_prefix);
+  add(writer, "  .text : { *(.text .stub .text.* .gnu.linkonce.t.*) }\n"
+              "  .fini : { KEEP(*(SORT_NONE(.fini))) }\n"
+              "  PROVIDE(__etext = .); PROVIDE(_etext = .); PROVIDE(etext = .);\n");
+}
+
+// Whoever places the code by hand, or wants a raw image, expects the code to come first.
+static bool puts_code_first(const struct options *options) {
+  vec_each (start, &options->section_starts)
+    if (text_equal(start->name, ".text"))
+      return true;
+  return options->paging != PAGING_ON_DEMAND || options->is_raw_binary;
+}
+
+static void add_read_only_segments(struct writer *writer) {
+  const struct options *options = writer->options;
+  bool is_split = options->paging == PAGING_ON_DEMAND && !options->shares_code_segment;
+  bool is_apart = options->separation != SEPARATE_NOTHING;
+  bool is_code_first = puts_code_first(options);
+  add(writer, dynamic_tables);
+  add_reloc_tables(writer);
+  if (!is_code_first)
+    add_read_only_data(writer);
+  if (is_split)
+    begin_segment(writer, is_apart);
+  add_code(writer);
+  if (is_apart && options->paging == PAGING_ON_DEMAND)
+    begin_segment(writer, true);
+  if (is_code_first)
+    add_read_only_data(writer);
+}
+
+static void add_slots(struct writer *writer) {
+  add_synthetic(writer, SYNTHETIC_PLT_SLOTS, ".got.plt");
+  add_synthetic(writer, SYNTHETIC_IFUNC_SLOTS, ".igot.plt");
+}
+
+static void end_relro(struct writer *writer) {
+  add(writer, "  .bss.rel.ro : { *(.bss.rel.ro .bss.rel.ro.*) }\n"
+              "  .relro_padding : { . = ALIGN(" PAGE "); }\n"
+              "  . = DATA_SEGMENT_RELRO_END(0, .);\n");
+  add(writer, writer->options->separation == SEPARATE_ALL
+                  ? "  . = ALIGN(" PAGE ");\n"
+                  : "  . = ALIGN(" PAGE ") + ABSOLUTE(ADDR(.bss.rel.ro)) % " PAGE ";\n");
+}
+
+static void add_writable_segments(struct writer *writer) {
+  const struct options *options = writer->options;
+  bool has_relro = options->has_relro && options->paging == PAGING_ON_DEMAND;
+  bool binds_now = options->dynamic_flags & DF_BIND_NOW;
+  if (!has_relro || options->separation == SEPARATE_ALL)
+    begin_segment(writer, false);
+  if (has_relro)
+    add(writer, "  . = DATA_SEGMENT_ALIGN(" PAGE ", " PAGE ");\n");
+  add(writer, relro_data);
+  if (binds_now)
+    add_slots(writer);
+  if (has_relro)
+    end_relro(writer);
+  if (!binds_now)
+    add_slots(writer);
+  add(writer, "  .data : { *(.data .data.* .gnu.linkonce.d.*) }\n");
+  add(writer, writer->target->script_after_data);
+  // Orphans go before an assignment to the location counter, and so before these symbols.
+  add(writer, "  . = .;\n"
+              "  PROVIDE(_edata = .); PROVIDE(edata = .); PROVIDE(__bss_start = .);\n"
+              "  .bss : { *(.dynbss) *(.bss .bss.* .gnu.linkonce.b.*) *(COMMON) }\n");
+  add(writer, writer->target->script_after_bss);
+  if (writer->target->large_section_flag) {
+    add(writer, "  .lbss : { *(.lbss .lbss.* .gnu.linkonce.lb.*) *(LARGE_COMMON) }\n");
+    add(writer, "  . = SIZEOF(.ldata) ? ALIGN(" PAGE ") + . % " PAGE " : .;\n"
+                "  .ldata : { *(.ldata .ldata.* .gnu.linkonce.l.*) }\n");
+  }
+  add_formatted(writer, "  . = ALIGN(%u);\n  PROVIDE(_end = .); PROVIDE(end = .);\n",
+                elf_word_size(writer->target->format));
+}
+
+const char *default_script(const struct env *env) {
+  struct writer writer = {.env = env, .options = env->options, .target = env->target};
+  uint64_t base = options_is_pic(env->options) ? 0 : env->target->image_base;
+  add_formatted(&writer,
+                "SECTIONS {\n"
+                "  . = SEGMENT_START(\"text-segment\", %#llx) + SIZEOF_HEADERS;\n",
+                (unsigned long long)base);
+  add_read_only_segments(&writer);
+  add_writable_segments(&writer);
+  add(&writer, "  .comment 0 : { *(.comment) }\n"
+               "  .gnu.build.attributes 0 : { *(.gnu.build.attributes .gnu.build.attributes.*) }\n"
+               "}\n");
+  const char *text =
+      str_to_text(env->arena, (struct str){(const char *)writer.text.items, writer.text.count});
+  vec_free(&writer.text);
+  return text;
+}

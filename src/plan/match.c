@@ -1,0 +1,187 @@
+#include "plan/match.h"
+
+#include "base/atomic.h"
+#include "options/options.h"
+#include "plan/rule_index.h"
+#include "script/glob.h"
+
+enum { SECTIONS_PER_TASK = 4096 };
+
+struct matcher {
+  const struct env *env;
+  struct plan *plan;
+  const struct section_table *sections;
+  struct rule_index *index;
+  uint32_t *output_ids, *rule_ids, *traits;
+  uint32_t *output_traits; // By output id: what any of its sections has.
+  uint8_t *has_orphans;    // By task.
+  // By name, the rules for orphans: [0] for those that are not loaded, [1] for the rest.
+  struct str_map orphan_rules[2];
+};
+
+static uint32_t traits_of(const struct section *section) {
+  return (section->flags & ~TRAIT_BITS) | (section->type != SHT_NOBITS ? TRAIT_CONTENTS : 0) |
+         (section->type == SHT_PROGBITS ? TRAIT_PROGBITS : 0) |
+         (section->kind == SECTION_SYNTHETIC ? TRAIT_SYNTHETIC : 0);
+}
+
+static bool is_symbol_table(size_t id) {
+  return id >= SYNTHETIC_SYMTAB && id <= SYNTHETIC_STRTAB;
+}
+
+// --unique=PATTERN
+static bool must_stay_apart(const struct options *options, const struct section *section) {
+  vec_each (pattern, &options->unique_patterns)
+    if (glob_match(*pattern, str_from(section->name)))
+      return true;
+  return false;
+}
+
+static void assign(const struct matcher *matcher, size_t id, uint32_t rule_id) {
+  const struct plan_rule *rule = &matcher->plan->rules.items[rule_id];
+  bool is_kept = rule->syntax && rule->syntax->is_kept && rule->output_id;
+  matcher->rule_ids[id] = rule_id;
+  matcher->output_ids[id] = rule->output_id;
+  matcher->plan->is_kept[id] = is_kept;
+  matcher->traits[id] = traits_of(&matcher->sections->items[id]) | (is_kept ? TRAIT_KEPT : 0);
+  relaxed_or(&matcher->output_traits[rule->output_id], matcher->traits[id]);
+}
+
+static void match_range(void *context, size_t begin, size_t end, unsigned worker) {
+  enum { PREFETCH_DISTANCE = 8 };
+  const struct matcher *matcher = context;
+  const struct section_table *sections = matcher->sections;
+  bool has_orphans = false;
+  for (size_t id = begin; id < end; id++) {
+    const struct section *section = &sections->items[id];
+    __builtin_prefetch(sections->items[min_u64(id + PREFETCH_DISTANCE, end - 1)].name);
+    if (id == SECTION_NONE || section->kind == SECTION_UNUSED || is_symbol_table(id))
+      continue;
+    uint32_t rule_id = rule_index_find(matcher->index, worker, section_file(sections, id), section);
+    if (matcher->plan->rules.items[rule_id].output_id &&
+        must_stay_apart(matcher->env->options, section))
+      rule_id = RULE_NONE;
+    assign(matcher, id, rule_id);
+    has_orphans |= rule_id == RULE_NONE;
+  }
+  matcher->has_orphans[begin / SECTIONS_PER_TASK] = has_orphans;
+}
+
+// Disables the output sections with that constraint whose sections break it. Returns whether any
+// section lost its place.
+static bool enforce(const struct matcher *matcher, enum output_constraint constraint) {
+  bool has_displaced = false;
+  for (size_t id = 1; id < matcher->plan->outputs.count; id++) {
+    struct plan_output *output = &matcher->plan->outputs.items[id];
+    bool is_writable = matcher->output_traits[id] & SHF_WRITE;
+    if (output->syntax->constraint == constraint && is_writable != (constraint == ONLY_IF_RW)) {
+      output->is_disabled = true;
+      has_displaced |= matcher->output_traits[id] != 0;
+    }
+  }
+  return has_displaced;
+}
+
+static void match_rules(struct matcher *matcher) {
+  const struct env *env = matcher->env;
+  struct plan *plan = matcher->plan;
+  do {
+    matcher->output_traits = arena_array(env->arena, uint32_t, plan->outputs.count);
+    matcher->index = rule_index_create(env, plan);
+    pool_for_ranges(env->pool, matcher->sections->count, SECTIONS_PER_TASK, match_range, matcher);
+    rule_index_destroy(matcher->index);
+  } while (enforce(matcher, ONLY_IF_RO) || enforce(matcher, ONLY_IF_RW));
+
+  for (uint32_t id = 1; id < plan->outputs.count; id++) {
+    const struct plan_output *output = &plan->outputs.items[id];
+    uint32_t *named = str_map_find(&plan->output_ids, str_from(output->syntax->name));
+    if (plan->outputs.items[*named].is_disabled && !output->is_disabled)
+      *named = id;
+  }
+}
+
+static const char *orphan_output_name(const struct section *section, uint32_t id) {
+  if (id == SYNTHETIC_COPIES || text_equal(section->name, "COMMON"))
+    return ".bss";
+  return section->kind == SECTION_COMMON && (section->flags & SHF_TLS) ? ".tbss" : section->name;
+}
+
+// The script's own section of that name, if the orphan can join it.
+static uint32_t described_home(const struct matcher *matcher, const char *name, bool is_loaded) {
+  uint32_t id = plan_find_output(matcher->plan, name);
+  const struct plan_output *output = &matcher->plan->outputs.items[id];
+  if (output->is_disabled || output->origin != ORIGIN_SCRIPT)
+    return 0;
+  uint32_t traits = matcher->output_traits[id];
+  return !traits || !!(traits & SHF_ALLOC) == is_loaded ? id : 0;
+}
+
+static uint32_t orphan_rule(struct matcher *matcher, uint32_t id) {
+  const struct env *env = matcher->env;
+  struct plan *plan = matcher->plan;
+  const struct section *section = &matcher->sections->items[id];
+  if (env->options->orphan_handling == ORPHANS_DISCARD && section->kind != SECTION_SYNTHETIC)
+    return RULE_DISCARDED_ORPHANS;
+  const char *name = orphan_output_name(section, id);
+  if (must_stay_apart(env->options, section) ||
+      (env->options->keeps_orphans_apart && section->kind == SECTION_PLAIN))
+    return plan_add_orphan_rule(plan, plan_add_output(env, plan, name, ORIGIN_ORPHAN));
+
+  bool is_loaded = section_is_loaded(section);
+  uint32_t rule_id =
+      str_map_add(&matcher->orphan_rules[is_loaded], str_from(name), plan->rules.count);
+  if (rule_id < plan->rules.count)
+    return rule_id;
+  uint32_t home = described_home(matcher, name, is_loaded);
+  return plan_add_orphan_rule(plan, home ? home : plan_add_output(env, plan, name, ORIGIN_ORPHAN));
+}
+
+static void adopt(const struct matcher *matcher, uint32_t id, uint32_t rule_id) {
+  matcher->rule_ids[id] = rule_id;
+  matcher->output_ids[id] = matcher->plan->rules.items[rule_id].output_id;
+}
+
+static void adopt_orphans(struct matcher *matcher) {
+  const struct section_table *sections = matcher->sections;
+  for (size_t begin = 0; begin < sections->count; begin += SECTIONS_PER_TASK) {
+    if (!matcher->has_orphans[begin / SECTIONS_PER_TASK])
+      continue;
+    size_t end = min_u64(begin + SECTIONS_PER_TASK, sections->count);
+    for (size_t id = max_u64(begin, 1); id < end; id++)
+      if (matcher->rule_ids[id] == RULE_NONE && sections->items[id].kind != SECTION_UNUSED &&
+          !is_symbol_table(id))
+        adopt(matcher, id, orphan_rule(matcher, id));
+  }
+  for (size_t i = 0; i < COUNT_OF(matcher->orphan_rules); i++)
+    str_map_free(&matcher->orphan_rules[i]);
+}
+
+static void add_symbol_tables(const struct matcher *matcher) {
+  for (uint32_t id = SYNTHETIC_SYMTAB; id <= SYNTHETIC_STRTAB; id++) {
+    const struct section *section = &matcher->sections->items[id];
+    uint32_t output_id =
+        plan_add_output(matcher->env, matcher->plan, section->name, ORIGIN_SYMBOL_TABLE);
+    adopt(matcher, id, plan_add_orphan_rule(matcher->plan, output_id));
+    matcher->traits[id] = traits_of(section);
+  }
+}
+
+const struct matches *plan_match(const struct env *env, struct plan *plan,
+                                 const struct section_table *sections) {
+  struct matcher matcher = {
+      .env = env,
+      .plan = plan,
+      .sections = sections,
+      .output_ids = arena_array(env->arena, uint32_t, sections->count),
+      .rule_ids = arena_array(env->arena, uint32_t, sections->count),
+      .traits = arena_array(env->arena, uint32_t, sections->count),
+      .has_orphans = arena_array(env->arena, uint8_t, sections->count / SECTIONS_PER_TASK + 1),
+  };
+  plan->sections = sections;
+  plan->is_kept = arena_array(env->arena, uint8_t, sections->count);
+  match_rules(&matcher);
+  adopt_orphans(&matcher);
+  add_symbol_tables(&matcher);
+  struct matches matches = {matcher.output_ids, plan->is_kept, matcher.rule_ids, matcher.traits};
+  return arena_copy(env->arena, &matches, 1, sizeof matches);
+}

@@ -1,0 +1,216 @@
+#include "plan/rule_index.h"
+
+#include "script/glob.h"
+
+enum tail_kind { TAIL_NONE, TAIL_ANY, TAIL_GLOB };
+
+// One section pattern of one rule. Ids follow the order of the rules; 0 is none.
+struct candidate {
+  const char *tail; // What follows the literal prefix.
+  enum tail_kind tail_kind;
+  uint32_t next; // At the same node.
+  uint32_t rule_id;
+  bool tests_file;
+  const struct input_rule *rule;
+  const struct file_pattern *excluded;
+};
+
+struct node {
+  uint32_t first_child, next_sibling;
+  uint32_t first_candidate, last_candidate;
+  char byte;
+};
+
+// A candidate's verdict on the last file that a worker showed it.
+struct verdict {
+  const struct input_file *file;
+  bool is_accepted;
+};
+
+struct worker_cache {
+  const struct input_file *file;
+  uint32_t roots[2];           // For the file's own name and for its archive's; 0 if none.
+  struct verdict *verdicts;    // By candidate; made on first use.
+  char apart[CACHE_LINE_SIZE]; // From the next worker's.
+};
+
+enum { COMMON_ROOT = 1 };
+
+struct rule_index {
+  VEC(struct candidate) candidates;
+  VEC(struct node) nodes;
+  // A rule that names one file goes in a trie of that file's own, which no other has to search.
+  struct str_map file_roots;
+  struct worker_cache *caches;
+  unsigned worker_count;
+};
+
+static uint32_t find_child(const struct node *nodes, uint32_t parent, char byte) {
+  uint32_t child = nodes[parent].first_child;
+  while (child && nodes[child].byte != byte)
+    child = nodes[child].next_sibling;
+  return child;
+}
+
+static uint32_t add_path(struct rule_index *index, uint32_t node, struct str prefix) {
+  for (size_t i = 0; i < prefix.size; i++) {
+    uint32_t child = find_child(index->nodes.items, node, prefix.data[i]);
+    if (!child) {
+      struct node added = {.next_sibling = index->nodes.items[node].first_child,
+                           .byte = prefix.data[i]};
+      child = vec_push(&index->nodes, added);
+      index->nodes.items[node].first_child = child;
+    }
+    node = child;
+  }
+  return node;
+}
+
+static bool is_plain_name(const char *pattern) {
+  return *pattern && !pattern[glob_literal_size(pattern)];
+}
+
+static uint32_t root_for(struct rule_index *index, const struct file_pattern *pattern) {
+  if (!is_plain_name(pattern->file))
+    return COMMON_ROOT;
+  uint32_t root = str_map_add(&index->file_roots, str_from(pattern->file), index->nodes.count);
+  if (root == index->nodes.count)
+    vec_push(&index->nodes, (struct node){0});
+  return root;
+}
+
+static void add_candidate(struct rule_index *index, uint32_t rule_id, const struct input_rule *rule,
+                          const struct section_pattern *pattern) {
+  struct str prefix = {pattern->glob, glob_literal_size(pattern->glob)};
+  const char *tail = pattern->glob + prefix.size;
+  struct candidate candidate = {
+      .tail = tail,
+      .tail_kind = !*tail                  ? TAIL_NONE
+                   : text_equal(tail, "*") ? TAIL_ANY
+                                           : TAIL_GLOB,
+      .rule_id = rule_id,
+      .tests_file = rule->file->archive || !text_equal(rule->file->file, "*") || rule->excluded ||
+                    pattern->excluded,
+      .rule = rule,
+      .excluded = pattern->excluded,
+  };
+  uint32_t id = vec_push(&index->candidates, candidate);
+  uint32_t node_id = add_path(index, root_for(index, rule->file), prefix);
+  struct node *node = &index->nodes.items[node_id];
+  if (node->last_candidate)
+    index->candidates.items[node->last_candidate].next = id;
+  else
+    node->first_candidate = id;
+  node->last_candidate = id;
+}
+
+struct rule_index *rule_index_create(const struct env *env, const struct plan *plan) {
+  struct rule_index *index = arena_new(env->arena, struct rule_index);
+  vec_push(&index->candidates, (struct candidate){0});
+  while (index->nodes.count <= COMMON_ROOT)
+    vec_push(&index->nodes, (struct node){0});
+  for (uint32_t id = 0; id < plan->rules.count; id++) {
+    const struct plan_rule *rule = &plan->rules.items[id];
+    if (rule->output_id && plan->outputs.items[rule->output_id].is_disabled)
+      continue;
+    for (const struct section_pattern *pattern = rule->patterns; pattern != rule->patterns_end;
+         pattern = pattern->next)
+      add_candidate(index, id, rule->syntax, pattern);
+  }
+  index->worker_count = pool_size(env->pool);
+  index->caches = arena_array(env->arena, struct worker_cache, index->worker_count);
+  return index;
+}
+
+void rule_index_destroy(struct rule_index *index) {
+  for (unsigned worker = 0; worker < index->worker_count; worker++)
+    memory_free(index->caches[worker].verdicts);
+  vec_free(&index->candidates);
+  vec_free(&index->nodes);
+  str_map_free(&index->file_roots);
+}
+
+static struct str path_of(const struct input_file *file) {
+  return str_from(file->path ? file->path : "");
+}
+
+// A pattern with no colon stands for a whole archive if it is a plain name, or is an exclusion.
+static bool file_matches(const struct file_pattern *pattern, const struct input_file *file,
+                         bool is_exclusion) {
+  const char *archive = file->archive_path;
+  if (!pattern->archive)
+    return glob_match(pattern->file, path_of(file)) ||
+           (archive && (is_exclusion || is_plain_name(pattern->file)) &&
+            glob_match(pattern->file, str_from(archive)));
+  if (*pattern->archive ? !archive || !glob_match(pattern->archive, str_from(archive)) : !!archive)
+    return false;
+  return !*pattern->file || glob_match(pattern->file, path_of(file));
+}
+
+static bool is_excluded(const struct file_pattern *pattern, const struct input_file *file) {
+  while (pattern && !file_matches(pattern, file, true))
+    pattern = pattern->next;
+  return pattern;
+}
+
+static bool accepts_file(const struct rule_index *index, struct worker_cache *cache, uint32_t id) {
+  if (!cache->verdicts)
+    cache->verdicts = memory_alloc_zeroed(index->candidates.count, sizeof(struct verdict));
+  struct verdict *verdict = &cache->verdicts[id];
+  if (verdict->file != cache->file) {
+    const struct candidate *candidate = &index->candidates.items[id];
+    verdict->file = cache->file;
+    verdict->is_accepted = file_matches(candidate->rule->file, cache->file, false) &&
+                           !is_excluded(candidate->rule->excluded, cache->file) &&
+                           !is_excluded(candidate->excluded, cache->file);
+  }
+  return verdict->is_accepted;
+}
+
+// `rest` is the section's name after the candidate's prefix.
+static bool accepts(const struct rule_index *index, struct worker_cache *cache, uint32_t id,
+                    const char *rest, uint32_t flags) {
+  const struct candidate *candidate = &index->candidates.items[id];
+  const struct input_rule *rule = candidate->rule;
+  if (candidate->tail_kind == TAIL_NONE && *rest)
+    return false;
+  if ((~flags & rule->required_flags) || (flags & rule->forbidden_flags))
+    return false;
+  if (candidate->tests_file && !accepts_file(index, cache, id))
+    return false;
+  return candidate->tail_kind != TAIL_GLOB || glob_match(candidate->tail, str_from(rest));
+}
+
+// The first candidate under `node` that accepts the section, or `best` if that is earlier.
+static uint32_t search(const struct rule_index *index, struct worker_cache *cache, uint32_t node,
+                       const struct section *section, uint32_t best) {
+  const struct node *nodes = index->nodes.items;
+  for (const char *rest = section->name; node; rest++) {
+    for (uint32_t id = nodes[node].first_candidate; id && id < best;
+         id = index->candidates.items[id].next)
+      if (accepts(index, cache, id, rest, section->flags))
+        best = id;
+    node = find_child(nodes, node, *rest);
+  }
+  return best;
+}
+
+static uint32_t file_root(const struct rule_index *index, const char *path) {
+  const uint32_t *root = path ? str_map_find(&index->file_roots, str_from(path)) : NULL;
+  return root ? *root : 0;
+}
+
+uint32_t rule_index_find(const struct rule_index *index, unsigned worker,
+                         const struct input_file *file, const struct section *section) {
+  struct worker_cache *cache = &index->caches[worker];
+  if (cache->file != file) {
+    cache->file = file;
+    cache->roots[0] = file_root(index, file->path);
+    cache->roots[1] = file_root(index, file->archive_path);
+  }
+  uint32_t best = search(index, cache, COMMON_ROOT, section, UINT32_MAX);
+  for (size_t i = 0; i < COUNT_OF(cache->roots); i++)
+    if (UNLIKELY(cache->roots[i]))
+      best = search(index, cache, cache->roots[i], section, best);
+  return best == UINT32_MAX ? RULE_NONE : index->candidates.items[best].rule_id;
+}

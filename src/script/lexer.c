@@ -1,0 +1,193 @@
+#include "script/lexer.h"
+
+enum {
+  ANY_WORD = WORD_SYMBOL | WORD_SECTION | WORD_PATTERN | WORD_PATH | WORD_VERSION,
+  QUOTED_SIZE_LIMIT = 40, // Of what an error quotes.
+};
+
+// The kinds of word that `byte` may be part of.
+static unsigned word_kinds(unsigned char byte) {
+  if ((unsigned)(byte | 0x20) - 'a' < 26 || (unsigned)byte - '0' < 10 || byte >= 0x80)
+    return ANY_WORD;
+  switch (byte) {
+  case '_':
+  case '.':
+  case '$':
+  case '\\':
+    return ANY_WORD;
+  case '-':
+  case '*':
+  case '?':
+  case '[':
+  case ']':
+  case '!':
+  case '^':
+  case '~':
+  case '@':
+    return ANY_WORD & ~WORD_SYMBOL;
+  case '/':
+  case '+':
+  case '%':
+    return WORD_SECTION | WORD_PATTERN | WORD_PATH;
+  case ':':
+  case '=':
+    return WORD_PATTERN | WORD_PATH;
+  default:
+    return 0;
+  }
+}
+
+struct lexer lexer_over(const struct env *env, const struct script_source *source) {
+  // Places outlive the parse, and so must what they point to.
+  const struct script_source *kept = arena_copy(env->arena, source, 1, sizeof *source);
+  return (struct lexer){env, kept, source->text.data, source->text.data + source->text.size, false};
+}
+
+static struct script_place place_here(const struct lexer *lexer) {
+  return (struct script_place){lexer->source, lexer->at - lexer->source->text.data};
+}
+
+void lexer_stop(struct lexer *lexer) {
+  lexer->failed = true;
+  lexer->at = lexer->end;
+}
+
+void lexer_fail(struct lexer *lexer, struct script_place place, const char *format, ...) {
+  if (lexer->failed)
+    return;
+  va_list arguments;
+  va_start(arguments, format);
+  script_error(lexer->env, place, "%s", text_vformat(lexer->env->arena, format, arguments));
+  va_end(arguments);
+  lexer_stop(lexer);
+}
+
+static void skip_blanks(struct lexer *lexer) {
+  while (lexer->at < lexer->end) {
+    char byte = *lexer->at;
+    size_t left = lexer->end - lexer->at;
+    if (byte == ' ' || (byte >= '\t' && byte <= '\r')) {
+      lexer->at++;
+    } else if (byte == '#') {
+      const char *line_end = memchr(lexer->at, '\n', left);
+      lexer->at = line_end ? line_end : lexer->end;
+    } else if (byte == '/' && left > 1 && lexer->at[1] == '*') {
+      const char *closer = memmem(lexer->at + 2, left - 2, "*/", 2);
+      if (closer)
+        lexer->at = closer + 2;
+      else
+        lexer_fail(lexer, place_here(lexer), "this comment has no end");
+    } else {
+      return;
+    }
+  }
+}
+
+struct script_place lexer_place(struct lexer *lexer) {
+  skip_blanks(lexer);
+  return place_here(lexer);
+}
+
+bool lexer_at_end(struct lexer *lexer) {
+  skip_blanks(lexer);
+  return lexer->at == lexer->end;
+}
+
+char lexer_peek(struct lexer *lexer) {
+  return lexer_at_end(lexer) ? 0 : *lexer->at;
+}
+
+bool lexer_sees(struct lexer *lexer, const char *punctuation) {
+  if (lexer_peek(lexer) != punctuation[0])
+    return false;
+  size_t size = strlen(punctuation);
+  return size <= (size_t)(lexer->end - lexer->at) && memcmp(lexer->at, punctuation, size) == 0;
+}
+
+bool lexer_accept(struct lexer *lexer, const char *punctuation) {
+  if (!lexer_sees(lexer, punctuation))
+    return false;
+  lexer->at += strlen(punctuation);
+  return true;
+}
+
+void lexer_fail_expecting(struct lexer *lexer, const char *what) {
+  struct script_place place = lexer_place(lexer);
+  struct str found = lexer_peek_word(lexer, WORD_SECTION);
+  if (lexer_at_end(lexer))
+    lexer_fail(lexer, place, "expected %s, but the text ends here", what);
+  else
+    lexer_fail(lexer, place, "expected %s, but found '%.*s'", what,
+               (int)min_u64(max_u64(found.size, 1), QUOTED_SIZE_LIMIT), found.data);
+}
+
+void lexer_expect(struct lexer *lexer, const char *punctuation) {
+  if (!lexer_accept(lexer, punctuation))
+    lexer_fail_expecting(lexer, text_format(lexer->env->arena, "'%s'", punctuation));
+}
+
+bool lexer_list_continues(struct lexer *lexer, const char *closer) {
+  if (!lexer_at_end(lexer))
+    return !lexer_accept(lexer, closer);
+  lexer_expect(lexer, closer);
+  return false;
+}
+
+struct str lexer_peek_word(struct lexer *lexer, enum word_kind kind) {
+  skip_blanks(lexer);
+  const char *at = lexer->at;
+  while (at < lexer->end) {
+    if (word_kinds(*at) & kind)
+      at++;
+    else if (kind == WORD_VERSION && lexer->end - at > 1 && at[0] == ':' && at[1] == ':')
+      at += 2;
+    else
+      break;
+  }
+  return (struct str){lexer->at, at - lexer->at};
+}
+
+bool lexer_accept_keyword(struct lexer *lexer, const char *keyword) {
+  if (!lexer_sees(lexer, keyword))
+    return false;
+  const char *after = lexer->at + strlen(keyword);
+  if (after < lexer->end && (word_kinds(*after) & WORD_SYMBOL))
+    return false;
+  lexer->at = after;
+  return true;
+}
+
+bool lexer_accept_call(struct lexer *lexer, const char *keyword) {
+  const char *start = lexer->at;
+  if (!lexer_accept_keyword(lexer, keyword))
+    return false;
+  if (lexer_accept(lexer, "("))
+    return true;
+  if (!lexer->failed)
+    lexer->at = start;
+  return false;
+}
+
+static struct str take_quoted(struct lexer *lexer) {
+  const char *begin = lexer->at + 1, *closer = memchr(begin, '"', lexer->end - begin);
+  if (!closer) {
+    lexer_fail(lexer, place_here(lexer), "this string has no closing quote");
+    return STR("");
+  }
+  lexer->at = closer + 1;
+  return (struct str){begin, closer - begin};
+}
+
+struct str lexer_word(struct lexer *lexer, enum word_kind kind, const char *what) {
+  if (lexer_peek(lexer) == '"')
+    return take_quoted(lexer);
+  struct str word = lexer_peek_word(lexer, kind);
+  lexer->at += word.size;
+  if (!word.size)
+    lexer_fail_expecting(lexer, what);
+  return word;
+}
+
+const char *lexer_name(struct lexer *lexer, enum word_kind kind, const char *what) {
+  return str_to_text(lexer->env->arena, lexer_word(lexer, kind, what));
+}

@@ -1,0 +1,111 @@
+// The MEMORY and PHDRS commands.
+#include <elf.h>
+
+#include "script/parser.h"
+
+static const struct named_number segment_types[] = {
+    {"PT_NULL", PT_NULL},
+    {"PT_LOAD", PT_LOAD},
+    {"PT_DYNAMIC", PT_DYNAMIC},
+    {"PT_INTERP", PT_INTERP},
+    {"PT_NOTE", PT_NOTE},
+    {"PT_SHLIB", PT_SHLIB},
+    {"PT_PHDR", PT_PHDR},
+    {"PT_TLS", PT_TLS},
+    {"PT_GNU_EH_FRAME", PT_GNU_EH_FRAME},
+    {"PT_GNU_STACK", PT_GNU_STACK},
+    {"PT_GNU_RELRO", PT_GNU_RELRO},
+    {"PT_GNU_PROPERTY", PT_GNU_PROPERTY},
+    {NULL, 0},
+};
+
+static unsigned attribute_of_letter(char letter) {
+  switch (letter | 0x20) {
+  case 'r':
+    return REGION_READ_ONLY;
+  case 'w':
+    return REGION_WRITABLE;
+  case 'x':
+    return REGION_EXECUTABLE;
+  case 'a':
+    return REGION_ALLOCATED;
+  case 'i':
+  case 'l':
+    return REGION_INITIALIZED;
+  default:
+    return 0;
+  }
+}
+
+static void parse_attributes(struct lexer *lexer, struct memory_region *region) {
+  bool is_inverted = false;
+  while (lexer_list_continues(lexer, ")")) {
+    unsigned attribute = attribute_of_letter(lexer_peek(lexer));
+    if (lexer_accept(lexer, "!")) {
+      is_inverted = !is_inverted;
+    } else if (attribute) {
+      *(is_inverted ? &region->refused_attributes : &region->wanted_attributes) |= attribute;
+      lexer->at++;
+    } else {
+      lexer_fail_expecting(lexer, "one of the attributes r, w, x, a, i, l and !");
+    }
+  }
+}
+
+// "ORIGIN = value", by any of its three spellings.
+static const struct expr *parse_region_field(struct parser *parser, const char *keyword,
+                                             const char *shorter, const char *shortest) {
+  struct lexer *lexer = parser->lexer;
+  if (!lexer_accept_keyword(lexer, keyword) && !lexer_accept_keyword(lexer, shorter) &&
+      !lexer_accept_keyword(lexer, shortest))
+    lexer_fail_expecting(lexer, keyword);
+  lexer_expect(lexer, "=");
+  const struct expr *value = parse_expr(parser);
+  lexer_accept(lexer, ",");
+  return value;
+}
+
+static void parse_region(struct parser *parser, void *context) {
+  struct script_layout *layout = context;
+  struct lexer *lexer = parser->lexer;
+  struct memory_region region = {.place = lexer_place(lexer)};
+  region.name = lexer_name(lexer, WORD_SECTION, "the name of a memory region");
+  if (lexer_accept(lexer, "("))
+    parse_attributes(lexer, &region);
+  lexer_expect(lexer, ":");
+  region.origin = parse_region_field(parser, "ORIGIN", "org", "o");
+  region.length = parse_region_field(parser, "LENGTH", "len", "l");
+  vec_push(&layout->regions, region);
+}
+
+void parse_memory(struct parser *parser) {
+  lexer_expect(parser->lexer, "{");
+  parse_items(parser, "}", parse_region, parser_layout(parser));
+}
+
+static void parse_segment(struct parser *parser, void *context) {
+  struct script_layout *layout = context;
+  struct lexer *lexer = parser->lexer;
+  struct segment_request segment = {.place = lexer_place(lexer)};
+  segment.name = lexer_name(lexer, WORD_SECTION, "the name of a segment");
+  segment.type = parse_named_number(parser, segment_types, "a segment type such as PT_LOAD");
+  while (lexer_list_continues(lexer, ";")) {
+    if (lexer_accept_keyword(lexer, "FILEHDR"))
+      segment.has_file_header = true;
+    else if (lexer_accept_keyword(lexer, "PHDRS"))
+      segment.has_segment_table = true;
+    else if (lexer_accept_call(lexer, "AT"))
+      segment.load_address = parse_last_argument(parser);
+    else if (lexer_accept_call(lexer, "FLAGS"))
+      segment.flags = parse_last_argument(parser);
+    else
+      lexer_fail_expecting(lexer, "FILEHDR, PHDRS, AT, FLAGS or ';'");
+  }
+  vec_push(&layout->segments, segment);
+}
+
+void parse_segments(struct parser *parser) {
+  lexer_expect(parser->lexer, "{");
+  parser_layout(parser)->has_segment_list = true;
+  parse_items(parser, "}", parse_segment, parser_layout(parser));
+}

@@ -1,0 +1,89 @@
+// Version scripts, the VERSION command and dynamic lists.
+#include <strings.h>
+
+#include "script/parser.h"
+
+enum { EXTERN_DEPTH_LIMIT = 10 };
+
+// Takes "global:" or "local:", but not a symbol of such a name.
+static bool accept_label(struct lexer *lexer, const char *label) {
+  struct lexer ahead = *lexer;
+  bool is_label =
+      lexer_accept_keyword(&ahead, label) && !lexer_sees(&ahead, "::") && lexer_accept(&ahead, ":");
+  if (is_label || ahead.failed)
+    *lexer = ahead;
+  return is_label;
+}
+
+// Takes 'extern "LANGUAGE" {'.
+static bool accept_extern(struct lexer *lexer, bool *is_cxx) {
+  struct lexer ahead = *lexer;
+  bool is_extern = lexer_accept_keyword(&ahead, "extern") && lexer_peek(&ahead) == '"';
+  if (is_extern || ahead.failed)
+    *lexer = ahead;
+  if (!is_extern)
+    return false;
+  struct script_place place = lexer_place(lexer);
+  const char *language = lexer_name(lexer, WORD_VERSION, "a language");
+  *is_cxx = strcasecmp(language, "C++") == 0;
+  if (!*is_cxx && strcasecmp(language, "C") != 0)
+    lexer_fail(lexer, place, "the language must be \"C\" or \"C++\"");
+  lexer_expect(lexer, "{");
+  return true;
+}
+
+// Reads up to the closing brace. Each pattern starts as a copy of `model`.
+static void parse_patterns(struct lexer *lexer, struct version_node *node,
+                           struct symbol_pattern model, unsigned depth) {
+  if (depth > EXTERN_DEPTH_LIMIT)
+    lexer_fail(lexer, lexer_place(lexer), "extern blocks may nest at most %d deep",
+               EXTERN_DEPTH_LIMIT);
+  while (lexer_list_continues(lexer, "}")) {
+    struct symbol_pattern pattern = model;
+    if (accept_label(lexer, "global")) {
+      model.is_local = false;
+    } else if (accept_label(lexer, "local")) {
+      model.is_local = true;
+    } else if (accept_extern(lexer, &pattern.is_cxx)) {
+      parse_patterns(lexer, node, pattern, depth + 1);
+    } else if (!lexer_accept(lexer, ";")) {
+      pattern.is_literal = lexer_peek(lexer) == '"';
+      pattern.text = lexer_name(lexer, WORD_VERSION, "a symbol name or pattern");
+      vec_push(&node->patterns, pattern);
+      if (!lexer_sees(lexer, "}"))
+        lexer_expect(lexer, ";");
+    }
+  }
+}
+
+static void parse_node(struct lexer *lexer, bool may_have_name, version_node_vec *nodes) {
+  struct version_node node = {0};
+  if (may_have_name && !lexer_sees(lexer, "{"))
+    node.name = lexer_name(lexer, WORD_VERSION, "the name of a version, or '{'");
+  lexer_expect(lexer, "{");
+  parse_patterns(lexer, &node, (struct symbol_pattern){0}, 0);
+  while (node.name && lexer_peek_word(lexer, WORD_VERSION).size)
+    vec_push(&node.parents, lexer_name(lexer, WORD_VERSION, "the name of a version"));
+  lexer_expect(lexer, ";");
+  vec_push(nodes, node);
+}
+
+void parse_version_nodes(struct lexer *lexer, const char *closer, version_node_vec *nodes) {
+  while (closer ? lexer_list_continues(lexer, closer) : !lexer_at_end(lexer))
+    parse_node(lexer, true, nodes);
+}
+
+bool script_parse_versions(const struct env *env, const struct script_source *source,
+                           version_node_vec *nodes) {
+  struct lexer lexer = lexer_over(env, source);
+  parse_version_nodes(&lexer, NULL, nodes);
+  return !lexer.failed;
+}
+
+bool script_parse_dynamic_list(const struct env *env, const struct script_source *source,
+                               version_node_vec *nodes) {
+  struct lexer lexer = lexer_over(env, source);
+  while (!lexer_at_end(&lexer))
+    parse_node(&lexer, false, nodes);
+  return !lexer.failed;
+}

@@ -1,0 +1,56 @@
+// What the parts of the script parser share.
+#pragma once
+
+#include "script/lexer.h"
+
+struct parser {
+  struct lexer *lexer; // That of the innermost INCLUDE.
+  struct arena *arena;
+  struct script *script;
+  const text_vec *search_dirs;
+  const struct inclusion *inclusion; // NULL outside INCLUDE.
+  unsigned inclusion_count;
+  unsigned nesting;       // Of the expression being read.
+  size_t first_statement; // Where the next INSERT starts taking statements.
+  bool has_sections;      // There has been a SECTIONS command since then.
+};
+
+// The script's layout, made on first use.
+struct script_layout *parser_layout(struct parser *parser);
+
+struct statement *parser_add_statement(struct parser *parser, statement_vec *list,
+                                       enum statement_kind kind, struct script_place place);
+
+// Reads one item of some list into `context`.
+typedef void item_parser(struct parser *parser, void *context);
+
+// Reads items up to `closer`, or to the end if it is NULL. INCLUDE may stand for any of them.
+void parse_items(struct parser *parser, const char *closer, item_parser *parse_item, void *context);
+
+// Expressions are never NULL, even after an error.
+const struct expr *parse_expr(struct parser *parser);
+const struct expr *parser_make_expr(struct parser *parser, struct expr expr);
+const struct fill *parse_fill(struct parser *parser);
+
+// An expression and the closing parenthesis.
+const struct expr *parse_last_argument(struct parser *parser);
+
+// Reads an assignment in any of its forms, or an ASSERT, if one is next.
+bool parse_assignment(struct parser *parser, statement_vec *list);
+
+// Each starts after its keyword.
+void parse_sections(struct parser *parser);
+void parse_memory(struct parser *parser);
+void parse_segments(struct parser *parser);
+void parse_version_nodes(struct lexer *lexer, const char *closer, version_node_vec *nodes);
+
+const struct input_rule *parse_input_rule(struct parser *parser);
+
+struct named_number {
+  const char *name;
+  uint32_t number;
+};
+
+// One of `names`, which ends with a NULL name, or a number.
+uint32_t parse_named_number(struct parser *parser, const struct named_number *names,
+                            const char *what);

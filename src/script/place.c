@@ -1,0 +1,52 @@
+// Errors that point into a script.
+#include "script/syntax.h"
+
+// How much of a long line is shown on each side of the caret.
+enum { CONTEXT_SIZE = 100 };
+
+static bool is_continuation_byte(char byte) {
+  return (byte & 0xc0) == 0x80;
+}
+
+// Blanks as wide as the text from `begin` to `end`.
+static const char *blanks_under(struct arena *arena, const char *begin, const char *end) {
+  char *blanks = arena_array(arena, char, end - begin + 1), *out = blanks;
+  for (; begin < end; begin++)
+    if (!is_continuation_byte(*begin))
+      *out++ = *begin == '\t' ? '\t' : ' ';
+  return blanks;
+}
+
+static void report_with_caret(const struct env *env, struct script_place place,
+                              const char *message) {
+  struct str text = place.source->text;
+  const char *at = text.data + place.offset;
+  size_t line = 1, column = 1;
+  const char *begin = text.data;
+  for (const char *byte = text.data; byte < at; byte++) {
+    column += !is_continuation_byte(*byte);
+    if (*byte == '\n') {
+      line++;
+      column = 1;
+      begin = byte + 1;
+    }
+  }
+  if (at - begin > CONTEXT_SIZE)
+    begin = at - CONTEXT_SIZE;
+  const char *end = at;
+  while (end < text.data + text.size && end - at < CONTEXT_SIZE && *end != '\n' && *end != '\r')
+    end++;
+  diag_error(env->diag, "%s:%zu:%zu: %s\n  %.*s\n  %s^", place.source->path, line, column, message,
+             (int)(end - begin), begin, blanks_under(env->arena, begin, at));
+}
+
+void script_error(const struct env *env, struct script_place place, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  const char *message = text_vformat(env->arena, format, arguments);
+  va_end(arguments);
+  if (place.source)
+    report_with_caret(env, place, message);
+  else
+    diag_error(env->diag, "%s", message);
+}
