@@ -18,6 +18,7 @@ struct diag {
   pthread_mutex_t lock; // Guards `pending`.
   VEC(struct message) pending;
   size_t unordered_start;
+  unsigned unordered_depth;
   size_t printed_error_count;
   bool failed;
 };
@@ -58,7 +59,8 @@ void diag_warning(struct diag *diag, const char *format, ...) {
 }
 
 void diag_begin_unordered(struct diag *diag) {
-  diag->unordered_start = diag->pending.count;
+  if (diag->unordered_depth++ == 0)
+    diag->unordered_start = diag->pending.count;
 }
 
 static int compare_messages(const void *a, const void *b) {
@@ -67,7 +69,7 @@ static int compare_messages(const void *a, const void *b) {
 
 void diag_end_unordered(struct diag *diag) {
   size_t count = diag->pending.count - diag->unordered_start;
-  if (count > 1)
+  if (--diag->unordered_depth == 0 && count > 1)
     qsort(diag->pending.items + diag->unordered_start, count, sizeof(struct message),
           compare_messages);
 }

@@ -21,7 +21,6 @@ struct input_file {
   size_t size;
   bool is_lazy; // Linked only if it defines a symbol that is wanted.
   bool is_as_needed;
-  bool is_indirect; // A library that only another library's DT_NEEDED named.
 
   struct elf_header header;
   struct elf_format format;

@@ -5,6 +5,8 @@
 #include "input/file.h"
 #include "target/synthetic.h"
 
+enum { SECTION_COUNT_LIMIT = 1 << 26 };
+
 enum section_kind {
   SECTION_UNUSED, // A spare id. It is never live.
   SECTION_PLAIN,
@@ -77,3 +79,7 @@ const uint8_t *section_bytes(const struct env *env, const struct section_table *
 const struct elf_reloc *section_relocs(const struct env *env, const struct section_table *table,
                                        uint32_t section_id, const uint8_t *bytes,
                                        elf_reloc_vec *scratch);
+
+// Reports a relocation whose type is unknown, or whose symbol or field is out of bounds.
+void section_report_bad_reloc(const struct env *env, const struct section_table *table,
+                              uint32_t section_id, const struct elf_reloc *reloc);

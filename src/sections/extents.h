@@ -17,5 +17,13 @@ struct extents {
   uint32_t *stand_ins;
 };
 
-// Nothing is live yet; sizes and alignments are the inputs' own.
+// Nothing is live yet.
 struct extents *extents_create(const struct env *env, const struct section_table *sections);
+
+// Makes a section live, at its input size and alignment.
+static inline void extents_keep(struct extents *extents, const struct section_table *sections,
+                                uint32_t section_id) {
+  extents->is_live[section_id] = true;
+  extents->sizes[section_id] = sections->items[section_id].size;
+  extents->align_log2[section_id] = sections->items[section_id].align_log2;
+}

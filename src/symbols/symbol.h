@@ -40,7 +40,6 @@ struct symbol {
   uint16_t version; // For a definition of ours, its .gnu.version entry.
   uint8_t kind;
   uint8_t type, binding, visibility; // STT_, STB_ and STV_.
-  uint8_t class;                     // enum symbol_class; the scan's view of all the above.
 };
 
 _Static_assert(sizeof(struct symbol) == 32, "two symbols a line");
@@ -58,6 +57,11 @@ struct symbol_table {
 
 // As it was interned: "f" for f@@V, but "f@V" for a hidden version.
 struct str symbol_name(const struct symbol_table *table, uint32_t symbol_id);
+
+static inline struct str symbol_name_without_version(struct str name) {
+  const char *at = memchr(name.data, '@', name.size);
+  return (struct str){name.data, at ? (size_t)(at - name.data) : name.size};
+}
 
 // For messages: demangled unless the options forbid it.
 const char *symbol_describe(const struct env *env, const struct symbol_table *table,
@@ -101,6 +105,10 @@ uint32_t symbol_define(const struct env *env, struct symbol_table *table, struct
 
 // Counts as a reference for later PROVIDEs, and as a root of garbage collection. Extracts nothing.
 uint32_t symbol_mention(const struct env *env, struct symbol_table *table, struct str name);
+
+// A local symbol in the form of a global one. It is undefined if its section was discarded.
+struct symbol symbol_of_local(const struct section_table *sections, uint32_t file_id,
+                              uint32_t symbol_index);
 
 // Gives a local symbol an id of its own. May move `items`.
 uint32_t symbol_add_local(const struct env *env, struct symbol_table *table, uint32_t file_id,

@@ -1,0 +1,116 @@
+#include "input/archive.h"
+
+#include <ar.h>
+
+#define THIN_MAGIC "!<thin>\n"
+
+static bool has_magic(const struct mapped_file *file, const char *magic) {
+  return file->size >= SARMAG && memcmp(file->data, magic, SARMAG) == 0;
+}
+
+bool archive_has_magic(const struct mapped_file *file) {
+  return has_magic(file, ARMAG) || has_magic(file, THIN_MAGIC);
+}
+
+struct archive_reader archive_open(const struct mapped_file *file) {
+  return (struct archive_reader){.file = file, .offset = SARMAG};
+}
+
+static bool fail(struct archive_reader *reader, const char *problem) {
+  reader->problem = problem;
+  return false;
+}
+
+static struct str trimmed(const char *field, size_t size) {
+  while (size && field[size - 1] == ' ')
+    size--;
+  return (struct str){field, size};
+}
+
+// Header fields are too short to overflow.
+static bool parse_decimal(struct str digits, size_t skipped, uint64_t *number) {
+  *number = 0;
+  for (size_t i = skipped; i < digits.size; i++) {
+    if (digits.data[i] < '0' || digits.data[i] > '9')
+      return false;
+    *number = 10 * *number + (uint64_t)(digits.data[i] - '0');
+  }
+  return digits.size > skipped;
+}
+
+static bool starts_with(struct str name, struct str prefix) {
+  return name.size >= prefix.size && memcmp(name.data, prefix.data, prefix.size) == 0;
+}
+
+// GNU writes "name/", or "/OFFSET" into the table of long names. BSD writes "name", or "#1/SIZE"
+// with the name ahead of the contents.
+static bool resolve_name(struct archive_reader *reader, struct archive_member *member) {
+  uint64_t number;
+  if (starts_with(member->name, STR("#1/")) && member->data) {
+    if (!parse_decimal(member->name, 3, &number) || number > member->size)
+      return fail(reader, "a member's name is longer than the member");
+    member->name.data = (const char *)member->data;
+    member->name.size = strnlen(member->name.data, number);
+    member->data += number;
+    member->size -= number;
+    return true;
+  }
+  if (starts_with(member->name, STR("/"))) {
+    // In a thin archive, ar can leave the slash of a short name at the end of the field.
+    struct str digits = member->name;
+    if (digits.data[digits.size - 1] == '/')
+      digits = trimmed(digits.data, digits.size - 1);
+    if (!parse_decimal(digits, 1, &number) || number >= reader->long_names.size)
+      return fail(reader, "a member's name is not in the table of long names");
+    const char *name = reader->long_names.data + number;
+    const char *end = memchr(name, '\n', reader->long_names.size - number);
+    if (!end)
+      return fail(reader, "the table of long names has no end");
+    member->name = (struct str){name, (size_t)(end - name)};
+  }
+  if (member->name.size && member->name.data[member->name.size - 1] == '/')
+    member->name.size--;
+  return true;
+}
+
+bool archive_next(struct archive_reader *reader, struct archive_member *member) {
+  const struct mapped_file *file = reader->file;
+  while (reader->offset < file->size) {
+    if (!range_fits(reader->offset, sizeof(struct ar_hdr), file->size))
+      return fail(reader, "it ends inside a member's header");
+    const struct ar_hdr *header = (const struct ar_hdr *)(file->data + reader->offset);
+    uint64_t size;
+    if (memcmp(header->ar_fmag, ARFMAG, sizeof header->ar_fmag) != 0 ||
+        !parse_decimal(trimmed(header->ar_size, sizeof header->ar_size), 0, &size))
+      return fail(reader, "a member's header is not valid");
+
+    struct str name = trimmed(header->ar_name, sizeof header->ar_name);
+    bool is_index = str_equal(name, STR("/")) || str_equal(name, STR("/SYM64/"));
+    bool is_name_table = str_equal(name, STR("//"));
+    *member = (struct archive_member){name, NULL, size};
+    reader->offset += sizeof *header;
+    if (is_index || is_name_table || !has_magic(file, THIN_MAGIC)) {
+      if (!range_fits(reader->offset, size, file->size))
+        return fail(reader, "a member extends past its end");
+      member->data = file->data + reader->offset;
+      reader->offset += align_up(size, 2);
+    }
+
+    if (is_name_table)
+      reader->long_names = (struct str){(const char *)member->data, size};
+    if (is_index || is_name_table)
+      continue;
+    if (!resolve_name(reader, member))
+      return false;
+    if (!starts_with(member->name, STR("__.SYMDEF")))
+      return true;
+  }
+  return false;
+}
+
+const char *archive_member_path(struct arena *arena, const struct mapped_file *archive,
+                                const struct archive_member *member) {
+  bool is_absolute = starts_with(member->name, STR("/"));
+  int directory_size = is_absolute ? 0 : (int)(text_base_name(archive->path) - archive->path);
+  return text_format(arena, "%.*s%.*s", directory_size, archive->path, STR_ARGS(member->name));
+}

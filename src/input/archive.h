@@ -1,0 +1,31 @@
+// The members of an archive: GNU, thin or BSD. The symbol index is not read. The members' own
+// symbol tables say the same, can be read in parallel, and cannot be stale.
+#pragma once
+
+#include "base/vec.h"
+#include "io/mapped_file.h"
+
+struct archive_member {
+  struct str name;
+  const uint8_t *data; // NULL in a thin archive, where the name is a path.
+  size_t size;
+};
+
+// A cursor over the members.
+struct archive_reader {
+  const struct mapped_file *file;
+  size_t offset;
+  struct str long_names;
+  const char *problem; // Set when the archive is damaged.
+};
+
+bool archive_has_magic(const struct mapped_file *file);
+
+struct archive_reader archive_open(const struct mapped_file *file);
+
+// False at the end, and at damage.
+bool archive_next(struct archive_reader *reader, struct archive_member *member);
+
+// Where the member of a thin archive is.
+const char *archive_member_path(struct arena *arena, const struct mapped_file *archive,
+                                const struct archive_member *member);

@@ -1,0 +1,199 @@
+#include "input/gather.h"
+
+#include <errno.h>
+
+#include "input/search.h"
+#include "io/cores.h"
+#include "io/read_ahead.h"
+
+// A thread must have this much to do to repay its start.
+enum { FILES_PER_THREAD = 64, BYTES_PER_THREAD = 4 << 20 };
+
+struct gathering {
+  struct env *env;
+  target_list targets;
+  struct script *script;
+  text_vec directories;
+  gathered_file_vec files;
+  // By argument, for those that name a file outright.
+  const struct mapped_file **opened;
+  enum content_kind *contents;
+};
+
+static void grow_pool(const struct env *env, uint64_t useful_count) {
+  if (env->options->thread_count)
+    pool_grow(env->pool, env->options->thread_count);
+  else if (useful_count > pool_size(env->pool))
+    pool_grow(env->pool, (unsigned)min_u64(useful_count, cores_available()));
+}
+
+static void open_argument(void *context, size_t index, unsigned worker) {
+  (void)worker;
+  struct gathering *gathering = context;
+  const struct env *env = gathering->env;
+  const struct input_argument *argument = &env->options->inputs.items[index];
+  if (argument->kind != ARGUMENT_FILE)
+    return;
+  gathering->opened[index] = mapped_file_open(env, search_expand_sysroot(env, argument->text));
+  if (!gathering->opened[index])
+    diag_error(env->diag, "cannot open %s: %s", argument->text, strerror(errno));
+}
+
+static void identify_argument(void *context, size_t index, unsigned worker) {
+  (void)worker;
+  struct gathering *gathering = context;
+  const struct mapped_file *file = gathering->opened[index];
+  if (file)
+    gathering->contents[index] = identify_content(file->data, file->size);
+}
+
+static void open_named_files(struct gathering *gathering) {
+  const struct env *env = gathering->env;
+  size_t count = env->options->inputs.count;
+  gathering->opened = arena_array(env->arena, const struct mapped_file *, count);
+  gathering->contents = arena_array(env->arena, enum content_kind, count);
+  grow_pool(env, count / FILES_PER_THREAD);
+  pool_for(env->pool, count, open_argument, gathering);
+
+  VEC(const struct mapped_file *) files = {0};
+  for (size_t i = 0; i < count; i++)
+    if (gathering->opened[i])
+      vec_push(&files, gathering->opened[i]);
+  read_ahead(files.items, files.count);
+  vec_free(&files);
+  pool_for(env->pool, count, identify_argument, gathering);
+}
+
+static void refresh_directories(struct gathering *gathering) {
+  vec_free(&gathering->directories);
+  gathering->directories = search_directories(gathering->env, gathering->script);
+}
+
+static void adopt_target_of(struct gathering *gathering, const struct mapped_file *file) {
+  struct machine machine = identify_machine(file);
+  if (machine.number == EM_NONE)
+    return;
+  gathering->env->target = identify_target_of_machine(gathering->targets, machine);
+  if (!gathering->env->target)
+    diag_error(gathering->env->diag,
+               "%s: is for ELF machine %u (%u-bit, %s-endian), which skald does not support; "
+               "--help lists the targets",
+               file->path, machine.number, 8 * elf_word_size(machine.format),
+               machine.format.is_big_endian ? "big" : "little");
+  refresh_directories(gathering);
+}
+
+static bool add_file(struct gathering *gathering, struct gathered_file entry, unsigned depth);
+
+static bool add_found(struct gathering *gathering, const struct mapped_file *file,
+                      struct input_flags flags, bool was_searched, unsigned depth) {
+  if (!file)
+    return false;
+  enum content_kind content = identify_content(file->data, file->size);
+  return add_file(gathering, (struct gathered_file){file, content, flags, was_searched}, depth);
+}
+
+static bool add_script_input(struct gathering *gathering, struct script_input input,
+                             const char *script_path, struct input_flags flags, unsigned depth) {
+  const struct env *env = gathering->env;
+  const text_vec *directories = &gathering->directories;
+  const struct mapped_file *file =
+      input.is_library ? search_library(env, directories, input.name, flags.is_static)
+                       : search_script_input(env, directories, input.name, script_path);
+  flags.is_as_needed |= input.is_as_needed;
+  size_t earlier_count = gathering->files.count;
+  if (!add_found(gathering, file, flags, input.is_library || !strchr(input.name, '/'), depth))
+    return false;
+  if (input.is_startup && gathering->files.count == earlier_count + 1) {
+    struct gathered_file startup = *vec_last(&gathering->files);
+    memmove(gathering->files.items + 1, gathering->files.items, earlier_count * sizeof startup);
+    gathering->files.items[0] = startup;
+  }
+  return true;
+}
+
+static bool add_script(struct gathering *gathering, const struct script_source *source,
+                       struct input_flags flags, unsigned depth) {
+  const struct env *env = gathering->env;
+  struct script *script = gathering->script;
+  if (depth == GATHER_NESTING_LIMIT) {
+    diag_error(env->diag, "%s: scripts name each other more than %d deep; does it name itself?",
+               source->path, GATHER_NESTING_LIMIT);
+    return false;
+  }
+  size_t first_input = script->inputs.count, directory_count = script->search_dirs.count;
+  if (!script_parse(env, source, &gathering->directories, script))
+    return false;
+  if (script->search_dirs.count != directory_count)
+    refresh_directories(gathering);
+  for (size_t i = first_input, end = script->inputs.count; i < end; i++)
+    if (!add_script_input(gathering, script->inputs.items[i], source->path, flags, depth + 1))
+      return false;
+  return true;
+}
+
+static bool add_file(struct gathering *gathering, struct gathered_file entry, unsigned depth) {
+  const struct env *env = gathering->env;
+  if (entry.content == CONTENT_TEXT) {
+    struct script_source source = {.path = entry.file->path};
+    return mapped_file_text(env, entry.file, &source.text) &&
+           add_script(gathering, &source, entry.flags, depth);
+  }
+  if (!env->target)
+    adopt_target_of(gathering, entry.file);
+  vec_push(&gathering->files, entry);
+  return true;
+}
+
+static void add_argument(struct gathering *gathering, size_t index) {
+  const struct env *env = gathering->env;
+  const struct input_argument *argument = &env->options->inputs.items[index];
+  const text_vec *directories = &gathering->directories;
+  struct input_flags flags = argument->flags;
+  struct script_source source;
+  switch (argument->kind) {
+  case ARGUMENT_FILE:
+    if (gathering->opened[index])
+      add_file(gathering,
+               (struct gathered_file){gathering->opened[index], gathering->contents[index], flags,
+                                      false},
+               0);
+    break;
+  case ARGUMENT_LIBRARY:
+    add_found(gathering, search_library(env, directories, argument->text, flags.is_static), flags,
+              true, 0);
+    break;
+  case ARGUMENT_SCRIPT:
+    if (!search_script_source(env, directories, argument->text, "the linker script", &source))
+      break;
+    source.replaces_default = true;
+    add_script(gathering, &source, flags, 0);
+    break;
+  case ARGUMENT_DEFSYM:
+    script_parse_defsym(env, argument->text, gathering->script);
+    break;
+  }
+}
+
+gathered_file_vec gather_inputs(struct env *env, target_list targets, struct script *script) {
+  struct gathering gathering = {.env = env, .targets = targets, .script = script};
+  const char *emulation = env->options->emulation;
+  if (emulation && !(env->target = identify_target_of_emulation(targets, emulation))) {
+    diag_error(env->diag, "unknown emulation: -m %s; --help lists them", emulation);
+    return gathering.files;
+  }
+  refresh_directories(&gathering);
+  open_named_files(&gathering);
+  for (size_t i = 0; i < env->options->inputs.count; i++)
+    add_argument(&gathering, i);
+  vec_free(&gathering.directories);
+
+  uint64_t total_size = 0;
+  vec_each (entry, &gathering.files) {
+    // Little of a shared library is read.
+    bool is_library = strstr(text_base_name(entry->file->path), ".so");
+    total_size += is_library ? entry->file->size / 16 : entry->file->size;
+  }
+  grow_pool(env, total_size / BYTES_PER_THREAD);
+  return gathering.files;
+}

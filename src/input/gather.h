@@ -1,0 +1,22 @@
+// From the command line to a list of mapped files: libraries are searched for, scripts are read,
+// and the target is chosen on the way, because the search depends on it.
+#pragma once
+
+#include "input/identify.h"
+#include "options/options.h"
+#include "script/script.h"
+
+// Scripts may name scripts to this depth.
+enum { GATHER_NESTING_LIMIT = 64 };
+
+struct gathered_file {
+  const struct mapped_file *file;
+  enum content_kind content; // Never text.
+  struct input_flags flags;
+  bool was_searched; // Found by -l, so its directory is no part of its name.
+};
+
+typedef VEC(struct gathered_file) gathered_file_vec;
+
+// Sets `env->target`, adds to `script`, and gives the pool the threads that the inputs are worth.
+gathered_file_vec gather_inputs(struct env *env, target_list targets, struct script *script);

@@ -1,0 +1,80 @@
+#include "input/identify.h"
+
+#include "elf/decode.h"
+#include "input/archive.h"
+
+// Enough to tell a script from a damaged binary.
+enum { TEXT_PROBE_SIZE = 64 };
+
+static bool has_magic(const uint8_t *data, size_t size, struct str magic) {
+  return size >= magic.size && memcmp(data, magic.data, magic.size) == 0;
+}
+
+enum content_kind identify_content(const uint8_t *data, size_t size) {
+  if (has_magic(data, size, STR(ELFMAG)))
+    return CONTENT_ELF;
+  if (archive_has_magic(&(struct mapped_file){.data = data, .size = size}))
+    return CONTENT_ARCHIVE;
+  if (has_magic(data, size, STR("BC\xc0\xde")))
+    return CONTENT_BITCODE;
+  // UTF-16 counts as text, so that the script reader can name it as the cause.
+  if (has_magic(data, size, STR("\xff\xfe")) || has_magic(data, size, STR("\xfe\xff")))
+    return CONTENT_TEXT;
+  return memchr(data, '\0', min_u64(size, TEXT_PROBE_SIZE)) ? CONTENT_UNKNOWN : CONTENT_TEXT;
+}
+
+static struct machine machine_of(const uint8_t *data, size_t size) {
+  struct elf_header header;
+  struct machine machine = {EM_NONE, {0}};
+  if (has_magic(data, size, STR(ELFMAG)) && elf_decode_header(data, size, &header, &machine.format))
+    machine.number = header.machine;
+  return machine;
+}
+
+struct machine identify_machine(const struct mapped_file *file) {
+  struct machine machine = machine_of(file->data, file->size);
+  if (!archive_has_magic(file))
+    return machine;
+  struct archive_reader reader = archive_open(file);
+  struct archive_member member;
+  while (machine.number == EM_NONE && archive_next(&reader, &member) && member.data)
+    machine = machine_of(member.data, member.size);
+  return machine;
+}
+
+bool identify_is_for_target(struct machine machine, const struct target *target) {
+  return machine.number == target->machine &&
+         machine.format.is_64_bit == target->format.is_64_bit &&
+         machine.format.is_big_endian == target->format.is_big_endian;
+}
+
+const struct target *identify_target_of_machine(target_list targets, struct machine machine) {
+  while (*targets && !identify_is_for_target(machine, *targets))
+    targets++;
+  return *targets;
+}
+
+const struct target *identify_target_of_emulation(target_list targets, const char *emulation) {
+  for (; *targets; targets++)
+    for (const char *const *name = (*targets)->emulations; *name; name++)
+      if (text_equal(*name, emulation))
+        return *targets;
+  return NULL;
+}
+
+const struct target *identify_target_of_format(target_list targets, const char *format_name) {
+  while (*targets && !text_equal((*targets)->format_name, format_name))
+    targets++;
+  return *targets;
+}
+
+bool identify_check_target(const struct env *env, const struct input_file *file) {
+  if (identify_is_for_target((struct machine){file->header.machine, file->format}, env->target))
+    return true;
+  diag_error(env->diag,
+             "%s: is incompatible with %s: it is for ELF machine %u (%u-bit, %s-endian); "
+             "rebuild it for %s, or choose another target with -m",
+             file->name, env->target->name, file->header.machine, 8 * elf_word_size(file->format),
+             file->format.is_big_endian ? "big" : "little", env->target->name);
+  return false;
+}

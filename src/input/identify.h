@@ -1,0 +1,27 @@
+// What a file is, and which machine it is for.
+#pragma once
+
+#include "input/file.h"
+#include "target/target.h"
+
+enum content_kind { CONTENT_ELF, CONTENT_ARCHIVE, CONTENT_BITCODE, CONTENT_TEXT, CONTENT_UNKNOWN };
+
+enum content_kind identify_content(const uint8_t *data, size_t size);
+
+struct machine {
+  uint16_t number; // EM_NONE if the file does not say.
+  struct elf_format format;
+};
+
+// Of an ELF file, or of an archive's first ELF member.
+struct machine identify_machine(const struct mapped_file *file);
+
+bool identify_is_for_target(struct machine machine, const struct target *target);
+
+// Each returns NULL if no target fits.
+const struct target *identify_target_of_machine(target_list targets, struct machine machine);
+const struct target *identify_target_of_emulation(target_list targets, const char *emulation);
+const struct target *identify_target_of_format(target_list targets, const char *format_name);
+
+// Reports a file that is not for the link's target, and returns false.
+bool identify_check_target(const struct env *env, const struct input_file *file);

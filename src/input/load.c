@@ -1,0 +1,194 @@
+#include "input/load.h"
+
+#include <errno.h>
+
+#include "base/str_map.h"
+#include "input/archive.h"
+#include "input/shared_library.h"
+
+enum { FILES_PER_TASK = 8 };
+
+// A file that has been found but not yet read.
+struct pending_file {
+  const struct gathered_file *source;
+  struct archive_member member; // Its name is NULL unless it is one.
+};
+
+typedef VEC(struct pending_file) pending_file_vec;
+
+struct loading {
+  const struct env *env;
+  const gathered_file_vec *gathered;
+  uint8_t *is_repeat;      // By gathered file.
+  pending_file_vec *lists; // By gathered file.
+  pending_file_vec pending;
+  struct input_file *files; // By pending file.
+};
+
+// Order among archives does not matter, so naming one again adds nothing.
+static void find_repeated_archives(struct loading *loading) {
+  struct str_map seen = {0};
+  for (uint32_t i = 0; i < loading->gathered->count; i++) {
+    const struct gathered_file *entry = &loading->gathered->items[i];
+    if (entry->content == CONTENT_ARCHIVE && !entry->flags.is_whole_archive)
+      loading->is_repeat[i] = str_map_add(&seen, str_from(entry->file->path), i) != i;
+  }
+  str_map_free(&seen);
+}
+
+static void list_files(void *context, size_t index, unsigned worker) {
+  (void)worker;
+  const struct loading *loading = context;
+  struct pending_file pending = {.source = &loading->gathered->items[index]};
+  if (loading->is_repeat[index])
+    return;
+  if (pending.source->content != CONTENT_ARCHIVE) {
+    vec_push(&loading->lists[index], pending);
+    return;
+  }
+  struct archive_reader reader = archive_open(pending.source->file);
+  while (archive_next(&reader, &pending.member))
+    vec_push(&loading->lists[index], pending);
+  if (reader.problem)
+    diag_error(loading->env->diag, "%s: damaged archive: %s, near offset %zu; rebuild it",
+               reader.file->path, reader.problem, reader.offset);
+}
+
+static bool locate_member(const struct env *env, const struct pending_file *pending,
+                          struct input_file *file) {
+  const struct mapped_file *archive = pending->source->file;
+  file->archive_path = archive->path;
+  file->path = str_to_text(env->arena, pending->member.name);
+  file->name = text_format(env->arena, "%s(%s)", archive->path, file->path);
+  file->is_lazy = !pending->source->flags.is_whole_archive;
+  file->data = pending->member.data;
+  file->size = pending->member.size;
+  if (file->data)
+    return true;
+
+  const char *path = archive_member_path(env->arena, archive, &pending->member);
+  const struct mapped_file *thin = mapped_file_open(env, path);
+  if (!thin) {
+    diag_error(env->diag, "%s: cannot open the thin archive's member %s: %s", archive->path, path,
+               strerror(errno));
+    return false;
+  }
+  file->data = thin->data;
+  file->size = thin->size;
+  return true;
+}
+
+static void reject_content(const struct env *env, const struct input_file *file,
+                           enum content_kind content) {
+  if (content == CONTENT_BITCODE)
+    diag_error(env->diag, "%s: is LLVM bitcode, which skald cannot link; compile without -flto",
+               file->name);
+  else if (!file->archive_path)
+    diag_error(env->diag, "%s: unknown file type: not an object, archive, library or script",
+               file->name);
+  else if (!file->is_lazy)
+    diag_warning(env->diag, "%s: is not an object, so it is left out", file->name);
+}
+
+static void open_file(const struct env *env, const struct pending_file *pending,
+                      struct input_file *file) {
+  const struct gathered_file *source = pending->source;
+  *file = (struct input_file){
+      .kind = FILE_FOREIGN,
+      .name = source->file->path,
+      .path = source->file->path,
+      .data = source->file->data,
+      .size = source->file->size,
+      .is_lazy = source->flags.is_lazy && !source->flags.is_whole_archive,
+      .is_as_needed = source->flags.is_as_needed,
+  };
+  if (pending->member.name.data && !locate_member(env, pending, file))
+    return;
+  enum content_kind content = identify_content(file->data, file->size);
+  if (content != CONTENT_ELF) {
+    reject_content(env, file, content);
+    return;
+  }
+  if (!input_file_open(env, file))
+    file->kind = FILE_FOREIGN;
+  if (file->kind != FILE_SHARED)
+    return;
+
+  file->is_lazy = false;
+  if (file->archive_path)
+    file->kind = FILE_FOREIGN;
+  else if (source->flags.is_static)
+    diag_error(env->diag,
+               "%s: attempted static link of a shared library; name its archive, or drop -static",
+               file->name);
+  else if (source->was_searched && file->library->soname == file->path)
+    ((struct shared_library *)file->library)->soname = text_base_name(file->path);
+}
+
+static void open_files(void *context, size_t begin, size_t end, unsigned worker) {
+  (void)worker;
+  const struct loading *loading = context;
+  for (size_t i = begin; i < end; i++)
+    open_file(loading->env, &loading->pending.items[i], &loading->files[i]);
+}
+
+// A library that is named twice counts once, and is needed if either mention says so.
+static struct input_files number_files(const struct loading *loading) {
+  static const struct input_file internal_file = {
+      .kind = FILE_INTERNAL, .name = "<internal>", .path = "<internal>"};
+  struct input_files inputs = {
+      arena_array(loading->env->arena, const struct input_file *, loading->pending.count + 1), 0};
+  inputs.items[inputs.count++] = &internal_file;
+  struct str_map sonames = {0};
+  for (uint32_t i = 0; i < loading->pending.count; i++) {
+    struct input_file *file = &loading->files[i];
+    uint32_t first =
+        file->kind == FILE_SHARED ? str_map_add(&sonames, str_from(file->library->soname), i) : i;
+    if (first != i)
+      loading->files[first].is_as_needed &= file->is_as_needed;
+    else if (file->kind != FILE_FOREIGN)
+      inputs.items[inputs.count++] = file;
+  }
+  str_map_free(&sonames);
+  return inputs;
+}
+
+static const struct target *last_resort_target(target_list targets, const struct script *script,
+                                               struct input_files inputs) {
+  const struct target *target = NULL;
+  if (inputs.count > 1)
+    target = identify_target_of_machine(
+        targets, (struct machine){inputs.items[1]->header.machine, inputs.items[1]->format});
+  if (!target && script->output_format)
+    target = identify_target_of_format(targets, script->output_format);
+  return target ? target : targets[0];
+}
+
+struct input_files load_inputs(struct env *env, target_list targets, const struct script *script,
+                               const gathered_file_vec *gathered) {
+  struct loading loading = {
+      .env = env,
+      .gathered = gathered,
+      .is_repeat = arena_array(env->arena, uint8_t, gathered->count),
+      .lists = arena_array(env->arena, pending_file_vec, gathered->count),
+  };
+  find_repeated_archives(&loading);
+  pool_for(env->pool, gathered->count, list_files, &loading);
+  for (pending_file_vec *list = loading.lists; list < loading.lists + gathered->count; list++) {
+    vec_each (pending, list)
+      vec_push(&loading.pending, *pending);
+    vec_free(list);
+  }
+  loading.files = arena_array(env->arena, struct input_file, loading.pending.count);
+  pool_for_ranges(env->pool, loading.pending.count, FILES_PER_TASK, open_files, &loading);
+
+  struct input_files inputs = number_files(&loading);
+  vec_free(&loading.pending);
+  if (!env->target)
+    env->target = last_resort_target(targets, script, inputs);
+  // A lazy file for another machine does no harm until it is extracted.
+  for (uint32_t id = 1; id < inputs.count; id++)
+    if (!inputs.items[id]->is_lazy)
+      identify_check_target(env, inputs.items[id]);
+  return inputs;
+}

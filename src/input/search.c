@@ -1,0 +1,135 @@
+#include "input/search.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "input/identify.h"
+#include "options/options.h"
+
+const char *search_expand_sysroot(const struct env *env, const char *path) {
+  const char *rest = path[0] == '=' ? path + 1 : text_after(path, "$SYSROOT");
+  return rest ? text_format(env->arena, "%s%s", env->options->sysroot, rest) : path;
+}
+
+static void add_system_directories(const struct env *env, text_vec *directories) {
+  static const char *const roots[] = {"/usr/local/lib", "/lib", "/usr/lib"};
+  const char *sysroot = env->options->sysroot;
+  const char *triple = env->target ? env->target->triple : NULL;
+  for (size_t i = 0; triple && i < COUNT_OF(roots); i++)
+    vec_push(directories, text_format(env->arena, "%s%s/%s", sysroot, roots[i], triple));
+  if (triple)
+    vec_push(directories, text_format(env->arena, "%s/usr/%s/lib", sysroot, triple));
+  for (size_t i = 0; i < COUNT_OF(roots); i++)
+    vec_push(directories, text_format(env->arena, "%s%s", sysroot, roots[i]));
+}
+
+text_vec search_directories(const struct env *env, const struct script *script) {
+  text_vec directories = {0};
+  vec_each (directory, &env->options->search_dirs)
+    vec_push(&directories, search_expand_sysroot(env, *directory));
+  if (env->options->no_default_dirs)
+    return directories;
+  vec_each (directory, &script->search_dirs)
+    vec_push(&directories, search_expand_sysroot(env, *directory));
+  add_system_directories(env, &directories);
+  return directories;
+}
+
+// A script such as libc.so says what it is for in its OUTPUT_FORMAT, on a line of its own.
+static bool script_is_for_other_target(const struct mapped_file *file,
+                                       const struct target *target) {
+  struct str command = STR("\nOUTPUT_FORMAT(elf");
+  const char *found = memmem(file->data, file->size, command.data, command.size);
+  if (!found)
+    return false;
+  size_t rest = file->size - (size_t)(found - (const char *)file->data);
+  return !memmem(found, rest, target->format_name, strlen(target->format_name));
+}
+
+static bool is_for_other_target(const struct env *env, const struct mapped_file *file) {
+  if (!env->target)
+    return false;
+  if (identify_content(file->data, file->size) == CONTENT_TEXT)
+    return script_is_for_other_target(file, env->target);
+  struct machine machine = identify_machine(file);
+  return machine.number != EM_NONE && !identify_is_for_target(machine, env->target);
+}
+
+// `*skipped` gains a line for each file that exists but will not do.
+static const struct mapped_file *try_library(const struct env *env, const char *path,
+                                             const char **skipped) {
+  const struct mapped_file *file = mapped_file_open(env, path);
+  if (file && !is_for_other_target(env, file))
+    return file;
+  if (file || (errno != ENOENT && errno != ENOTDIR))
+    *skipped = text_format(env->arena, "%s\n  skipped %s: %s", *skipped, path,
+                           file ? "it is incompatible with the target" : strerror(errno));
+  return NULL;
+}
+
+const struct mapped_file *search_library(const struct env *env, const text_vec *directories,
+                                         const char *name, bool is_static) {
+  struct arena *arena = env->arena;
+  const char *skipped = "";
+  vec_each (directory, directories) {
+    const struct mapped_file *file = NULL;
+    if (name[0] == ':')
+      file = try_library(env, text_format(arena, "%s/%s", *directory, name + 1), &skipped);
+    if (name[0] != ':' && !is_static)
+      file = try_library(env, text_format(arena, "%s/lib%s.so", *directory, name), &skipped);
+    if (name[0] != ':' && !file)
+      file = try_library(env, text_format(arena, "%s/lib%s.a", *directory, name), &skipped);
+    if (file)
+      return file;
+  }
+  diag_error(env->diag, "cannot find -l%s; install it, or name its directory with -L%s", name,
+             skipped);
+  return NULL;
+}
+
+const struct mapped_file *search_file(const struct env *env, const text_vec *directories,
+                                      const char *path, const char *what) {
+  path = search_expand_sysroot(env, path);
+  const struct mapped_file *file = mapped_file_open(env, path);
+  int cause = errno;
+  const char *skipped = "";
+  for (size_t i = 0; !file && path[0] != '/' && i < directories->count; i++)
+    file =
+        try_library(env, text_format(env->arena, "%s/%s", directories->items[i], path), &skipped);
+  if (!file)
+    diag_error(env->diag, "cannot open %s %s: %s%s", what, path, strerror(cause), skipped);
+  return file;
+}
+
+static bool is_in_sysroot(const char *sysroot, const char *path) {
+  char *real_root = realpath(sysroot, NULL), *real_path = realpath(path, NULL);
+  const char *rest = real_root && real_path ? text_after(real_path, real_root) : NULL;
+  bool is_inside = rest && rest[0] == '/';
+  free(real_root);
+  free(real_path);
+  return is_inside;
+}
+
+const struct mapped_file *search_script_input(const struct env *env, const text_vec *directories,
+                                              const char *name, const char *script_path) {
+  const char *sysroot = env->options->sysroot;
+  if (name[0] == '/' && *sysroot && is_in_sysroot(sysroot, script_path))
+    name = text_format(env->arena, "%s%s", sysroot, name);
+  if (name[0] != '/') {
+    int directory_size = (int)(text_base_name(script_path) - script_path);
+    const struct mapped_file *beside =
+        mapped_file_open(env, text_format(env->arena, "%.*s%s", directory_size, script_path, name));
+    if (beside)
+      return beside;
+  }
+  return search_file(env, directories, name, text_format(env->arena, "%s's input", script_path));
+}
+
+bool search_script_source(const struct env *env, const text_vec *directories, const char *path,
+                          const char *what, struct script_source *source) {
+  const struct mapped_file *file = search_file(env, directories, path, what);
+  if (!file)
+    return false;
+  *source = (struct script_source){.path = file->path};
+  return mapped_file_text(env, file, &source->text);
+}

@@ -1,0 +1,120 @@
+#include "input/section.h"
+
+#include <inttypes.h>
+#include <libdeflate.h>
+#include <zstd.h>
+
+#include "elf/decode.h"
+#include "target/target.h"
+
+const char *section_describe(const struct env *env, const struct section_table *table,
+                             uint32_t section_id) {
+  return text_format(env->arena, "%s:(%s)", section_file(table, section_id)->name,
+                     table->items[section_id].name);
+}
+
+const char *section_describe_place(const struct env *env, const struct section_table *table,
+                                   uint32_t section_id, uint64_t offset) {
+  return text_format(env->arena, "%s:(%s+0x%" PRIx64 ")", section_file(table, section_id)->name,
+                     table->items[section_id].name, offset);
+}
+
+static bool inflate(uint8_t *out, size_t size, const uint8_t *stored, size_t stored_size) {
+  struct libdeflate_decompressor *decompressor = libdeflate_alloc_decompressor();
+  if (!decompressor)
+    memory_exhausted();
+  enum libdeflate_result result =
+      libdeflate_zlib_decompress(decompressor, stored, stored_size, out, size, NULL);
+  libdeflate_free_decompressor(decompressor);
+  return result == LIBDEFLATE_SUCCESS;
+}
+
+bool section_copy(const struct env *env, const struct section_table *table, uint32_t section_id,
+                  uint8_t *out) {
+  const struct section *section = &table->items[section_id];
+  if (!(section->flags & SHF_COMPRESSED)) {
+    memcpy(out, section->data, section->size);
+    return true;
+  }
+  const struct input_file *file = section_file(table, section_id);
+  size_t header_size = 3 * (size_t)elf_word_size(file->format);
+  const uint8_t *stored = section->data + header_size;
+  size_t stored_size = file->sections[section->index].size - header_size;
+  uint32_t method = elf_read32(file->format, section->data);
+  if (method == ELFCOMPRESS_ZLIB && inflate(out, section->size, stored, stored_size))
+    return true;
+  if (method == ELFCOMPRESS_ZSTD &&
+      ZSTD_decompress(out, section->size, stored, stored_size) == section->size)
+    return true;
+  return input_file_damaged(env, file, "section %s does not decompress", section->name);
+}
+
+const uint8_t *section_bytes(const struct env *env, const struct section_table *table,
+                             uint32_t section_id) {
+  const struct section *section = &table->items[section_id];
+  if (!(section->flags & SHF_COMPRESSED))
+    return section->data;
+  uint8_t *bytes = arena_array(env->arena, uint8_t, section->size);
+  return section_copy(env, table, section_id, bytes) ? bytes : NULL;
+}
+
+static bool read_implicit_addends(const struct env *env, const struct section_table *table,
+                                  uint32_t section_id, const uint8_t *bytes,
+                                  struct elf_reloc *relocs) {
+  const struct section *section = &table->items[section_id];
+  const struct input_file *file = section_file(table, section_id);
+  if (!env->target->read_addends)
+    return input_file_damaged(env, file, "the relocations of %s lack the addends that %s needs",
+                              section->name, env->target->name);
+  for (const struct elf_reloc *reloc = relocs; reloc < relocs + section->reloc_count; reloc++) {
+    const struct reloc_type *type = target_reloc_type(env->target, reloc->type);
+    if (!type || !range_fits(reloc->offset, type->field_size, section->size)) {
+      section_report_bad_reloc(env, table, section_id, reloc);
+      return false;
+    }
+  }
+  env->target->read_addends(bytes, relocs, section->reloc_count);
+  return true;
+}
+
+const struct elf_reloc *section_relocs(const struct env *env, const struct section_table *table,
+                                       uint32_t section_id, const uint8_t *bytes,
+                                       elf_reloc_vec *scratch) {
+  const struct section *section = &table->items[section_id];
+  if (section->relocs)
+    return section->relocs;
+  struct elf_reloc *relocs = vec_reserve(scratch, section->reloc_count);
+  if (!section->reloc_count)
+    return relocs;
+
+  const struct input_file *file = section_file(table, section_id);
+  const struct elf_section *header = &file->sections[section->reloc_index];
+  const uint8_t *data = file->data + header->offset;
+  struct elf_reloc_table measured;
+  if (!elf_measure_relocs(file->format, header->type, data, header->size, &measured) ||
+      !elf_decode_relocs(file->format, header->type, data, header->size, relocs)) {
+    input_file_damaged(env, file, "the relocations of %s end early", section->name);
+    return NULL;
+  }
+  if (!measured.has_addends && !read_implicit_addends(env, table, section_id, bytes, relocs))
+    return NULL;
+  return relocs;
+}
+
+void section_report_bad_reloc(const struct env *env, const struct section_table *table,
+                              uint32_t section_id, const struct elf_reloc *reloc) {
+  const struct input_file *file = section_file(table, section_id);
+  const char *name = table->items[section_id].name;
+  if (!target_reloc_type(env->target, reloc->type))
+    diag_error(
+        env->diag,
+        "%s: unknown relocation type %u for %s; the file is damaged, or needs a newer linker",
+        section_describe_place(env, table, section_id, reloc->offset), reloc->type,
+        env->target->name);
+  else if (reloc->symbol_index >= file->symbol_count)
+    input_file_damaged(env, file, "a relocation of %s refers to the unknown symbol %u", name,
+                       reloc->symbol_index);
+  else
+    input_file_damaged(env, file, "a relocation at 0x%" PRIx64 " lies outside %s", reloc->offset,
+                       name);
+}

@@ -1,0 +1,195 @@
+#include "input/section_table.h"
+
+#include "elf/decode.h"
+#include "target/target.h"
+
+// Offsets into a merged section or .eh_frame are kept in 32 bits.
+#define PIECEWISE_SIZE_LIMIT (UINT32_MAX - 64)
+
+struct building {
+  const struct env *env;
+  struct section_table *table;
+};
+
+static bool read_compression_header(const struct env *env, const struct input_file *file,
+                                    struct section *section, uint64_t *alignment) {
+  size_t word_size = elf_word_size(file->format);
+  if (section_is_loaded(section) || !section->data || section->size < 3 * word_size)
+    return input_file_damaged(env, file, "section %s cannot be compressed", section->name);
+  uint64_t stored_size = section->size;
+  section->size = elf_read_word(file->format, section->data + word_size);
+  *alignment = elf_read_word(file->format, section->data + 2 * word_size);
+  // zstd's densest block, a run of one byte, gives 128 KiB for four bytes.
+  if (section->size >> 15 > stored_size)
+    return input_file_damaged(env, file, "compressed section %s claims an impossible size",
+                              section->name);
+  return true;
+}
+
+static enum section_kind kind_of(const struct env *env, const struct section *section) {
+  if (section->size > PIECEWISE_SIZE_LIMIT || !section->data || (section->flags & SHF_EXECINSTR))
+    return SECTION_PLAIN;
+  if (section->flags & SHF_MERGE) {
+    bool can_merge = section->size && section->entry_size &&
+                     section->size % section->entry_size == 0 &&
+                     !(section->flags & (SHF_WRITE | SHF_LINK_ORDER));
+    return can_merge ? SECTION_MERGEABLE : SECTION_PLAIN;
+  }
+  bool may_unwind =
+      section->type == SHT_PROGBITS || section->type == env->target->unwind_section_type;
+  return may_unwind && section_is_loaded(section) && text_equal(section->name, ".eh_frame")
+             ? SECTION_EH_FRAME
+             : SECTION_PLAIN;
+}
+
+static bool read_header(const struct env *env, const struct input_file *file,
+                        struct section *section) {
+  const struct elf_section *header = &file->sections[section->index];
+  if (header->name >= file->section_names.size)
+    return input_file_damaged(env, file, "the name of section %u is out of bounds", section->index);
+  section->name = file->section_names.data + header->name;
+  section->type = header->type;
+  section->flags = (uint32_t)header->flags;
+  section->size = header->size;
+  section->entry_size = header->entry_size <= UINT16_MAX ? (uint16_t)header->entry_size : 0;
+  if (header->type != SHT_NOBITS &&
+      !(section->data = input_file_contents(env, file, section->index)))
+    return false;
+
+  uint64_t alignment = header->alignment;
+  if ((header->flags & SHF_COMPRESSED) && !read_compression_header(env, file, section, &alignment))
+    return false;
+  if ((alignment & (alignment - 1)) || alignment > UINT64_C(1) << SECTION_ALIGN_LIMIT_LOG2)
+    return input_file_damaged(env, file, "the alignment of %s is not a power of two up to 2^%d",
+                              section->name, SECTION_ALIGN_LIMIT_LOG2);
+  if (section->size >> SECTION_SIZE_LIMIT_LOG2)
+    return input_file_damaged(env, file, "section %s is larger than 2^%d bytes", section->name,
+                              SECTION_SIZE_LIMIT_LOG2);
+  section->align_log2 = (uint8_t)log2_ceil(alignment);
+  section->kind = kind_of(env, section);
+  return true;
+}
+
+static bool attach_relocs(const struct env *env, const struct input_file *file, uint32_t index,
+                          struct section *section) {
+  const struct elf_section *header = &file->sections[index];
+  const uint8_t *data = input_file_contents(env, file, index);
+  if (!data)
+    return false;
+  bool is_native = header->type == SHT_RELA && elf_is_native(file->format);
+  struct elf_reloc_table relocs = {header->size / sizeof(struct elf_reloc), true};
+  bool is_whole = is_native
+                      ? header->size % sizeof(struct elf_reloc) == 0
+                      : elf_measure_relocs(file->format, header->type, data, header->size, &relocs);
+  if (!is_whole || relocs.count > UINT32_MAX)
+    return input_file_damaged(env, file, "relocation section %u has an impossible size", index);
+  if (relocs.count == 0)
+    return true;
+  if (section->reloc_index || !section->data)
+    return input_file_damaged(env, file, "section %s cannot take the relocations of section %u",
+                              section->name, index);
+
+  section->reloc_index = index;
+  section->reloc_count = (uint32_t)relocs.count;
+  section->relocs = is_native ? (const struct elf_reloc *)data : NULL;
+  if (section->kind == SECTION_MERGEABLE)
+    section->kind = SECTION_PLAIN;
+  return true;
+}
+
+// Relocations of loaded sections are walked several times, so foreign ones are decoded for good.
+static void keep_decoded_relocs(const struct building *building, uint32_t section_id,
+                                elf_reloc_vec *scratch) {
+  struct section *section = &building->table->items[section_id];
+  const struct elf_reloc *relocs =
+      section_relocs(building->env, building->table, section_id, section->data, scratch);
+  if (relocs)
+    section->relocs =
+        arena_copy(building->env->arena, relocs, section->reloc_count, sizeof *relocs);
+}
+
+// A section that describes a discarded one goes with it.
+static bool link_section(const struct env *env, const struct input_file *file,
+                         const struct file_sections *share, struct section *section) {
+  uint32_t index = file->sections[section->index].link;
+  if (index >= file->section_count)
+    return input_file_damaged(env, file, "section %s describes an unknown one", section->name);
+  section->linked_id = share->ids[index];
+  if (index && !section->linked_id) {
+    section->kind = SECTION_UNUSED;
+    share->ids[section->index] = SECTION_NONE;
+  }
+  return true;
+}
+
+static bool read_headers(const struct building *building, uint32_t file_id) {
+  const struct env *env = building->env;
+  const struct input_file *file = building->table->inputs.items[file_id];
+  const struct file_sections *share = &building->table->files[file_id];
+  struct section *items = building->table->items;
+  uint32_t next_id = share->first_id;
+  for (uint32_t index = 1; index < file->section_count; index++) {
+    if (!share->ids[index])
+      continue;
+    share->ids[index] = next_id;
+    items[next_id] = (struct section){.file_id = file_id, .index = index};
+    if (!read_header(env, file, &items[next_id++]))
+      return false;
+  }
+  for (uint32_t index = 1; index < file->section_count; index++) {
+    const struct elf_section *header = &file->sections[index];
+    if (header->type != SHT_RELA && header->type != SHT_REL && header->type != SHT_CREL)
+      continue;
+    if (header->info >= file->section_count)
+      return input_file_damaged(env, file, "relocation section %u is for an unknown one", index);
+    uint32_t id = share->ids[header->info];
+    if (id && !attach_relocs(env, file, index, &items[id]))
+      return false;
+  }
+  return true;
+}
+
+static void build_file(void *context, size_t file_id, unsigned worker) {
+  (void)worker;
+  const struct building *building = context;
+  const struct file_sections *share = &building->table->files[file_id];
+  if (!share->ids || !read_headers(building, (uint32_t)file_id))
+    return;
+  elf_reloc_vec scratch = {0};
+  for (uint32_t id = share->first_id; id < share->common_id; id++) {
+    struct section *section = &building->table->items[id];
+    if (section->reloc_count && !section->relocs && section_is_loaded(section))
+      keep_decoded_relocs(building, id, &scratch);
+    if ((section->flags & SHF_LINK_ORDER) &&
+        !link_section(building->env, building->table->inputs.items[file_id], share, section))
+      break;
+  }
+  vec_free(&scratch);
+  for (uint32_t id = share->common_id; id < share->end_id; id++)
+    building->table->items[id] = (struct section){.name = "", .file_id = (uint32_t)file_id};
+}
+
+struct section_table *section_table_build(const struct env *env, struct input_files inputs,
+                                          struct file_sections *shares,
+                                          const uint32_t *common_counts) {
+  uint64_t count = SYNTHETIC_COUNT;
+  shares[0] = (struct file_sections){.common_id = SYNTHETIC_COUNT, .end_id = SYNTHETIC_COUNT};
+  for (uint32_t id = 1; id < inputs.count; id++) {
+    shares[id].first_id = (uint32_t)count;
+    count += shares[id].end_id;
+    shares[id].common_id = (uint32_t)count;
+    count += common_counts[id];
+    shares[id].end_id = (uint32_t)count;
+  }
+  if (count > SECTION_COUNT_LIMIT) {
+    diag_error(env->diag, "the inputs have more than %d sections; split the program",
+               SECTION_COUNT_LIMIT);
+    return NULL;
+  }
+  struct section_table *table = arena_new(env->arena, struct section_table);
+  *table = (struct section_table){arena_array(env->arena, struct section, count), (uint32_t)count,
+                                  shares, inputs};
+  table->items[SECTION_NONE].name = "";
+  pool_for(env->pool, inputs.count, build_file, &(struct building){env, table});
+  return table;
+}

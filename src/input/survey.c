@@ -1,0 +1,144 @@
+#include "input/survey.h"
+
+#include "options/options.h"
+#include "target/target.h"
+
+#define LINKONCE_PREFIX ".gnu.linkonce."
+
+bool survey_is_debug_name(const char *name) {
+  return text_after(name, ".debug") || text_after(name, ".zdebug") || text_after(name, ".stab") ||
+         text_equal(name, ".line") || text_equal(name, ".gdb_index");
+}
+
+static struct section_group group_at(const struct input_file *file, uint32_t index) {
+  const struct elf_section *header = &file->sections[index];
+  return (struct section_group){index, header->info, file->data + header->offset + 4,
+                                (uint32_t)(header->size / 4 - 1)};
+}
+
+static bool read_group(const struct env *env, const struct input_file *file, uint32_t index,
+                       section_group_vec *groups) {
+  const struct elf_section *header = &file->sections[index];
+  const uint8_t *words = input_file_contents(env, file, index);
+  if (!words)
+    return false;
+  if (header->size < 4 || header->size % 4 || header->size > UINT32_MAX || header->info == 0 ||
+      header->info >= file->symbol_count)
+    return input_file_damaged(env, file, "section group %u has a bad size or signature", index);
+
+  struct section_group group = group_at(file, index);
+  for (uint32_t n = 0; n < group.member_count; n++)
+    if (survey_group_member(file, &group, n) >= file->section_count)
+      return input_file_damaged(env, file, "section group %u has an unknown member", index);
+  if (elf_read32(file->format, words) & GRP_COMDAT)
+    vec_push(groups, group);
+  return true;
+}
+
+// Notes the sections that only carry a message to the linker. Returns whether this is one.
+static bool consume_by_name(const struct env *env, const struct elf_section *header,
+                            const char *name, uint32_t index, struct file_sections *share) {
+  if (header->type == SHT_NOTE && text_equal(name, ".note.gnu.property")) {
+    share->property_note_index = index;
+    return true;
+  }
+  // One of ours describes the output; one from a partial link would contradict it.
+  if (header->type == SHT_NOTE && text_equal(name, ".note.gnu.build-id"))
+    return env->options->build_id_kind != BUILD_ID_NONE;
+  if (header->flags & SHF_ALLOC)
+    return false;
+  if (text_equal(name, ".note.GNU-stack")) {
+    share->lacks_stack_note = false;
+    share->wants_executable_stack |= (header->flags & SHF_EXECINSTR) != 0;
+    return true;
+  }
+  if (text_after(name, ".gnu.warning") || text_after(name, ".gnu.glibc-stub.") ||
+      text_equal(name, ".gnu_debuglink"))
+    return true;
+  return env->options->strip != STRIP_NONE && survey_is_debug_name(name);
+}
+
+static bool describes_other_sections(uint32_t type, uint64_t flags) {
+  switch (type) {
+  case SHT_NULL:
+  case SHT_SYMTAB:
+  case SHT_SYMTAB_SHNDX:
+  case SHT_RELA:
+  case SHT_REL:
+  case SHT_CREL:
+  case SHT_LLVM_ADDRSIG:
+  case SHT_LLVM_CALL_GRAPH_PROFILE:
+  case SHT_LLVM_DEPENDENT_LIBRARIES:
+  case SHT_LLVM_LINKER_OPTIONS:
+  case SHT_GNU_ATTRIBUTES:
+    return true;
+  case SHT_STRTAB:
+    return !(flags & SHF_ALLOC);
+  default:
+    return flags & SHF_EXCLUDE;
+  }
+}
+
+bool survey_sections(const struct env *env, const struct input_file *file,
+                     struct file_sections *share, section_group_vec *groups) {
+  *share = (struct file_sections){.ids = arena_array(env->arena, uint32_t, file->section_count),
+                                  .lacks_stack_note = true};
+  for (uint32_t index = 1; index < file->section_count; index++) {
+    const struct elf_section *header = &file->sections[index];
+    if (header->type == SHT_GROUP) {
+      if (!read_group(env, file, index, groups))
+        return false;
+      continue;
+    }
+    if (header->type != SHT_NULL && header->type == env->target->attributes_type) {
+      share->attributes_index = index;
+      continue;
+    }
+    if (describes_other_sections(header->type, header->flags))
+      continue;
+
+    // Most sections are loaded members of groups, and their names need not be read yet.
+    if ((header->flags & (SHF_GROUP | SHF_ALLOC)) != (SHF_GROUP | SHF_ALLOC)) {
+      const char *name = input_file_section_name(file, index);
+      if (consume_by_name(env, header, name, index, share))
+        continue;
+      if (!(header->flags & SHF_GROUP) && text_after(name, LINKONCE_PREFIX))
+        vec_push(groups, (struct section_group){.index = index, .member_count = 1});
+    }
+    share->ids[index] = SURVEY_PLACED;
+    share->end_id++;
+  }
+  return true;
+}
+
+struct str survey_group_name(const struct input_file *file, const struct section_group *group) {
+  if (group->members)
+    return str_from(input_file_symbol_name(file, group->signature));
+  // The same function can come as .gnu.linkonce.t.NAME in one object and as group NAME in another.
+  const char *name = input_file_section_name(file, group->index);
+  const char *function = text_after(name, LINKONCE_PREFIX "t.");
+  return str_from(function ? function : name);
+}
+
+void survey_discard_group(const struct input_file *file, const struct section_group *group,
+                          struct file_sections *share) {
+  for (uint32_t n = 0; n < group->member_count; n++) {
+    uint32_t *id = &share->ids[survey_group_member(file, group, n)];
+    share->end_id -= *id;
+    *id = SECTION_NONE;
+  }
+}
+
+// Groups come ahead of their members, usually just ahead.
+struct section_group survey_find_group(const struct input_file *file, uint32_t section_index) {
+  bool is_member = file->sections[section_index].flags & SHF_GROUP;
+  for (uint32_t index = section_index; is_member && --index;) {
+    if (file->sections[index].type != SHT_GROUP)
+      continue;
+    struct section_group group = group_at(file, index);
+    for (uint32_t n = 0; n < group.member_count; n++)
+      if (survey_group_member(file, &group, n) == section_index)
+        return group;
+  }
+  return (struct section_group){.index = section_index, .member_count = 1};
+}

@@ -1,0 +1,51 @@
+// .eh_frame holds a record (FDE) for each function, which shares a common part (CIE) with others.
+// An FDE must live and die with its function, and keep the function's exception table alive, so
+// the section is taken apart. What survives stays in its input section, which shrinks.
+#pragma once
+
+#include "sections/extents.h"
+#include "symbols/symbol.h"
+
+enum record_kind { RECORD_CIE, RECORD_FDE, RECORD_TERMINATOR };
+
+struct eh_record {
+  uint32_t first_reloc;     // The next record's ends the range.
+  uint32_t cie;             // Of an FDE: its CIE's number in the section.
+  uint32_t function_id;     // Of an FDE: the section that it describes, or 0.
+  uint32_t function_offset; // And where in it.
+  uint8_t kind;
+  uint8_t is_scanned; // Of a CIE; claimed by the first live FDE.
+  bool is_kept;
+};
+
+struct eh_section {
+  uint32_t section_id;
+  uint32_t record_count;
+  struct eh_record *records; // One more than the count, as is `starts`.
+  uint32_t *starts;
+  struct piece_home *homes;
+  uint32_t kept_fde_count;
+  struct eh_section *next; // In the same file.
+};
+
+// An FDE that refers to more than its function, and so must be scanned with it.
+struct eh_attachment {
+  struct eh_section *section;
+  uint32_t record;
+  const struct eh_attachment *next;
+};
+
+struct eh_frames {
+  struct eh_section **by_file; // In order of id, if the sections are parsed from the last.
+  const struct eh_attachment **attachments; // By the function's section id.
+  uint64_t kept_fde_count;
+  uint32_t last_id; // The last .eh_frame in the output; 0 if there is none.
+};
+
+struct eh_frames *eh_frames_create(const struct env *env, const struct section_table *sections);
+
+// Splits one section, putting its relocations in order if they are not. May run concurrently for
+// different files. Reports damage.
+void eh_frames_parse(const struct env *env, struct eh_frames *frames,
+                     struct section_table *sections, const struct symbol_table *symbols,
+                     uint32_t section_id);

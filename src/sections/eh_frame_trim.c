@@ -1,0 +1,164 @@
+#include "sections/eh_frame_trim.h"
+
+#include "base/str_map.h"
+#include "options/options.h"
+
+enum { TERMINATOR_SIZE = 4, RECORD_ALIGN_LOG2 = 2, FILES_PER_TASK = 8 };
+
+// A CIE that an equal, earlier one replaces.
+struct cie_twin {
+  struct eh_section *section, *kept_section;
+  uint32_t number, kept_number;
+};
+
+struct trimming {
+  const struct env *env;
+  const struct symbol_table *symbols;
+  const uint32_t *output_ids;
+  const struct scan *scan;
+  struct extents *extents;
+  id_vec *cies; // By file id: the numbers of the used CIEs, each section's followed by UINT32_MAX.
+  bool has_terminator;
+};
+
+static void choose_records(void *context, size_t begin, size_t end, unsigned worker) {
+  (void)worker;
+  const struct trimming *trimming = context;
+  for (size_t file_id = begin; file_id < end; file_id++) {
+    for (struct eh_section *in = trimming->scan->frames->by_file[file_id]; in; in = in->next) {
+      for (struct eh_record *record = in->records; record < in->records + in->record_count;
+           record++) {
+        if (record->kind != RECORD_FDE || !trimming->extents->is_live[record->function_id])
+          continue;
+        if (!in->records[record->cie].is_kept)
+          vec_push(&trimming->cies[file_id], record->cie);
+        record->is_kept = in->records[record->cie].is_kept = true;
+        in->kept_fde_count++;
+      }
+      vec_push(&trimming->cies[file_id], UINT32_MAX);
+    }
+  }
+}
+
+static void append(byte_vec *key, const void *bytes, size_t size) {
+  memcpy(vec_extend(key, size), bytes, size);
+}
+
+// Two CIEs are equal if their bytes are, and their relocations lead to the same places.
+static struct str key_of_cie(const struct trimming *trimming, const struct eh_section *in,
+                             uint32_t number, byte_vec *key) {
+  const struct symbol_table *symbols = trimming->symbols;
+  const struct section *section = &symbols->sections->items[in->section_id];
+  const struct input_file *file = section_file(symbols->sections, in->section_id);
+  key->count = 0;
+  append(key, &trimming->output_ids[in->section_id], sizeof(uint32_t));
+  append(key, section->data + in->starts[number], in->starts[number + 1] - in->starts[number]);
+  for (uint32_t i = in->records[number].first_reloc; i < in->records[number + 1].first_reloc; i++) {
+    struct elf_reloc reloc = section->relocs[i];
+    bool is_global = reloc.symbol_index >= file->first_global;
+    reloc.offset -= in->starts[number];
+    if (is_global)
+      reloc.symbol_index =
+          symbols->global_ids[section->file_id][reloc.symbol_index - file->first_global];
+    append(key, &reloc, sizeof reloc);
+    append(key, &(uint32_t){is_global ? 0 : section->file_id}, sizeof(uint32_t));
+  }
+  return (struct str){(const char *)key->items, key->count};
+}
+
+typedef VEC(struct cie_twin) cie_twin_vec;
+
+static cie_twin_vec drop_repeated_cies(const struct trimming *trimming) {
+  cie_twin_vec twins = {0}, firsts = {0};
+  struct str_map seen = {0};
+  byte_vec scratch = {0};
+  for (uint32_t file_id = 0; file_id < trimming->symbols->sections->inputs.count; file_id++) {
+    struct eh_section *in = trimming->scan->frames->by_file[file_id];
+    vec_each (number, &trimming->cies[file_id]) {
+      if (*number == UINT32_MAX) {
+        in = in->next;
+        continue;
+      }
+      struct str key = key_of_cie(trimming, in, *number, &scratch);
+      const uint32_t *found = str_map_find(&seen, key);
+      // An FDE may only point backwards, so a CIE cannot yield to a later one of its section.
+      const struct cie_twin *first = found ? &firsts.items[*found] : NULL;
+      if (first && (first->section != in || first->number < *number)) {
+        in->records[*number].is_kept = false;
+        vec_push(&twins, (struct cie_twin){in, first->section, *number, first->number});
+      } else if (!first) {
+        key.data = str_to_text(trimming->env->arena, key);
+        str_map_add(&seen, key, (uint32_t)firsts.count);
+        vec_push(&firsts, (struct cie_twin){.section = in, .number = *number});
+      }
+    }
+    vec_free(&trimming->cies[file_id]);
+  }
+  vec_free(&firsts);
+  vec_free(&scratch);
+  str_map_free(&seen);
+  return twins;
+}
+
+static void place_section(struct trimming *trimming, const struct eh_section *in) {
+  uint32_t id = in->section_id, size = 0;
+  for (uint32_t number = 0; number < in->record_count; number++) {
+    const struct eh_record *record = &in->records[number];
+    in->homes[number] = (struct piece_home){id, size};
+    if (record->is_kept)
+      size +=
+          (uint32_t)align_up(in->starts[number + 1] - in->starts[number], 1 << RECORD_ALIGN_LOG2);
+    else if (record->kind == RECORD_TERMINATOR)
+      __atomic_store_n(&trimming->has_terminator, true, __ATOMIC_RELAXED);
+    else if (trimming->scan->has_dynamic_relocs[id])
+      memset(trimming->scan->actions[id] + record->first_reloc, ACTION_SKIP,
+             record[1].first_reloc - record->first_reloc);
+  }
+  trimming->extents->sizes[id] = size;
+  if (!in->record_count)
+    return;
+  struct offset_map *map = arena_new(trimming->env->arena, struct offset_map);
+  *map = (struct offset_map){.starts = in->starts,
+                             .homes = in->homes,
+                             .piece_count = in->record_count,
+                             .input_size = in->starts[in->record_count]};
+  trimming->extents->maps[id] = map;
+}
+
+static void place_records(void *context, size_t begin, size_t end, unsigned worker) {
+  (void)worker;
+  struct trimming *trimming = context;
+  for (size_t file_id = begin; file_id < end; file_id++)
+    for (struct eh_section *in = trimming->scan->frames->by_file[file_id]; in; in = in->next)
+      place_section(trimming, in);
+}
+
+// Padding between two input sections would read as a terminator, so only the first is aligned.
+static void join_sections(const struct trimming *trimming, struct eh_frames *frames) {
+  struct extents *extents = trimming->extents;
+  for (uint32_t file_id = 0; file_id < trimming->symbols->sections->inputs.count; file_id++) {
+    for (const struct eh_section *in = frames->by_file[file_id]; in; in = in->next) {
+      if (trimming->output_ids[in->section_id] == trimming->output_ids[frames->last_id])
+        extents->align_log2[in->section_id] = RECORD_ALIGN_LOG2;
+      frames->kept_fde_count += in->kept_fde_count;
+      frames->last_id = in->section_id;
+    }
+  }
+  if (trimming->has_terminator ||
+      (frames->kept_fde_count && trimming->env->options->has_eh_frame_hdr))
+    extents->sizes[frames->last_id] += TERMINATOR_SIZE;
+}
+
+void eh_frames_trim(const struct env *env, const struct symbol_table *symbols,
+                    const uint32_t *output_ids, const struct scan *scan, struct extents *extents) {
+  uint32_t file_count = symbols->sections->inputs.count;
+  struct trimming trimming = {
+      env, symbols, output_ids, scan, extents, arena_array(env->arena, id_vec, file_count), false};
+  pool_for_ranges(env->pool, file_count, FILES_PER_TASK, choose_records, &trimming);
+  cie_twin_vec twins = drop_repeated_cies(&trimming);
+  pool_for_ranges(env->pool, file_count, FILES_PER_TASK, place_records, &trimming);
+  vec_each (twin, &twins)
+    twin->section->homes[twin->number] = twin->kept_section->homes[twin->kept_number];
+  vec_free(&twins);
+  join_sections(&trimming, scan->frames);
+}

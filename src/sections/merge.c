@@ -1,0 +1,268 @@
+#include "sections/merge.h"
+
+#include "base/atomic.h"
+#include "base/hash.h"
+#include "sections/split.h"
+
+enum {
+  SECTIONS_PER_TASK = 16384,
+  BYTES_PER_TASK = 128 << 10,
+  BATCH_SIZE = 32,
+  PREFETCH_DISTANCE = 16,
+};
+
+struct merge_input {
+  struct offset_map map; // First, so that the extents lead back here.
+  const uint8_t *bytes;
+  uint32_t section_id, output_id;
+  uint32_t first_piece;
+  uint32_t alignment;
+};
+
+// Pieces are numbered through all the inputs in order, with a gap after each input for its size.
+// Until a piece has its home, that entry says which input it is in and which slot it found.
+struct merger {
+  const struct env *env;
+  const struct section_table *sections;
+  const uint32_t *output_ids;
+  struct extents *extents;
+  id_vec *found; // By range of sections.
+  struct merge_input *inputs;
+  id_vec task_starts; // Runs of inputs, and then their count.
+  uint32_t *starts;
+  struct piece_home *homes;
+  // Zero, or a tag from the hash above the least piece with these contents. What a piece's number
+  // leads to was written in an earlier phase, so the atomics are relaxed.
+  uint64_t *slots;
+  uint64_t slot_count;
+  void (*step)(const struct merger *, uint32_t input_number);
+};
+
+// Pieces are equal only if they are as strictly aligned, and go to the same output section.
+struct piece {
+  struct str bytes;
+  uint64_t kind;
+};
+
+static uint32_t alignment_at(const struct merge_input *input, uint32_t offset) {
+  uint32_t bits = offset | input->alignment;
+  return bits & -bits;
+}
+
+static inline struct piece piece_at(const struct merger *merger, const struct merge_input *input,
+                                    uint32_t number) {
+  uint32_t start = merger->starts[number];
+  return (struct piece){{(const char *)input->bytes + start, merger->starts[number + 1] - start},
+                        (uint64_t)input->output_id << 32 | alignment_at(input, start)};
+}
+
+static inline struct piece numbered_piece(const struct merger *merger, uint32_t number) {
+  return piece_at(merger, &merger->inputs[merger->homes[number].section_id], number);
+}
+
+static void split_input(const struct merger *merger, uint32_t input_number) {
+  struct merge_input *input = &merger->inputs[input_number];
+  const struct section *section = &merger->sections->items[input->section_id];
+  input->bytes = section_bytes(merger->env, merger->sections, input->section_id);
+  if (input->bytes)
+    input->map.piece_count =
+        split_pieces(input->bytes, input->map.input_size, section->entry_size,
+                     section->flags & SHF_STRINGS, (struct offset_block *)input->map.blocks);
+}
+
+static void list_pieces(const struct merger *merger, uint32_t input_number) {
+  struct merge_input *input = &merger->inputs[input_number];
+  input->map.starts = merger->starts + input->first_piece;
+  input->map.homes = merger->homes + input->first_piece;
+  split_list_starts(input->map.blocks, input->map.input_size, merger->starts + input->first_piece);
+  for (uint32_t n = 0; n < input->map.piece_count; n++)
+    merger->homes[input->first_piece + n].section_id = input_number;
+}
+
+static uint32_t first_slot(const struct merger *merger, uint64_t hash) {
+  return (uint32_t)((hash & UINT32_MAX) * merger->slot_count >> 32);
+}
+
+static inline uint32_t claim_slot(const struct merger *merger, struct piece piece, uint64_t hash,
+                                  uint32_t number) {
+  uint64_t offer = (hash >> 32 << 32) | number;
+  for (uint32_t at = first_slot(merger, hash);; at = at + 1 == merger->slot_count ? 0 : at + 1) {
+    uint64_t *slot = &merger->slots[at], held = relaxed_load(slot);
+    if (!held &&
+        __atomic_compare_exchange_n(slot, &held, offer, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+      return at;
+    if ((held ^ offer) >> 32)
+      continue;
+    struct piece other = numbered_piece(merger, (uint32_t)held);
+    if (other.kind == piece.kind && str_equal(other.bytes, piece.bytes)) {
+      relaxed_min(slot, offer);
+      return at;
+    }
+  }
+}
+
+// Each stage starts, for the whole batch, a load that the next one needs.
+static void claim_batch(const struct merger *merger, const struct merge_input *input,
+                        uint32_t first, uint32_t count) {
+  struct piece pieces[BATCH_SIZE];
+  uint64_t hashes[BATCH_SIZE];
+  uint32_t rivals[BATCH_SIZE], rival_count = 0;
+  for (uint32_t i = 0; i < count; i++) {
+    pieces[i] = piece_at(merger, input, first + i);
+    hashes[i] = hash_str(pieces[i].bytes) + pieces[i].kind * UINT64_C(0x9e3779b97f4a7c15);
+    __builtin_prefetch(&merger->slots[first_slot(merger, hashes[i])]);
+  }
+  for (uint32_t i = 0; i < count; i++) {
+    uint64_t held = relaxed_load(&merger->slots[first_slot(merger, hashes[i])]);
+    rivals[rival_count] = (uint32_t)held;
+    rival_count += held && (held ^ hashes[i]) >> 32 == 0;
+    __builtin_prefetch(&merger->starts[(uint32_t)held]);
+    __builtin_prefetch(&merger->homes[(uint32_t)held]);
+  }
+  for (uint32_t i = 0; i < rival_count; i++)
+    __builtin_prefetch(numbered_piece(merger, rivals[i]).bytes.data);
+  for (uint32_t i = 0; i < count; i++)
+    merger->homes[first + i].offset = claim_slot(merger, pieces[i], hashes[i], first + i);
+}
+
+static void claim_pieces(const struct merger *merger, uint32_t input_number) {
+  const struct merge_input *input = &merger->inputs[input_number];
+  for (uint32_t n = 0; n < input->map.piece_count; n += BATCH_SIZE)
+    claim_batch(merger, input, input->first_piece + n,
+                (uint32_t)min_u64(input->map.piece_count - n, BATCH_SIZE));
+}
+
+// A piece that came first gets its home. Any other notes the number of the one that did.
+static void place_first_pieces(const struct merger *merger, uint32_t input_number) {
+  const struct merge_input *input = &merger->inputs[input_number];
+  uint32_t size = 0, end = input->first_piece + input->map.piece_count;
+  for (uint32_t number = input->first_piece; number < end; number++) {
+    struct piece_home *home = &merger->homes[number];
+    if (number + PREFETCH_DISTANCE < end)
+      __builtin_prefetch(&merger->slots[home[PREFETCH_DISTANCE].offset]);
+    uint32_t first = (uint32_t)merger->slots[home->offset], start = merger->starts[number];
+    if (first != number) {
+      *home = (struct piece_home){SECTION_NONE, first};
+      continue;
+    }
+    *home = (struct piece_home){input->section_id,
+                                (uint32_t)align_up(size, alignment_at(input, start))};
+    size = home->offset + merger->starts[number + 1] - start;
+  }
+  merger->extents->sizes[input->section_id] = size;
+  merger->extents->maps[input->section_id] = &input->map;
+  if (size == 0)
+    merger->extents->align_log2[input->section_id] = 0;
+}
+
+static void place_repeats(const struct merger *merger, uint32_t input_number) {
+  const struct merge_input *input = &merger->inputs[input_number];
+  struct piece_home *homes = merger->homes + input->first_piece;
+  for (uint32_t n = 0; n < input->map.piece_count; n++)
+    if (homes[n].section_id == SECTION_NONE)
+      homes[n] = merger->homes[homes[n].offset];
+}
+
+static void run_task(void *context, size_t task, unsigned worker) {
+  (void)worker;
+  const struct merger *merger = context;
+  for (uint32_t i = merger->task_starts.items[task]; i < merger->task_starts.items[task + 1]; i++)
+    merger->step(merger, i);
+}
+
+static void run_step(struct merger *merger, void (*step)(const struct merger *, uint32_t)) {
+  merger->step = step;
+  pool_for(merger->env->pool, merger->task_starts.count - 1, run_task, merger);
+}
+
+static void find_mergeable(void *context, size_t begin, size_t end, unsigned worker) {
+  (void)worker;
+  const struct merger *merger = context;
+  id_vec found = {0};
+  for (uint32_t id = (uint32_t)begin; id < end; id++)
+    if (merger->extents->is_live[id] && merger->sections->items[id].kind == SECTION_MERGEABLE)
+      vec_push(&found, id);
+  merger->found[begin / SECTIONS_PER_TASK] = found;
+}
+
+// Returns how many there are.
+static uint32_t gather_inputs(struct merger *merger) {
+  struct arena *arena = merger->env->arena;
+  const struct extents *extents = merger->extents;
+  size_t range_count = merger->sections->count / SECTIONS_PER_TASK + 1, count = 0, block_count = 0;
+  merger->found = arena_array(arena, id_vec, range_count);
+  pool_for_ranges(merger->env->pool, merger->sections->count, SECTIONS_PER_TASK, find_mergeable,
+                  merger);
+  for (const id_vec *found = merger->found; found < merger->found + range_count; found++) {
+    count += found->count;
+    vec_each (id, found)
+      block_count += split_block_count((uint32_t)extents->sizes[*id]);
+  }
+  merger->inputs = arena_array(arena, struct merge_input, count);
+  struct offset_block *blocks = arena_array(arena, struct offset_block, block_count);
+
+  uint32_t number = 0;
+  uint64_t task_size = BYTES_PER_TASK;
+  for (id_vec *found = merger->found; found < merger->found + range_count; found++) {
+    vec_each (id, found) {
+      if (task_size >= BYTES_PER_TASK) {
+        vec_push(&merger->task_starts, number);
+        task_size = 0;
+      }
+      uint32_t size = (uint32_t)extents->sizes[*id];
+      merger->inputs[number++] = (struct merge_input){
+          .map = {.blocks = blocks, .input_size = size},
+          .section_id = *id,
+          .output_id = merger->output_ids[*id],
+          .alignment = 1U << min_u64(extents->align_log2[*id], 31),
+      };
+      blocks += split_block_count(size);
+      task_size += size + CACHE_LINE_SIZE;
+    }
+    vec_free(found);
+  }
+  vec_push(&merger->task_starts, number);
+  return number;
+}
+
+static bool allocate_pieces(struct merger *merger, uint32_t input_count) {
+  uint64_t count = 1; // No piece has number 0, so no taken slot is zero.
+  for (uint32_t i = 0; i < input_count; i++) {
+    merger->inputs[i].first_piece = (uint32_t)count;
+    count += merger->inputs[i].map.piece_count + 1;
+  }
+  if (count > INT32_MAX) {
+    diag_error(merger->env->diag, "there are more than %d strings to merge; split the program",
+               INT32_MAX);
+    return false;
+  }
+  merger->slot_count = count + count / 4;
+  merger->starts = arena_array(merger->env->arena, uint32_t, count);
+  merger->homes = arena_array(merger->env->arena, struct piece_home, count);
+  merger->slots = arena_array(merger->env->arena, uint64_t, merger->slot_count);
+  return true;
+}
+
+void merge_sections(const struct env *env, const struct section_table *sections,
+                    const uint32_t *output_ids, struct extents *extents) {
+  struct merger merger = {
+      .env = env, .sections = sections, .output_ids = output_ids, .extents = extents};
+  uint32_t input_count = gather_inputs(&merger);
+  run_step(&merger, split_input);
+  if (!diag_failed(env->diag) && allocate_pieces(&merger, input_count)) {
+    run_step(&merger, list_pieces);
+    run_step(&merger, claim_pieces);
+    run_step(&merger, place_first_pieces);
+    run_step(&merger, place_repeats);
+  }
+  vec_free(&merger.task_starts);
+}
+
+void merge_write(const struct extents *extents, uint32_t section_id, uint8_t *out) {
+  const struct merge_input *input = (const struct merge_input *)extents->maps[section_id];
+  const struct offset_map *map = &input->map;
+  for (uint32_t n = 0; n < map->piece_count; n++)
+    if (map->homes[n].section_id == section_id)
+      memcpy(out + map->homes[n].offset, input->bytes + map->starts[n],
+             map->starts[n + 1] - map->starts[n]);
+}

@@ -1,0 +1,137 @@
+// What follows from the actions that are not plain: slots, copies, dynamic relocations, errors.
+#include "options/options.h"
+#include "sections/scanner.h"
+#include "target/target.h"
+
+static uint16_t needs_of(enum reloc_action action, enum symbol_class class) {
+  // Whoever learns the address of an IFUNC learns that of its PLT entry, so all of them agree.
+  uint16_t if_ifunc = class == CLASS_IFUNC ? NEED_PLT | NEED_CANONICAL_PLT : 0;
+  switch (action) {
+  case ACTION_RELATIVE:
+    return if_ifunc;
+  case ACTION_SYMBOLIC:
+    return NEED_DYNAMIC_SYMBOL;
+  case ACTION_PLT:
+  case ACTION_PLT_SLOT:
+    return NEED_PLT;
+  case ACTION_GOT:
+    return NEED_GOT | if_ifunc;
+  case ACTION_GOT_TP_OFFSET:
+  case ACTION_RELAX_GD_TO_IE:
+  case ACTION_RELAX_DESC_TO_IE:
+    return NEED_GOT_TP_OFFSET;
+  case ACTION_GOT_DTP_OFFSET:
+    return NEED_GOT_DTP_OFFSET;
+  case ACTION_GOT_TLS_INDEX:
+    return NEED_GOT_TLS_INDEX;
+  case ACTION_GOT_TLS_DESC:
+    return NEED_GOT_TLS_DESC;
+  case ACTION_COPY:
+    return NEED_COPY;
+  case ACTION_CANONICAL_PLT:
+    return NEED_PLT | NEED_CANONICAL_PLT;
+  default:
+    return 0;
+  }
+}
+
+static void add_needs(const struct scanner *scanner, uint32_t file_id, uint32_t symbol_index,
+                      uint16_t needs, unsigned worker) {
+  uint32_t first_global = scanner->sections->inputs.items[file_id]->first_global;
+  if (symbol_index >= first_global)
+    relaxed_or(
+        &scanner->result->needs[scanner->symbols->global_ids[file_id][symbol_index - first_global]],
+        needs);
+  else
+    vec_push(&scanner->findings[worker].local_needs,
+             (struct local_need){file_id, symbol_index, needs});
+}
+
+// Notes the reference, and plans as for a weak one in case it only earns a warning.
+static enum reloc_action note_undefined(const struct scanner *scanner, struct reloc_site site,
+                                        unsigned worker) {
+  vec_push(&scanner->findings[worker].undefined, site);
+  if (scanner->env->options->undefined_in_objects != REPORT_WARNING)
+    return ACTION_SKIP;
+  const struct section *section = &scanner->sections->items[site.section_id];
+  const struct elf_reloc *reloc = &section->relocs[site.reloc_number];
+  uint32_t id =
+      scan_symbol_id(scanner->result, scanner->symbols, section->file_id, reloc->symbol_index);
+  const struct type_plan *plan = &scanner->plans[(section->flags & SHF_WRITE) != 0][reloc->type];
+  return reloc_action_unrelaxed(
+      plan->actions[referents_class_if_tolerated(&scanner->symbols->items[id])]);
+}
+
+// Old compilers put these tables outside the group of the function that they serve.
+static bool may_refer_to_discarded(const struct section *section) {
+  return section->kind == SECTION_EH_FRAME || text_equal(section->name, ".gcc_except_table") ||
+         text_equal(section->name, ".got2");
+}
+
+static void note_dynamic_reloc(const struct scanner *scanner, struct reloc_site site,
+                               unsigned worker) {
+  if (!relaxed_load(&scanner->result->has_dynamic_relocs[site.section_id]))
+    relaxed_store(&scanner->result->has_dynamic_relocs[site.section_id], true);
+  uint64_t *first = &scanner->findings[worker].first_text_reloc;
+  if (!(scanner->sections->items[site.section_id].flags & SHF_WRITE))
+    *first = max_u64(*first, ~((uint64_t)site.section_id << 32 | site.reloc_number));
+}
+
+void scanner_record_needs(const struct scanner *scanner, uint32_t section_id, uint32_t begin,
+                          uint32_t end, unsigned worker) {
+  const struct section *section = &scanner->sections->items[section_id];
+  const uint32_t *referents = scanner->file_referents[section->file_id];
+  struct scan *result = scanner->result;
+  uint8_t *actions = result->actions[section_id];
+  for (uint32_t i = begin; i < end; i++) {
+    enum reloc_action action = actions[i] & ACTION_MASK;
+    if (LIKELY(action == ACTION_DIRECT))
+      continue;
+    struct reloc_site site = {section_id, i};
+    if (action == ACTION_ERROR_UNDEFINED)
+      actions[i] = action = note_undefined(scanner, site, worker);
+    uint32_t symbol_index = section->relocs[i].symbol_index;
+    uint16_t needs = needs_of(action, referent_class(referents[symbol_index]));
+    if (needs)
+      add_needs(scanner, section->file_id, symbol_index, needs, worker);
+
+    if (action == ACTION_RELATIVE || action == ACTION_SYMBOLIC)
+      note_dynamic_reloc(scanner, site, worker);
+    else if (action == ACTION_GOT_TLS_MODULE && !relaxed_load(&result->needs_tls_module))
+      relaxed_store(&result->needs_tls_module, true);
+    else if (action == ACTION_GOT_BASE && !relaxed_load(&result->needs_got_base))
+      relaxed_store(&result->needs_got_base, true);
+    else if (action == ACTION_COPY || action == ACTION_CANONICAL_PLT)
+      actions[i] = ACTION_DIRECT;
+    else if (action == ACTION_ERROR_DISCARDED && may_refer_to_discarded(section))
+      actions[i] = ACTION_SKIP;
+    else if (action > ACTION_CANONICAL_PLT)
+      scanner_report_reloc(scanner, site, action);
+  }
+}
+
+// With an id, a local symbol goes through the GOT and the PLT like a global one.
+void scanner_adopt_locals(const struct scanner *scanner) {
+  const struct env *env = scanner->env;
+  struct scan *result = scanner->result;
+  uint32_t global_count = scanner->symbols->count;
+  for (unsigned worker = 0; worker < pool_size(env->pool); worker++) {
+    vec_each (local, &scanner->findings[worker].local_needs) {
+      uint32_t **ids = &result->local_ids[local->file_id];
+      if (!*ids)
+        *ids = arena_array(env->arena, uint32_t,
+                           scanner->sections->inputs.items[local->file_id]->first_global);
+      if (!(*ids)[local->symbol_index])
+        (*ids)[local->symbol_index] =
+            symbol_add_local(env, scanner->symbols, local->file_id, local->symbol_index);
+    }
+  }
+  if (scanner->symbols->count > global_count)
+    result->needs = memcpy(arena_array(env->arena, uint16_t, scanner->symbols->count),
+                           result->needs, global_count * sizeof(uint16_t));
+  for (unsigned worker = 0; worker < pool_size(env->pool); worker++) {
+    vec_each (local, &scanner->findings[worker].local_needs)
+      result->needs[result->local_ids[local->file_id][local->symbol_index]] |= local->needs;
+    vec_free(&scanner->findings[worker].local_needs);
+  }
+}

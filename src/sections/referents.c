@@ -1,0 +1,104 @@
+#include "sections/referents.h"
+
+#include "options/options.h"
+#include "target/target.h"
+
+enum { SYMBOLS_PER_TASK = 8192 };
+
+enum symbol_class referents_class_if_tolerated(const struct symbol *symbol) {
+  if (!(symbol->flags & SYMBOL_IS_PREEMPTIBLE))
+    return CLASS_NULL;
+  return symbol->type == STT_TLS ? CLASS_TLS_PREEMPTIBLE : CLASS_PREEMPTIBLE;
+}
+
+static enum symbol_class class_of_undefined(const struct env *env, const struct symbol *symbol) {
+  if (symbol->flags & SYMBOL_IS_FILE_LOCAL)
+    return CLASS_DISCARDED;
+  bool is_error =
+      symbol->binding != STB_WEAK &&
+      (symbol->visibility != STV_DEFAULT || env->options->undefined_in_objects != REPORT_IGNORE);
+  return is_error ? CLASS_UNDEFINED : referents_class_if_tolerated(symbol);
+}
+
+// A function is neither thread-local nor large, so the commonest symbols leave the header unread.
+static enum symbol_class class_in_section(const struct referents *referents,
+                                          const struct symbol *symbol) {
+  if (symbol->type == STT_FUNC)
+    return CLASS_LOCAL;
+  const struct section *section = &referents->symbols->sections->items[symbol->section_id];
+  if (section->flags & SHF_TLS)
+    return CLASS_TLS_LOCAL;
+  if (section->flags & referents->env->target->large_section_flag)
+    return CLASS_FAR;
+  bool is_cut_up = section->kind == SECTION_MERGEABLE || section->kind == SECTION_EH_FRAME;
+  return symbol->type == STT_SECTION && is_cut_up && section->size ? CLASS_PIECEWISE : CLASS_LOCAL;
+}
+
+static enum symbol_class class_of(const struct referents *referents, const struct symbol *symbol) {
+  if (symbol->kind <= SYMBOL_UNDEFINED)
+    return class_of_undefined(referents->env, symbol);
+  if (symbol->section_id >= SYNTHETIC_COUNT && !referents->output_ids[symbol->section_id])
+    return CLASS_DISCARDED;
+  bool is_preemptible = symbol->flags & SYMBOL_IS_PREEMPTIBLE;
+  if (symbol->type == STT_TLS)
+    return is_preemptible ? CLASS_TLS_PREEMPTIBLE : CLASS_TLS_LOCAL;
+  if (symbol->kind == SYMBOL_IMPORTED)
+    return symbol->type == STT_FUNC || symbol->type == STT_GNU_IFUNC ? CLASS_IMPORTED_FUNCTION
+                                                                     : CLASS_IMPORTED_DATA;
+  if (is_preemptible)
+    return CLASS_PREEMPTIBLE;
+  if (symbol->type == STT_GNU_IFUNC)
+    return CLASS_IFUNC;
+  switch (symbol->kind) {
+  case SYMBOL_ABSOLUTE:
+    return symbol->file_id && symbol->index ? CLASS_ABSOLUTE : CLASS_ASSIGNED_ABSOLUTE;
+  case SYMBOL_ASSIGNED_ABSOLUTE:
+    return CLASS_ASSIGNED_ABSOLUTE;
+  case SYMBOL_ASSIGNED:
+    return CLASS_FAR;
+  default:
+    return class_in_section(referents, symbol);
+  }
+}
+
+static uint32_t referent_of(const struct referents *referents, const struct symbol *symbol) {
+  enum symbol_class class = class_of(referents, symbol);
+  bool keeps_nothing = class == CLASS_DISCARDED || symbol->section_id < SYNTHETIC_COUNT;
+  return referent_make(keeps_nothing ? SECTION_NONE : symbol->section_id, class);
+}
+
+static void classify_range(void *context, size_t begin, size_t end, unsigned worker) {
+  (void)worker;
+  const struct referents *referents = context;
+  for (size_t id = begin; id < end; id++)
+    referents->globals[id] = referent_of(referents, &referents->symbols->items[id]);
+}
+
+struct referents referents_of_globals(const struct env *env, const struct symbol_table *symbols,
+                                      const uint32_t *output_ids) {
+  struct referents referents = {env, symbols, output_ids,
+                                arena_array(env->arena, uint32_t, symbols->count)};
+  pool_for_ranges(env->pool, symbols->count, SYMBOLS_PER_TASK, classify_range, &referents);
+  return referents;
+}
+
+void referents_of_file(const struct referents *referents, uint32_t file_id, uint32_t *out) {
+  const struct symbol_table *symbols = referents->symbols;
+  const struct input_file *file = symbols->sections->inputs.items[file_id];
+  for (uint32_t index = 0; index < file->first_global; index++) {
+    if (UNLIKELY(input_file_symbol_section(file, index) >= file->section_count))
+      input_file_damaged(referents->env, file, "local symbol %u is in an unknown section", index);
+    struct symbol local = symbol_of_local(symbols->sections, file_id, index);
+    out[index] = referent_of(referents, &local);
+  }
+  const uint32_t *ids = symbols->global_ids[file_id];
+  for (uint32_t index = file->first_global; index < file->symbol_count; index++) {
+    uint32_t id = ids[index - file->first_global];
+    out[index] = referents->globals[id];
+    // Another file's strong reference may be in code that is collected.
+    const struct elf_symbol *record = &file->symbols[index];
+    if (UNLIKELY(referent_class(out[index]) == CLASS_UNDEFINED) &&
+        elf_symbol_binding(record) == STB_WEAK && record->section_index == SHN_UNDEF)
+      out[index] = referent_make(SECTION_NONE, referents_class_if_tolerated(&symbols->items[id]));
+  }
+}

@@ -1,0 +1,114 @@
+#include "sections/reloc_plan.h"
+
+static bool is_bound_by_loader(enum symbol_class class) {
+  return class >= CLASS_IMPORTED_DATA && class <= CLASS_TLS_PREEMPTIBLE;
+}
+
+static bool is_absolute(enum reloc_base base) {
+  return base == BASE_ZERO || base == BASE_WORD;
+}
+
+static uint8_t dynamic_or_error(enum reloc_action action, enum reloc_base base, bool is_writable,
+                                struct link_traits traits) {
+  if (base != BASE_WORD)
+    return ACTION_ERROR_NEEDS_PIC;
+  return is_writable || traits.allows_text_relocs ? action : ACTION_ERROR_TEXT_RELOC;
+}
+
+// An executable can give an import an address of its own, which every module then uses.
+static uint8_t plan_import_address(enum reloc_base base, enum symbol_class class, bool is_writable,
+                                   struct link_traits traits) {
+  if (traits.is_shared || (traits.is_pic && is_absolute(base)) ||
+      (base == BASE_WORD && is_writable))
+    return dynamic_or_error(ACTION_SYMBOLIC, base, is_writable, traits);
+  if (class == CLASS_IMPORTED_FUNCTION)
+    return ACTION_CANONICAL_PLT;
+  if (class == CLASS_PREEMPTIBLE)
+    return ACTION_DIRECT;
+  if (traits.allows_copies)
+    return ACTION_COPY;
+  return base == BASE_WORD && traits.allows_text_relocs ? ACTION_SYMBOLIC : ACTION_ERROR_NO_COPY;
+}
+
+static uint8_t plan_address(enum reloc_base base, enum symbol_class class, bool is_writable,
+                            struct link_traits traits) {
+  if (base == BASE_SMALL_DATA && traits.is_shared)
+    return ACTION_ERROR_NEEDS_PIC;
+  if (is_bound_by_loader(class))
+    return plan_import_address(base, class, is_writable, traits);
+  if (class == CLASS_ABSOLUTE && traits.is_pic && !is_absolute(base) && base != BASE_IN_PAGE)
+    return ACTION_ERROR_ABSOLUTE;
+  if (class >= CLASS_ABSOLUTE)
+    return ACTION_DIRECT;
+
+  uint8_t action = class == CLASS_IFUNC ? ACTION_CANONICAL_PLT : ACTION_DIRECT;
+  if (traits.is_pic && is_absolute(base))
+    action = dynamic_or_error(ACTION_RELATIVE, base, is_writable, traits);
+  return class == CLASS_PIECEWISE && action <= ACTION_RELATIVE ? action | ACTION_PIECEWISE : action;
+}
+
+// An executable's own block is at a known offset from the thread pointer, and so are the blocks of
+// the libraries that it starts with, once they are loaded.
+static uint8_t plan_tls(enum reloc_subject subject, enum reloc_base base, bool is_preemptible,
+                        struct link_traits traits) {
+  if (subject == SUBJECT_TP_OFFSET)
+    return traits.is_shared || is_preemptible ? ACTION_ERROR_LOCAL_EXEC : ACTION_TP_OFFSET;
+  if (subject == SUBJECT_DTP_OFFSET)
+    return ACTION_DTP_OFFSET;
+  if (subject == SUBJECT_GOT_DTP_OFFSET)
+    return ACTION_GOT_DTP_OFFSET;
+
+  enum reloc_action relaxed = ACTION_RELAX_LD_TO_LE;
+  if (subject == SUBJECT_GOT_TP_OFFSET)
+    relaxed = is_preemptible ? ACTION_GOT_TP_OFFSET : ACTION_RELAX_IE_TO_LE;
+  else if (subject == SUBJECT_GOT_TLS_INDEX)
+    relaxed = is_preemptible ? ACTION_RELAX_GD_TO_IE : ACTION_RELAX_GD_TO_LE;
+  else if (subject == SUBJECT_GOT_TLS_DESC)
+    relaxed = is_preemptible ? ACTION_RELAX_DESC_TO_IE : ACTION_RELAX_DESC_TO_LE;
+  uint8_t action = traits.is_shared ? reloc_action_unrelaxed(relaxed) : relaxed;
+  bool holds_slot_address = is_absolute(base) && action != ACTION_RELAX_IE_TO_LE;
+  return traits.is_pic && holds_slot_address ? ACTION_ERROR_NEEDS_PIC : action;
+}
+
+uint8_t reloc_plan(enum reloc_subject subject, enum reloc_base base, enum symbol_class class,
+                   bool is_writable, struct link_traits traits) {
+  if (subject == SUBJECT_NONE)
+    return ACTION_SKIP;
+  if (subject == SUBJECT_GOT_BASE)
+    return ACTION_GOT_BASE;
+  if (class == CLASS_UNDEFINED)
+    return ACTION_ERROR_UNDEFINED;
+  if (class == CLASS_DISCARDED)
+    return ACTION_ERROR_DISCARDED;
+  if (subject == SUBJECT_SIZE)
+    return ACTION_SIZE;
+
+  bool is_tls = class == CLASS_TLS_LOCAL || class == CLASS_TLS_PREEMPTIBLE;
+  if (subject >= SUBJECT_TP_OFFSET) {
+    // An undefined symbol need not have a type, and the module's slots concern no symbol.
+    bool may_be_tls = is_tls || class == CLASS_NULL || class == CLASS_PREEMPTIBLE ||
+                      subject == SUBJECT_GOT_TLS_MODULE;
+    return may_be_tls ? plan_tls(subject, base, is_bound_by_loader(class), traits)
+                      : ACTION_ERROR_TLS_MISMATCH;
+  }
+  if (is_tls)
+    return ACTION_ERROR_TLS_MISMATCH;
+
+  switch (subject) {
+  case SUBJECT_CALL:
+    if (is_bound_by_loader(class) || class == CLASS_IFUNC)
+      return ACTION_PLT;
+    if (class == CLASS_NULL)
+      return ACTION_CALL_NOTHING;
+    return class == CLASS_PIECEWISE ? ACTION_DIRECT | ACTION_PIECEWISE : ACTION_DIRECT;
+  case SUBJECT_GOT:
+    if (traits.is_pic && is_absolute(base))
+      return ACTION_ERROR_NEEDS_PIC;
+    return class == CLASS_LOCAL && traits.relaxes_got ? ACTION_RELAX_GOT : ACTION_GOT;
+  case SUBJECT_PLT_SLOT:
+    // A function that needs no PLT entry has its address in the GOT instead.
+    return is_bound_by_loader(class) || class == CLASS_IFUNC ? ACTION_PLT_SLOT : ACTION_GOT;
+  default:
+    return plan_address(base, class, is_writable, traits);
+  }
+}

@@ -1,0 +1,72 @@
+// Where garbage collection starts.
+#include "base/str_map.h"
+#include "options/options.h"
+#include "sections/scanner.h"
+
+enum { SYMBOLS_PER_TASK = 16384 };
+
+static void point_bound_at(const struct scanner *scanner, const char *prefix, const char *name,
+                           uint32_t node) {
+  const char *bound = text_format(scanner->env->arena, "%s%s", prefix, name);
+  uint32_t id = symbol_find(scanner->symbols, str_from(bound));
+  uint32_t *referent = &scanner->referents.globals[id];
+  if (scanner->symbols->items[id].kind == SYMBOL_ASSIGNED)
+    *referent = referent_make(node, referent_class(*referent));
+}
+
+// Code that walks from __start_NAME to __stop_NAME uses every section of that name.
+void scanner_find_bounded_sections(struct scanner *scanner) {
+  struct str_map numbers = {0};
+  for (unsigned worker = 0; worker < pool_size(scanner->env->pool); worker++) {
+    vec_each (id, &scanner->findings[worker].identifier_sections) {
+      const char *name = scanner->sections->items[*id].name;
+      // glibc's own tables are marked in no other way.
+      if (scanner->env->options->collects_start_stop && !text_after(name, "__libc_"))
+        continue;
+      uint32_t number = str_map_add(&numbers, str_from(name), (uint32_t)scanner->bounded.count);
+      if (number == scanner->bounded.count) {
+        vec_push(&scanner->bounded, (id_vec){0});
+        point_bound_at(scanner, "__start_", name, scanner->sections->count + number);
+        point_bound_at(scanner, "__stop_", name, scanner->sections->count + number);
+      }
+      // One that describes another section follows that one alone.
+      if (!scanner->sections->items[*id].linked_id)
+        vec_push(&scanner->bounded.items[number], *id);
+    }
+    vec_free(&scanner->findings[worker].identifier_sections);
+  }
+  str_map_free(&numbers);
+}
+
+bool scanner_is_root_section(const struct scanner *scanner, uint32_t section_id) {
+  const struct section *section = &scanner->sections->items[section_id];
+  if (section->linked_id)
+    return false;
+  if (!scanner->env->options->collects_garbage || scanner->matches->is_kept[section_id] ||
+      !section_is_loaded(section) || (section->flags & SHF_GNU_RETAIN) ||
+      section->kind == SECTION_EH_FRAME)
+    return true;
+  return section->type == SHT_INIT_ARRAY || section->type == SHT_FINI_ARRAY ||
+         section->type == SHT_PREINIT_ARRAY ||
+         (section->type == SHT_NOTE && !(section->flags & SHF_GROUP));
+}
+
+static void mark_range(void *context, size_t begin, size_t end, unsigned worker) {
+  const struct scanner *scanner = context;
+  for (size_t id = begin; id < end; id++)
+    if (scanner->symbols->items[id].flags & (SYMBOL_IS_ROOT | SYMBOL_IS_EXPORTED))
+      live_set_mark(&scanner->live, referent_node(scanner->referents.globals[id]), worker);
+}
+
+void scanner_mark_root_symbols(const struct scanner *scanner) {
+  const struct options *options = scanner->env->options;
+  if (!options->collects_garbage)
+    return;
+  pool_for_ranges(scanner->env->pool, scanner->symbols->count, SYMBOLS_PER_TASK, mark_range,
+                  (void *)scanner);
+  const char *const called_by_loader[] = {options->init_symbol, options->fini_symbol};
+  for (size_t i = 0; i < COUNT_OF(called_by_loader); i++) {
+    uint32_t id = symbol_find(scanner->symbols, str_from(called_by_loader[i]));
+    live_set_mark(&scanner->live, referent_node(scanner->referents.globals[id]), 0);
+  }
+}

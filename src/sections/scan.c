@@ -1,0 +1,253 @@
+#include "sections/scan.h"
+
+#include "options/options.h"
+#include "sections/scanner.h"
+#include "target/target.h"
+
+// Beyond this much loaded input, a relaxed GOT load may not reach its symbol.
+#define RELAXATION_SIZE_LIMIT UINT64_C(0x7c000000)
+
+enum { SECTIONS_PER_TASK = 8192 };
+
+struct sizing {
+  struct scanner *scanner;
+  uint64_t loaded_size;
+};
+
+static void survey_range(void *context, size_t begin, size_t end, unsigned worker) {
+  struct sizing *sizing = context;
+  const struct scanner *scanner = sizing->scanner;
+  uint64_t loaded_size = 0;
+  for (uint32_t id = (uint32_t)max_u64(begin, SYNTHETIC_COUNT); id < end; id++) {
+    const struct section *section = &scanner->sections->items[id];
+    if (!section_is_loaded(section) || !scanner->matches->output_ids[id])
+      continue;
+    if (!(section->flags & scanner->env->target->large_section_flag))
+      loaded_size += section->size;
+    if (scanner->env->options->collects_garbage && section->name[0] != '.' &&
+        text_is_identifier(section->name))
+      vec_push(&scanner->findings[worker].identifier_sections, id);
+  }
+  relaxed_add(&sizing->loaded_size, loaded_size);
+}
+
+static struct link_traits traits_of(const struct options *options, uint64_t loaded_size) {
+  return (struct link_traits){
+      .is_pic = options_is_pic(options),
+      .is_shared = options_is_shared(options),
+      .relaxes_got = options->relaxes && loaded_size < RELAXATION_SIZE_LIMIT,
+      .allows_copies = options->allows_copy_relocs,
+      .allows_text_relocs = options->text_relocs != CHOICE_NO,
+  };
+}
+
+static const struct type_plan *tabulate_plans(const struct scanner *scanner, bool is_writable) {
+  const struct target *target = scanner->env->target;
+  struct type_plan *plans =
+      arena_array(scanner->env->arena, struct type_plan, target->reloc_type_count);
+  for (uint32_t number = 0; number < target->reloc_type_count; number++) {
+    const struct reloc_type *type = target_reloc_type(target, number);
+    if (!type)
+      continue;
+    plans[number].is_known = true;
+    plans[number].field_size = type->field_size;
+    for (unsigned class = 0; class < CLASS_COUNT; class ++)
+      plans[number].actions[class] =
+          reloc_plan(type->subject, type->base, class, is_writable, scanner->traits);
+  }
+  return plans;
+}
+
+static void allocate_actions(const struct scanner *scanner, const struct file_sections *share) {
+  const struct section *items = scanner->sections->items;
+  size_t count = 0;
+  for (uint32_t id = share->first_id; id < share->end_id; id++)
+    count += section_is_loaded(&items[id]) ? items[id].reloc_count : 0;
+  uint8_t *actions = arena_array(scanner->env->arena, uint8_t, count);
+  for (uint32_t id = share->first_id; id < share->end_id; id++) {
+    scanner->result->actions[id] = section_is_loaded(&items[id]) ? actions : NULL;
+    actions += section_is_loaded(&items[id]) ? items[id].reloc_count : 0;
+  }
+}
+
+static void prepare_file(void *context, size_t file_id, unsigned worker) {
+  const struct scanner *scanner = context;
+  const struct file_sections *share = &scanner->sections->files[file_id];
+  if (!share->ids)
+    return;
+  const struct input_file *file = scanner->sections->inputs.items[file_id];
+  scanner->file_referents[file_id] = arena_array(scanner->env->arena, uint32_t, file->symbol_count);
+  referents_of_file(&scanner->referents, (uint32_t)file_id, scanner->file_referents[file_id]);
+  allocate_actions(scanner, share);
+
+  for (uint32_t id = share->end_id; id-- > share->first_id;) {
+    const struct section *section = &scanner->sections->items[id];
+    if (section->kind == SECTION_UNUSED || !scanner->matches->output_ids[id])
+      continue;
+    if (section->kind == SECTION_EH_FRAME)
+      eh_frames_parse(scanner->env, scanner->result->frames, scanner->sections, scanner->symbols,
+                      id);
+    if (section->linked_id) {
+      scanner->next_describer[id] = scanner->first_describer[section->linked_id];
+      scanner->first_describer[section->linked_id] = id;
+    }
+    if (scanner_is_root_section(scanner, id))
+      live_set_mark(&scanner->live, id, worker);
+  }
+}
+
+// Returns the actions or-ed together, which is no less than the greatest, or -1 after reporting
+// damage.
+static inline int plan_relocs(const struct scanner *scanner, uint32_t section_id, uint32_t begin,
+                              uint32_t end, unsigned worker) {
+  const struct section *section = &scanner->sections->items[section_id];
+  const struct type_plan *plans = scanner->plans[(section->flags & SHF_WRITE) != 0];
+  const uint32_t *referents = scanner->file_referents[section->file_id];
+  const struct elf_reloc *relocs = section->relocs;
+  const struct live_set live = scanner->live;
+  uint8_t *actions = scanner->result->actions[section_id];
+  uint32_t type_count = scanner->env->target->reloc_type_count;
+  uint32_t symbol_count = section_file(scanner->sections, section_id)->symbol_count;
+  uint64_t size = section->size;
+  int combined = 0;
+  for (uint32_t i = begin; i < end; i++) {
+    struct elf_reloc reloc = relocs[i];
+    if (UNLIKELY(reloc.type >= type_count || !plans[reloc.type].is_known ||
+                 reloc.symbol_index >= symbol_count ||
+                 !range_fits(reloc.offset, plans[reloc.type].field_size, size))) {
+      section_report_bad_reloc(scanner->env, scanner->sections, section_id, &relocs[i]);
+      return -1;
+    }
+    uint32_t referent = referents[reloc.symbol_index];
+    uint8_t action = plans[reloc.type].actions[referent_class(referent)];
+    actions[i] = action;
+    combined |= action;
+    live_set_mark(&live, referent_node(referent), worker);
+  }
+  return combined & ACTION_MASK;
+}
+
+static void refine_plan(const struct scanner *scanner, uint32_t section_id, uint32_t begin,
+                        uint32_t end) {
+  const struct section *section = &scanner->sections->items[section_id];
+  uint8_t *actions = scanner->result->actions[section_id];
+  if (scanner->env->target->refine) {
+    scanner->env->target->refine(&(struct refine_job){.bytes = section->data,
+                                                      .size = section->size,
+                                                      .relocs = section->relocs + begin,
+                                                      .actions = actions + begin,
+                                                      .reloc_count = end - begin,
+                                                      .is_pic = scanner->traits.is_pic});
+    return;
+  }
+  for (uint32_t i = begin; i < end; i++)
+    actions[i] = (uint8_t)reloc_action_unrelaxed(actions[i]);
+}
+
+static void scan_relocs(const struct scanner *scanner, uint32_t section_id, uint32_t begin,
+                        uint32_t end, unsigned worker) {
+  int combined = plan_relocs(scanner, section_id, begin, end, worker);
+  bool refines_all = scanner->env->target->refines_all && begin != end;
+  if (combined < 0 || (combined == ACTION_DIRECT && !refines_all))
+    return;
+  if (refines_all || reloc_action_is_rewrite((unsigned)combined))
+    refine_plan(scanner, section_id, begin, end);
+  scanner_record_needs(scanner, section_id, begin, end, worker);
+}
+
+static void scan_eh_record(const struct scanner *scanner, const struct eh_section *frame,
+                           uint32_t number, unsigned worker) {
+  scan_relocs(scanner, frame->section_id, frame->records[number].first_reloc,
+              frame->records[number + 1].first_reloc, worker);
+}
+
+static void visit_section(const struct scanner *scanner, uint32_t id, unsigned worker) {
+  const struct section *section = &scanner->sections->items[id];
+  if (section_is_loaded(section) && section->kind != SECTION_EH_FRAME)
+    scan_relocs(scanner, id, 0, section->reloc_count, worker);
+  for (const struct eh_attachment *fde = scanner->result->frames->attachments[id]; fde;
+       fde = fde->next) {
+    uint32_t cie = fde->section->records[fde->record].cie;
+    scan_eh_record(scanner, fde->section, fde->record, worker);
+    if (relaxed_claim(&fde->section->records[cie].is_scanned))
+      scan_eh_record(scanner, fde->section, cie, worker);
+  }
+  for (uint32_t next = scanner->first_describer[id]; next; next = scanner->next_describer[next])
+    live_set_mark(&scanner->live, next, worker);
+}
+
+static void visit_nodes(void *context, uint32_t first_node, uint64_t nodes, unsigned worker) {
+  const struct scanner *scanner = context;
+  uint32_t section_count = scanner->sections->count;
+  for (uint64_t left = nodes; left; left &= left - 1) {
+    uint32_t node = first_node + (uint32_t)__builtin_ctzll(left);
+    if (node < section_count)
+      __builtin_prefetch(scanner->sections->items[node].relocs);
+  }
+  for (; nodes; nodes &= nodes - 1) {
+    uint32_t node = first_node + (uint32_t)__builtin_ctzll(nodes);
+    if (node < section_count) {
+      visit_section(scanner, node, worker);
+      continue;
+    }
+    vec_each (id, &scanner->bounded.items[node - section_count])
+      live_set_mark(&scanner->live, *id, worker);
+  }
+}
+
+static void publish_range(void *context, size_t begin, size_t end, unsigned worker) {
+  (void)worker;
+  const struct scanner *scanner = context;
+  for (uint32_t id = (uint32_t)max_u64(begin, SYNTHETIC_COUNT); id < end; id++)
+    if (live_set_has(&scanner->live, id))
+      extents_keep(scanner->extents, scanner->sections, id);
+}
+
+static struct scan *create_result(const struct env *env, const struct symbol_table *symbols) {
+  const struct section_table *sections = symbols->sections;
+  struct scan *scan = arena_new(env->arena, struct scan);
+  scan->actions = arena_array(env->arena, uint8_t *, sections->count);
+  scan->has_dynamic_relocs = arena_array(env->arena, uint8_t, sections->count);
+  scan->needs = arena_array(env->arena, uint16_t, symbols->count);
+  scan->local_ids = arena_array(env->arena, uint32_t *, sections->inputs.count);
+  scan->frames = eh_frames_create(env, sections);
+  return scan;
+}
+
+const struct scan *scan_sections(const struct env *env, struct section_table *sections,
+                                 struct symbol_table *symbols, const struct matches *matches,
+                                 struct extents *extents) {
+  struct scanner scanner = {
+      .env = env,
+      .sections = sections,
+      .symbols = symbols,
+      .matches = matches,
+      .extents = extents,
+      .result = create_result(env, symbols),
+      .referents = referents_of_globals(env, symbols, matches->output_ids),
+      .file_referents = arena_array(env->arena, uint32_t *, sections->inputs.count),
+      .first_describer = arena_array(env->arena, uint32_t, sections->count),
+      .next_describer = arena_array(env->arena, uint32_t, sections->count),
+      .findings = arena_array(env->arena, struct scan_findings, pool_size(env->pool)),
+  };
+  struct sizing sizing = {&scanner, 0};
+  pool_for_ranges(env->pool, sections->count, SECTIONS_PER_TASK, survey_range, &sizing);
+  scanner.traits = traits_of(env->options, sizing.loaded_size);
+  scanner.plans[false] = tabulate_plans(&scanner, false);
+  scanner.plans[true] = tabulate_plans(&scanner, true);
+  scanner_find_bounded_sections(&scanner);
+  scanner.live = live_set_create(env, sections->count + scanner.bounded.count);
+
+  pool_for(env->pool, sections->inputs.count, prepare_file, &scanner);
+  if (diag_failed(env->diag))
+    return scanner.result;
+  scanner_mark_root_symbols(&scanner);
+  // Which round reaches a section depends on timing, so all the rounds' messages are sorted as one.
+  diag_begin_unordered(env->diag);
+  live_set_drain(env, &scanner.live, visit_nodes, &scanner);
+  diag_end_unordered(env->diag);
+  pool_for_ranges(env->pool, sections->count, SECTIONS_PER_TASK, publish_range, &scanner);
+  scanner_adopt_locals(&scanner);
+  scanner_report_findings(&scanner);
+  return scanner.result;
+}

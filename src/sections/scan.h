@@ -1,0 +1,47 @@
+// The first of the two walks over the relocations. Marking a section live and planning its
+// relocations are one step, so those of dead code are never read.
+#pragma once
+
+#include "plan/match.h"
+#include "sections/eh_frame.h"
+
+// What live code needs the linker to make for a symbol.
+enum symbol_need {
+  NEED_GOT = 1 << 0,
+  NEED_GOT_TP_OFFSET = 1 << 1,
+  NEED_GOT_DTP_OFFSET = 1 << 2,
+  NEED_GOT_TLS_INDEX = 1 << 3,
+  NEED_GOT_TLS_DESC = 1 << 4,
+  NEED_PLT = 1 << 5,
+  NEED_CANONICAL_PLT = 1 << 6, // Its address is taken, and is to be that of its PLT entry.
+  NEED_COPY = 1 << 7,
+  NEED_DYNAMIC_SYMBOL = 1 << 8,
+};
+
+struct scan {
+  // By section id.
+  uint8_t **actions; // One per relocation of a loaded section.
+  uint8_t *has_dynamic_relocs;
+
+  uint16_t *needs; // By symbol id.
+  // By file id, then by ELF's number: the id given to a local symbol that needs something. NULL
+  // for a file with none.
+  uint32_t **local_ids;
+  struct eh_frames *frames;
+  bool needs_tls_module, needs_got_base, has_text_relocs;
+};
+
+// Makes input sections live in `extents`, and adds local symbols to `symbols`. Reports undefined
+// symbols and the relocations that cannot work.
+const struct scan *scan_sections(const struct env *env, struct section_table *sections,
+                                 struct symbol_table *symbols, const struct matches *matches,
+                                 struct extents *extents);
+
+// SYMBOL_NONE for a local symbol that needs nothing.
+static inline uint32_t scan_symbol_id(const struct scan *scan, const struct symbol_table *symbols,
+                                      uint32_t file_id, uint32_t symbol_index) {
+  uint32_t first_global = symbols->sections->inputs.items[file_id]->first_global;
+  if (symbol_index >= first_global)
+    return symbols->global_ids[file_id][symbol_index - first_global];
+  return scan->local_ids[file_id] ? scan->local_ids[file_id][symbol_index] : SYMBOL_NONE;
+}

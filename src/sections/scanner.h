@@ -1,0 +1,67 @@
+// The scan's working state, shared by its parts: scan.c drives it, roots.c says where marking
+// starts, needs.c acts on the plans, and scan_errors.c words what cannot be done.
+#pragma once
+
+#include "sections/live_set.h"
+#include "sections/referents.h"
+#include "sections/scan.h"
+
+// The planner's answers for one relocation type, by symbol class.
+struct type_plan {
+  uint8_t actions[CLASS_COUNT];
+  uint8_t field_size;
+  bool is_known;
+};
+
+struct reloc_site {
+  uint32_t section_id, reloc_number;
+};
+
+struct local_need {
+  uint32_t file_id, symbol_index;
+  uint16_t needs;
+};
+
+// What one worker has come across.
+struct scan_findings {
+  VEC(struct reloc_site) undefined;
+  VEC(struct local_need) local_needs;
+  id_vec identifier_sections; // Those that __start_NAME and __stop_NAME could bound.
+  uint64_t first_text_reloc;  // Section id << 32 | relocation number, inverted; 0 for none.
+  uint8_t padding[CACHE_LINE_SIZE];
+};
+
+struct scanner {
+  const struct env *env;
+  struct section_table *sections;
+  struct symbol_table *symbols;
+  const struct matches *matches;
+  struct extents *extents;
+  struct scan *result;
+
+  struct link_traits traits;
+  const struct type_plan *plans[2]; // For read-only and for writable sections, by type.
+  struct referents referents;
+  uint32_t **file_referents; // By file id.
+  struct live_set live;
+  // By section id: lists of the SHF_LINK_ORDER sections that describe it.
+  uint32_t *first_describer, *next_describer;
+  VEC(id_vec) bounded; // By node less the section count: what a __start_ or __stop_ symbol keeps.
+  struct scan_findings *findings; // By worker.
+};
+
+// roots.c
+void scanner_find_bounded_sections(struct scanner *scanner);
+bool scanner_is_root_section(const struct scanner *scanner, uint32_t section_id);
+void scanner_mark_root_symbols(const struct scanner *scanner);
+
+// needs.c
+// Records what relocations `begin` to `end` of a section need, and settles their actions.
+void scanner_record_needs(const struct scanner *scanner, uint32_t section_id, uint32_t begin,
+                          uint32_t end, unsigned worker);
+void scanner_adopt_locals(const struct scanner *scanner);
+
+// scan_errors.c
+void scanner_report_reloc(const struct scanner *scanner, struct reloc_site site,
+                          enum reloc_action error);
+void scanner_report_findings(const struct scanner *scanner);

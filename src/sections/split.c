@@ -1,0 +1,64 @@
+#include "sections/split.h"
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+static uint32_t find_zeros(const uint8_t *bytes, unsigned count) {
+  uint32_t zeros = 0;
+#ifdef __SSE2__
+  if (count == OFFSET_BLOCK_SIZE) {
+    for (unsigned at = 0; at < OFFSET_BLOCK_SIZE; at += sizeof(__m128i)) {
+      __m128i vector = _mm_loadu_si128((const __m128i *)(bytes + at));
+      zeros |= (uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(vector, _mm_setzero_si128())) << at;
+    }
+    return zeros;
+  }
+#endif
+  for (unsigned at = 0; at < count; at++)
+    zeros |= (uint32_t)(bytes[at] == 0) << at;
+  return zeros;
+}
+
+// A string starts after each zero byte but the last.
+static void mark_narrow_strings(const uint8_t *bytes, uint32_t size, struct offset_block *blocks) {
+  uint32_t carry = 1;
+  for (uint32_t offset = 0; offset < size; offset += OFFSET_BLOCK_SIZE) {
+    uint32_t zeros =
+        find_zeros(bytes + offset, (unsigned)min_u64(size - 1 - offset, OFFSET_BLOCK_SIZE));
+    blocks[offset / OFFSET_BLOCK_SIZE].starts = zeros << 1 | carry;
+    carry = zeros >> (OFFSET_BLOCK_SIZE - 1);
+  }
+}
+
+static bool is_zero(const uint8_t *bytes, uint32_t size) {
+  return bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0;
+}
+
+static void mark_entries(const uint8_t *bytes, uint32_t size, uint32_t entry_size, bool are_strings,
+                         struct offset_block *blocks) {
+  for (uint32_t offset = 0; offset < size; offset += entry_size)
+    if (!are_strings || offset == 0 || is_zero(bytes + offset - entry_size, entry_size))
+      blocks[offset / OFFSET_BLOCK_SIZE].starts |= 1U << offset % OFFSET_BLOCK_SIZE;
+}
+
+uint32_t split_pieces(const uint8_t *bytes, uint32_t size, uint32_t entry_size, bool are_strings,
+                      struct offset_block *blocks) {
+  if (are_strings && entry_size == 1)
+    mark_narrow_strings(bytes, size, blocks);
+  else
+    mark_entries(bytes, size, entry_size, are_strings, blocks);
+  uint32_t count = 0;
+  for (size_t i = 0; i < split_block_count(size); i++) {
+    blocks[i].pieces_before = count;
+    count += (uint32_t)__builtin_popcount(blocks[i].starts);
+  }
+  return count;
+}
+
+void split_list_starts(const struct offset_block *blocks, uint32_t size, uint32_t *starts) {
+  for (uint32_t i = 0; i < split_block_count(size); i++)
+    for (uint32_t bits = blocks[i].starts; bits; bits &= bits - 1)
+      *starts++ = i * OFFSET_BLOCK_SIZE + (uint32_t)__builtin_ctz(bits);
+  *starts = size;
+}

@@ -1,0 +1,193 @@
+#include "symbols/bind.h"
+
+#include "base/atomic.h"
+#include "options/options.h"
+#include "symbols/common.h"
+#include "symbols/offer.h"
+#include "symbols/versioned_names.h"
+
+enum { SYMBOLS_PER_TASK = 4096 };
+
+struct binding {
+  const struct env *env;
+  const struct resolution *resolution;
+  struct symbol_table *table;
+  bool has_contests; // Set by any thread, read after the phase.
+};
+
+static uint32_t section_id_of(const struct binding *binding, uint32_t file_id, uint32_t index) {
+  const struct input_file *file = binding->resolution->inputs.items[file_id];
+  uint32_t section_index = input_file_symbol_section(file, index);
+  if (LIKELY(section_index && section_index < file->section_count))
+    return binding->table->sections->files[file_id].ids[section_index];
+  input_file_damaged(binding->env, file, "symbol %s is in an unknown section",
+                     input_file_symbol_name(file, index));
+  return SECTION_NONE;
+}
+
+// False if the definition lies in a section that was discarded.
+static bool bind_to_object(const struct binding *binding, const struct elf_symbol *record,
+                           struct symbol *symbol) {
+  symbol->value = record->value;
+  symbol->binding = (uint8_t)elf_symbol_binding(record);
+  symbol->kind = record->section_index == SHN_ABS ? SYMBOL_ABSOLUTE : SYMBOL_IN_SECTION;
+  if (record->section_index == SHN_ABS || input_symbol_is_common(record))
+    return true;
+  symbol->section_id = section_id_of(binding, symbol->file_id, symbol->index);
+  return symbol->section_id != SECTION_NONE;
+}
+
+static bool bind_symbol(const struct binding *binding, const struct name *name,
+                        struct symbol *symbol) {
+  enum offer_rank rank = offer_rank(name->best_offer);
+  *symbol = (struct symbol){
+      .file_id = offer_file_id(name->best_offer),
+      .index = offer_symbol_index(name->best_offer),
+      .flags = (uint16_t)name->mentions,
+      .version = VER_NDX_GLOBAL,
+      .kind = SYMBOL_UNDEFINED,
+      .binding = name->mentions & SYMBOL_IS_WANTED ? STB_GLOBAL : STB_WEAK,
+      .visibility = (uint8_t)mentions_visibility(name->mentions),
+  };
+  if (rank < RANK_SHARED || (symbol->flags & SYMBOL_IS_REFERENCED))
+    symbol->flags |= SYMBOL_IN_OBJECT;
+  if (symbol->file_id == 0)
+    return true;
+
+  const struct input_file *file = binding->resolution->inputs.items[symbol->file_id];
+  const struct elf_symbol *record = &file->symbols[symbol->index];
+  symbol->type = (uint8_t)elf_symbol_type(record);
+  if (rank == RANK_SHARED && symbol->visibility == STV_DEFAULT)
+    symbol->kind = SYMBOL_IMPORTED;
+  return rank >= RANK_SHARED || bind_to_object(binding, record, symbol);
+}
+
+// Ids were given out file by file, so this walks the winners' records nearly in order.
+static void bind_range(void *context, size_t begin, size_t end, unsigned worker) {
+  (void)worker;
+  struct binding *binding = context;
+  for (size_t id = begin; id < end; id++) {
+    struct name *name = &binding->resolution->names->names[id];
+    if (!name->data || name->best_offer == UINT64_MAX)
+      continue;
+    if (!bind_symbol(binding, name, &binding->table->items[id]))
+      name->mentions |= MENTION_IS_CONTESTED;
+    if (name->mentions & MENTION_IS_CONTESTED) {
+      name->best_offer =
+          offer_rank(name->best_offer) == RANK_LINKER ? name->best_offer : UINT64_MAX;
+      relaxed_store(&binding->has_contests, true);
+    }
+  }
+}
+
+// Calls `visit` for each definition in a file of a contested name.
+static void visit_contested(const struct binding *binding, uint32_t file_id,
+                            void (*visit)(const struct binding *, struct name *, uint64_t offer)) {
+  const struct input_file *file = binding->resolution->inputs.items[file_id];
+  const uint32_t *ids = binding->resolution->global_ids[file_id];
+  for (uint32_t index = file->first_global; ids && index < file->symbol_count; index++) {
+    const struct elf_symbol *record = &file->symbols[index];
+    struct name *name = &binding->resolution->names->names[ids[index - file->first_global]];
+    if (record->section_index == SHN_UNDEF ||
+        !(relaxed_load(&name->mentions) & MENTION_IS_CONTESTED))
+      continue;
+    struct symbol trial = {.file_id = file_id, .index = index};
+    enum offer_rank rank = file->kind == FILE_SHARED                 ? RANK_SHARED
+                           : bind_to_object(binding, record, &trial) ? offer_rank_of(record)
+                                                                     : RANK_UNDEFINED;
+    visit(binding, name, offer_make(rank, file_id, index));
+  }
+}
+
+// A definition in a losing group now counts as a reference.
+static void offer_again(const struct binding *binding, struct name *name, uint64_t offer) {
+  (void)binding;
+  relaxed_min(&name->best_offer, offer);
+  if (offer_rank(offer) == RANK_UNDEFINED)
+    relaxed_or(&name->mentions, SYMBOL_IS_REFERENCED | SYMBOL_IS_WANTED);
+}
+
+static const char *describe_definition(const struct binding *binding, uint64_t offer) {
+  uint32_t file_id = offer_file_id(offer), index = offer_symbol_index(offer);
+  const struct input_file *file = binding->resolution->inputs.items[file_id];
+  if (file->symbols[index].section_index == SHN_ABS)
+    return file->name;
+  return section_describe_place(binding->env, binding->table->sections,
+                                section_id_of(binding, file_id, index), file->symbols[index].value);
+}
+
+// NAME and NAME@@VERSION at one address are one definition, as are equal absolute values.
+static bool are_same_definition(struct input_files inputs, uint64_t a, uint64_t b) {
+  const struct input_file *a_file = inputs.items[offer_file_id(a)];
+  const struct input_file *b_file = inputs.items[offer_file_id(b)];
+  const struct elf_symbol *a_record = &a_file->symbols[offer_symbol_index(a)];
+  const struct elf_symbol *b_record = &b_file->symbols[offer_symbol_index(b)];
+  if (a_record->value != b_record->value || a_record->section_index != b_record->section_index)
+    return false;
+  return a_record->section_index == SHN_ABS ||
+         (a_file == b_file && input_file_symbol_section(a_file, offer_symbol_index(a)) ==
+                                  input_file_symbol_section(b_file, offer_symbol_index(b)));
+}
+
+static void check_duplicate(const struct binding *binding, struct name *name, uint64_t offer) {
+  if (offer_rank(offer) != RANK_STRONG || offer_rank(name->best_offer) != RANK_STRONG ||
+      are_same_definition(binding->resolution->inputs, name->best_offer, offer))
+    return;
+  diag_error(binding->env->diag,
+             "duplicate symbol: %s\n  defined at %s\n  defined at %s\n"
+             "  keep one definition, or make them static or inline",
+             symbol_describe_name(binding->env, name_text(name)),
+             describe_definition(binding, name->best_offer), describe_definition(binding, offer));
+}
+
+static void offer_file_again(void *context, size_t file_id, unsigned worker) {
+  (void)worker;
+  visit_contested(context, (uint32_t)file_id, offer_again);
+}
+
+static void check_file_duplicates(void *context, size_t file_id, unsigned worker) {
+  (void)worker;
+  visit_contested(context, (uint32_t)file_id, check_duplicate);
+}
+
+static void bind_contested(void *context, size_t begin, size_t end, unsigned worker) {
+  (void)worker;
+  const struct binding *binding = context;
+  for (size_t id = begin; id < end; id++) {
+    const struct name *name = &binding->resolution->names->names[id];
+    if (name->mentions & MENTION_IS_CONTESTED)
+      bind_symbol(binding, name, &binding->table->items[id]);
+  }
+}
+
+// Resolution ran before the groups were chosen. Where that may have mattered, it runs again.
+static void settle_contests(struct binding *binding) {
+  struct pool *pool = binding->env->pool;
+  pool_for(pool, binding->resolution->inputs.count, offer_file_again, binding);
+  if (!binding->env->options->allows_multiple_definitions)
+    pool_for(pool, binding->resolution->inputs.count, check_file_duplicates, binding);
+  pool_for_ranges(pool, binding->table->count, SYMBOLS_PER_TASK, bind_contested, binding);
+}
+
+struct symbol_table *bind_symbols(const struct env *env, struct resolution *resolution,
+                                  struct section_table *sections) {
+  struct symbol_table *table = arena_new(env->arena, struct symbol_table);
+  *table = (struct symbol_table){
+      .count = resolution->names->count,
+      .capacity = resolution->names->count + resolution->names->count / 8 + 1024,
+      .names = resolution->names,
+      .global_ids = resolution->global_ids,
+      .internal_count = resolution->request_count,
+      .sections = sections,
+  };
+  table->items = arena_array(env->arena, struct symbol, table->capacity);
+  struct binding binding = {env, resolution, table, false};
+  pool_for_ranges(env->pool, table->count, SYMBOLS_PER_TASK, bind_range, &binding);
+  if (binding.has_contests && !diag_failed(env->diag))
+    settle_contests(&binding);
+  if (diag_failed(env->diag))
+    return table;
+  common_allocate(env, table, sections);
+  versioned_names_bind(env, resolution, table);
+  return table;
+}

@@ -1,0 +1,138 @@
+#include "symbols/comdat.h"
+
+#include "base/atomic.h"
+#include "input/section_table.h"
+#include "input/survey.h"
+
+enum { PREFETCH_DISTANCE = 16 };
+
+// After claim_groups(), each group's `signature` is the id of its name.
+struct file_groups {
+  section_group_vec groups;
+  uint32_t unnamed_count; // Groups whose signature is not a global symbol.
+  bool has_macros;
+};
+
+struct selection {
+  const struct env *env;
+  struct resolution *resolution;
+  struct file_sections *shares;
+  struct file_groups *files;
+};
+
+// A reference may be wrapped, and so no longer bear its own name.
+static bool is_named_by_global(const struct input_file *file, const struct section_group *group) {
+  return group->signature >= file->first_global &&
+         file->symbols[group->signature].section_index != SHN_UNDEF;
+}
+
+static void survey_file(void *context, size_t file_id, unsigned worker) {
+  (void)worker;
+  const struct selection *selection = context;
+  const struct input_file *file = selection->resolution->inputs.items[file_id];
+  struct file_groups *own = &selection->files[file_id];
+  if (file->kind != FILE_OBJECT || !selection->resolution->global_ids[file_id])
+    return;
+  survey_sections(selection->env, file, &selection->shares[file_id], &own->groups);
+  vec_each (group, &own->groups)
+    own->unnamed_count += !is_named_by_global(file, group);
+}
+
+static void claim_groups(void *context, size_t file_id, unsigned worker) {
+  const struct selection *selection = context;
+  const struct input_file *file = selection->resolution->inputs.items[file_id];
+  struct name_table *names = selection->resolution->names;
+  const section_group_vec *groups = &selection->files[file_id].groups;
+  vec_each (group, groups) {
+    if (is_named_by_global(file, group)) {
+      group->signature =
+          selection->resolution->global_ids[file_id][group->signature - file->first_global];
+    } else {
+      struct str name = survey_group_name(file, group);
+      name_table_intern_batch(names, worker, &name, 1, &group->signature);
+    }
+  }
+  for (size_t i = 0; i < groups->count; i++) {
+    if (i + PREFETCH_DISTANCE < groups->count)
+      __builtin_prefetch(&names->names[groups->items[i + PREFETCH_DISTANCE].signature]);
+    relaxed_min(&names->names[groups->items[i].signature].group_owner, (uint32_t)file_id);
+  }
+}
+
+// gcc -g3 puts each header's macros in a group of one section, which other units import.
+static bool holds_macros(const struct input_file *file, const struct section_group *group) {
+  return group->member_count &&
+         text_equal(input_file_section_name(file, survey_group_member(file, group, 0)),
+                    ".debug_macro");
+}
+
+static void discard_losers(void *context, size_t file_id, unsigned worker) {
+  (void)worker;
+  const struct selection *selection = context;
+  const struct input_file *file = selection->resolution->inputs.items[file_id];
+  const struct name *names = selection->resolution->names->names;
+  struct file_groups *own = &selection->files[file_id];
+  for (size_t i = 0; i < own->groups.count; i++) {
+    if (i + PREFETCH_DISTANCE < own->groups.count)
+      __builtin_prefetch(&names[own->groups.items[i + PREFETCH_DISTANCE].signature]);
+    const struct section_group *group = &own->groups.items[i];
+    const struct name *name = &names[group->signature];
+    if (name->group_owner != file_id)
+      survey_discard_group(file, group, &selection->shares[file_id]);
+    if (name->best_offer == UINT64_MAX && !own->has_macros)
+      own->has_macros = holds_macros(file, group);
+  }
+}
+
+// An import of a losing macro table gets the kept one, whose file comes earlier.
+static void redirect_macros(const struct selection *selection) {
+  const struct resolution *resolution = selection->resolution;
+  uint32_t *kept_ids = memory_alloc_zeroed(resolution->names->count, sizeof *kept_ids);
+  for (uint32_t file_id = 1; file_id < resolution->inputs.count; file_id++) {
+    const struct input_file *file = resolution->inputs.items[file_id];
+    if (!selection->files[file_id].has_macros)
+      continue;
+    vec_each (group, &selection->files[file_id].groups) {
+      if (!holds_macros(file, group))
+        continue;
+      uint32_t *id = &selection->shares[file_id].ids[survey_group_member(file, group, 0)];
+      if (*id)
+        kept_ids[group->signature] = *id;
+      else
+        *id = kept_ids[group->signature];
+    }
+  }
+  memory_free(kept_ids);
+}
+
+struct section_table *comdat_select_sections(const struct env *env, struct resolution *resolution) {
+  uint32_t file_count = resolution->inputs.count;
+  struct selection selection = {env, resolution,
+                                arena_array(env->arena, struct file_sections, file_count),
+                                arena_array(env->arena, struct file_groups, file_count)};
+  pool_for(env->pool, file_count, survey_file, &selection);
+  if (diag_failed(env->diag))
+    return NULL;
+  size_t unnamed_count = 0;
+  for (uint32_t id = 0; id < file_count; id++)
+    unnamed_count += selection.files[id].unnamed_count;
+  name_table_reserve(env, resolution->names, unnamed_count);
+  pool_for(env->pool, file_count, claim_groups, &selection);
+  pool_for(env->pool, file_count, discard_losers, &selection);
+
+  struct section_table *sections =
+      section_table_build(env, resolution->inputs, selection.shares, resolution->common_counts);
+  if (diag_failed(env->diag))
+    return NULL;
+  redirect_macros(&selection);
+  for (uint32_t id = 0; id < file_count; id++)
+    vec_free(&selection.files[id].groups);
+  return sections;
+}
+
+uint32_t comdat_find_owner(const struct name_table *names, const struct input_file *file,
+                           uint32_t section_index) {
+  struct section_group group = survey_find_group(file, section_index);
+  uint32_t id = name_table_find(names, survey_group_name(file, &group));
+  return id && names->names[id].group_owner != UINT32_MAX ? names->names[id].group_owner : 0;
+}

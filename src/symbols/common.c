@@ -1,0 +1,64 @@
+#include "symbols/common.h"
+
+#include "input/section_table.h"
+#include "target/target.h"
+
+static bool create_section(const struct env *env, const struct input_file *file,
+                           struct symbol *symbol, struct section *section) {
+  const struct elf_symbol *record = &file->symbols[symbol->index];
+  const struct target *target = env->target;
+  const char *name =
+      target->common_section_name ? target->common_section_name(env->options, record) : NULL;
+  if (!name && record->section_index != SHN_COMMON) {
+    diag_error(env->diag, "%s: symbol %s has the section index 0x%x, which %s cannot link",
+               file->name, input_file_symbol_name(file, symbol->index), record->section_index,
+               target->name);
+    return false;
+  }
+  bool is_tls = symbol->type == STT_TLS;
+  section->name = is_tls ? ".tcommon" : name ? name : "COMMON";
+  section->index = symbol->index;
+  section->type = SHT_NOBITS;
+  section->flags = SHF_ALLOC | SHF_WRITE | (is_tls ? SHF_TLS : 0);
+  if (record->section_index != SHN_COMMON)
+    section->flags |= target->large_section_flag;
+  section->kind = SECTION_COMMON;
+  symbol->type = is_tls ? STT_TLS : STT_OBJECT;
+  symbol->value = 0;
+  return true;
+}
+
+// A common symbol's value is its alignment.
+static void widen(const struct env *env, const struct input_file *file, uint32_t index,
+                  struct section *section) {
+  const struct elf_symbol *record = &file->symbols[index];
+  if (record->value > UINT64_C(1) << SECTION_ALIGN_LIMIT_LOG2 ||
+      record->size >> SECTION_SIZE_LIMIT_LOG2) {
+    input_file_damaged(env, file, "common symbol %s has an impossible size or alignment",
+                       input_file_symbol_name(file, index));
+    return;
+  }
+  section->size = max_u64(section->size, record->size);
+  section->align_log2 = (uint8_t)max_u64(section->align_log2, log2_ceil(record->value));
+}
+
+// The winner is the first mention, so its section exists by the time that the others come.
+void common_allocate(const struct env *env, struct symbol_table *symbols,
+                     struct section_table *sections) {
+  for (uint32_t file_id = 1; file_id < sections->inputs.count; file_id++) {
+    const struct input_file *file = sections->inputs.items[file_id];
+    uint32_t spare_id = sections->files[file_id].common_id;
+    for (uint32_t index = file->first_global; spare_id < sections->files[file_id].end_id; index++) {
+      if (!input_symbol_is_common(&file->symbols[index]))
+        continue;
+      struct symbol *symbol =
+          &symbols->items[symbols->global_ids[file_id][index - file->first_global]];
+      if (symbol->file_id == file_id && symbol->index == index &&
+          create_section(env, file, symbol, &sections->items[spare_id]))
+        symbol->section_id = spare_id;
+      if (sections->items[symbol->section_id].kind == SECTION_COMMON)
+        widen(env, file, index, &sections->items[symbol->section_id]);
+      spare_id++;
+    }
+  }
+}

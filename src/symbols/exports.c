@@ -1,0 +1,154 @@
+#include "symbols/exports.h"
+
+#include "input/search.h"
+#include "options/options.h"
+#include "symbols/libraries.h"
+
+enum { SYMBOLS_PER_TASK = 4096 };
+
+struct choosing {
+  const struct options *options;
+  struct symbol_table *symbols;
+  const struct exports *exports;
+  const struct version_matcher *listed; // Dynamic lists and --export-dynamic-symbol, or NULL.
+  const uint8_t *is_excluded;           // By file id.
+};
+
+static bool has_libraries(struct input_files inputs) {
+  for (uint32_t id = 1; id < inputs.count; id++)
+    if (inputs.items[id]->kind == FILE_SHARED)
+      return true;
+  return false;
+}
+
+bool exports_output_is_dynamic(const struct env *env, struct input_files inputs) {
+  return options_is_pic(env->options) || has_libraries(inputs);
+}
+
+static const struct version_matcher *read_dynamic_lists(const struct env *env,
+                                                        const struct script *script) {
+  const struct options *options = env->options;
+  if (!options->dynamic_lists.count && !options->exported_patterns.count)
+    return NULL;
+  version_node_vec *nodes = arena_new(env->arena, version_node_vec);
+  text_vec directories = search_directories(env, script);
+  struct script_source source;
+  vec_each (path, &options->dynamic_lists)
+    if (search_script_source(env, &directories, *path, "the dynamic list", &source))
+      script_parse_dynamic_list(env, &source, nodes);
+  vec_free(&directories);
+
+  struct version_node node = {0};
+  vec_each (text, &options->exported_patterns)
+    vec_push(&node.patterns, (struct symbol_pattern){.text = *text});
+  vec_push(nodes, node);
+  return version_matcher_create(env->arena, nodes);
+}
+
+// "libz" stands for "libz.a" too.
+static bool names_archive(const char *name, const char *archive_path) {
+  const char *rest = text_after(text_base_name(archive_path), name);
+  return text_equal(name, "ALL") || (rest && (!*rest || text_equal(rest, ".a")));
+}
+
+static const uint8_t *find_excluded_files(const struct env *env, struct input_files inputs) {
+  uint8_t *is_excluded = arena_array(env->arena, uint8_t, inputs.count);
+  for (uint32_t id = 1; id < inputs.count; id++)
+    vec_each (name, &env->options->excluded_libraries)
+      if (inputs.items[id]->archive_path && names_archive(*name, inputs.items[id]->archive_path))
+        is_excluded[id] = true;
+  return is_excluded;
+}
+
+// In a library, a dynamic list names the symbols that may still be interposed.
+static bool binds_to_itself(const struct options *options, const struct symbol *symbol) {
+  bool is_function = symbol->type == STT_FUNC || symbol->type == STT_GNU_IFUNC;
+  bool is_weak = symbol->binding == STB_WEAK;
+  enum symbolic_binding symbolic = options->dynamic_lists.count ? SYMBOLIC_ALL : options->symbolic;
+  // The loader must be free to pick one instance of a unique symbol.
+  if (symbol->binding == STB_GNU_UNIQUE)
+    return false;
+  return symbolic == SYMBOLIC_ALL || (symbolic == SYMBOLIC_NON_WEAK && !is_weak) ||
+         (symbolic == SYMBOLIC_FUNCTIONS && is_function) ||
+         (symbolic == SYMBOLIC_NON_WEAK_FUNCTIONS && is_function && !is_weak);
+}
+
+static void choose_for_definition(const struct choosing *choosing, uint32_t id, byte_vec *scratch) {
+  const struct options *options = choosing->options;
+  const struct versions *versions = &choosing->exports->versions;
+  struct symbol *symbol = &choosing->symbols->items[id];
+  if (symbol->visibility == STV_HIDDEN || symbol->visibility == STV_INTERNAL)
+    return;
+  if (!(symbol->flags & SYMBOL_HAS_OWN_VERSION)) {
+    if (choosing->is_excluded[symbol->file_id])
+      symbol->flags |= SYMBOL_IS_LOCALIZED;
+    else if (versions->matcher)
+      versions_assign_by_script(versions, symbol, symbol_name(choosing->symbols, id), scratch);
+  }
+  if ((symbol->flags & SYMBOL_IS_LOCALIZED) || !choosing->exports->is_dynamic)
+    return;
+
+  bool is_listed =
+      choosing->listed &&
+      version_matcher_find(choosing->listed,
+                           symbol_name_without_version(symbol_name(choosing->symbols, id)), scratch)
+          .is_found;
+  bool is_shared = options_is_shared(options);
+  if (is_shared || options->exports_all || is_listed || (symbol->flags & SYMBOL_IN_LIBRARY) ||
+      (symbol->binding == STB_GNU_UNIQUE && choosing->exports->has_libraries))
+    symbol->flags |= SYMBOL_IS_EXPORTED;
+  if (is_shared && symbol->visibility == STV_DEFAULT &&
+      (is_listed || !binds_to_itself(options, symbol)))
+    symbol->flags |= SYMBOL_IS_PREEMPTIBLE;
+}
+
+// A program that loads no library cannot gain a definition later, and a static PIE's start-up code
+// cannot look one up.
+static bool is_left_to_loader(const struct choosing *choosing, const struct symbol *symbol) {
+  const struct options *options = choosing->options;
+  if (symbol->visibility != STV_DEFAULT || !choosing->exports->is_dynamic)
+    return false;
+  if (options_is_shared(options))
+    return true;
+  if (symbol->binding == STB_WEAK && options->dynamic_undefined_weak != CHOICE_DEFAULT)
+    return options->dynamic_undefined_weak == CHOICE_YES;
+  return choosing->exports->has_libraries;
+}
+
+static void choose_range(void *context, size_t begin, size_t end, unsigned worker) {
+  (void)worker;
+  const struct choosing *choosing = context;
+  byte_vec scratch = {0};
+  for (uint32_t id = (uint32_t)begin; id < end; id++) {
+    struct symbol *symbol = &choosing->symbols->items[id];
+    if (symbol_is_defined(symbol))
+      choose_for_definition(choosing, id, &scratch);
+    else if (symbol->kind == SYMBOL_IMPORTED ||
+             (symbol->kind == SYMBOL_UNDEFINED && is_left_to_loader(choosing, symbol)))
+      symbol->flags |= SYMBOL_IS_PREEMPTIBLE;
+  }
+  vec_free(&scratch);
+}
+
+const struct exports *exports_choose(const struct env *env, const struct script *script,
+                                     const versioned_mention_vec *versioned,
+                                     struct symbol_table *symbols) {
+  struct input_files inputs = symbols->sections->inputs;
+  struct exports *exports = arena_new(env->arena, struct exports);
+  exports->is_dynamic = exports_output_is_dynamic(env, inputs);
+  exports->has_libraries = has_libraries(inputs);
+  if (exports->has_libraries)
+    exports->needed = libraries_choose_needed(env, symbols);
+  exports->versions = versions_read(env, script);
+  struct choosing choosing = {env->options, symbols, exports, read_dynamic_lists(env, script),
+                              find_excluded_files(env, inputs)};
+  if (diag_failed(env->diag))
+    return exports;
+
+  versions_assign_named(env, &exports->versions, versioned, symbols);
+  if (!env->options->allows_undefined_version)
+    versions_check_defined(env, &exports->versions, symbols);
+  pool_for_ranges(env->pool, symbols->count, SYMBOLS_PER_TASK, choose_range, &choosing);
+  libraries_check_references(env, symbols, &exports->needed);
+  return exports;
+}

@@ -1,0 +1,19 @@
+// The output's dynamic interface: what it exports, what the loader may rebind, what it needs.
+#pragma once
+
+#include "symbols/versions.h"
+
+struct exports {
+  bool is_dynamic; // Whether there is a dynamic section at all.
+  bool has_libraries;
+  id_vec needed; // File ids.
+  struct versions versions;
+};
+
+// Sets each symbol's version, SYMBOL_IS_LOCALIZED, SYMBOL_IS_EXPORTED and SYMBOL_IS_PREEMPTIBLE.
+const struct exports *exports_choose(const struct env *env, const struct script *script,
+                                     const versioned_mention_vec *versioned,
+                                     struct symbol_table *symbols);
+
+// The same answer as `is_dynamic`, for those who need it earlier.
+bool exports_output_is_dynamic(const struct env *env, struct input_files inputs);

@@ -1,0 +1,131 @@
+#include "symbols/libraries.h"
+
+#include "base/str_map.h"
+#include "input/shared_library.h"
+#include "options/options.h"
+
+static const struct input_file *file_at(const struct symbol_table *symbols, uint32_t file_id) {
+  return symbols->sections->inputs.items[file_id];
+}
+
+static bool is_strong_reference(const struct elf_symbol *record) {
+  return record->section_index == SHN_UNDEF && elf_symbol_binding(record) != STB_WEAK;
+}
+
+static struct symbol *symbol_in(const struct symbol_table *symbols, uint32_t file_id,
+                                uint32_t index) {
+  return &symbols->items[symbols->global_ids[file_id]
+                                            [index - file_at(symbols, file_id)->first_global]];
+}
+
+static bool is_wanted_import(const void *context, uint32_t id) {
+  const struct symbol *symbol = &((const struct symbol_table *)context)->items[id];
+  return symbol->kind == SYMBOL_IMPORTED && (symbol->flags & SYMBOL_IN_OBJECT);
+}
+
+// A library that uses another without naming it depends on the program to load that one.
+static void keep_unnamed_dependencies(const struct symbol_table *symbols, uint8_t *is_needed,
+                                      id_vec *pending) {
+  struct str_map named = {0};
+  for (size_t next = 0; next < pending->count; next++) {
+    uint32_t file_id = pending->items[next];
+    const struct input_file *file = file_at(symbols, file_id);
+    vec_each (soname, &file->library->needed)
+      str_map_add(&named, str_from(*soname), 0);
+    for (uint32_t index = file->first_global; index < file->symbol_count; index++) {
+      if (!is_strong_reference(&file->symbols[index]))
+        continue;
+      const struct symbol *symbol = symbol_in(symbols, file_id, index);
+      if (symbol->kind != SYMBOL_IMPORTED || is_needed[symbol->file_id] ||
+          str_map_find(&named, str_from(file_at(symbols, symbol->file_id)->library->soname)))
+        continue;
+      is_needed[symbol->file_id] = true;
+      vec_push(pending, symbol->file_id);
+    }
+  }
+  str_map_free(&named);
+}
+
+static id_vec list_needed(const struct symbol_table *symbols, const uint8_t *is_needed) {
+  id_vec needed = {0};
+  for (uint32_t id = 1; id < symbols->sections->inputs.count; id++)
+    if (is_needed[id])
+      vec_push(&needed, id);
+  return needed;
+}
+
+id_vec libraries_choose_needed(const struct env *env, struct symbol_table *symbols) {
+  struct input_files inputs = symbols->sections->inputs;
+  uint8_t *is_needed = arena_array(env->arena, uint8_t, inputs.count);
+  for (uint32_t id = 1; id < inputs.count; id++)
+    is_needed[id] = inputs.items[id]->kind == FILE_SHARED && !inputs.items[id]->is_as_needed;
+  id_vec imports = symbol_select(env, symbols, is_wanted_import, symbols);
+  vec_each (id, &imports)
+    if (symbols->items[*id].flags & (SYMBOL_IS_WANTED | SYMBOL_IS_ROOT))
+      is_needed[symbols->items[*id].file_id] = true;
+
+  id_vec pending = list_needed(symbols, is_needed);
+  keep_unnamed_dependencies(symbols, is_needed, &pending);
+  vec_free(&pending);
+  vec_each (id, &imports)
+    if (!is_needed[symbols->items[*id].file_id])
+      symbols->items[*id].kind = SYMBOL_UNDEFINED;
+  vec_free(&imports);
+  return list_needed(symbols, is_needed);
+}
+
+struct check {
+  const struct env *env;
+  const struct symbol_table *symbols;
+  struct str_map sonames;
+  struct str_map library_definitions; // In any version. Filled when first needed.
+};
+
+static bool some_library_defines(struct check *check, const char *name) {
+  struct input_files inputs = check->symbols->sections->inputs;
+  for (uint32_t id = check->library_definitions.count ? inputs.count : 1; id < inputs.count; id++) {
+    const struct input_file *file = inputs.items[id];
+    for (uint32_t i = file->first_global; file->kind == FILE_SHARED && i < file->symbol_count; i++)
+      if (file->symbols[i].section_index != SHN_UNDEF)
+        str_map_add(&check->library_definitions, str_from(input_file_symbol_name(file, i)), id);
+  }
+  return str_map_find(&check->library_definitions, str_from(name));
+}
+
+static void check_library(struct check *check, uint32_t file_id) {
+  const struct env *env = check->env;
+  const struct input_file *file = file_at(check->symbols, file_id);
+  vec_each (soname, &file->library->needed)
+    if (!str_map_find(&check->sonames, str_from(*soname)))
+      return;
+  for (uint32_t index = file->first_global; index < file->symbol_count; index++) {
+    if (!is_strong_reference(&file->symbols[index]))
+      continue;
+    const struct symbol *symbol = symbol_in(check->symbols, file_id, index);
+    const char *name = input_file_symbol_name(file, index);
+    if (symbol->kind == SYMBOL_IMPORTED || (symbol->flags & SYMBOL_IS_EXPORTED) ||
+        some_library_defines(check, name))
+      continue;
+    const char *remedy = symbol_is_defined(symbol)
+                             ? text_format(env->arena, "%s defines it, but as hidden or local",
+                                           file_at(check->symbols, symbol->file_id)->name)
+                             : "add the library that defines it, or pass --allow-shlib-undefined";
+    (env->options->undefined_in_libraries == REPORT_ERROR ? diag_error : diag_warning)(
+        env->diag, "undefined symbol: %s\n  referenced by %s\n  %s",
+        symbol_describe_name(env, str_from(name)), file->name, remedy);
+  }
+}
+
+void libraries_check_references(const struct env *env, const struct symbol_table *symbols,
+                                const id_vec *needed) {
+  if (env->options->undefined_in_libraries == REPORT_IGNORE)
+    return;
+  struct check check = {.env = env, .symbols = symbols};
+  for (uint32_t id = 1; id < symbols->sections->inputs.count; id++)
+    if (file_at(symbols, id)->kind == FILE_SHARED)
+      str_map_add(&check.sonames, str_from(file_at(symbols, id)->library->soname), id);
+  vec_each (id, needed)
+    check_library(&check, *id);
+  str_map_free(&check.sonames);
+  str_map_free(&check.library_definitions);
+}

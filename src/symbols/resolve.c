@@ -1,0 +1,385 @@
+#include "symbols/resolve.h"
+
+#include "base/atomic.h"
+#include "base/sort.h"
+#include "base/str_map.h"
+#include "input/identify.h"
+#include "input/shared_library.h"
+#include "options/options.h"
+#include "symbols/offer.h"
+#include "symbols/symbol.h"
+
+enum {
+  SYMBOLS_PER_TASK = 16384, // So that one huge object does not hold up a round.
+  PREFETCH_DISTANCE = 16,
+  LEAST_PARALLEL_ROUND = 2048, // In symbols. A long chain of members makes many tiny rounds.
+};
+
+// Some of the global symbols of one file.
+struct span {
+  uint32_t file_id, begin, end;
+};
+
+struct findings {
+  id_vec sought; // Names that may have to be extracted.
+  versioned_mention_vec versioned;
+  uint8_t padding[CACHE_LINE_SIZE];
+};
+
+struct resolver {
+  const struct env *env;
+  struct resolution *result;
+  struct name_table *names;
+  uint8_t *is_linked; // By file id.
+  VEC(struct span) spans;
+  size_t span_symbol_count;
+  struct findings *findings; // By worker.
+  struct str_map wrapped;    // From a name to the id that references to it get.
+};
+
+// Symbols of one file whose names are being interned together.
+struct batch {
+  size_t count;
+  uint32_t indices[NAME_BATCH_SIZE];
+  uint32_t ids[NAME_BATCH_SIZE];
+  struct str names[NAME_BATCH_SIZE];
+};
+
+static bool is_undefined(const struct elf_symbol *symbol) {
+  return symbol->section_index == SHN_UNDEF;
+}
+
+// Only the default version of a library's symbol answers to its plain name.
+static bool is_importable(const struct input_file *file, uint32_t index) {
+  uint16_t version = shared_library_version_index(file, index);
+  return version != VER_NDX_LOCAL && !(version & VERSYM_HIDDEN) &&
+         elf_symbol_binding(&file->symbols[index]) != STB_LOCAL;
+}
+
+// NAME@@VERSION is known as NAME, but NAME@VERSION only as itself.
+static struct str name_of(const struct resolver *resolver, uint32_t file_id, uint32_t index,
+                          unsigned worker) {
+  const struct input_file *file = resolver->result->inputs.items[file_id];
+  const struct elf_symbol *symbol = &file->symbols[index];
+  if (UNLIKELY(symbol->name >= file->symbol_names.size)) {
+    input_file_damaged(resolver->env, file, "the name of symbol %u is out of bounds", index);
+    return STR("");
+  }
+  const char *name = file->symbol_names.data + symbol->name;
+  const char *end = strchrnul(name, '@');
+  if (UNLIKELY(*end)) {
+    if (file->kind == FILE_OBJECT)
+      vec_push(&resolver->findings[worker].versioned, (struct versioned_mention){file_id, index});
+    if (end[1] != '@')
+      end += strlen(end);
+  }
+  return (struct str){name, (size_t)(end - name)};
+}
+
+// Interns the next definitions, or the next references, of a span. False when there are no more.
+static bool intern_next(const struct resolver *resolver, struct span *span, bool wants_references,
+                        unsigned worker, struct batch *batch) {
+  const struct input_file *file = resolver->result->inputs.items[span->file_id];
+  size_t count = 0;
+  for (; span->begin < span->end && count < NAME_BATCH_SIZE; span->begin++) {
+    const struct elf_symbol *symbol = &file->symbols[span->begin];
+    batch->indices[count] = span->begin;
+    count += is_undefined(symbol) == wants_references &&
+             (file->kind != FILE_SHARED || wants_references || is_importable(file, span->begin));
+  }
+  for (size_t i = 0; i < count; i++) {
+    uint32_t offset = file->symbols[batch->indices[i]].name;
+    const char *name = input_file_string(file->symbol_names, offset);
+    __builtin_prefetch(name);
+  }
+  for (size_t i = 0; i < count; i++)
+    batch->names[i] = name_of(resolver, span->file_id, batch->indices[i], worker);
+  name_table_intern_batch(resolver->names, worker, batch->names, count, batch->ids);
+
+  uint32_t *ids = resolver->result->global_ids[span->file_id];
+  for (size_t i = 0; i < count; i++)
+    ids[batch->indices[i] - file->first_global] = batch->ids[i];
+  batch->count = count;
+  return count > 0;
+}
+
+static void intern_definitions(void *context, size_t span_index, unsigned worker) {
+  const struct resolver *resolver = context;
+  struct span span = resolver->spans.items[span_index];
+  const struct input_file *file = resolver->result->inputs.items[span.file_id];
+  for (struct batch batch; intern_next(resolver, &span, false, worker, &batch);) {
+    for (size_t i = 0; i < batch.count; i++) {
+      struct name *name = &resolver->names->names[batch.ids[i]];
+      uint32_t index = batch.indices[i];
+      if (file->is_lazy) {
+        relaxed_min(&name->lazy_offer, lazy_offer_make(span.file_id, &file->symbols[index]));
+      } else if (file->kind == FILE_SHARED) {
+        relaxed_min(&name->best_offer, offer_make(RANK_SHARED, span.file_id, index));
+        relaxed_or(&name->mentions, SYMBOL_IN_LIBRARY);
+      }
+    }
+  }
+}
+
+// Of two strong definitions, at least one sees the other, whichever comes first.
+static void offer_definition(struct name *name, uint64_t offer) {
+  uint64_t held = relaxed_load(&name->best_offer);
+  while (offer < held && !__atomic_compare_exchange_n(&name->best_offer, &held, offer, true,
+                                                      __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+  }
+  if (offer_rank(offer) == RANK_STRONG && offer_rank(held) == RANK_STRONG)
+    relaxed_or(&name->mentions, MENTION_IS_CONTESTED);
+}
+
+static void offer_definitions(const struct resolver *resolver, struct span span, unsigned worker) {
+  const struct input_file *file = resolver->result->inputs.items[span.file_id];
+  const uint32_t *ids = resolver->result->global_ids[span.file_id];
+  struct name *names = resolver->names->names;
+  for (uint32_t index = span.begin; index < span.end; index++) {
+    const uint32_t *id = &ids[index - file->first_global];
+    if (index + PREFETCH_DISTANCE < span.end)
+      __builtin_prefetch(&names[id[PREFETCH_DISTANCE]]);
+    const struct elf_symbol *symbol = &file->symbols[index];
+    if (UNLIKELY(elf_symbol_binding(symbol) == STB_LOCAL))
+      input_file_damaged(resolver->env, file, "local symbol %u is among the global ones", index);
+    if (is_undefined(symbol))
+      continue;
+    enum offer_rank rank = offer_rank_of(symbol);
+    offer_definition(&names[*id], offer_make(rank, span.file_id, index));
+    if (elf_symbol_visibility(symbol) != STV_DEFAULT)
+      relaxed_or(&names[*id].mentions, mention_of_visibility(symbol));
+    if (UNLIKELY(rank == RANK_COMMON)) {
+      relaxed_add(&resolver->result->common_counts[span.file_id], 1);
+      vec_push(&resolver->findings[worker].sought, *id);
+    }
+  }
+}
+
+// Whether a member is extracted is decided between rounds. This only thins out the candidates.
+static void seek(const struct resolver *resolver, uint32_t id, bool is_restricted,
+                 unsigned worker) {
+  struct name *name = &resolver->names->names[id];
+  if (name->lazy_offer == UINT32_MAX || offer_rank(relaxed_load(&name->best_offer)) < RANK_SHARED)
+    return;
+  if (!is_restricted && (relaxed_load(&name->mentions) & MENTION_WAS_SOUGHT))
+    return;
+  relaxed_or(&name->mentions, MENTION_WAS_SOUGHT);
+  vec_push(&resolver->findings[worker].sought, id);
+}
+
+static void refer_from_object(const struct resolver *resolver, uint32_t file_id, uint32_t index,
+                              uint32_t id, unsigned worker) {
+  const struct input_file *file = resolver->result->inputs.items[file_id];
+  const struct elf_symbol *symbol = &file->symbols[index];
+  struct name *name = &resolver->names->names[id];
+  if (UNLIKELY(relaxed_load(&name->mentions) & MENTION_IS_WRAPPED)) {
+    id = *str_map_find(&resolver->wrapped, name_text(name));
+    resolver->result->global_ids[file_id][index - file->first_global] = id;
+    name = &resolver->names->names[id];
+  }
+  bool is_weak = elf_symbol_binding(symbol) == STB_WEAK;
+  uint32_t visibility = mention_of_visibility(symbol);
+  uint32_t mentions = SYMBOL_IS_REFERENCED | (is_weak ? 0 : SYMBOL_IS_WANTED) | visibility;
+  relaxed_or(&name->mentions, mentions);
+  relaxed_min(&name->best_offer, offer_make(RANK_UNDEFINED, file_id, index));
+  if (!is_weak)
+    seek(resolver, id, visibility != 0, worker);
+}
+
+// A reference to a version names a shared library, so it must not pull in an archive's copy.
+static void refer_from_library(const struct resolver *resolver, uint32_t file_id, uint32_t index,
+                               uint32_t id, unsigned worker) {
+  const struct input_file *file = resolver->result->inputs.items[file_id];
+  struct name *name = &resolver->names->names[id];
+  bool is_weak = elf_symbol_binding(&file->symbols[index]) == STB_WEAK;
+  uint32_t mentions = SYMBOL_IN_LIBRARY | (is_weak ? 0 : SYMBOL_LIBRARY_WANTS);
+  relaxed_or(&name->mentions, mentions);
+  relaxed_min(&name->best_offer, offer_make(RANK_UNDEFINED_IN_LIBRARY, file_id, index));
+  if (!is_weak && !shared_library_version_name(file, index))
+    seek(resolver, id, false, worker);
+}
+
+static void link_span(void *context, size_t span_index, unsigned worker) {
+  const struct resolver *resolver = context;
+  struct span span = resolver->spans.items[span_index];
+  bool is_object = resolver->result->inputs.items[span.file_id]->kind == FILE_OBJECT;
+  if (is_object)
+    offer_definitions(resolver, span, worker);
+  for (struct batch batch; intern_next(resolver, &span, true, worker, &batch);) {
+    for (size_t i = 0; i < batch.count; i++) {
+      if (is_object)
+        refer_from_object(resolver, span.file_id, batch.indices[i], batch.ids[i], worker);
+      else
+        refer_from_library(resolver, span.file_id, batch.indices[i], batch.ids[i], worker);
+    }
+  }
+}
+
+static void add_spans(struct resolver *resolver, uint32_t file_id) {
+  const struct input_file *file = resolver->result->inputs.items[file_id];
+  for (uint32_t begin = file->first_global; begin < file->symbol_count; begin += SYMBOLS_PER_TASK) {
+    uint32_t end = (uint32_t)min_u64(begin + SYMBOLS_PER_TASK, file->symbol_count);
+    vec_push(&resolver->spans, (struct span){file_id, begin, end});
+    resolver->span_symbol_count += end - begin;
+  }
+}
+
+static void run_spans(struct resolver *resolver, pool_task *task) {
+  if (resolver->span_symbol_count >= LEAST_PARALLEL_ROUND)
+    pool_for(resolver->env->pool, resolver->spans.count, task, resolver);
+  else
+    for (size_t i = 0; i < resolver->spans.count; i++)
+      task(resolver, i, 0);
+  resolver->spans.count = resolver->span_symbol_count = 0;
+}
+
+// The earlier of a library and a member wins, but a library cannot satisfy a hidden reference.
+static bool should_extract(const struct name *name) {
+  enum offer_rank rank = offer_rank(name->best_offer);
+  if (name->lazy_offer == UINT32_MAX)
+    return false;
+  if (rank == RANK_COMMON)
+    return lazy_offer_is_data(name->lazy_offer);
+  if (rank == RANK_SHARED)
+    return mentions_visibility(name->mentions) != STV_DEFAULT ||
+           lazy_offer_file_id(name->lazy_offer) < offer_file_id(name->best_offer);
+  return rank > RANK_SHARED;
+}
+
+// Makes the spans of the next round, in input order.
+static void extract_sought(struct resolver *resolver) {
+  keyed_id_vec extracted = {0};
+  for (unsigned worker = 0; worker < pool_size(resolver->env->pool); worker++) {
+    vec_each (id, &resolver->findings[worker].sought) {
+      const struct name *name = &resolver->names->names[*id];
+      uint32_t file_id = lazy_offer_file_id(name->lazy_offer);
+      if (should_extract(name) && !resolver->is_linked[file_id]) {
+        resolver->is_linked[file_id] = true;
+        vec_push(&extracted, (struct keyed_id){file_id, file_id});
+      }
+    }
+    resolver->findings[worker].sought.count = 0;
+  }
+  sort_by_key(extracted.items, extracted.count);
+  vec_each (file, &extracted)
+    if (identify_check_target(resolver->env, resolver->result->inputs.items[file->id]))
+      add_spans(resolver, file->id);
+  vec_free(&extracted);
+}
+
+// A member that defines NAME@@VERSION also answers a reference to NAME@VERSION.
+static void offer_lazy_versions(const struct resolver *resolver) {
+  const struct env *env = resolver->env;
+  for (unsigned worker = 0; worker < pool_size(env->pool); worker++) {
+    vec_each (mention, &resolver->findings[worker].versioned) {
+      const struct input_file *file = resolver->result->inputs.items[mention->file_id];
+      const char *full = input_file_symbol_name(file, mention->index), *at = strchr(full, '@');
+      if (!file->is_lazy || !at || at[1] != '@')
+        continue;
+      const char *alias = text_format(env->arena, "%.*s%s", (int)(at - full), full, at + 1);
+      uint32_t id = name_table_intern(env, resolver->names, str_from(alias));
+      relaxed_min(&resolver->names->names[id].lazy_offer,
+                  lazy_offer_make(mention->file_id, &file->symbols[mention->index]));
+    }
+  }
+}
+
+static void collect_versioned(const struct resolver *resolver) {
+  keyed_id_vec found = {0};
+  for (unsigned worker = 0; worker < pool_size(resolver->env->pool); worker++)
+    vec_each (mention, &resolver->findings[worker].versioned)
+      if (resolver->is_linked[mention->file_id])
+        vec_push(&found, (struct keyed_id){(uint64_t)mention->file_id << 32 | mention->index, 0});
+  sort_by_key(found.items, found.count);
+  vec_each (item, &found)
+    vec_push(&resolver->result->versioned,
+             (struct versioned_mention){(uint32_t)(item->key >> 32), (uint32_t)item->key});
+  vec_free(&found);
+}
+
+static void redirect_references(struct resolver *resolver, const char *from, const char *to) {
+  uint32_t from_id = name_table_intern(resolver->env, resolver->names, str_from(from));
+  uint32_t to_id = name_table_intern(resolver->env, resolver->names, str_from(to));
+  resolver->names->names[from_id].mentions |= MENTION_IS_WRAPPED;
+  str_map_add(&resolver->wrapped, str_from(from), to_id);
+}
+
+// The requests count as file 0's symbols, numbered as they come.
+static void add_requests(struct resolver *resolver, const struct symbol_requests *requests) {
+  const struct env *env = resolver->env;
+  uint32_t index = 0;
+  vec_each (text, &requests->definitions) {
+    uint32_t id = name_table_intern(env, resolver->names, str_from(*text));
+    relaxed_min(&resolver->names->names[id].best_offer, offer_make(RANK_LINKER, 0, index++));
+  }
+  vec_each (text, &requests->references) {
+    uint32_t id = name_table_intern(env, resolver->names, str_from(*text));
+    struct name *name = &resolver->names->names[id];
+    name->mentions |= SYMBOL_IS_REFERENCED | SYMBOL_IS_ROOT;
+    relaxed_min(&name->best_offer, offer_make(RANK_UNDEFINED, 0, index++));
+    seek(resolver, id, false, 0);
+  }
+  resolver->result->request_count = index;
+  vec_each (text, &env->options->wrapped_symbols) {
+    redirect_references(resolver, *text, text_format(env->arena, "__wrap_%s", *text));
+    redirect_references(resolver, text_format(env->arena, "__real_%s", *text), *text);
+  }
+}
+
+static struct resolver create_resolver(const struct env *env, struct input_files inputs) {
+  struct resolution *result = arena_new(env->arena, struct resolution);
+  result->inputs = inputs;
+  result->global_ids = arena_array(env->arena, uint32_t *, inputs.count);
+  result->common_counts = arena_array(env->arena, uint32_t, inputs.count);
+  size_t global_count = 0;
+  for (uint32_t id = 1; id < inputs.count; id++)
+    global_count += inputs.items[id]->symbol_count - inputs.items[id]->first_global;
+  uint32_t *ids = arena_array(env->arena, uint32_t, global_count);
+  for (uint32_t id = 1; id < inputs.count; id++) {
+    result->global_ids[id] = ids;
+    ids += inputs.items[id]->symbol_count - inputs.items[id]->first_global;
+  }
+  // In large C++ programs a name is mentioned about three times.
+  result->names = name_table_create(env, global_count / 3 + min_u64(global_count / 2, 32768));
+  name_table_reserve(env, result->names, global_count);
+  return (struct resolver){
+      .env = env,
+      .result = result,
+      .names = result->names,
+      .is_linked = arena_array(env->arena, uint8_t, inputs.count),
+      .findings = arena_array(env->arena, struct findings, pool_size(env->pool)),
+  };
+}
+
+struct resolution *resolve_names(const struct env *env, struct input_files inputs,
+                                 const struct symbol_requests *requests) {
+  struct resolver resolver = create_resolver(env, inputs);
+  for (uint32_t id = 1; id < inputs.count; id++)
+    add_spans(&resolver, id);
+  run_spans(&resolver, intern_definitions);
+  offer_lazy_versions(&resolver);
+  add_requests(&resolver, requests);
+
+  for (uint32_t id = 1; id < inputs.count; id++) {
+    resolver.is_linked[id] = !inputs.items[id]->is_lazy;
+    if (resolver.is_linked[id])
+      add_spans(&resolver, id);
+  }
+  do {
+    name_table_reserve(env, resolver.names, resolver.span_symbol_count);
+    run_spans(&resolver, link_span);
+    extract_sought(&resolver);
+  } while (resolver.spans.count);
+
+  collect_versioned(&resolver);
+  for (uint32_t id = 1; id < inputs.count; id++)
+    if (!resolver.is_linked[id])
+      resolver.result->global_ids[id] = NULL;
+  for (unsigned worker = 0; worker < pool_size(env->pool); worker++) {
+    vec_free(&resolver.findings[worker].sought);
+    vec_free(&resolver.findings[worker].versioned);
+  }
+  vec_free(&resolver.spans);
+  str_map_free(&resolver.wrapped);
+  return resolver.result;
+}
