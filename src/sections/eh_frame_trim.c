@@ -2,6 +2,7 @@
 
 #include "base/str_map.h"
 #include "options/options.h"
+#include "target/reloc.h"
 
 enum { TERMINATOR_SIZE = 4, RECORD_ALIGN_LOG2 = 2, FILES_PER_TASK = 8 };
 
