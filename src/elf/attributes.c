@@ -1,0 +1,103 @@
+#include "elf/attributes.h"
+
+#include "base/reader.h"
+
+enum { FORMAT_VERSION = 'A', SCOPE_FILE = 1, SIZE_FIELD_SIZE = 4 };
+
+enum attribute_form attributes_form_by_parity(uint64_t tag) {
+  return tag % 2 ? ATTRIBUTE_TEXT : ATTRIBUTE_NUMBER;
+}
+
+// Reads a size that counts from `start`, and splits off the rest of what it covers.
+static struct reader take_sized(struct reader *outer, const uint8_t *start) {
+  uint64_t size = reader_number(outer, SIZE_FIELD_SIZE);
+  struct reader inner = *outer;
+  reader_take(outer, size - (uint64_t)(outer->at - start));
+  inner.end = outer->at;
+  return inner;
+}
+
+static bool read_scope(const struct attribute_vendor *vendor, struct reader scope,
+                       attribute_vec *attributes) {
+  while (reader_left(&scope)) {
+    struct attribute attribute = {.tag = reader_uleb128(&scope)};
+    enum attribute_form form = vendor->form_of(attribute.tag);
+    if (form & ATTRIBUTE_NUMBER)
+      attribute.number = reader_uleb128(&scope);
+    if (form & ATTRIBUTE_TEXT)
+      attribute.text = reader_text(&scope);
+    vec_push(attributes, attribute);
+  }
+  return !scope.failed;
+}
+
+static bool read_vendor(const struct attribute_vendor *vendor, struct reader part,
+                        attribute_vec *attributes) {
+  bool is_wanted = text_equal(reader_text(&part), vendor->name);
+  while (is_wanted && reader_left(&part)) {
+    const uint8_t *start = part.at;
+    uint64_t kind = reader_uleb128(&part);
+    struct reader scope = take_sized(&part, start);
+    if (kind == SCOPE_FILE && !read_scope(vendor, scope, attributes))
+      return false;
+  }
+  return !part.failed;
+}
+
+bool attributes_read(const struct attribute_vendor *vendor, const uint8_t *section, size_t size,
+                     attribute_vec *attributes) {
+  if (!size)
+    return true;
+  struct reader reader = reader_over(section, size, vendor->format.is_big_endian);
+  if (reader_number(&reader, 1) != FORMAT_VERSION)
+    return false;
+  while (reader_left(&reader))
+    if (!read_vendor(vendor, take_sized(&reader, reader.at), attributes))
+      return false;
+  return !reader.failed;
+}
+
+struct attribute *attributes_find(const attribute_vec *attributes, uint64_t tag) {
+  vec_each (attribute, attributes)
+    if (attribute->tag == tag)
+      return attribute;
+  return NULL;
+}
+
+static void add_number(byte_vec *bytes, uint64_t number) {
+  for (; number >> 7; number >>= 7)
+    vec_push(bytes, (uint8_t)(number | 0x80));
+  vec_push(bytes, (uint8_t)number);
+}
+
+static void add_text(byte_vec *bytes, const char *text) {
+  size_t size = strlen(text) + 1;
+  memcpy(vec_extend(bytes, size), text, size);
+}
+
+struct str attributes_write(struct arena *arena, const struct attribute_vendor *vendor,
+                            const attribute_vec *attributes) {
+  if (!attributes->count)
+    return (struct str){0};
+  byte_vec bytes = {0};
+  vec_push(&bytes, FORMAT_VERSION);
+  size_t vendor_offset = bytes.count;
+  (void)vec_extend(&bytes, SIZE_FIELD_SIZE);
+  add_text(&bytes, vendor->name);
+  size_t scope_offset = bytes.count;
+  vec_push(&bytes, SCOPE_FILE);
+  (void)vec_extend(&bytes, SIZE_FIELD_SIZE);
+  vec_each (attribute, attributes) {
+    enum attribute_form form = vendor->form_of(attribute->tag);
+    add_number(&bytes, attribute->tag);
+    if (form & ATTRIBUTE_NUMBER)
+      add_number(&bytes, attribute->number);
+    if (form & ATTRIBUTE_TEXT)
+      add_text(&bytes, attribute->text ? attribute->text : "");
+  }
+  elf_write32(vendor->format, bytes.items + vendor_offset, bytes.count - vendor_offset);
+  elf_write32(vendor->format, bytes.items + scope_offset + 1, bytes.count - scope_offset);
+  struct str section = {arena_copy(arena, bytes.items, bytes.count, 1), bytes.count};
+  vec_free(&bytes);
+  return section;
+}
