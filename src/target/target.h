@@ -5,6 +5,7 @@
 #include "base/env.h"
 #include "target/apply_job.h"
 #include "target/synthetic.h"
+#include "target/thunk.h"
 
 // The types of the relocations that the loader applies. Zero for one that the target lacks.
 struct dynamic_reloc_types {
@@ -122,6 +123,8 @@ struct target {
   void (*apply)(const struct apply_job *job);
   // Optional. Reads the addends of relocations that have none, all of known types and in bounds.
   void (*read_addends)(const uint8_t *bytes, struct elf_reloc *relocs, size_t count);
+  const struct thunk_abi *thunks;    // Optional.
+  const struct erratum_abi *erratum; // Optional.
 
   // The GOT and the PLT.
   enum synthetic_id got_symbol_section; // Whose start _GLOBAL_OFFSET_TABLE_ is.

@@ -1,0 +1,85 @@
+// A branch that cannot get to its destination goes to a thunk, which can. The target says which
+// branches those are and writes the code; the core shares thunks between callers, finds room for
+// them behind input sections, and redirects the branches.
+//
+// The same room holds veneers, to which instructions are moved that would trip a processor's
+// erratum at their own addresses.
+#pragma once
+
+#include "target/apply_job.h"
+
+struct options;
+
+// A type of relocation that may be led through a thunk. Its base is the place.
+struct branch_type {
+  uint32_t type;
+  // Whether it may need a thunk at any distance, as to change the instruction set. Other types are
+  // looked at only if the code spans more than their row's range.
+  bool is_always_routed;
+};
+
+// One such relocation, whose action is ACTION_DIRECT, ACTION_PLT or one of the target's own.
+struct branch {
+  const struct elf_reloc *reloc;
+  enum reloc_action action;
+  const uint8_t *bytes; // The whole input section.
+  uint64_t addr;        // Of the place.
+  uint64_t subject;     // The symbol's value, or for ACTION_PLT the address of its PLT entry.
+  uint8_t symbol_type;  // STT_FUNC and the like.
+  // Whether the subject plus the addend, less the place, is within the row's range.
+  bool is_in_range;
+  bool is_pic;
+  uint32_t output_flags; // e_flags.
+  const struct options *options;
+};
+
+// How a branch gets there. Branches that agree on the symbol, `kind` and `addend` share a thunk.
+struct detour {
+  uint32_t kind;  // An index into `kinds`.
+  int64_t addend; // The thunk leads to the subject plus this.
+  // The branch is stored as by ACTION_DIRECT, with the thunk's entry for its symbol and this for
+  // its addend.
+  int64_t branch_addend;
+};
+
+// A local symbol that tells code from data, or one instruction set from another.
+struct thunk_mark {
+  const char *name;
+  uint32_t offset;
+};
+
+enum { THUNK_MAX_MARKS = 3 };
+
+struct thunk_kind {
+  uint32_t size, alignment;
+  uint32_t entry_offset; // From its first byte to its symbol's value, such as a mode bit.
+  // `addr` is that of `bytes`. Returns false if the destination is beyond the thunk's own reach.
+  bool (*write)(uint8_t *bytes, uint64_t addr, uint64_t destination);
+  struct thunk_mark marks[THUNK_MAX_MARKS]; // Optional.
+};
+
+struct thunk_abi {
+  const struct branch_type *branch_types;
+  uint32_t branch_type_count;
+  const struct thunk_kind *kinds;
+  // Returns false if the branch needs no thunk, or can have none. Alone among the hooks it is
+  // called for single relocations, but not in a link that is too small to need it.
+  bool (*route)(const struct branch *branch, struct detour *detour);
+};
+
+// An erratum that only sequences starting at the end of a page can trip.
+struct erratum_abi {
+  const char *option, *negation; // What asks for the fix, and what cancels that.
+  uint32_t page_size;
+  uint32_t window_size; // How many bytes at a page's end a sequence can start in.
+  uint32_t instruction_size;
+  // Looks at `size` bytes of input. Returns the offset of the instruction to move, or 0 if the
+  // sequence is harmless however it is relocated.
+  uint32_t (*find)(const uint8_t *bytes, uint64_t size);
+  // The starts of the names of the local symbols that begin code and data within a section.
+  const char *code_mark, *data_mark;
+  uint32_t veneer_size;
+  uint32_t branch_type; // Whose range a veneer must be within.
+  // Moves the relocated instruction at `bytes` to its veneer.
+  void (*move)(uint8_t *bytes, uint64_t addr, uint8_t *veneer, uint64_t veneer_addr);
+};
