@@ -38,6 +38,7 @@ struct layout *layout_create(const struct env *env, const struct plan *plan,
   vec_each (id, &layout->folded_ids)
     layout->placement.output_ids[*id] = layout->placement.output_ids[extents->stand_ins[*id]];
   layout_check_members(layout);
+  layout_check_cross_refs(layout);
   layout_decide_stack(layout);
   return layout;
 }

@@ -177,3 +177,6 @@ void layout_assign_offsets(struct layout *layout);
 // checks.c
 void layout_check_members(const struct layout *layout);
 void layout_check_addresses(const struct layout *layout);
+
+// cross_refs.c
+void layout_check_cross_refs(const struct layout *layout);

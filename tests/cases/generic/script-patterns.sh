@@ -1,0 +1,49 @@
+# Input section descriptions choose and sort by file, archive, name, alignment, priority and flags.
+# shellcheck source=../../support/scripts.sh
+source "$TOP/tests/support/scripts.sh"
+for stem in one two member_b member_a; do
+  sections $stem.s <<EOF
+.x.c a 3 4
+.x.a a 5 1
+.x.b a 2 $((${#stem} > 3 ? 16 : 2))
+.flagged.w aw 4 1
+.flagged.r a 6 1
+.priority.200 a 1 1
+.priority.30 a 1 1
+EOF
+done
+archive lib.a member_b.o member_a.o
+while read -r rules; do
+  script_agrees two.o one.o --whole-archive lib.a <<<"SECTIONS { . = 0x1000; .all : { $rules *(.[xfp]*) } }"
+done <<'EOF'
+*(.x.a) *(.x.b .x.c)
+one.o(.x.*) *lib.a:member_a.o(.x.?)
+lib.a:(.x.b) :*(.x.c)
+*(EXCLUDE_FILE(*two.o *lib.a:) .x.a .x.b)
+EXCLUDE_FILE(*two.o *lib.a) *(.x.a .x.b)
+*(SORT(.x.*))
+*(SORT_BY_ALIGNMENT(.x.*))
+*(SORT_BY_ALIGNMENT(SORT_BY_NAME(.x.*)))
+*(SORT_BY_NAME(SORT_BY_ALIGNMENT(.x.*)))
+SORT(*)(.x.a)
+*(SORT_BY_INIT_PRIORITY(.priority.*))
+INPUT_SECTION_FLAGS(SHF_ALLOC & !SHF_WRITE) *(.flagged.*)
+KEEP(*(".x.b", .x.[!ab]))
+EOF
+
+for order in name alignment; do
+  script_agrees two.o one.o --sort-section=$order <<<'SECTIONS {
+    .all 0x1000 : { *(SORT_NONE(.priority.*)) *(.x.*) *(SORT_BY_NAME(.flagged.*)) } }'
+done
+
+script_agrees one.o <<'EOF'
+SECTIONS {
+  .never 0x1000 : ONLY_IF_RO { *(.flagged.*) }
+  .read_only 0x2000 : ONLY_IF_RO { *(.x.* .priority.*) }
+  .writable 0x3000 : ONLY_IF_RW { *(.flagged.*) }
+}
+EOF
+
+echo 'SECTIONS { .all : { *(REVERSE(SORT(.x.*))) } }' >reverse.ld
+link_raw reversed -e 0 -T reverse.ld one.o
+expect_equal "$(nm -n reversed | awk '/one_x/ { printf "%s ", $3 }')" 'one_x_c one_x_b one_x_a '

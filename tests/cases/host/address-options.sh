@@ -1,0 +1,42 @@
+# The options that place sections and segments by hand, and those that turn paging off.
+compile a.s <<'EOF'
+.globl _start
+_start: mov value, %edi
+  add zero, %edi
+  sub constant, %edi
+  mov $60, %eax
+  syscall
+.section .rodata
+constant: .long 5
+.data
+value: .long 5
+.bss
+zero: .zero 4
+.section .extra, "a"
+.long 1
+EOF
+link_raw out a.o -Ttext=600000 -Tdata 0x700000 -Tbss=0x10000000 --section-start=.extra=0x20000000
+run ./out
+for pair in .text=0x600000 .data=0x700000 .bss=0x10000000 .extra=0x20000000; do
+  expect_equal "$(section_address out "${pair%=*}")" $((${pair#*=}))
+done
+expect_true "$(stat -c %s out) < 0x8000"
+
+for option in -Ttext-segment=800000 --image-base=0x800000; do
+  link_raw out a.o "$option"
+  run ./out
+  expect "^0 $((0x800000)) " segments out LOAD
+done
+
+link_raw out a.o -N
+run ./out
+expect_count 1 'LOAD' readelf -l out
+expect 'LOAD .* RWE ' readelf -l out
+warned link_raw out a.o -N --warn-rwx-segments
+expect_message RWX
+link_raw out a.o -n
+run ./out
+expect_no 'LOAD .*(RWE|0x1000$)' readelf -l out
+
+fails "$LINKER" a.o -Ttext=nowhere
+expect_message hexadecimal

@@ -1,0 +1,52 @@
+# Words for the cases about linker scripts, whose oracle is the target's GNU ld.
+
+gnu_ld() { binutil ld.bfd "$@"; }
+
+# sections NAME.s <<LIST: assembles one section for each line "NAME FLAGS SIZE ALIGNMENT", with a
+# global symbol at its start. The flags are the assembler's; a trailing 0 makes it zeroed.
+sections() {
+  local name flags size alignment type byte=0 stem=${1%.s}
+  while read -r name flags size alignment; do
+    type=progbits byte=$((byte + 1))
+    [[ $flags != *0 ]] || type=nobits
+    echo ".section $name, \"${flags//[0-]/}\", %$type"
+    echo ".balign $alignment"
+    echo ".globl $stem${name//[^a-zA-Z0-9]/_}"
+    echo "$stem${name//[^a-zA-Z0-9]/_}:"
+    if [[ $type == nobits ]]; then echo ".zero $size"; else echo ".fill $size, 1, $byte"; fi
+  done >"$1"
+  recompile "$1"
+}
+
+# placement FILE: where the global symbols and the loaded sections are.
+placement() {
+  nm -g --defined-only "$1" | awk '{ print $3, $1 }'
+  objdump -hw "$1" | awk '/ALLOC/ && $3 !~ /^0+$/ { print $2, $3, $4, $5, /LOAD/ }'
+}
+
+# agrees_with_gnu_ld ARGUMENT...: links `ours` and `theirs`, which must have the same symbol
+# values, the same sections at the same addresses, and the same raw image.
+agrees_with_gnu_ld() {
+  gnu_ld -o theirs -e 0 "$@" 2>complaints || fail "GNU ld refuses $*: $(<complaints)"
+  link_raw ours -e 0 "$@"
+  diff <(placement theirs) <(placement ours) >differences ||
+    fail "with $*, GNU ld (<) and skald (>) differ:"$'\n'"$(<differences)"
+  objcopy -O binary theirs theirs.bin
+  objcopy -O binary ours ours.bin
+  cmp theirs.bin ours.bin || fail "with $*, the raw images differ"
+}
+
+# script_agrees ARGUMENT... <<SCRIPT
+script_agrees() {
+  cat >script.ld
+  agrees_with_gnu_ld -T script.ld "$@"
+}
+
+# script_refused ARGUMENT... <<SCRIPT
+script_refused() {
+  cat >script.ld
+  refused link_raw bad -e 0 -T script.ld "$@"
+}
+
+# script_between_rules: copies the script out of what --verbose prints.
+script_between_rules() { sed -n '/^=====/,/^=====/p' | grep -v '^====='; }
