@@ -324,7 +324,9 @@ static struct assignment *try_assignment(struct parser *parser, statement_vec *l
     return NULL;
   struct str name = lexer_word(lexer, kind, "a symbol");
   const struct binary_operator *compound;
-  if (!accept_assignment_operator(lexer, &compound)) {
+  // In dir/*.o, no comment begins.
+  bool is_path = lexer->end - lexer->at > 1 && memcmp(lexer->at, "/*", 2) == 0;
+  if (is_path || !accept_assignment_operator(lexer, &compound)) {
     if (!lexer->failed)
       lexer->at = start;
     return NULL;

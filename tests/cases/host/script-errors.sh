@@ -7,9 +7,10 @@ sections a.s <<'EOF'
 .variables aw 8 8
 EOF
 script_refused a.o <<<$'SECTIONS {\n\t.text : { *(.code) . = 3 +; }\n}'
+tab=$'\t'
 expect_equal "$(messages)" "skald: error: script.ld:2:28: expected an expression, but found ';'
-  "$'\t'".text : { *(.code) . = 3 +; }
-  "$'\t'"                          ^"
+  $tab.text : { *(.code) . = 3 +; }
+  $tab                          ^"
 
 while IFS='|' read -r message script; do
   script_refused a.o <<<"$script"
