@@ -4,7 +4,7 @@
 #include "input/section.h"
 
 // No section may be larger or more strictly aligned than this.
-enum { SECTION_SIZE_LIMIT_LOG2 = 46, SECTION_ALIGN_LIMIT_LOG2 = 32 };
+enum { SECTION_SIZE_LIMIT_LOG2 = 40, SECTION_ALIGN_LIMIT_LOG2 = 32 };
 
 // `shares` are the surveys, by file id; each file also gets `common_counts[id]` spare ids.
 struct section_table *section_table_build(const struct env *env, struct input_files inputs,

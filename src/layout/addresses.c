@@ -2,6 +2,7 @@
 // address.
 #include <inttypes.h>
 
+#include "input/section_table.h"
 #include "layout/state.h"
 
 struct pass {
@@ -139,9 +140,9 @@ static uint64_t evaluate_alignment(struct layout *layout, const struct expr *exp
   if (!expr)
     return 0;
   unsigned log2 = log2_ceil(layout_evaluate_number(layout, expr));
-  if (log2 <= ALIGNMENT_LIMIT_LOG2)
+  if (log2 <= SECTION_ALIGN_LIMIT_LOG2)
     return 1ULL << log2;
-  layout_error(layout, expr->place, "an alignment may be at most 2^%d", ALIGNMENT_LIMIT_LOG2);
+  layout_error(layout, expr->place, "an alignment may be at most 2^%d", SECTION_ALIGN_LIMIT_LOG2);
   return 1;
 }
 

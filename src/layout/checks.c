@@ -1,24 +1,9 @@
-// What makes a layout impossible: sections too large, out of their regions, or on top of another.
+// What makes a layout impossible: sections out of their regions, or on top of one another.
 #include <inttypes.h>
 
 #include "layout/state.h"
 
 enum { LISTED_SECTION_LIMIT = 5, OVERLAP_LIMIT = 10 };
-
-static void check_extents(const struct layout *layout, const struct output_section *output) {
-  const struct env *env = layout->env;
-  for (uint32_t i = 0; i < output->member_count; i++) {
-    uint32_t id = output->members[i];
-    if (layout->extents->sizes[id] >> SECTION_SIZE_LIMIT_LOG2)
-      diag_error(env->diag, "%s: a size of %#" PRIx64 " is too large; it must be below 2^%d",
-                 section_describe(env, layout->plan->sections, id), layout->extents->sizes[id],
-                 SECTION_SIZE_LIMIT_LOG2);
-    if (layout->extents->align_log2[id] > ALIGNMENT_LIMIT_LOG2)
-      diag_error(env->diag, "%s: an alignment of 2^%d is too large; the limit is 2^%d",
-                 section_describe(env, layout->plan->sections, id), layout->extents->align_log2[id],
-                 ALIGNMENT_LIMIT_LOG2);
-  }
-}
 
 // --orphan-handling
 static void report_orphans(const struct layout *layout, const struct plan_rule *rule,
@@ -39,12 +24,7 @@ static void report_orphans(const struct layout *layout, const struct plan_rule *
   }
 }
 
-void layout_check_members(const struct layout *layout) {
-  for (uint32_t id = 1; id < layout->placement.output_count; id++) {
-    const struct tally *tally = &layout->states[id].tally;
-    if (tally->size_bits >> SECTION_SIZE_LIMIT_LOG2 || tally->align_log2 > ALIGNMENT_LIMIT_LOG2)
-      check_extents(layout, layout_output(layout, id));
-  }
+void layout_report_orphans(const struct layout *layout) {
   for (uint32_t id = 0; id < layout->plan->rules.count; id++)
     report_orphans(layout, &layout->plan->rules.items[id], &layout->runs[id]);
 }

@@ -37,7 +37,7 @@ struct layout *layout_create(const struct env *env, const struct plan *plan,
   layout_choose_outputs(layout);
   vec_each (id, &layout->folded_ids)
     layout->placement.output_ids[*id] = layout->placement.output_ids[extents->stand_ins[*id]];
-  layout_check_members(layout);
+  layout_report_orphans(layout);
   layout_check_cross_refs(layout);
   layout_decide_stack(layout);
   return layout;

@@ -3,6 +3,9 @@
 
 #include "layout/state.h"
 
+// A larger file is taken for a slip in a script.
+enum { FILE_SIZE_LIMIT_LOG2 = 36 };
+
 struct filer {
   struct layout *layout;
   uint64_t header_size;

@@ -7,9 +7,6 @@
 #include "options/options.h"
 #include "target/target.h"
 
-// Anything larger is taken for damage or a slip.
-enum { SECTION_SIZE_LIMIT_LOG2 = 40, ALIGNMENT_LIMIT_LOG2 = 32, FILE_SIZE_LIMIT_LOG2 = 36 };
-
 // A sum over some input sections.
 struct tally {
   uint32_t count;
@@ -175,7 +172,7 @@ struct elf_segment layout_tls_segment(const struct layout *layout);
 void layout_assign_offsets(struct layout *layout);
 
 // checks.c
-void layout_check_members(const struct layout *layout);
+void layout_report_orphans(const struct layout *layout);
 void layout_check_addresses(const struct layout *layout);
 
 // cross_refs.c

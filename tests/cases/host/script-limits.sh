@@ -17,7 +17,7 @@ expect_message 'at most 10000 files'
 
 sections huge.s <<<".zeros aw0 $((1 << 40)) 1"
 refused link_raw bad -e 0 a.o huge.o
-expect_message 'huge\.o:\(\.zeros\).*too large'
+expect_message 'huge\.o.*\.zeros.*2\^40'
 objcopy --set-section-alignment .code=$((1 << 30)) a.o aligned.o
 script_refused aligned.o <<<'SECTIONS { .a -4096 : { BYTE(1) *(.code) } }'
 expect_message 'address space'
