@@ -92,7 +92,7 @@ static void add_load_segments(struct layout *layout, const id_vec *loaded, bool 
       segment = add_segment(layout, PT_LOAD, PF_R);
       segment->has_file_header = segment->has_segment_table = layout->has_loaded_headers;
       if (layout->has_loaded_headers && output->addr % layout->page_size == 0 &&
-          flags_for(output) != PF_R && layout->env->options->separation != SEPARATE_NOTHING)
+          flags_for(output) != PF_R)
         segment = add_segment(layout, PT_LOAD, PF_R);
     } else if (needs_new_segment(layout, segment, output, has_addresses)) {
       if (has_addresses && !output->size)
