@@ -2,12 +2,15 @@
 
 #include <errno.h>
 
+#include "base/str_map.h"
 #include "input/search.h"
 #include "io/cores.h"
 #include "io/read_ahead.h"
 
 // A thread must have this much to do to repay its start.
 enum { FILES_PER_THREAD = 64, BYTES_PER_THREAD = 4 << 20 };
+
+#define NO_ARGUMENT UINT32_MAX
 
 struct gathering {
   struct env *env;
@@ -18,6 +21,8 @@ struct gathering {
   // By argument, for those that name a file outright.
   const struct mapped_file **opened;
   enum content_kind *contents;
+  // Made only if a script places files by name: the argument that names each path, or NO_ARGUMENT.
+  struct str_map argument_indices;
 };
 
 static void grow_pool(const struct env *env, uint64_t useful_count) {
@@ -112,6 +117,37 @@ static bool add_script_input(struct gathering *gathering, struct script_input in
   return true;
 }
 
+// Takes a file that an argument names, unless it has been taken.
+static void add_opened(struct gathering *gathering, size_t index, unsigned depth) {
+  struct gathered_file entry = {gathering->opened[index], gathering->contents[index],
+                                gathering->env->options->inputs.items[index].flags, false};
+  gathering->opened[index] = NULL;
+  if (entry.file)
+    add_file(gathering, entry, depth);
+}
+
+// As in GNU ld, a file whose sections a script places by its plain name is linked from that point
+// on. If there is no such file, the name may yet be that of an archive member.
+static void add_placed_files(struct gathering *gathering, size_t first, struct input_flags flags,
+                             unsigned depth) {
+  const struct env *env = gathering->env;
+  struct str_map *indices = &gathering->argument_indices;
+  for (size_t i = 0; i < env->options->inputs.count; i++)
+    if (env->options->inputs.items[i].kind == ARGUMENT_FILE)
+      str_map_add(indices, str_from(env->options->inputs.items[i].text), i);
+  vec_each (entry, &gathering->files)
+    str_map_add(indices, str_from(entry->file->path), NO_ARGUMENT);
+  for (size_t i = first, end = gathering->script->placed_files.count; i < end; i++) {
+    const char *path = gathering->script->placed_files.items[i];
+    size_t known_count = indices->count;
+    uint32_t index = str_map_add(indices, str_from(path), NO_ARGUMENT);
+    if (index != NO_ARGUMENT)
+      add_opened(gathering, index, depth);
+    else if (indices->count > known_count)
+      add_found(gathering, mapped_file_open(env, path), flags, false, depth);
+  }
+}
+
 static bool add_script(struct gathering *gathering, const struct script_source *source,
                        struct input_flags flags, unsigned depth) {
   const struct env *env = gathering->env;
@@ -122,6 +158,7 @@ static bool add_script(struct gathering *gathering, const struct script_source *
     return false;
   }
   size_t first_input = script->inputs.count, directory_count = script->search_dirs.count;
+  size_t first_placed = script->placed_files.count;
   if (!script_parse(env, source, &gathering->directories, script))
     return false;
   if (script->search_dirs.count != directory_count)
@@ -129,6 +166,8 @@ static bool add_script(struct gathering *gathering, const struct script_source *
   for (size_t i = first_input, end = script->inputs.count; i < end; i++)
     if (!add_script_input(gathering, script->inputs.items[i], source->path, flags, depth + 1))
       return false;
+  if (script->placed_files.count > first_placed)
+    add_placed_files(gathering, first_placed, flags, depth + 1);
   return true;
 }
 
@@ -153,11 +192,7 @@ static void add_argument(struct gathering *gathering, size_t index) {
   struct script_source source;
   switch (argument->kind) {
   case ARGUMENT_FILE:
-    if (gathering->opened[index])
-      add_file(gathering,
-               (struct gathered_file){gathering->opened[index], gathering->contents[index], flags,
-                                      false},
-               0);
+    add_opened(gathering, index, 0);
     break;
   case ARGUMENT_LIBRARY:
     add_found(gathering, search_library(env, directories, argument->text, flags.is_static), flags,
@@ -187,6 +222,7 @@ gathered_file_vec gather_inputs(struct env *env, target_list targets, struct scr
   for (size_t i = 0; i < env->options->inputs.count; i++)
     add_argument(&gathering, i);
   vec_free(&gathering.directories);
+  str_map_free(&gathering.argument_indices);
 
   uint64_t total_size = 0;
   vec_each (entry, &gathering.files) {

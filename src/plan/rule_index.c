@@ -66,12 +66,8 @@ static uint32_t add_path(struct rule_index *index, uint32_t node, struct str pre
   return node;
 }
 
-static bool is_plain_name(const char *pattern) {
-  return *pattern && !pattern[glob_literal_size(pattern)];
-}
-
 static uint32_t root_for(struct rule_index *index, const struct file_pattern *pattern) {
-  if (!is_plain_name(pattern->file))
+  if (!glob_is_plain(pattern->file))
     return COMMON_ROOT;
   uint32_t root = str_map_add(&index->file_roots, str_from(pattern->file), index->nodes.count);
   if (root == index->nodes.count)
@@ -140,7 +136,7 @@ static bool file_matches(const struct file_pattern *pattern, const struct input_
   const char *archive = file->archive_path;
   if (!pattern->archive)
     return glob_match(pattern->file, path_of(file)) ||
-           (archive && (is_exclusion || is_plain_name(pattern->file)) &&
+           (archive && (is_exclusion || glob_is_plain(pattern->file)) &&
             glob_match(pattern->file, str_from(archive)));
   if (*pattern->archive ? !archive || !glob_match(pattern->archive, str_from(archive)) : !!archive)
     return false;

@@ -14,3 +14,7 @@ size_t glob_element_size(const char *pattern);
 
 // Whether `element`, which is not a star, stands for `byte`.
 bool glob_element_matches(struct str element, uint8_t byte);
+
+static inline bool glob_is_plain(const char *pattern) {
+  return *pattern && !pattern[glob_literal_size(pattern)];
+}

@@ -1,6 +1,7 @@
 // Input section descriptions, such as KEEP(*crt?.o(SORT(.ctors.*))).
 #include <elf.h>
 
+#include "script/glob.h"
 #include "script/parser.h"
 
 static const struct named_number section_flags[] = {
@@ -124,6 +125,8 @@ const struct input_rule *parse_input_rule(struct parser *parser) {
   if (rule->file_order.keys[0] > SORT_NAME || rule->file_order.keys[1])
     lexer_fail(lexer, place, "files can be sorted only by name");
   rule->file = parse_file_pattern(parser);
+  if (!rule->file->archive && glob_is_plain(rule->file->file))
+    vec_push(&parser->script->placed_files, rule->file->file);
   close_parentheses(lexer, open_count);
   const char *end = lexer->at;
   rule->patterns = &every_section;

@@ -16,6 +16,7 @@ struct script_input {
 // A zeroed script is empty. Each parse adds to it.
 struct script {
   VEC(struct script_input) inputs;
+  text_vec placed_files; // Those that input section descriptions name without wildcards.
   text_vec search_dirs;
   text_vec extern_symbols;
   const char *entry;

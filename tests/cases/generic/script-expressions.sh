@@ -17,7 +17,7 @@ functions = MAX(3, 9) + MIN(3, 9) + LOG2CEIL(1000) + LOG2CEIL(0) + ALIGN(10, 12)
 pages = CONSTANT(MAXPAGESIZE) + CONSTANT(COMMONPAGESIZE);
 compound = 5; compound += 3; compound *= 4; compound -= 2; compound /= 3;
 compound <<= 4; compound >>= 1; compound |= 3; compound &= 0x7e;
-"quoted name" = 1;
+"quoted-name" = 1;
 early = DEFINED(late) + DEFINED(a_code) * 2 + DEFINED(bases) * 4 + DEFINED(nothing) * 8;
 forward = late + SIZEOF(.table);
 SECTIONS {

@@ -31,6 +31,8 @@ INPUT_SECTION_FLAGS(SHF_ALLOC & !SHF_WRITE) *(.flagged.*)
 KEEP(*(".x.b", .x.[!ab]))
 EOF
 
+script_agrees two.o <<<'SECTIONS { .all 0x1000 : { one.o(.x.b) *(.[xfp]*) } }'
+
 for order in name alignment; do
   script_agrees two.o one.o --sort-section=$order <<<'SECTIONS {
     .all 0x1000 : { *(SORT_NONE(.priority.*)) *(.x.*) *(SORT_BY_NAME(.flagged.*)) } }'

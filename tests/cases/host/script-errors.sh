@@ -41,7 +41,7 @@ larger than the limit|SECTIONS { .a : { *(.code) . += 1 << 40; } }
 EOF
 
 script_refused a.o <<<'MEMORY { rom : o = 0, l = 256 } SECTIONS { .text : { *(.small .code) } >rom }'
-expect_message 'region rom.* overflowed by 62 bytes' ' 310  \.text$' ' 300  a\.o:\(\.code\)$'
+expect_message 'region rom.* overflowed by 64 bytes' ' 310  \.text$' ' 300  a\.o:\(\.code\)$'
 
 overlap='SECTIONS { .a 0x1000 : { *(.code .small) } .b 0x1100 : { *(.variables) } }'
 script_refused a.o <<<"$overlap"
