@@ -25,27 +25,9 @@ enum property_rule x86_property_rule(uint32_t type) {
   return PROPERTY_DROP;
 }
 
-static enum report_level cet_report_level(const struct env *env) {
-  enum report_level level = REPORT_IGNORE;
-  vec_each (option, &env->options->target_options) {
-    const char *value = text_after(*option, "-z cet-report=");
-    if (!value)
-      continue;
-    if (text_equal(value, "none"))
-      level = REPORT_IGNORE;
-    else if (text_equal(value, "warning"))
-      level = REPORT_WARNING;
-    else if (text_equal(value, "error"))
-      level = REPORT_ERROR;
-    else
-      diag_error(env->diag, "%s: unknown value; use none, warning or error", *option);
-  }
-  return level;
-}
-
 static void report_unprotected(const struct env *env, const struct object_identity *objects,
                                size_t count, feature_bits forced) {
-  enum report_level level = cet_report_level(env);
+  enum report_level level = options_target_report(env->options, "-z cet-report=", false);
   if (level == REPORT_IGNORE)
     return;
   for (size_t i = 0; i < count; i++)

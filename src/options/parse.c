@@ -274,3 +274,20 @@ bool options_target_flag(const struct options *options, const char *yes, const c
   }
   return is_on;
 }
+
+const char *options_target_value(const struct options *options, const char *prefix,
+                                 const char *fallback) {
+  const char *value = fallback;
+  vec_each (option, &options->target_options)
+    if (text_after(*option, prefix))
+      value = text_after(*option, prefix);
+  return value;
+}
+
+enum report_level options_target_report(const struct options *options, const char *prefix,
+                                        bool warns_by_default) {
+  const char *value = options_target_value(options, prefix, warns_by_default ? "warning" : "none");
+  if (text_equal(value, "none"))
+    return REPORT_IGNORE;
+  return text_equal(value, "error") ? REPORT_ERROR : REPORT_WARNING;
+}

@@ -22,3 +22,11 @@ enum parse_result options_parse(const struct env *env, int argc, char **argv,
 
 // Whether, of two opposite target options, `yes` was given last. `no` may be NULL.
 bool options_target_flag(const struct options *options, const char *yes, const char *no);
+
+// The last value given to a target option such as "-z gcs=", or else `fallback`.
+const char *options_target_value(const struct options *options, const char *prefix,
+                                 const char *fallback);
+
+// The same for one whose values are none, warning and error.
+enum report_level options_target_report(const struct options *options, const char *prefix,
+                                        bool warns_by_default);

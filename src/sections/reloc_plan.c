@@ -38,6 +38,8 @@ static uint8_t plan_address(enum reloc_base base, enum symbol_class class, bool 
     return plan_import_address(base, class, is_writable, traits);
   if (class == CLASS_ABSOLUTE && traits.is_pic && !is_absolute(base) && base != BASE_IN_PAGE)
     return ACTION_ERROR_ABSOLUTE;
+  if (class == CLASS_NULL && traits.puts_null_at_place && (base == BASE_PC || base == BASE_PAGE))
+    return ACTION_CALL_NOTHING;
   if (class >= CLASS_ABSOLUTE)
     return ACTION_DIRECT;
 

@@ -30,6 +30,7 @@ struct link_traits {
   bool relaxes_got;
   bool allows_copies;
   bool allows_text_relocs;
+  bool puts_null_at_place;
 };
 
 // May add ACTION_PIECEWISE to the action.

@@ -31,13 +31,15 @@ static void survey_range(void *context, size_t begin, size_t end, unsigned worke
   relaxed_add(&sizing->loaded_size, loaded_size);
 }
 
-static struct link_traits traits_of(const struct options *options, uint64_t loaded_size) {
+static struct link_traits traits_of(const struct env *env, uint64_t loaded_size) {
+  const struct options *options = env->options;
   return (struct link_traits){
       .is_pic = options_is_pic(options),
       .is_shared = options_is_shared(options),
       .relaxes_got = options->relaxes && loaded_size < RELAXATION_SIZE_LIMIT,
       .allows_copies = options->allows_copy_relocs,
       .allows_text_relocs = options->text_relocs != CHOICE_NO,
+      .puts_null_at_place = env->target->puts_null_at_place,
   };
 }
 
@@ -110,6 +112,7 @@ static inline int plan_relocs(const struct scanner *scanner, uint32_t section_id
   uint32_t symbol_count = section_file(scanner->sections, section_id)->symbol_count;
   uint64_t size = section->size;
   int combined = 0;
+  unsigned classes = 0;
   for (uint32_t i = begin; i < end; i++) {
     struct elf_reloc reloc = relocs[i];
     if (UNLIKELY(reloc.type >= type_count || !plans[reloc.type].is_known ||
@@ -122,8 +125,11 @@ static inline int plan_relocs(const struct scanner *scanner, uint32_t section_id
     uint8_t action = plans[reloc.type].actions[referent_class(referent)];
     actions[i] = action;
     combined |= action;
+    classes |= 1U << referent_class(referent);
     live_set_mark(&live, referent_node(referent), worker);
   }
+  if (UNLIKELY(classes & (1U << CLASS_FAR | 1U << CLASS_ABSOLUTE | 1U << CLASS_ASSIGNED_ABSOLUTE)))
+    relaxed_store(&scanner->result->has_far_referents[section_id], true);
   return combined & ACTION_MASK;
 }
 
@@ -208,6 +214,7 @@ static struct scan *create_result(const struct env *env, const struct symbol_tab
   struct scan *scan = arena_new(env->arena, struct scan);
   scan->actions = arena_array(env->arena, uint8_t *, sections->count);
   scan->has_dynamic_relocs = arena_array(env->arena, uint8_t, sections->count);
+  scan->has_far_referents = arena_array(env->arena, uint8_t, sections->count);
   scan->needs = arena_array(env->arena, uint16_t, symbols->count);
   scan->local_ids = arena_array(env->arena, uint32_t *, sections->inputs.count);
   scan->frames = eh_frames_create(env, sections);
@@ -232,7 +239,7 @@ const struct scan *scan_sections(const struct env *env, struct section_table *se
   };
   struct sizing sizing = {&scanner, 0};
   pool_for_ranges(env->pool, sections->count, SECTIONS_PER_TASK, survey_range, &sizing);
-  scanner.traits = traits_of(env->options, sizing.loaded_size);
+  scanner.traits = traits_of(env, sizing.loaded_size);
   scanner.plans[false] = tabulate_plans(&scanner, false);
   scanner.plans[true] = tabulate_plans(&scanner, true);
   scanner_find_bounded_sections(&scanner);

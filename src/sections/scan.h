@@ -22,6 +22,8 @@ struct scan {
   // By section id.
   uint8_t **actions; // One per relocation of a loaded section.
   uint8_t *has_dynamic_relocs;
+  uint8_t
+      *has_far_referents; // It refers to an address that may be anywhere, as an absolute one is.
 
   uint16_t *needs; // By symbol id.
   // By file id, then by ELF's number: the id given to a local symbol that needs something. NULL

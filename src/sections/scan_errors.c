@@ -30,6 +30,9 @@ static const char *explain(const struct scanner *scanner, enum reloc_action erro
                      : "is local-exec TLS, but a shared library defines it; recompile with -fPIC";
   case ACTION_ERROR_DISCARDED:
     return "refers to a discarded section";
+  case ACTION_ERROR_SLOT_ADDEND:
+    return "asks for a GOT slot with an addend, which is not supported; add the offset after "
+           "loading the slot";
   default:
     return "is not on the instructions that the ABI requires; check the assembly";
   }

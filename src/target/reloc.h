@@ -113,6 +113,7 @@ enum reloc_action {
   ACTION_ERROR_NO_COPY,
   ACTION_ERROR_TLS_MISMATCH,
   ACTION_ERROR_LOCAL_EXEC,
+  ACTION_ERROR_SLOT_ADDEND,   // For `refine`: the ABI wants the addend in the slot.
   ACTION_ERROR_CODE_SEQUENCE, // For `refine`: the instructions are not those that the ABI demands.
 
   ACTION_MASK = 0x7f,

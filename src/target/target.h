@@ -116,6 +116,8 @@ struct target {
   uint32_t reloc_type_count;
   struct dynamic_reloc_types dynamic;
   struct tls_abi tls;
+  // Whether any reference from the place to an undefined weak symbol gets ACTION_CALL_NOTHING.
+  bool puts_null_at_place;
   // Optional. Called when a plan has a rewrite, or always if `refines_all`. It may undo
   // relaxations, skip the relocations that a rewrite swallows, and give actions of its own.
   void (*refine)(const struct refine_job *job);

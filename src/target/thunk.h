@@ -65,6 +65,10 @@ struct thunk_abi {
   // Returns false if the branch needs no thunk, or can have none. Alone among the hooks it is
   // called for single relocations, but not in a link that is too small to need it.
   bool (*route)(const struct branch *branch, struct detour *detour);
+  // Optional. Whether a thunk may not jump to this input code, in an output with these features.
+  // It then leads to a thunk of `landing_pad_kind`, within a branch's range of the destination.
+  bool (*needs_landing_pad)(const uint8_t *bytes, uint64_t size, uint32_t features);
+  uint32_t landing_pad_kind;
 };
 
 // An erratum that only sequences starting at the end of a page can trip.

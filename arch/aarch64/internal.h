@@ -1,0 +1,46 @@
+// What the files of the AArch64 target share.
+#pragma once
+
+#include "arch/aarch64/code.h"
+#include "target/target.h"
+
+enum aarch64_reloc {
+#define RELOC(name, number, ...) AARCH64_##name = number,
+#include "arch/aarch64/relocs.def"
+#undef RELOC
+};
+
+// The bits of GNU_PROPERTY_AARCH64_FEATURE_1_AND.
+enum { FEATURE_BTI = 1, FEATURE_PAC = 2, FEATURE_GCS = 4 };
+
+// Does what a relocation of `type` at `offset` would do with `subject`, its addend included.
+void aarch64_store(const struct apply_job *job, const struct elf_reloc *reloc,
+                   enum aarch64_reloc type, uint64_t offset, uint64_t subject);
+
+// Whether `next` is of `type`, and gives the instruction after that of `reloc` the same operand.
+static inline bool reloc_continues(const struct elf_reloc *reloc, const struct elf_reloc *next,
+                                   enum aarch64_reloc type) {
+  return next->type == type && next->offset == reloc->offset + INSTRUCTION_SIZE &&
+         next->symbol_index == reloc->symbol_index && next->addend == reloc->addend;
+}
+
+// relax.c
+void aarch64_refine(const struct refine_job *job);
+void aarch64_rewrite(const struct apply_job *job, size_t index);
+void aarch64_shorten_addresses(const struct apply_job *job);
+
+// tls.c
+void aarch64_refine_tls(const struct refine_job *job);
+void aarch64_rewrite_tls(const struct apply_job *job, size_t index);
+
+// plt.c
+struct plt_shape aarch64_plt_shape(const struct options *options, feature_bits features);
+void aarch64_write_plt(const struct plt_job *job);
+
+// properties.c
+enum property_rule aarch64_property_rule(uint32_t type);
+void aarch64_merge_identities(const struct env *env, const struct object_identity *objects,
+                              size_t count, struct output_identity *output);
+
+extern const struct thunk_abi aarch64_thunks;
+extern const struct erratum_abi aarch64_erratum_843419;

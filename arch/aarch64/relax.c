@@ -1,0 +1,143 @@
+// Cheaper ways to an address, which the ABI allows where two neighbouring instructions work on one
+// register.
+//
+//   adrp x0, :got:s; ldr x0, [x0, :got_lo12:s]  ->  adrp x0, s; add x0, x0, :lo12:s
+//   adrp x0, s; add x0, x0, :lo12:s             ->  nop; adr x0, s        (within 1 MiB)
+#include "arch/aarch64/internal.h"
+
+static bool works_on_one_register(const uint8_t *pair, uint32_t second_opcode) {
+  uint32_t first = read_le32(pair), second = read_le32(pair + INSTRUCTION_SIZE);
+  return code_is_adrp(first) && code_is(second, second_opcode) &&
+         code_base(second) == code_result(first) && code_result(second) == code_result(first);
+}
+
+static bool starts_got_pair(const struct refine_job *job, size_t index) {
+  const struct elf_reloc *reloc = &job->relocs[index];
+  return reloc->type == AARCH64_ADR_GOT_PAGE && index + 1 < job->reloc_count &&
+         reloc_continues(reloc, reloc + 1, AARCH64_LD64_GOT_LO12_NC) &&
+         works_on_one_register(job->bytes + reloc->offset, CODE_LDR);
+}
+
+// A lone ADRP may be followed by a jump to the load of a pair, so its symbol keeps its slot
+// throughout the section. Symbols that share a bit here only lose the relaxation.
+static void refine_got(const struct refine_job *job) {
+  enum { WORD_COUNT = 16 };
+  uint64_t has_lone_page[WORD_COUNT] = {0};
+  bool any_has = false;
+  for (size_t i = 0; i < job->reloc_count; i++) {
+    if (job->actions[i] != ACTION_RELAX_GOT)
+      continue;
+    if (starts_got_pair(job, i)) {
+      i++;
+      continue;
+    }
+    refine_unrelax(job, i);
+    uint32_t symbol = job->relocs[i].symbol_index;
+    if (job->relocs[i].type == AARCH64_ADR_GOT_PAGE) {
+      has_lone_page[symbol / 64 % WORD_COUNT] |= UINT64_C(1) << symbol % 64;
+      any_has = true;
+    }
+  }
+  for (size_t i = 0; any_has && i < job->reloc_count; i++) {
+    uint32_t symbol = job->relocs[i].symbol_index;
+    if (job->actions[i] == ACTION_RELAX_GOT &&
+        has_lone_page[symbol / 64 % WORD_COUNT] >> symbol % 64 & 1)
+      refine_unrelax(job, i);
+  }
+}
+
+// The ABI puts the addend in the slot, where other targets add it to the slot's address.
+static void refuse_slot_addends(const struct refine_job *job) {
+  for (size_t i = 0; i < job->reloc_count; i++) {
+    switch (job->actions[i]) {
+    case ACTION_GOT:
+    case ACTION_GOT_TP_OFFSET ... ACTION_GOT_TLS_DESC:
+    case ACTION_RELAX_GD_TO_IE:
+    case ACTION_RELAX_DESC_TO_IE:
+      if (job->relocs[i].addend && job->relocs[i].type != AARCH64_GOTPCREL32)
+        job->actions[i] = ACTION_ERROR_SLOT_ADDEND;
+      break;
+    default:
+      break;
+    }
+  }
+}
+
+void aarch64_refine(const struct refine_job *job) {
+  bool has_slots = false, relaxes_got = false, relaxes_tls = false;
+  for (size_t i = 0; i < job->reloc_count; i++) {
+    uint8_t action = job->actions[i];
+    has_slots |= action >= ACTION_GOT && action <= ACTION_RELAX_DESC_TO_LE;
+    relaxes_got |= action == ACTION_RELAX_GOT;
+    relaxes_tls |= action >= ACTION_RELAX_GD_TO_IE && action <= ACTION_RELAX_DESC_TO_LE;
+  }
+  if (relaxes_got)
+    refine_got(job);
+  if (relaxes_tls)
+    aarch64_refine_tls(job);
+  if (has_slots)
+    refuse_slot_addends(job);
+}
+
+// Makes the ADRP and ADD at `offset` an ADR, if that reaches `addr`.
+static void shorten_pair(const struct apply_job *job, uint64_t offset, uint64_t addr) {
+  uint8_t *pair = job->bytes + offset;
+  uint64_t distance = addr - (job->addr + offset + INSTRUCTION_SIZE);
+  if (!fits_signed(distance, 21) || !works_on_one_register(pair, CODE_ADD_IMMEDIATE))
+    return;
+  uint32_t adr = code_with_adr_offset(CODE_ADR | code_result(read_le32(pair)), distance);
+  write_le32(pair, CODE_NOP);
+  write_le32(pair + INSTRUCTION_SIZE, adr);
+}
+
+void aarch64_shorten_addresses(const struct apply_job *job) {
+  for (size_t i = 0; i + 1 < job->reloc_count; i++) {
+    const struct elf_reloc *reloc = &job->relocs[i];
+    if (reloc->type == AARCH64_ADR_PREL_PG_HI21 &&
+        (job->actions[i] & ACTION_MASK) == ACTION_DIRECT &&
+        reloc_continues(reloc, reloc + 1, AARCH64_ADD_ABS_LO12_NC))
+      shorten_pair(job, reloc->offset, apply_symbol_plus_addend(job, i));
+  }
+}
+
+static void bypass_got(const struct apply_job *job, size_t index) {
+  const struct elf_reloc *reloc = &job->relocs[index];
+  uint64_t addr = apply_symbol_plus_addend(job, index);
+  if (reloc->type == AARCH64_ADR_GOT_PAGE) {
+    aarch64_store(job, reloc, AARCH64_ADR_PREL_PG_HI21, reloc->offset, addr);
+    return;
+  }
+  uint8_t *place = job->bytes + reloc->offset;
+  uint32_t result = code_result(read_le32(place));
+  write_le32(place,
+             code_with_page_offset(CODE_ADD_IMMEDIATE | code_registers(result, result), addr, 1));
+  shorten_pair(job, reloc->offset - INSTRUCTION_SIZE, addr);
+}
+
+// An undefined weak symbol is at the place itself, and a branch to it does nothing.
+static void refer_to_nothing(const struct apply_job *job, const struct elf_reloc *reloc) {
+  switch (reloc->type) {
+  case AARCH64_CALL26:
+  case AARCH64_JUMP26:
+  case AARCH64_CONDBR19:
+  case AARCH64_TSTBR14:
+    write_le32(job->bytes + reloc->offset, CODE_NOP);
+    break;
+  default:
+    aarch64_store(job, reloc, reloc->type, reloc->offset,
+                  job->addr + reloc->offset + (uint64_t)reloc->addend);
+  }
+}
+
+void aarch64_rewrite(const struct apply_job *job, size_t index) {
+  switch (job->actions[index]) {
+  case ACTION_RELAX_GOT:
+    bypass_got(job, index);
+    break;
+  case ACTION_CALL_NOTHING:
+    refer_to_nothing(job, &job->relocs[index]);
+    break;
+  default:
+    aarch64_rewrite_tls(job, index);
+  }
+}

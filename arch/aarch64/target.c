@@ -1,0 +1,78 @@
+// The description of AArch64, and its relocation loops.
+#include "arch/aarch64/target.h"
+
+#include "arch/aarch64/fields.h"
+#include "arch/aarch64/internal.h"
+
+#define TARGET_RELOCS "arch/aarch64/relocs.def"
+#define TARGET_RELOC_PREFIX "R_AARCH64_"
+#define TARGET_ADDRESS_BITS 64
+#define TARGET_WRITES_REL 0
+#define TARGET_REWRITE aarch64_rewrite
+#include "target/instantiate.h"
+
+void aarch64_store(const struct apply_job *job, const struct elf_reloc *reloc,
+                   enum aarch64_reloc type, uint64_t offset, uint64_t subject) {
+  store_as(job, reloc, type, offset, subject);
+}
+
+static void apply(const struct apply_job *job) {
+  apply_relocs(job);
+  if (job->actions && job->bases.relaxes)
+    aarch64_shorten_addresses(job);
+}
+
+// Code may run on into the padding, as the parts of .init do. The padding ends on an instruction.
+static void fill_code(uint8_t *bytes, size_t size) {
+  memset(bytes, 0, size % INSTRUCTION_SIZE);
+  for (size_t offset = size % INSTRUCTION_SIZE; offset < size; offset += INSTRUCTION_SIZE)
+    write_le32(bytes + offset, CODE_NOP);
+}
+
+const struct target aarch64_target = {
+    .name = "AArch64",
+    .emulations = (const char *const[]){"aarch64linux", "aarch64elf", NULL},
+    .format_name = "elf64-littleaarch64",
+    .triple = "aarch64-linux-gnu",
+    .machine = EM_AARCH64,
+    .format = {.is_64_bit = true},
+    .has_addends = true,
+    .image_base = 0x400000,
+    .max_page_size = 0x10000,
+    .common_page_size = 0x1000,
+    .dynamic_linker = "/lib/ld-linux-aarch64.so.1",
+
+    .reloc_types = reloc_types,
+    .reloc_type_count = COUNT_OF(reloc_types),
+    .dynamic =
+        {
+            .word = R_AARCH64_ABS64,
+            .relative = R_AARCH64_RELATIVE,
+            .irelative = R_AARCH64_IRELATIVE,
+            .copy = R_AARCH64_COPY,
+            .got_slot = R_AARCH64_GLOB_DAT,
+            .plt_slot = R_AARCH64_JUMP_SLOT,
+            .tls_module = R_AARCH64_TLS_DTPMOD,
+            .tls_dtp_offset = R_AARCH64_TLS_DTPREL,
+            .tls_tp_offset = R_AARCH64_TLS_TPREL,
+            .tls_descriptor = R_AARCH64_TLSDESC,
+        },
+    .tls = {.control_block_size = 16},
+    .puts_null_at_place = true,
+    .refine = aarch64_refine,
+    .refines_all = true,
+    .apply = apply,
+    .thunks = &aarch64_thunks,
+    .erratum = &aarch64_erratum_843419,
+
+    .got_symbol_section = SYNTHETIC_GOT,
+    .reserved_got_count = 1,
+    .plt_shape = aarch64_plt_shape,
+    .write_plt = aarch64_write_plt,
+
+    .fill_code = fill_code,
+
+    .features_property = GNU_PROPERTY_AARCH64_FEATURE_1_AND,
+    .processor_property_rule = aarch64_property_rule,
+    .merge_identities = aarch64_merge_identities,
+};

@@ -1,0 +1,83 @@
+// B and BL reach 128 MiB either way. Their thunks may change x16 and x17, which conditional
+// branches do not allow. All of them work at any load address, and hold no data.
+#include "arch/aarch64/internal.h"
+
+enum { KIND_PAGE, KIND_ANYWHERE, KIND_LANDING_PAD };
+
+static void write_code(uint8_t *bytes, const uint32_t *code, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    write_le32(bytes + i * INSTRUCTION_SIZE, code[i]);
+}
+
+static bool write_page_thunk(uint8_t *bytes, uint64_t addr, uint64_t destination) {
+  const uint32_t code[] = {
+      code_adrp(X16, addr, destination),
+      code_with_page_offset(CODE_ADD_IMMEDIATE | code_registers(X16, X16), destination, 1),
+      CODE_BR | code_registers(0, X16),
+  };
+  write_code(bytes, code, COUNT_OF(code));
+  return fits_signed(page_distance(addr, destination), 33);
+}
+
+static bool write_anywhere_thunk(uint8_t *bytes, uint64_t addr, uint64_t destination) {
+  uint64_t distance = destination - addr;
+  const uint32_t code[] = {
+      CODE_ADR | X17,
+      code_move_wide(CODE_MOVZ | X16, 0, distance),
+      code_move_wide(CODE_MOVK | X16, 1, distance),
+      code_move_wide(CODE_MOVK | X16, 2, distance),
+      code_move_wide(CODE_MOVK | X16, 3, distance),
+      CODE_ADD_REGISTER | X17 << 16 | code_registers(X16, X16),
+      CODE_BR | code_registers(0, X16),
+  };
+  write_code(bytes, code, COUNT_OF(code));
+  return true;
+}
+
+static bool write_landing_pad(uint8_t *bytes, uint64_t addr, uint64_t destination) {
+  const uint32_t code[] = {CODE_BTI_C, code_branch(addr + INSTRUCTION_SIZE, destination)};
+  write_code(bytes, code, COUNT_OF(code));
+  return fits_signed(destination - (addr + INSTRUCTION_SIZE), 28);
+}
+
+static bool route(const struct branch *branch, struct detour *detour) {
+  uint64_t distance = branch->subject + (uint64_t)branch->reloc->addend - branch->addr;
+  // Half of ADRP's reach leaves room for the way from the branch to its thunk.
+  *detour = (struct detour){.kind = fits_signed(distance, 32) ? KIND_PAGE : KIND_ANYWHERE,
+                            .addend = branch->reloc->addend};
+  return !branch->is_in_range && distance % INSTRUCTION_SIZE == 0;
+}
+
+// Under BTI, compilers leave the pad out of a function that they only ever call directly.
+static bool needs_landing_pad(const uint8_t *bytes, uint64_t size, uint32_t features) {
+  if (!(features & FEATURE_BTI) || size < INSTRUCTION_SIZE)
+    return false;
+  switch (read_le32(bytes)) {
+  case CODE_BTI_C:
+  case 0xd503249f: // bti j
+  case 0xd50324df: // bti jc
+  case 0xd503233f: // paciasp
+  case 0xd503237f: // pacibsp
+    return false;
+  default:
+    return true;
+  }
+}
+
+static const struct branch_type branch_types[] = {{.type = AARCH64_CALL26},
+                                                  {.type = AARCH64_JUMP26}};
+
+static const struct thunk_kind kinds[] = {
+    [KIND_PAGE] = {12, INSTRUCTION_SIZE, .write = write_page_thunk, .marks = {{"$x", 0}}},
+    [KIND_ANYWHERE] = {28, INSTRUCTION_SIZE, .write = write_anywhere_thunk, .marks = {{"$x", 0}}},
+    [KIND_LANDING_PAD] = {8, INSTRUCTION_SIZE, .write = write_landing_pad, .marks = {{"$x", 0}}},
+};
+
+const struct thunk_abi aarch64_thunks = {
+    .branch_types = branch_types,
+    .branch_type_count = COUNT_OF(branch_types),
+    .kinds = kinds,
+    .route = route,
+    .needs_landing_pad = needs_landing_pad,
+    .landing_pad_kind = KIND_LANDING_PAD,
+};
