@@ -33,6 +33,7 @@ struct input_file {
   uint32_t symbol_count, first_global;
   struct str symbol_names;         // Ends in a NUL.
   const uint8_t *extended_indices; // One word per symbol, or NULL.
+  uint32_t implied_index;          // Of the symbol that implied.h adds, or 0.
 
   const struct shared_library *library; // Only for FILE_SHARED.
 };

@@ -4,6 +4,7 @@
 
 #include "base/str_map.h"
 #include "input/archive.h"
+#include "input/implied.h"
 #include "input/shared_library.h"
 
 enum { FILES_PER_TASK = 8 };
@@ -132,6 +133,14 @@ static void open_files(void *context, size_t begin, size_t end, unsigned worker)
     open_file(loading->env, &loading->pending.items[i], &loading->files[i]);
 }
 
+static void add_implied_symbols(void *context, size_t begin, size_t end, unsigned worker) {
+  (void)worker;
+  const struct loading *loading = context;
+  for (size_t i = begin; i < end; i++)
+    if (loading->files[i].kind == FILE_OBJECT)
+      implied_symbol_add(loading->env, &loading->files[i]);
+}
+
 // A library that is named twice counts once, and is needed if either mention says so.
 static struct input_files number_files(const struct loading *loading) {
   static const struct input_file internal_file = {
@@ -183,9 +192,12 @@ struct input_files load_inputs(struct env *env, target_list targets, const struc
   pool_for_ranges(env->pool, loading.pending.count, FILES_PER_TASK, open_files, &loading);
 
   struct input_files inputs = number_files(&loading);
-  vec_free(&loading.pending);
   if (!env->target)
     env->target = last_resort_target(targets, script, inputs);
+  if (env->target->implied_symbol.name && env->options->output_kind != OUTPUT_RELOCATABLE)
+    pool_for_ranges(env->pool, loading.pending.count, FILES_PER_TASK, add_implied_symbols,
+                    &loading);
+  vec_free(&loading.pending);
   // A lazy file for another machine does no harm until it is extracted.
   for (uint32_t id = 1; id < inputs.count; id++)
     if (!inputs.items[id]->is_lazy)

@@ -5,6 +5,7 @@
 #include <zstd.h>
 
 #include "elf/decode.h"
+#include "input/implied.h"
 #include "target/target.h"
 
 const char *section_describe(const struct env *env, const struct section_table *table,
@@ -98,6 +99,8 @@ const struct elf_reloc *section_relocs(const struct env *env, const struct secti
   }
   if (!measured.has_addends && !read_implicit_addends(env, table, section_id, bytes, relocs))
     return NULL;
+  if (file->implied_index)
+    implied_symbol_redirect(env, file, relocs, section->reloc_count);
   return relocs;
 }
 

@@ -76,7 +76,7 @@ static bool attach_relocs(const struct env *env, const struct input_file *file, 
   const uint8_t *data = input_file_contents(env, file, index);
   if (!data)
     return false;
-  bool is_native = header->type == SHT_RELA && elf_is_native(file->format);
+  bool is_native = header->type == SHT_RELA && elf_is_native(file->format) && !file->implied_index;
   struct elf_reloc_table relocs = {header->size / sizeof(struct elf_reloc), true};
   bool is_whole = is_native
                       ? header->size % sizeof(struct elf_reloc) == 0

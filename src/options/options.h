@@ -50,6 +50,8 @@ enum orphan_handling { ORPHANS_PLACE, ORPHANS_WARN, ORPHANS_ERROR, ORPHANS_DISCA
 enum section_order { SECTIONS_UNSORTED, SECTIONS_BY_NAME, SECTIONS_BY_ALIGNMENT };
 enum common_order { COMMONS_UNSORTED, COMMONS_DESCENDING, COMMONS_ASCENDING };
 
+#define SMALL_DATA_SIZE_UNSET UINT64_MAX
+
 struct named_address {
   const char *name;
   uint64_t addr;
@@ -129,6 +131,7 @@ struct options {
   text_vec unique_patterns; // --unique=PATTERN
   enum section_order section_order;
   enum common_order common_order;
+  uint64_t small_data_size;         // -G, or SMALL_DATA_SIZE_UNSET.
   const char *symbol_ordering_path; // Or NULL.
   bool hides_ordering_warnings;
   bool allows_overlaps; // --no-check-sections

@@ -180,6 +180,7 @@ static struct options default_options(void) {
       .allows_copy_relocs = true,
       .applies_dynamic_relocs = true,
       .has_relro = true,
+      .small_data_size = SMALL_DATA_SIZE_UNSET,
       .demangles = true,
       .diagnostics.error_limit = DEFAULT_ERROR_LIMIT,
   };

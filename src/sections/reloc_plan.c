@@ -34,6 +34,9 @@ static uint8_t plan_address(enum reloc_base base, enum symbol_class class, bool 
                             struct link_traits traits) {
   if (base == BASE_SMALL_DATA && traits.is_shared)
     return ACTION_ERROR_NEEDS_PIC;
+  if (base == BASE_SMALL_DATA && traits.skips_missing_small_data &&
+      (class == CLASS_NULL || class == CLASS_PREEMPTIBLE))
+    return ACTION_SKIP;
   if (is_bound_by_loader(class))
     return plan_import_address(base, class, is_writable, traits);
   if (class == CLASS_ABSOLUTE && traits.is_pic && !is_absolute(base) && base != BASE_IN_PAGE)

@@ -30,6 +30,7 @@ struct link_traits {
   bool relaxes_got;
   bool allows_copies;
   bool allows_text_relocs;
+  bool skips_missing_small_data;
   bool puts_null_at_place;
 };
 

@@ -40,6 +40,7 @@ static struct link_traits traits_of(const struct env *env, uint64_t loaded_size)
       .allows_copies = options->allows_copy_relocs,
       .allows_text_relocs = options->text_relocs != CHOICE_NO,
       .puts_null_at_place = env->target->puts_null_at_place,
+      .skips_missing_small_data = env->target->skips_missing_small_data,
   };
 }
 

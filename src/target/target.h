@@ -19,6 +19,13 @@ struct tls_abi {
   uint32_t thread_pointer_bias, block_bias; // How far into the block each of the two points.
 };
 
+// A symbol that some types of relocation refer to, whichever one they name.
+struct implied_symbol {
+  const char *name;
+  const uint32_t *types;
+  size_t type_count;
+};
+
 // One loaded section, for the target to review the core's plan.
 struct refine_job {
   const uint8_t *bytes;
@@ -116,8 +123,12 @@ struct target {
   uint32_t reloc_type_count;
   struct dynamic_reloc_types dynamic;
   struct tls_abi tls;
+  struct implied_symbol implied_symbol; // Optional.
   // Whether any reference from the place to an undefined weak symbol gets ACTION_CALL_NOTHING.
   bool puts_null_at_place;
+  // Whether BASE_SMALL_DATA only loads and stores, so that such code never runs for a missing
+  // symbol.
+  bool skips_missing_small_data;
   // Optional. Called when a plan has a rewrite, or always if `refines_all`. It may undo
   // relaxations, skip the relocations that a rewrite swallows, and give actions of its own.
   void (*refine)(const struct refine_job *job);
