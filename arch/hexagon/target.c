@@ -1,0 +1,112 @@
+// The description of Hexagon, its fields and its relocation loops.
+#include "arch/hexagon/target.h"
+
+#include "arch/hexagon/code.h"
+#include "arch/hexagon/internal.h"
+#include "target/fields.h"
+
+enum { ATTRIBUTES_TYPE = SHT_LOPROC + 3 };
+
+// Bits `high` to `low` of the value go under `mask`, which may depend on the instruction's `word`.
+#define DEFINE_OPERAND_FIELD(name, high, low, mask)                                                \
+  enum { field_##name##_size = INSTRUCTION_SIZE };                                                 \
+  static bool field_##name##_store(struct reloc_place place, uint64_t value) {                     \
+    __attribute__((unused)) uint32_t word = read_le32(place.bytes);                                \
+    uint32_t found = (mask);                                                                       \
+    deposit_operand(place.bytes, found, bits_of(value, high, low));                                \
+    return found;                                                                                  \
+  }
+
+DEFINE_OPERAND_FIELD(low_half, 15, 0, MASK_HALF)
+DEFINE_OPERAND_FIELD(high_half, 31, 16, MASK_HALF)
+DEFINE_OPERAND_FIELD(short, 15, 0, hexagon_short_mask(word))
+DEFINE_OPERAND_FIELD(extender, 31, 6, MASK_EXTENDER)
+DEFINE_OPERAND_FIELD(extended, 5, 0, hexagon_extended_mask(word))
+DEFINE_OPERAND_FIELD(small_data0, 15, 0, hexagon_small_data_mask(word))
+DEFINE_OPERAND_FIELD(small_data1, 16, 1, hexagon_small_data_mask(word))
+DEFINE_OPERAND_FIELD(small_data2, 17, 2, hexagon_small_data_mask(word))
+DEFINE_OPERAND_FIELD(small_data3, 18, 3, hexagon_small_data_mask(word))
+DEFINE_OPERAND_FIELD(branch22, 23, 2, MASK_BRANCH22)
+DEFINE_OPERAND_FIELD(branch15, 16, 2, MASK_BRANCH15)
+DEFINE_OPERAND_FIELD(branch13, 14, 2, MASK_BRANCH13)
+DEFINE_OPERAND_FIELD(branch9, 10, 2, MASK_BRANCH9)
+DEFINE_OPERAND_FIELD(branch7, 8, 2, MASK_BRANCH7)
+DEFINE_OPERAND_FIELD(long_branch22, 5, 0, MASK_BRANCH22)
+DEFINE_OPERAND_FIELD(long_branch15, 5, 0, MASK_BRANCH15)
+DEFINE_OPERAND_FIELD(long_branch13, 5, 0, MASK_BRANCH13)
+DEFINE_OPERAND_FIELD(long_branch9, 5, 0, MASK_BRANCH9)
+DEFINE_OPERAND_FIELD(long_branch7, 5, 0, MASK_BRANCH7)
+DEFINE_OPERAND_FIELD(unsupported, 0, 0, 0)
+
+static void call_nothing(const struct apply_job *job, size_t index);
+
+#define TARGET_RELOCS "arch/hexagon/relocs.def"
+#define TARGET_RELOC_PREFIX "R_HEX_"
+#define TARGET_ADDRESS_BITS 32
+#define TARGET_WRITES_REL 0
+#define TARGET_REWRITE call_nothing
+#include "target/instantiate.h"
+
+// Address 0 may be out of reach, so a branch to a missing weak function goes to the next packet.
+static void call_nothing(const struct apply_job *job, size_t index) {
+  const struct elf_reloc *reloc = &job->relocs[index];
+  uint64_t packet_size = hexagon_packet_end(job->bytes, job->size, reloc->offset) -
+                         hexagon_packet_start(job->bytes, reloc->offset);
+  store_as(job, reloc, reloc->type, reloc->offset, job->addr + reloc->offset + packet_size);
+}
+
+static void adjust_synthetic(enum synthetic_id id, struct synthetic_header *header) {
+  if (id == SYNTHETIC_ATTRIBUTES)
+    header->name = ".hexagon.attributes";
+}
+
+static const uint32_t tls_calls[] = {HEXAGON_GD_PLT_B22_PCREL,   HEXAGON_GD_PLT_B22_PCREL_X,
+                                     HEXAGON_GD_PLT_B32_PCREL_X, HEXAGON_LD_PLT_B22_PCREL,
+                                     HEXAGON_LD_PLT_B22_PCREL_X, HEXAGON_LD_PLT_B32_PCREL_X};
+
+const struct target hexagon_target = {
+    .name = "Hexagon",
+    .emulations = (const char *const[]){"hexagonelf", "hexagonlinux", NULL},
+    .format_name = "elf32-littlehexagon",
+    .triple = "hexagon-linux-musl",
+    .machine = EM_QDSP6,
+    .has_addends = true,
+    .image_base = 0x10000,
+    .max_page_size = 0x10000,
+    .common_page_size = 0x1000,
+    .dynamic_linker = "/lib/ld-musl-hexagon.so.1",
+
+    .reloc_types = reloc_types,
+    .reloc_type_count = COUNT_OF(reloc_types),
+    .dynamic =
+        {
+            .word = HEXAGON_32,
+            .copy = 32,
+            .got_slot = 33,
+            .plt_slot = 34,
+            .relative = 35,
+            .tls_module = 44,
+            .tls_dtp_offset = HEXAGON_DTPREL_32,
+            .tls_tp_offset = HEXAGON_TPREL_32,
+        },
+    .tls = {.is_below_thread_pointer = true},
+    .implied_symbol = {"__tls_get_addr", tls_calls, COUNT_OF(tls_calls)},
+    .skips_missing_small_data = true,
+    .refine = hexagon_refine,
+    .refines_all = true,
+    .apply = apply_relocs,
+    .thunks = &hexagon_thunks,
+
+    .got_symbol_section = SYNTHETIC_PLT_SLOTS,
+    .small_data_symbol = "_SDA_BASE_",
+    .plt_shape = hexagon_plt_shape,
+    .write_plt = hexagon_write_plt,
+
+    .attributes_type = ATTRIBUTES_TYPE,
+    .common_section_name = hexagon_common_section_name,
+    .adjust_synthetic = adjust_synthetic,
+    .fill_code = hexagon_fill_no_ops,
+    .script_after_data = hexagon_small_data_script,
+
+    .merge_identities = hexagon_merge_identities,
+};
