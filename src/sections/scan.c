@@ -144,7 +144,8 @@ static void refine_plan(const struct scanner *scanner, uint32_t section_id, uint
                                                       .relocs = section->relocs + begin,
                                                       .actions = actions + begin,
                                                       .reloc_count = end - begin,
-                                                      .is_pic = scanner->traits.is_pic});
+                                                      .is_pic = scanner->traits.is_pic,
+                                                      .is_code = section->flags & SHF_EXECINSTR});
     return;
   }
   for (uint32_t i = begin; i < end; i++)
