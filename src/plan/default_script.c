@@ -58,8 +58,9 @@ static const char relro_data[] =
     "  .dtors : { KEEP(*(.dtors)) }\n"
     "  .jcr : { KEEP(*(.jcr)) }\n"
     "  .data.rel.ro : { *(.data.rel.ro .data.rel.ro.* .gnu.linkonce.d.rel.ro.*) }\n"
-    "  .dynamic : { *(.dynamic) }\n"
-    "  .got : { *(.got) }\n";
+    "  .dynamic : { *(.dynamic) }\n";
+
+static const char got[] = "  .got : { *(.got) }\n";
 
 struct writer {
   byte_vec text;
@@ -174,23 +175,31 @@ static void add_writable_segments(struct writer *writer) {
   const struct options *options = writer->options;
   bool has_relro = options->has_relro && options->paging == PAGING_ON_DEMAND;
   bool binds_now = options->dynamic_flags & DF_BIND_NOW;
+  // Protecting RELRO takes away the right to execute as well.
+  bool is_got_code = writer->target->got_code && writer->target->got_code(options).size;
   if (!has_relro || options->separation == SEPARATE_ALL)
     begin_segment(writer, false);
   if (has_relro)
     add(writer, "  . = DATA_SEGMENT_ALIGN(" PAGE ", " PAGE ");\n");
   add(writer, relro_data);
+  add(writer, writer->target->script_in_relro);
+  if (!is_got_code)
+    add(writer, got);
   if (binds_now)
     add_slots(writer);
   if (has_relro)
     end_relro(writer);
+  if (is_got_code)
+    add(writer, got);
   if (!binds_now)
     add_slots(writer);
   add(writer, "  .data : { *(.data .data.* .gnu.linkonce.d.*) }\n");
   add(writer, writer->target->script_after_data);
   // Orphans go before an assignment to the location counter, and so before these symbols.
   add(writer, "  . = .;\n"
-              "  PROVIDE(_edata = .); PROVIDE(edata = .); PROVIDE(__bss_start = .);\n"
-              "  .bss : { *(.dynbss) *(.bss .bss.* .gnu.linkonce.b.*) *(COMMON) }\n");
+              "  PROVIDE(_edata = .); PROVIDE(edata = .); PROVIDE(__bss_start = .);\n");
+  add(writer, writer->target->script_before_bss);
+  add(writer, "  .bss : { *(.dynbss) *(.bss .bss.* .gnu.linkonce.b.*) *(COMMON) }\n");
   add(writer, writer->target->script_after_bss);
   if (writer->target->large_section_flag) {
     add(writer, "  .lbss : { *(.lbss .lbss.* .gnu.linkonce.lb.*) *(LARGE_COMMON) }\n");

@@ -2,6 +2,7 @@
 // addresses, so whether a symbol moves with the image is worked out here, from the form of its
 // expression.
 #include "plan/plan.h"
+#include "target/target.h"
 
 static void add_reads(const struct expr *expr, text_vec *names) {
   if (!expr)
@@ -215,6 +216,22 @@ static void provide(const struct env *env, struct plan *plan, struct symbol_tabl
   vec_push(&plan->symbols, symbol);
 }
 
+// Relocations count from this symbol without naming it.
+static void provide_small_data(const struct env *env, struct plan *plan,
+                               struct symbol_table *table) {
+  struct plan_symbol base = {.name = env->target->small_data_symbol,
+                             .role = ROLE_SMALL_DATA,
+                             .output_id = plan_find_output(plan, ".sdata"),
+                             .is_hidden = true};
+  if (!base.output_id)
+    base.output_id = plan_find_output(plan, ".sbss");
+  if (base.output_id)
+    symbol_mention(env, table, str_from(base.name));
+  else
+    base.role = ROLE_FILE_HEADER; // Start files name it even if there is no small data.
+  provide(env, plan, table, base);
+}
+
 static void provide_builtins(const struct env *env, struct plan *plan, struct symbol_table *table) {
   for (uint32_t id = 1; id < plan->outputs.count; id++) {
     const char *name = plan->outputs.items[id].syntax->name;
@@ -236,6 +253,8 @@ static void provide_builtins(const struct env *env, struct plan *plan, struct sy
   };
   for (size_t i = 0; i < COUNT_OF(fixed); i++)
     provide(env, plan, table, fixed[i]);
+  if (env->target->small_data_symbol)
+    provide_small_data(env, plan, table);
 }
 
 void plan_define_symbols(const struct env *env, struct plan *plan, struct symbol_table *symbols) {

@@ -52,6 +52,7 @@ enum plan_symbol_role {
   ROLE_SECTION_END,
   ROLE_FILE_HEADER,
   ROLE_TLS_BASE,
+  ROLE_SMALL_DATA,
 };
 
 // A symbol that the plan may define.

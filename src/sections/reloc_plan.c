@@ -5,11 +5,13 @@ static bool is_bound_by_loader(enum symbol_class class) {
 }
 
 static bool is_absolute(enum reloc_base base) {
-  return base == BASE_ZERO || base == BASE_WORD;
+  return base == BASE_ZERO || base == BASE_WORD || base == BASE_PATCHED;
 }
 
 static uint8_t dynamic_or_error(enum reloc_action action, enum reloc_base base, bool is_writable,
                                 struct link_traits traits) {
+  if (base == BASE_PATCHED && traits.allows_patched_code)
+    return action;
   if (base != BASE_WORD)
     return ACTION_ERROR_NEEDS_PIC;
   return is_writable || traits.allows_text_relocs ? action : ACTION_ERROR_TEXT_RELOC;

@@ -32,6 +32,7 @@ struct link_traits {
   bool allows_text_relocs;
   bool skips_missing_small_data;
   bool puts_null_at_place;
+  bool allows_patched_code; // Text relocations were asked for, even for BASE_PATCHED.
 };
 
 // May add ACTION_PIECEWISE to the action.

@@ -41,6 +41,7 @@ static struct link_traits traits_of(const struct env *env, uint64_t loaded_size)
       .allows_text_relocs = options->text_relocs != CHOICE_NO,
       .puts_null_at_place = env->target->puts_null_at_place,
       .skips_missing_small_data = env->target->skips_missing_small_data,
+      .allows_patched_code = options->text_relocs == CHOICE_YES,
   };
 }
 
@@ -144,8 +145,9 @@ static void refine_plan(const struct scanner *scanner, uint32_t section_id, uint
                                                       .relocs = section->relocs + begin,
                                                       .actions = actions + begin,
                                                       .reloc_count = end - begin,
-                                                      .is_pic = scanner->traits.is_pic,
-                                                      .is_code = section->flags & SHF_EXECINSTR});
+                                                      .is_code = section->flags & SHF_EXECINSTR,
+                                                      .options = scanner->env->options,
+                                                      .is_pic = scanner->traits.is_pic});
     return;
   }
   for (uint32_t i = begin; i < end; i++)

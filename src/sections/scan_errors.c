@@ -28,6 +28,8 @@ static const char *explain(const struct scanner *scanner, enum reloc_action erro
   case ACTION_ERROR_LOCAL_EXEC:
     return is_shared ? "is local-exec TLS, which a shared library cannot use; recompile with -fPIC"
                      : "is local-exec TLS, but a shared library defines it; recompile with -fPIC";
+  case ACTION_ERROR_TARGET:
+    return scanner->env->target->refusal;
   case ACTION_ERROR_DISCARDED:
     return "refers to a discarded section";
   case ACTION_ERROR_SLOT_ADDEND:

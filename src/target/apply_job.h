@@ -53,6 +53,7 @@ struct apply_job {
   uint64_t tombstone;
   struct value_table table;
   struct apply_bases bases;
+  uint64_t file_table_addr; // Of this file's section with the target's `file_table_name`, or zero.
 
   // Calls back into the core, for the few relocations that need more than the table.
   // What ACTION_PLT to ACTION_GOT_TLS_DESC put in the stead of the relocation's symbol.

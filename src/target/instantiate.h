@@ -6,6 +6,7 @@
 //   TARGET_ADDRESS_BITS  32 or 64
 //   TARGET_WRITES_REL    1 if the output's relocations keep their addends at the place, else 0
 //   TARGET_REWRITE       optional: a function (job, index) for the actions that rewrite code
+//   TARGET_BASE          optional: a function (place, reloc) that gives BASE_TARGET's address
 //   TARGET_READS_REL     optional: asks for read_addends, and so for each field's load
 //
 // A row of the table is RELOC(name, number, subject, base, field, range, alignment). Subject, base
@@ -53,6 +54,10 @@ static ALWAYS_INLINE void store_row(const struct reloc_type *row, field_store *s
   if (row->subject == SUBJECT_NONE || row->base == BASE_MARKER)
     return;
   uint64_t value = measure_from_base(place, row->base, subject);
+#ifdef TARGET_BASE
+  if (row->base == BASE_TARGET)
+    value -= TARGET_BASE(place, reloc);
+#endif
   if (TARGET_ADDRESS_BITS == 32)
     value = row->range.minimum < 0 ? (uint64_t)sign_extend(value, 32) : (uint32_t)value;
   if (UNLIKELY(!reloc_range_holds(row->range, value)))

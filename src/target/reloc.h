@@ -28,12 +28,14 @@ enum reloc_subject {
 enum reloc_base {
   BASE_ZERO,       // Nothing: it does not survive.
   BASE_WORD,       // Nothing, in a field that a dynamic relocation can fill.
+  BASE_PATCHED,    // Nothing, in part of an instruction that the loader can patch, by this type.
   BASE_IN_PAGE,    // Nothing, but only an offset within a page is stored, or half of a difference.
   BASE_PC,         // The place.
   BASE_PAGE,       // The 4 KiB page of the place, from the page of the subject.
   BASE_GOT,        // _GLOBAL_OFFSET_TABLE_.
   BASE_GOT_PAGE,   // Its 4 KiB page.
   BASE_SMALL_DATA, // The target's small-data symbol, which a register holds.
+  BASE_TARGET,     // What the target's TARGET_BASE says. The result survives.
   BASE_MARKER,     // Nothing is stored: it marks an instruction that a relaxation would rewrite.
   BASE_COUNT,
 };
@@ -115,6 +117,7 @@ enum reloc_action {
   ACTION_ERROR_LOCAL_EXEC,
   ACTION_ERROR_SLOT_ADDEND,   // For `refine`: the ABI wants the addend in the slot.
   ACTION_ERROR_CODE_SEQUENCE, // For `refine`: the instructions are not those that the ABI demands.
+  ACTION_ERROR_TARGET,        // For `refine`: the target's `refusal` says why.
 
   ACTION_MASK = 0x7f,
   // Added to an action when the symbol is a section's whose pieces have moved apart: the addend

@@ -35,6 +35,7 @@ struct refine_job {
   size_t reloc_count;
   bool is_pic;
   bool is_code; // Whether the section is executable.
+  const struct options *options;
 };
 
 static inline void refine_unrelax(const struct refine_job *job, size_t index) {
@@ -133,6 +134,7 @@ struct target {
   // relaxations, skip the relocations that a rewrite swallows, and give actions of its own.
   void (*refine)(const struct refine_job *job);
   bool refines_all;
+  const char *refusal; // The end of the message for ACTION_ERROR_TARGET, with the remedy.
   void (*apply)(const struct apply_job *job);
   // Optional. Reads the addends of relocations that have none, all of known types and in bounds.
   void (*read_addends)(const uint8_t *bytes, struct elf_reloc *relocs, size_t count);
@@ -142,7 +144,19 @@ struct target {
   // The GOT and the PLT.
   enum synthetic_id got_symbol_section; // Whose start _GLOBAL_OFFSET_TABLE_ is.
   uint32_t reserved_got_count;          // Words at the start of .got; the first holds _DYNAMIC.
-  const char *small_data_symbol;        // For BASE_SMALL_DATA, or NULL.
+  // Up to this many bytes of .got come before those words, and so before _GLOBAL_OFFSET_TABLE_,
+  // where a signed offset reaches them.
+  uint32_t got_reach_below;
+  // Optional. Code that ends where those words begin. If there is any, .got is executable.
+  struct str (*got_code)(const struct options *options);
+  uint32_t got_tag; // A dynamic tag that holds _GLOBAL_OFFSET_TABLE_, or zero.
+  // Optional. The section in which each object has a GOT of its own, and which relocations have an
+  // offset into that for their addend, whatever their symbol.
+  const char *file_table_name;
+  bool (*counts_from_file_table)(const struct elf_reloc *reloc);
+  // For BASE_SMALL_DATA, or NULL. Unless it is defined, it lies that far into .sdata.
+  const char *small_data_symbol;
+  uint32_t small_data_bias;
   struct plt_shape (*plt_shape)(const struct options *options, feature_bits features);
   // Writes the header, the entries, the stubs, and the slots as the loader first finds them.
   void (*write_plt)(const struct plt_job *job);
@@ -160,6 +174,7 @@ struct target {
   void (*fill_code)(uint8_t *bytes, size_t size);
   // Optional. Output sections that the default script gains, in script syntax.
   const char *script_after_rodata, *script_after_data, *script_after_bss;
+  const char *script_in_relro, *script_before_bss;
   const struct section_segment *section_segments; // Optional. The last is zeroed.
 
   // What the objects have in common.

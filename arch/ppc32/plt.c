@@ -1,0 +1,81 @@
+// The Secure PLT. Its slots, .plt, are data, and all of its code is in .glink. A call goes to a
+// stub, which jumps through the slot. Until the function is bound, the slot leads to the
+// function's own branch in a run of branches, and that to the header, which calls the loader.
+//
+// The ABI lets a position-independent stub find its slot from r30, but what that register holds
+// depends on the calling file, and on nothing at all in a call through a pointer. These stubs use
+// their own address instead, so that one serves every caller.
+#include "arch/ppc32/code.h"
+#include "arch/ppc32/internal.h"
+#include "options/options.h"
+
+enum { HEADER_SIZE = 64, SLOT_SIZE = 4 };
+
+// Where the loader leaves its words, from _GLOBAL_OFFSET_TABLE_.
+enum { RESOLVER_OFFSET = 4, HANDLE_OFFSET = 8 };
+
+static uint32_t stub_size(bool is_pic) {
+  return is_pic ? FIND_SELF_SIZE + JUMP_SIZE : JUMP_SIZE;
+}
+
+struct plt_shape ppc32_plt_shape(const struct options *options, feature_bits features) {
+  (void)features;
+  return (struct plt_shape){
+      .header_size = HEADER_SIZE,
+      .entry_size = INSTRUCTION_SIZE,
+      .stub_size = stub_size(options_is_pic(options)),
+      .ifunc_entry_size = stub_size(options_is_pic(options)),
+      .alignment = 16,
+  };
+}
+
+static void emit_add(struct placed_bytes *at, unsigned result, uint64_t value) {
+  emit(at, add_high(result, result, value));
+  emit(at, with_immediate(OPCODE_ADDI, result, result, value));
+}
+
+// On entry r11 holds the address of branch n. The resolver wants the offset of relocation n in
+// r11, which is three times that of the branch, and its handle for this image in r12.
+static void write_header(const struct plt_job *job) {
+  struct placed_bytes at = job->plt;
+  uint64_t self_addr = emit_find_self(&at, R12);
+  emit(&at, 0x7d6c5850); // sub r11,r11,r12
+  emit(&at, with_immediate(OPCODE_ADDI, R11, R11, self_addr - (job->plt.addr + HEADER_SIZE)));
+  emit(&at, add_registers(R0, R11, R11));
+  emit(&at, add_registers(R11, R0, R11));
+  emit_add(&at, R12, job->got_addr - self_addr);
+  emit(&at, with_immediate(OPCODE_LWZ, R0, R12, RESOLVER_OFFSET));
+  emit(&at, with_immediate(OPCODE_LWZ, R12, R12, HANDLE_OFFSET));
+  emit(&at, move_to_counter(R0));
+  emit(&at, BRANCH_TO_COUNTER);
+  while (at.addr < job->plt.addr + HEADER_SIZE)
+    emit(&at, NOP);
+}
+
+void ppc32_write_plt(const struct plt_job *job) {
+  struct placed_bytes stub = job->stubs, ifunc_stub = job->ifunc_plt;
+  if (job->plt.bytes)
+    write_header(job);
+  for (size_t i = 0; i < job->entry_count; i++) {
+    struct placed_bytes slot = placed_at(job->slots, i * SLOT_SIZE);
+    struct placed_bytes branch = placed_at(job->plt, HEADER_SIZE + i * INSTRUCTION_SIZE);
+    write_be32(slot.bytes, branch.addr);
+    write_be32(branch.bytes, BRANCH | ((job->plt.addr - branch.addr) & BRANCH24_MASK));
+    emit_jump(&stub, OPCODE_LWZ, R11, slot.addr, job->is_pic);
+  }
+  for (size_t i = 0; i < job->ifunc_count; i++)
+    emit_jump(&ifunc_stub, OPCODE_LWZ, R11, job->ifunc_slots_addr + i * SLOT_SIZE, job->is_pic);
+}
+
+bool ppc32_wants_old_got(const struct options *options) {
+  bool is_wanted = false;
+  vec_each (option, &options->target_options)
+    is_wanted =
+        text_equal(*option, "--bss-plt") || (is_wanted && !text_equal(*option, "--secure-plt"));
+  return is_wanted;
+}
+
+// Code from before the Secure PLT learns where the GOT is by calling the word before it.
+struct str ppc32_got_code(const struct options *options) {
+  return ppc32_wants_old_got(options) ? STR("\x4e\x80\x00\x21") /* blrl */ : STR("");
+}

@@ -1,0 +1,161 @@
+// An executable's thread-local variables, and those of the libraries that it starts with, lie at
+// fixed offsets from the thread pointer, r2. Each access has a setup, which has a GOT relocation,
+// and a use, which has a marker. They change together, though they may lie far apart:
+//
+//                     setup                           use
+//   general dynamic   addi r3,r30,x@got@tlsgd         bl __tls_get_addr(x@tlsgd)
+//   local dynamic     addi r3,r30,x@got@tlsld         bl __tls_get_addr(x@tlsld)
+//   initial exec      lwz r9,x@got@tprel(r30)         lwzx r4,r9,x@tls, or another indexed form
+//   local exec        addis r9,r2,x@tprel@ha          lwz r4,x@tprel@l(r9)
+//
+// Nothing ties a use to its setup. So if any instruction is not recognised, all of its kind in the
+// section keep their model, which is slower but just as right.
+#include "arch/ppc32/code.h"
+#include "arch/ppc32/internal.h"
+
+// The GOT relocations of each model come in this order.
+enum part { PART_WHOLE, PART_LOW, PART_HIGH, PART_HIGH_ADJUSTED, PART_COUNT };
+
+static enum part part_of(const struct elf_reloc *reloc) {
+  return (reloc->type - PPC32_GOT_TLSGD16) % PART_COUNT;
+}
+
+static bool is_marker(const struct elf_reloc *reloc) {
+  return reloc->type == PPC32_TLS || reloc->type == PPC32_TLSGD || reloc->type == PPC32_TLSLD;
+}
+
+static bool is_direct_call(const struct elf_reloc *reloc) {
+  return reloc->type == PPC32_REL24 || reloc->type == PPC32_PLTREL24 ||
+         reloc->type == PPC32_LOCAL24PC;
+}
+
+static bool relaxes_call(enum reloc_action action) {
+  return action == ACTION_RELAX_GD_TO_IE || action == ACTION_RELAX_GD_TO_LE ||
+         action == ACTION_RELAX_LD_TO_LE;
+}
+
+// The opcode that takes a displacement where `instruction` takes the thread pointer, or zero.
+static unsigned displacement_opcode(uint32_t instruction) {
+  enum { ADD = 266, LWZX = 23, LOAD_STORE_STEP = 32, LAST_LOAD_STORE = 727 /* stfdx */ };
+  if (opcode_of(instruction) != OPCODE_INDEXED || index_register(instruction) != THREAD_POINTER ||
+      base_register(instruction) == R0 || (instruction & 1))
+    return 0;
+  unsigned extended = bits_of(instruction, 10, 1);
+  if (extended == ADD)
+    return OPCODE_ADDI;
+  // Both forms number the loads and stores in one order. The odd ones update their base, and
+  // number 14, lmw, has no indexed form.
+  unsigned number = extended / LOAD_STORE_STEP;
+  bool is_plain = extended % LOAD_STORE_STEP == LWZX && extended <= LAST_LOAD_STORE &&
+                  number % 2 == 0 && number != 14;
+  return is_plain ? OPCODE_LWZ + number : 0;
+}
+
+static bool is_known_setup(const struct refine_job *job, size_t index, enum opcode opcode) {
+  const struct elf_reloc *reloc = &job->relocs[index];
+  if (reloc->offset < 2 || reloc->addend)
+    return false;
+  // Before there were markers, the call had to come next.
+  if (opcode == OPCODE_ADDI && index + 1 < job->reloc_count && is_direct_call(&reloc[1]) &&
+      reloc[1].offset == reloc->offset + 2)
+    return false;
+  unsigned found = opcode_of(read_be32(job->bytes + reloc->offset - 2));
+  return part_of(reloc) == PART_HIGH_ADJUSTED ? found == OPCODE_ADDIS
+                                              : part_of(reloc) != PART_HIGH && found == opcode;
+}
+
+// The relocation of the call follows its marker. With -fno-plt or -mlongcall a call is four
+// instructions, each with a marker and a relocation.
+static bool is_known_call(const struct refine_job *job, size_t index) {
+  const struct elf_reloc *marker = &job->relocs[index], *call = marker + 1;
+  if (index + 1 == job->reloc_count)
+    return false;
+  if (call->type == PPC32_PLT16_HA || call->type == PPC32_PLT16_LO)
+    return call->offset == marker->offset + 2;
+  bool returns_here = read_be32(job->bytes + marker->offset) & LINK_BIT;
+  return call->offset == marker->offset &&
+         (call->type == PPC32_PLTSEQ ||
+          (returns_here && (is_direct_call(call) || call->type == PPC32_PLTCALL)));
+}
+
+static bool knows_all_calls(const struct refine_job *job) {
+  bool has_setup = false, has_call = false;
+  for (size_t i = 0; i < job->reloc_count; i++) {
+    if (!relaxes_call(job->actions[i]))
+      continue;
+    bool is_call = is_marker(&job->relocs[i]);
+    if (is_call ? !is_known_call(job, i) : !is_known_setup(job, i, OPCODE_ADDI))
+      return false;
+    has_call |= is_call;
+    has_setup |= !is_call;
+  }
+  return has_setup && has_call;
+}
+
+static bool knows_all_initial_exec(const struct refine_job *job) {
+  for (size_t i = 0; i < job->reloc_count; i++) {
+    const struct elf_reloc *reloc = &job->relocs[i];
+    if (job->actions[i] == ACTION_RELAX_IE_TO_LE &&
+        !(is_marker(reloc) ? displacement_opcode(read_be32(job->bytes + reloc->offset)) != 0
+                           : is_known_setup(job, i, OPCODE_LWZ)))
+      return false;
+  }
+  return true;
+}
+
+void ppc32_refine_tls(const struct refine_job *job) {
+  bool relaxes_calls = knows_all_calls(job), relaxes_initial_exec = knows_all_initial_exec(job);
+  for (size_t i = 0; i < job->reloc_count; i++) {
+    bool is_dynamic = relaxes_call(job->actions[i]);
+    if (is_dynamic ? !relaxes_calls
+                   : job->actions[i] == ACTION_RELAX_IE_TO_LE && !relaxes_initial_exec)
+      refine_unrelax(job, i);
+    else if (is_dynamic && is_marker(&job->relocs[i]))
+      job->actions[i + 1] = ACTION_SKIP;
+  }
+}
+
+// Relaxed local-dynamic code yields what the call did, so that the offsets added to it stand.
+static uint64_t tp_offset(const struct apply_job *job, size_t index) {
+  return job->actions[index] == ACTION_RELAX_LD_TO_LE
+             ? job->bases.tls_block_addr - job->bases.thread_pointer_addr
+             : job->subject_value(job, &job->relocs[index], ACTION_TP_OFFSET);
+}
+
+static void rewrite_setup(const struct apply_job *job, size_t index) {
+  const struct elf_reloc *reloc = &job->relocs[index];
+  uint8_t *code = job->bytes + reloc->offset - 2;
+  unsigned result = result_register(read_be32(code)), base = base_register(read_be32(code));
+  bool is_upper_half = part_of(reloc) == PART_HIGH_ADJUSTED;
+  if (job->actions[index] != ACTION_RELAX_GD_TO_IE) {
+    write_be32(code, is_upper_half ? NOP : add_high(result, THREAD_POINTER, tp_offset(job, index)));
+    return;
+  }
+  if (!is_upper_half)
+    write_be32(code, with_immediate(OPCODE_LWZ, result, base, 0));
+  ppc32_store(job, reloc, PPC32_GOT_TPREL16 + part_of(reloc), reloc->offset,
+              job->subject_value(job, reloc, ACTION_GOT_TP_OFFSET));
+}
+
+static uint32_t relaxed_call(const struct apply_job *job, size_t index) {
+  const struct elf_reloc *call = &job->relocs[index + 1];
+  if (!is_direct_call(call) && call->type != PPC32_PLTCALL)
+    return NOP;
+  return job->actions[index] == ACTION_RELAX_GD_TO_IE
+             ? add_registers(R3, R3, THREAD_POINTER)
+             : with_immediate(OPCODE_ADDI, R3, R3, tp_offset(job, index));
+}
+
+void ppc32_rewrite_tls(const struct apply_job *job, size_t index) {
+  const struct elf_reloc *reloc = &job->relocs[index];
+  uint8_t *code = job->bytes + reloc->offset;
+  if (!is_marker(reloc)) {
+    rewrite_setup(job, index);
+  } else if (reloc->type == PPC32_TLS) {
+    uint32_t use = read_be32(code);
+    write_be32(code, with_immediate(displacement_opcode(use), result_register(use),
+                                    base_register(use), tp_offset(job, index)));
+  } else {
+    write_be32(code, relaxed_call(job, index));
+  }
+}
