@@ -1,0 +1,119 @@
+#include "layout/far_branches.h"
+
+#include "options/options.h"
+
+// In which sections a type of relocation must be looked at.
+enum suspicion { SUSPECT_NOWHERE, SUSPECT_WITH_FAR_REFERENTS, SUSPECT_EVERYWHERE };
+
+struct search {
+  const struct env *env;
+  const struct thunk_inputs *inputs;
+  const struct islands *islands;
+  uint8_t *suspicions; // By type.
+  bool suspects_all_sections;
+  far_branch_vec *found; // By batch.
+};
+
+struct symbol destination_symbol(const struct thunk_inputs *inputs,
+                                 struct destination destination) {
+  const struct symbol_table *symbols = inputs->symbols;
+  uint32_t id =
+      scan_symbol_id(inputs->scan, symbols, destination.file_id, destination.symbol_index);
+  return id ? symbols->items[id]
+            : symbol_of_local(symbols->sections, destination.file_id, destination.symbol_index);
+}
+
+static uint64_t subject_addr(const struct thunk_inputs *inputs, struct destination destination,
+                             const struct symbol *symbol) {
+  if (!destination.is_plt_entry)
+    return placement_symbol_addr(layout_placement(inputs->layout), inputs->extents, symbol);
+  return inputs->plt_addr(
+      inputs->context,
+      scan_symbol_id(inputs->scan, inputs->symbols, destination.file_id, destination.symbol_index));
+}
+
+uint64_t destination_addr(const struct thunk_inputs *inputs, struct destination destination) {
+  struct symbol symbol = destination_symbol(inputs, destination);
+  return subject_addr(inputs, destination, &symbol) + (uint64_t)destination.addend;
+}
+
+bool branch_reaches(const struct target *target, uint32_t type, uint64_t from, uint64_t to) {
+  uint64_t distance = target->format.is_64_bit ? to - from : (uint64_t)sign_extend(to - from, 32);
+  return reloc_range_holds(target->reloc_types[type].range, distance);
+}
+
+static void examine_branch(const struct search *search, size_t batch, uint32_t section_id,
+                           uint32_t number) {
+  const struct env *env = search->env;
+  const struct section *section = &search->islands->sections->items[section_id];
+  const struct elf_reloc *reloc = &section->relocs[number];
+  uint8_t action = search->inputs->scan->actions[section_id][number];
+  if (action != ACTION_DIRECT && action != ACTION_PLT &&
+      (action < ACTION_TARGET || action >= ACTION_COPY))
+    return;
+  struct destination destination = {section->file_id, reloc->symbol_index, 0, action == ACTION_PLT};
+  struct symbol symbol = destination_symbol(search->inputs, destination);
+  struct branch branch = {
+      .reloc = reloc,
+      .action = action,
+      .bytes = section->data,
+      .addr = search->islands->placement->addrs[section_id] + reloc->offset,
+      .subject = subject_addr(search->inputs, destination, &symbol),
+      .symbol_type = symbol.type,
+      .is_pic = options_is_pic(env->options),
+      .output_flags = search->inputs->identity->flags,
+      .options = env->options,
+  };
+  branch.is_in_range = branch_reaches(env->target, reloc->type, branch.addr,
+                                      branch.subject + (uint64_t)reloc->addend);
+  struct detour detour;
+  if (!env->target->thunks->route(&branch, &detour))
+    return;
+  destination.addend = detour.addend;
+  vec_push(&search->found[batch],
+           (struct far_branch){search->islands->batches.items[batch].run, section_id, number,
+                               destination, branch.subject + (uint64_t)detour.addend,
+                               detour.branch_addend, detour.kind, action});
+}
+
+static void search_batch(void *context, size_t index, unsigned worker) {
+  (void)worker;
+  const struct search *search = context;
+  const struct code_batch *batch = &search->islands->batches.items[index];
+  for (const uint32_t *id = batch->begin; id != batch->end; id++) {
+    bool has_far_referents = search->inputs->scan->has_far_referents[*id];
+    if (!(has_far_referents || search->suspects_all_sections) ||
+        !islands_is_plain_code(search->islands, *id))
+      continue;
+    const struct section *section = &search->islands->sections->items[*id];
+    uint8_t least = has_far_referents ? SUSPECT_WITH_FAR_REFERENTS : SUSPECT_EVERYWHERE;
+    for (uint32_t i = 0; section_is_loaded(section) && i < section->reloc_count; i++)
+      if (search->suspicions[section->relocs[i].type] >= least)
+        examine_branch(search, index, *id, i);
+  }
+}
+
+void far_branches_find(const struct env *env, const struct thunk_inputs *inputs,
+                       const struct islands *islands, far_branch_vec *found) {
+  const struct target *target = env->target;
+  size_t batch_count = islands->batches.count;
+  struct search search = {env, inputs, islands,
+                          .suspicions = memory_alloc_zeroed(target->reloc_type_count, 1),
+                          .found = memory_alloc_zeroed(batch_count, sizeof(far_branch_vec))};
+  for (uint32_t i = 0; i < target->thunks->branch_type_count; i++) {
+    struct branch_type branch = target->thunks->branch_types[i];
+    // The margin is for addends that allow for the processor's pipeline.
+    bool is_suspect = branch.is_always_routed ||
+                      islands->code_span + 64 > target->reloc_types[branch.type].range.span / 2;
+    search.suspicions[branch.type] = is_suspect ? SUSPECT_EVERYWHERE : SUSPECT_WITH_FAR_REFERENTS;
+    search.suspects_all_sections |= is_suspect;
+  }
+  pool_for(env->pool, batch_count, search_batch, &search);
+  for (size_t i = 0; i < batch_count; i++) {
+    vec_each (branch, &search.found[i])
+      vec_push(found, *branch);
+    vec_free(&search.found[i]);
+  }
+  memory_free(search.found);
+  memory_free(search.suspicions);
+}

@@ -1,0 +1,34 @@
+// Finds the branches that need thunks in the layout as it stands.
+#pragma once
+
+#include "layout/islands.h"
+#include "layout/thunks.h"
+
+// What a thunk leads to, in a form that holds while the addresses change.
+struct destination {
+  uint32_t file_id, symbol_index;
+  int64_t addend;
+  bool is_plt_entry;
+};
+
+struct far_branch {
+  const struct code_run *run;
+  uint32_t section_id, reloc_number;
+  struct destination destination;
+  uint64_t destination_addr;
+  int64_t branch_addend;
+  uint32_t kind;
+  uint8_t action; // As the scan planned it.
+};
+
+typedef VEC(struct far_branch) far_branch_vec;
+
+// Appends them in the order of the layout.
+void far_branches_find(const struct env *env, const struct thunk_inputs *inputs,
+                       const struct islands *islands, far_branch_vec *found);
+
+struct symbol destination_symbol(const struct thunk_inputs *inputs, struct destination destination);
+uint64_t destination_addr(const struct thunk_inputs *inputs, struct destination destination);
+
+// Whether a relocation of `type` at `from` can hold the distance to `to`.
+bool branch_reaches(const struct target *target, uint32_t type, uint64_t from, uint64_t to);

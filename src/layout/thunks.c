@@ -1,0 +1,311 @@
+// Each round finds the far branches anew, and gives each a thunk within its reach: one from an
+// earlier round or another branch if it can, else a new one. Thunks are never removed, so the
+// rounds end, and the last has checked every branch at its final address.
+#include "layout/thunks.h"
+
+#include "layout/far_branches.h"
+#include "layout/veneers.h"
+#include "options/parse.h"
+#include "sections/describe.h"
+
+// After this many rounds, a branch that still has no thunk is left to be reported as out of range.
+enum { GROWING_ROUND_LIMIT = 30 };
+#define THUNK_NONE UINT32_MAX
+
+struct thunk {
+  struct destination destination;
+  struct island_spot spot;
+  uint32_t kind;
+  uint32_t landing_pad; // The thunk that it leads to instead, or THUNK_NONE.
+};
+
+struct redirect {
+  const struct far_branch *branch;
+  uint32_t thunk;
+};
+
+struct thunks {
+  const struct env *env;
+  struct thunk_inputs inputs;
+  struct islands islands;
+  VEC(struct thunk) all;
+  far_branch_vec branches;
+  VEC(struct redirect) redirects;
+  unsigned round;
+  bool fixes_erratum;
+  struct veneers veneers;
+};
+
+struct thunks *thunks_create(const struct env *env, struct thunk_inputs inputs) {
+  const struct erratum_abi *erratum = env->target->erratum;
+  struct thunks *thunks = arena_new(env->arena, struct thunks);
+  *thunks = (struct thunks){
+      .env = env,
+      .inputs = inputs,
+      .islands = {inputs.symbols->sections, layout_placement(inputs.layout), inputs.extents},
+      .fixes_erratum =
+          erratum && options_target_flag(env->options, erratum->option, erratum->negation),
+  };
+  return thunks;
+}
+
+void thunks_destroy(struct thunks *thunks) {
+  islands_free(&thunks->islands);
+  veneers_free(&thunks->veneers);
+  vec_free(&thunks->all);
+  vec_free(&thunks->branches);
+  vec_free(&thunks->redirects);
+}
+
+static const struct thunk_kind *kind_of(const struct thunks *thunks, const struct thunk *thunk) {
+  return &thunks->env->target->thunks->kinds[thunk->kind];
+}
+
+static uint64_t entry_addr(const struct thunks *thunks, uint32_t number) {
+  const struct thunk *thunk = &thunks->all.items[number];
+  return island_addr(&thunks->islands, thunk->spot) + kind_of(thunks, thunk)->entry_offset;
+}
+
+static const struct elf_reloc *reloc_of(const struct thunks *thunks,
+                                        const struct far_branch *branch) {
+  return &thunks->islands.sections->items[branch->section_id].relocs[branch->reloc_number];
+}
+
+// A thunk that code at `addr` in `run` must be able to branch to with a relocation of `type`.
+struct request {
+  struct destination destination;
+  uint32_t kind, type;
+  const struct code_run *run;
+  uint64_t addr;
+};
+
+// `peers` are the thunks to the same address. Requests come in the order of the layout, so the one
+// that served last is kept at the end and tried first.
+static uint32_t find_thunk(const struct thunks *thunks, id_vec *peers, struct request request) {
+  for (size_t i = peers->count; i-- > 0;) {
+    uint32_t number = peers->items[i];
+    const struct thunk *thunk = &thunks->all.items[number];
+    // Overlays share addresses, so being near is not enough.
+    bool is_at_hand =
+        request.run->falls_through ||
+        thunks->islands.placement->output_ids[thunk->spot.host_id] == request.run->output_id;
+    if (thunk->kind == request.kind && is_at_hand &&
+        branch_reaches(thunks->env->target, request.type, request.addr,
+                       entry_addr(thunks, number))) {
+      peers->items[i] = *vec_last(peers);
+      return *vec_last(peers) = number;
+    }
+  }
+  return THUNK_NONE;
+}
+
+static uint32_t add_thunk(struct thunks *thunks, id_vec *peers, struct request request,
+                          uint32_t landing_pad) {
+  const struct target *target = thunks->env->target;
+  uint32_t host_id = islands_choose_host(&thunks->islands, request.run, request.addr,
+                                         target->reloc_types[request.type].range);
+  if (!host_id || thunks->round >= GROWING_ROUND_LIMIT)
+    return THUNK_NONE;
+  const struct thunk_kind *kind = &target->thunks->kinds[request.kind];
+  struct island_spot spot = islands_reserve(&thunks->islands, host_id, kind->size, kind->alignment);
+  vec_push(peers, (uint32_t)vec_push(&thunks->all, (struct thunk){request.destination, spot,
+                                                                  request.kind, landing_pad}));
+  return *vec_last(peers);
+}
+
+// The run of a destination that needs a landing pad, or NULL.
+static const struct code_run *run_needing_pad(const struct thunks *thunks,
+                                              struct destination destination) {
+  const struct thunk_abi *abi = thunks->env->target->thunks;
+  struct symbol symbol = destination_symbol(&thunks->inputs, destination);
+  if (!abi->needs_landing_pad || destination.is_plt_entry || symbol.kind != SYMBOL_IN_SECTION ||
+      !islands_is_plain_code(&thunks->islands, symbol.section_id))
+    return NULL;
+  const struct section *section = &thunks->islands.sections->items[symbol.section_id];
+  uint64_t offset = symbol.value + (uint64_t)destination.addend;
+  if (offset >= section->size ||
+      !abi->needs_landing_pad(section->data + offset, section->size - offset,
+                              thunks->inputs.identity->features))
+    return NULL;
+  return islands_run_of(&thunks->islands, symbol.section_id);
+}
+
+static uint32_t thunk_for(struct thunks *thunks, id_vec *peers, const struct far_branch *branch) {
+  const struct elf_reloc *reloc = reloc_of(thunks, branch);
+  uint64_t addr = thunks->islands.placement->addrs[branch->section_id] + reloc->offset;
+  struct request request = {branch->destination, branch->kind, reloc->type, branch->run,
+                            addr - (uint64_t)branch->branch_addend};
+  uint32_t number = find_thunk(thunks, peers, request);
+  if (number != THUNK_NONE)
+    return number;
+  struct request pad_request = {branch->destination, thunks->env->target->thunks->landing_pad_kind,
+                                reloc->type, run_needing_pad(thunks, branch->destination),
+                                branch->destination_addr};
+  if (!pad_request.run)
+    return add_thunk(thunks, peers, request, THUNK_NONE);
+  uint32_t pad = find_thunk(thunks, peers, pad_request);
+  if (pad == THUNK_NONE)
+    pad = add_thunk(thunks, peers, pad_request, THUNK_NONE);
+  return pad == THUNK_NONE ? THUNK_NONE : add_thunk(thunks, peers, request, pad);
+}
+
+static uint8_t *action_of(const struct thunks *thunks, const struct far_branch *branch) {
+  return &thunks->inputs.scan->actions[branch->section_id][branch->reloc_number];
+}
+
+// Sorting by destination brings each branch behind the thunks that it could use.
+static void redirect_branches(struct thunks *thunks) {
+  uint32_t old_count = (uint32_t)thunks->all.count;
+  keyed_id_vec order = {0};
+  vec_each (thunk, &thunks->all)
+    vec_push(&order, (struct keyed_id){destination_addr(&thunks->inputs, thunk->destination),
+                                       (uint32_t)(thunk - thunks->all.items)});
+  for (uint32_t i = 0; i < thunks->branches.count; i++)
+    vec_push(&order, (struct keyed_id){thunks->branches.items[i].destination_addr, old_count + i});
+  sort_by_key(order.items, order.count);
+
+  id_vec peers = {0};
+  vec_each (item, &order) {
+    if (item != order.items && item->key != item[-1].key)
+      peers.count = 0;
+    if (item->id < old_count) {
+      vec_push(&peers, item->id);
+      continue;
+    }
+    const struct far_branch *branch = &thunks->branches.items[item->id - old_count];
+    uint32_t number = thunk_for(thunks, &peers, branch);
+    if (number != THUNK_NONE) {
+      vec_push(&thunks->redirects, (struct redirect){branch, number});
+      *action_of(thunks, branch) = ACTION_SKIP;
+    }
+  }
+  vec_free(&peers);
+  vec_free(&order);
+}
+
+bool thunks_refit(struct thunks *thunks) {
+  const struct env *env = thunks->env;
+  if (!env->target->thunks && !thunks->fixes_erratum)
+    return false;
+  islands_survey(&thunks->islands, thunks->inputs.layout);
+  if (env->target->thunks) {
+    vec_each (redirect, &thunks->redirects)
+      *action_of(thunks, redirect->branch) = redirect->branch->action;
+    thunks->redirects.count = thunks->branches.count = 0;
+    far_branches_find(env, &thunks->inputs, &thunks->islands, &thunks->branches);
+    redirect_branches(thunks);
+  }
+  if (thunks->fixes_erratum)
+    veneers_refit(env, &thunks->veneers, &thunks->islands);
+  thunks->round++;
+  return thunks->islands.has_grown;
+}
+
+static const char *thunk_name(const struct thunks *thunks, const struct thunk *thunk) {
+  const struct thunk_abi *abi = thunks->env->target->thunks;
+  const struct input_file *file =
+      thunks->islands.sections->inputs.items[thunk->destination.file_id];
+  struct str name = str_from(input_file_symbol_name(file, thunk->destination.symbol_index));
+  bool is_pad = abi->needs_landing_pad && thunk->kind == abi->landing_pad_kind;
+  // Demanglers show such a suffix as that of a clone.
+  return text_format(thunks->env->arena, "%.*s.%s", STR_ARGS(symbol_name_without_version(name)),
+                     is_pad ? "landing_pad" : "thunk");
+}
+
+thunk_symbol_vec thunks_list_symbols(const struct thunks *thunks) {
+  thunk_symbol_vec symbols = {0};
+  vec_each (thunk, &thunks->all) {
+    const struct thunk_kind *kind = kind_of(thunks, thunk);
+    uint64_t addr = island_addr(&thunks->islands, thunk->spot);
+    uint32_t host_id = thunk->spot.host_id;
+    vec_push(&symbols, (struct thunk_symbol){thunk_name(thunks, thunk), host_id, kind->size,
+                                             addr + kind->entry_offset});
+    for (size_t i = 0; i < THUNK_MAX_MARKS && kind->marks[i].name; i++)
+      vec_push(&symbols, (struct thunk_symbol){kind->marks[i].name, host_id, 0,
+                                               addr + kind->marks[i].offset});
+  }
+  vec_each (block, &thunks->veneers.blocks) {
+    uint64_t addr = island_addr(&thunks->islands, block->spot);
+    uint32_t host_id = block->spot.host_id;
+    vec_push(&symbols, (struct thunk_symbol){"erratum.veneers", host_id, block->size, addr});
+    vec_push(&symbols,
+             (struct thunk_symbol){thunks->env->target->erratum->code_mark, host_id, 0, addr});
+  }
+  return symbols;
+}
+
+static void report_branch(const struct thunks *thunks, const struct far_branch *branch,
+                          const char *problem) {
+  const struct env *env = thunks->env;
+  const struct elf_reloc *reloc = reloc_of(thunks, branch);
+  diag_error(env->diag, "%s: relocation %s against %s %s",
+             describe_reference(env, thunks->inputs.symbols, branch->section_id, reloc->offset),
+             env->target->reloc_types[reloc->type].name,
+             describe_reloc_symbol(env, thunks->inputs.symbols, branch->destination.file_id,
+                                   reloc->symbol_index),
+             problem);
+}
+
+struct redirect_job {
+  const struct thunks *thunks;
+  const struct far_branch *branch;
+};
+
+static void report_store(const struct apply_job *job, const struct elf_reloc *reloc,
+                         enum apply_fault fault, uint64_t value) {
+  (void)reloc, (void)fault, (void)value;
+  const struct redirect_job *redirect = job->context;
+  report_branch(redirect->thunks, redirect->branch,
+                "is not on a branch that can go to a thunk; check the assembly");
+}
+
+// Applies the branch's relocation as if the thunk were its symbol.
+static void write_redirect(const struct thunks *thunks, struct redirect redirect, uint8_t *file) {
+  const struct far_branch *branch = redirect.branch;
+  const struct placement *placement = thunks->islands.placement;
+  struct elf_reloc reloc = *reloc_of(thunks, branch);
+  reloc.symbol_index = 0;
+  reloc.addend = branch->branch_addend;
+  thunks->env->target->apply(&(struct apply_job){
+      .bytes = file + placement_file_offset(placement, branch->section_id),
+      .addr = placement->addrs[branch->section_id],
+      .size = thunks->islands.sections->items[branch->section_id].size,
+      .relocs = &reloc,
+      .actions = &(uint8_t){ACTION_DIRECT},
+      .reloc_count = 1,
+      .table = {.values = &(uint64_t){entry_addr(thunks, redirect.thunk)},
+                .kinds = (uint8_t[4]){VALUE_PLAIN},
+                .symbols = &(struct elf_symbol){.info = STT_FUNC},
+                .count = 1},
+      .bases = {.is_pic = options_is_pic(thunks->env->options)},
+      .report = report_store,
+      .context = &(struct redirect_job){thunks, branch},
+  });
+}
+
+static bool write_thunk(const struct thunks *thunks, const struct thunk *thunk, uint8_t *file) {
+  uint64_t destination = thunk->landing_pad == THUNK_NONE
+                             ? destination_addr(&thunks->inputs, thunk->destination)
+                             : entry_addr(thunks, thunk->landing_pad);
+  return kind_of(thunks, thunk)
+      ->write(island_bytes(&thunks->islands, thunk->spot, file),
+              island_addr(&thunks->islands, thunk->spot), destination);
+}
+
+void thunks_write(const struct thunks *thunks, uint8_t *file) {
+  // A thunk that has been left behind may miss its destination, so only those in use must not.
+  bool *falls_short = memory_alloc(thunks->all.count, sizeof(bool));
+  for (size_t i = 0; i < thunks->all.count; i++) {
+    const struct thunk *thunk = &thunks->all.items[i];
+    falls_short[i] = !write_thunk(thunks, thunk, file) ||
+                     (thunk->landing_pad != THUNK_NONE && falls_short[thunk->landing_pad]);
+  }
+  vec_each (redirect, &thunks->redirects) {
+    if (falls_short[redirect->thunk])
+      report_branch(thunks, redirect->branch,
+                    "is out of range even for a thunk; place the two closer together");
+    write_redirect(thunks, *redirect, file);
+  }
+  memory_free(falls_short);
+  veneers_write(thunks->env, &thunks->veneers, &thunks->islands, file);
+}
