@@ -1,9 +1,17 @@
 // The names that the command line and scripts bring to symbol resolution.
 #pragma once
 
-#include "base/vec.h"
+#include "script/script.h"
+#include "symbols/symbol.h"
 
 struct symbol_requests {
   text_vec references;  // Extracted from archives, and roots of garbage collection.
   text_vec definitions; // Assigned by the linker whatever the inputs say, so never extracted.
 };
+
+// -u, --require-defined, EXTERN, and the entry unless it is NULL or a number.
+struct symbol_requests requests_of_options(const struct env *env, const struct script *script,
+                                           const char *entry_name);
+
+// Reports each --require-defined symbol that is not defined.
+void requests_check_required(const struct env *env, const struct symbol_table *symbols);

@@ -1,0 +1,120 @@
+// The only file that knows the order of the phases.
+#include "driver/link.h"
+
+#include "base/trace.h"
+#include "driver/targets.h"
+#include "input/load.h"
+#include "output/headers.h"
+#include "output/write.h"
+#include "sections/eh_frame_trim.h"
+#include "sections/merge.h"
+#include "symbols/bind.h"
+#include "symbols/comdat.h"
+#include "symbols/requests.h"
+#include "synth/synthetic.h"
+
+// What the phases have produced so far. Each is handed only the parts that it reads.
+struct link {
+  const struct env *env;
+  struct script script;
+  struct input_files inputs;
+  struct plan *plan;
+  struct resolution *resolution;
+  struct section_table *sections;
+  struct symbol_table *symbols;
+  const struct matches *matches;
+  struct image image;
+  struct tables *tables;
+  struct layout *layout;
+};
+
+// Begins a phase, unless an earlier one has failed.
+static bool begin(const struct env *env, const char *phase) {
+  trace_phase(env->trace, phase);
+  return diag_checkpoint(env->diag);
+}
+
+static bool read_inputs(struct env *env, struct link *link) {
+  trace_phase(env->trace, "map inputs");
+  gathered_file_vec gathered = gather_inputs(env, all_targets, &link->script);
+  if (!begin(env, "open inputs"))
+    return false;
+  link->inputs = load_inputs(env, all_targets, &link->script, &gathered);
+  if (!begin(env, "plan"))
+    return false;
+  link->plan = plan_build(env, &link->script);
+  return true;
+}
+
+static bool resolve_symbols(const struct env *env, struct link *link) {
+  if (!begin(env, "resolve"))
+    return false;
+  struct symbol_requests requests =
+      requests_of_options(env, &link->script, headers_entry_name(env, &link->script));
+  plan_request_symbols(link->plan, &requests);
+  link->resolution = resolve_names(env, link->inputs, &requests);
+  if (!begin(env, "select sections"))
+    return false;
+  link->sections = comdat_select_sections(env, link->resolution);
+  if (!begin(env, "bind symbols"))
+    return false;
+  link->symbols = bind_symbols(env, link->resolution, link->sections);
+  if (!begin(env, "match rules"))
+    return false;
+  synthetic_declare_sections(env, link->sections);
+  link->matches = plan_match(env, link->plan, link->sections);
+  if (!begin(env, "exports"))
+    return false;
+  plan_define_symbols(env, link->plan, link->symbols);
+  synthetic_define_symbols(env, link->symbols);
+  requests_check_required(env, link->symbols);
+  link->image.exports =
+      exports_choose(env, &link->script, &link->resolution->versioned, link->symbols);
+  return true;
+}
+
+static bool size_sections(const struct env *env, struct link *link) {
+  struct image *image = &link->image;
+  if (!begin(env, "scan"))
+    return false;
+  image->sections = link->sections;
+  image->symbols = link->symbols;
+  image->extents = extents_create(env, link->sections);
+  image->scan = scan_sections(env, link->sections, link->symbols, link->matches, image->extents);
+  if (!begin(env, "merge"))
+    return false;
+  merge_sections(env, link->sections, link->matches->output_ids, image->extents);
+  if (!begin(env, "trim .eh_frame"))
+    return false;
+  eh_frames_trim(env, link->symbols, link->matches->output_ids, image->scan, image->extents);
+  trace_phase(env->trace, "size tables");
+  link->tables = tables_plan(env, *image, link->symbols, link->plan->outputs.count);
+  return true;
+}
+
+static bool refit(void *context) {
+  struct link *link = context;
+  return tables_refit(link->env, link->tables);
+}
+
+static bool place_sections(const struct env *env, struct link *link) {
+  if (!begin(env, "layout"))
+    return false;
+  link->layout = layout_create(env, link->plan, link->matches, link->symbols, link->image.extents);
+  tables_attach(env, link->tables, layout_placement(link->layout));
+  return layout_settle(env, link->layout, refit, link);
+}
+
+// OUTPUT in a script yields to -o.
+static const char *output_path(const struct env *env, const struct script *script) {
+  const char *path = env->options->output_path;
+  return script->output_path && text_equal(path, "a.out") ? script->output_path : path;
+}
+
+bool link_run(struct env *env) {
+  struct link link = {.env = env};
+  return read_inputs(env, &link) && resolve_symbols(env, &link) && size_sections(env, &link) &&
+         place_sections(env, &link) &&
+         write_output(env, link.tables, link.layout, output_path(env, &link.script),
+                      headers_entry_name(env, &link.script));
+}

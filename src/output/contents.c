@@ -1,0 +1,146 @@
+#include "output/contents.h"
+
+#include "output/reloc_faults.h"
+#include "sections/merge.h"
+
+struct section_writer {
+  const struct contents_job *link;
+  const struct image *image;
+  struct contents_scratch *scratch;
+  uint32_t file_id, section_id;
+  struct apply_job job;
+};
+
+static uint64_t subject_value(const struct apply_job *job, const struct elf_reloc *reloc,
+                              enum reloc_action action) {
+  const struct section_writer *writer = job->context;
+  return tables_subject_value(writer->link->env, writer->link->tables, &job->bases, writer->file_id,
+                              reloc->symbol_index, job->table.values[reloc->symbol_index], action);
+}
+
+static void report(const struct apply_job *job, const struct elf_reloc *reloc,
+                   enum apply_fault fault, uint64_t value) {
+  const struct section_writer *writer = job->context;
+  reloc_fault_report(writer->link->env, writer->image, writer->section_id, reloc, fault, value);
+}
+
+// In these two lists a pair of zeros is the end, and -1 sets a base address.
+static uint64_t tombstone_for(const char *name) {
+  return text_equal(name, ".debug_ranges") || text_equal(name, ".debug_loc");
+}
+
+static void apply(struct section_writer *writer, const struct elf_reloc *relocs,
+                  const uint8_t *actions, size_t count) {
+  writer->job.relocs = relocs;
+  writer->job.actions = actions;
+  writer->job.reloc_count = count;
+  writer->link->env->target->apply(&writer->job);
+}
+
+static void reverse_words(uint8_t *bytes, size_t size, size_t word_size) {
+  for (uint8_t *low = bytes, *high = bytes + size; low + word_size < high; low += word_size) {
+    uint64_t word;
+    high -= word_size;
+    memcpy(&word, low, word_size);
+    memcpy(low, high, word_size);
+    memcpy(high, &word, word_size);
+  }
+}
+
+static void write_plain(struct section_writer *writer, const struct section *section) {
+  const struct env *env = writer->link->env;
+  const struct image *image = writer->image;
+  uint32_t id = writer->section_id;
+  uint8_t *out = writer->job.bytes;
+  if (!section_copy(env, image->sections, id, out))
+    return;
+  writer->job.size = section->size;
+  if (section->reloc_count && section_is_loaded(section)) {
+    apply(writer, section->relocs, image->scan->actions[id], section->reloc_count);
+  } else if (section->reloc_count) {
+    const struct elf_reloc *relocs =
+        section_relocs(env, image->sections, id, out, &writer->scratch->relocs);
+    writer->job.tombstone = tombstone_for(section->name);
+    if (relocs)
+      apply(writer, relocs, NULL, section->reloc_count);
+  }
+  if (UNLIKELY(image_reorder_offset(env, image, id, 0) != 0))
+    reverse_words(out, section->size, elf_word_size(env->target->format));
+}
+
+// Copies the kept records, and applies their relocations where they are now.
+static void write_eh_frame(struct section_writer *writer, const struct section *section,
+                           const struct eh_section *frame) {
+  struct elf_format format = writer->link->env->target->format;
+  const uint8_t *input_actions = writer->image->scan->actions[writer->section_id];
+  struct elf_reloc *relocs = vec_reserve(&writer->scratch->relocs, section->reloc_count);
+  uint8_t *actions = vec_reserve(&writer->scratch->actions, section->reloc_count);
+  size_t count = 0;
+  for (uint32_t number = 0; number < frame->record_count; number++) {
+    const struct eh_record *record = &frame->records[number];
+    if (!record->is_kept)
+      continue;
+    uint32_t start = frame->starts[number], size = frame->starts[number + 1] - start;
+    uint32_t offset = frame->homes[number].offset;
+    memcpy(writer->job.bytes + offset, section->data + start, size);
+    uint8_t *cie_field = elf_write32(format, writer->job.bytes + offset, align_up(size, 4) - 4);
+    if (record->kind == RECORD_FDE) {
+      struct piece_home cie = frame->homes[record->cie];
+      elf_write32(format, cie_field,
+                  writer->job.addr + offset + 4 -
+                      (image_addr(writer->image, cie.section_id) + cie.offset));
+    }
+    for (uint32_t i = record->first_reloc; i < record[1].first_reloc; i++, count++) {
+      relocs[count] = section->relocs[i];
+      relocs[count].offset = relocs[count].offset - start + offset;
+      actions[count] = input_actions[i];
+    }
+  }
+  writer->job.size = writer->image->extents->sizes[writer->section_id];
+  apply(writer, relocs, actions, count);
+}
+
+static void pad_code(const struct section_writer *writer, uint8_t *section_bytes) {
+  uint32_t size = writer->image->placement->code_padding[writer->section_id];
+  if (size && writer->link->env->target->fill_code)
+    writer->link->env->target->fill_code(section_bytes - size, size);
+}
+
+void contents_write(const struct contents_job *job, uint32_t first_id, uint32_t end_id,
+                    struct contents_scratch *scratch) {
+  const struct image *image = &job->tables->image;
+  uint32_t file_id = image->sections->items[first_id].file_id;
+  struct section_writer writer = {
+      .link = job, .image = image, .scratch = scratch, .file_id = file_id};
+  writer.job = (struct apply_job){
+      .bases = job->bases, .subject_value = subject_value, .report = report, .context = &writer};
+  if (file_id)
+    writer.job.table = values_of_file(image, &job->globals, file_id, &scratch->values);
+
+  const struct eh_section *frame = image->scan->frames->by_file[file_id];
+  for (uint32_t id = first_id; id < end_id; id++) {
+    if (!image->extents->is_live[id] || !(writer.job.bytes = image_bytes(image, id, job->file)))
+      continue;
+    const struct section *section = &image->sections->items[id];
+    writer.section_id = id;
+    writer.job.addr = image_addr(image, id);
+    pad_code(&writer, writer.job.bytes);
+    if (!section->data)
+      continue;
+    if (section->kind == SECTION_MERGEABLE) {
+      merge_write(image->extents, id, writer.job.bytes);
+    } else if (section->kind == SECTION_EH_FRAME) {
+      while (frame->section_id != id)
+        frame = frame->next;
+      write_eh_frame(&writer, section, frame);
+    } else {
+      write_plain(&writer, section);
+    }
+  }
+}
+
+void contents_free_scratch(struct contents_scratch *scratch) {
+  values_free_scratch(&scratch->values);
+  vec_free(&scratch->relocs);
+  vec_free(&scratch->actions);
+}

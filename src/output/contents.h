@@ -1,0 +1,28 @@
+// The second walk over the relocations: input sections are copied into the output file and
+// relocated there.
+#pragma once
+
+#include "output/values.h"
+
+// One worker's storage, reused from task to task. A zeroed one is empty.
+struct contents_scratch {
+  struct value_scratch values;
+  elf_reloc_vec relocs;
+  byte_vec actions;
+  uint8_t padding[CACHE_LINE_SIZE];
+};
+
+struct contents_job {
+  const struct env *env;
+  const struct tables *tables;
+  struct global_values globals;
+  struct apply_bases bases;
+  uint8_t *file;
+};
+
+// Writes sections `first_id` to `end_id`, which belong to one input file. Touches no other bytes
+// of the output, so calls may run concurrently.
+void contents_write(const struct contents_job *job, uint32_t first_id, uint32_t end_id,
+                    struct contents_scratch *scratch);
+
+void contents_free_scratch(struct contents_scratch *scratch);

@@ -1,0 +1,169 @@
+#include "output/headers.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "elf/encode.h"
+#include "options/options.h"
+
+#define NAMES_NAME ".shstrtab"
+
+const char *headers_entry_name(const struct env *env, const struct script *script) {
+  if (env->options->entry)
+    return env->options->entry;
+  if (script->entry)
+    return script->entry;
+  return options_is_shared(env->options) ? NULL : "_start";
+}
+
+static uint64_t find_entry(const struct env *env, const struct image *image, const char *name) {
+  if (!name)
+    return 0;
+  const struct symbol *symbol = &image->symbols->items[symbol_find(image->symbols, str_from(name))];
+  if (symbol_is_defined(symbol))
+    return image_symbol_addr(image, symbol);
+  char *end;
+  uint64_t addr = strtoull(name, &end, 0);
+  if (*name && !*end)
+    return addr;
+  addr = 0;
+  vec_each (id, &image->placement->file_order)
+    if (text_equal(image->placement->outputs[*id].name, ".text"))
+      addr = image->placement->outputs[*id].addr;
+  diag_warning(env->diag, "cannot find entry symbol %s; defaulting to 0x%" PRIx64, name, addr);
+  return addr;
+}
+
+struct headers headers_plan(const struct env *env, const struct image *image,
+                            const char *entry_name) {
+  const struct placement *placement = image->placement;
+  struct elf_format format = env->target->format;
+  struct headers headers = {.entry_addr = find_entry(env, image, entry_name),
+                            .names_offset = placement->end_offset};
+  string_table_add(&headers.names, "");
+  vec_each (id, &placement->file_order)
+    string_table_add(&headers.names, placement->outputs[*id].name);
+  string_table_add(&headers.names, NAMES_NAME);
+  headers.table_offset =
+      align_up(headers.names_offset + headers.names.bytes.count, elf_word_size(format));
+  headers.file_size =
+      headers.table_offset + (placement->file_order.count + 2) * elf_section_size(format);
+  if (!format.is_64_bit && headers.file_size > UINT32_MAX)
+    diag_error(env->diag,
+               "the output would pass 4 GiB, which a 32-bit ELF file cannot; strip it with -S");
+  return headers;
+}
+
+static uint32_t index_of(const struct image *image, uint32_t section_id) {
+  return placement_output(image->placement, section_id)->index;
+}
+
+// The sh_link and sh_info that a section's type calls for.
+static void link_section(const struct tables *tables, const struct output_section *output,
+                         struct elf_section *header) {
+  const struct image *image = &tables->image;
+  switch (output->type) {
+  case SHT_SYMTAB:
+    header->link = index_of(image, SYNTHETIC_STRTAB);
+    header->info = tables->symtab.first_global;
+    break;
+  case SHT_SYMTAB_SHNDX:
+    header->link = index_of(image, SYNTHETIC_SYMTAB);
+    break;
+  case SHT_DYNSYM:
+  case SHT_DYNAMIC:
+  case SHT_GNU_verdef:
+  case SHT_GNU_verneed:
+    header->link = index_of(image, SYNTHETIC_DYNSTR);
+    header->info = output->type == SHT_GNU_verdef    ? tables->versions.definition_count
+                   : output->type == SHT_GNU_verneed ? tables->versions.library_count
+                                                     : output->type == SHT_DYNSYM;
+    break;
+  case SHT_REL:
+  case SHT_RELA:
+  case SHT_HASH:
+  case SHT_GNU_HASH:
+  case SHT_GNU_versym:
+    header->link = index_of(image, SYNTHETIC_DYNSYM);
+    if (output->member_count && output->members[0] == SYNTHETIC_PLT_RELOCS) {
+      header->info = index_of(image, SYNTHETIC_PLT_SLOTS);
+      header->flags |= header->info ? SHF_INFO_LINK : 0;
+    }
+    break;
+  default:
+    for (uint32_t i = 0;
+         (output->flags & SHF_LINK_ORDER) && !header->link && i < output->member_count; i++)
+      header->link = index_of(image, image->sections->items[output->members[i]].linked_id);
+  }
+}
+
+// A count or index that does not fit the ELF header goes into section 0.
+static void write_section_table(const struct env *env, const struct tables *tables,
+                                const struct headers *headers, uint8_t *out) {
+  const struct placement *placement = tables->image.placement;
+  struct elf_format format = env->target->format;
+  uint32_t names_index = (uint32_t)placement->file_order.count + 1;
+  out = elf_encode_section(
+      format, out,
+      &(struct elf_section){
+          .size = names_index + 1 >= SHN_LORESERVE ? names_index + 1 : 0,
+          .link = names_index >= SHN_LORESERVE ? names_index : 0,
+          .info = placement->segments.count >= PN_XNUM ? (uint32_t)placement->segments.count : 0});
+  vec_each (id, &placement->file_order) {
+    const struct output_section *output = &placement->outputs[*id];
+    struct elf_section header = {.name = string_table_offset(&headers->names, output->name),
+                                 .type = output->type,
+                                 .flags = output->flags,
+                                 .addr = output->addr,
+                                 .offset = output->file_offset,
+                                 .size = output->size,
+                                 .alignment = output->alignment,
+                                 .entry_size = output->entry_size};
+    link_section(tables, output, &header);
+    out = elf_encode_section(format, out, &header);
+  }
+  elf_encode_section(format, out,
+                     &(struct elf_section){.name = string_table_offset(&headers->names, NAMES_NAME),
+                                           .type = SHT_STRTAB,
+                                           .offset = headers->names_offset,
+                                           .size = headers->names.bytes.count,
+                                           .alignment = 1});
+}
+
+// Tools know GNU's symbol types only in a file that says that it has them.
+static uint8_t os_abi_of(const struct tables *tables) {
+  if (tables->identity.merged.os_abi)
+    return tables->identity.merged.os_abi;
+  return tables->symtab.has_gnu_symbols || tables->plt.ifuncs.count ? ELFOSABI_GNU : ELFOSABI_NONE;
+}
+
+void headers_write(const struct env *env, const struct tables *tables,
+                   const struct headers *headers, uint8_t *file) {
+  const struct placement *placement = tables->image.placement;
+  const struct output_identity *identity = &tables->identity.merged;
+  struct elf_format format = env->target->format;
+  size_t section_count = placement->file_order.count + 2, segment_count = placement->segments.count;
+  struct elf_header header = {
+      .ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, format.is_64_bit ? ELFCLASS64 : ELFCLASS32,
+                format.is_big_endian ? ELFDATA2MSB : ELFDATA2LSB, EV_CURRENT, os_abi_of(tables),
+                identity->abi_version},
+      .type = options_is_pic(env->options) ? ET_DYN : ET_EXEC,
+      .machine = env->target->machine,
+      .version = EV_CURRENT,
+      .entry = headers->entry_addr,
+      .segment_table_offset = segment_count ? elf_header_size(format) : 0,
+      .section_table_offset = headers->table_offset,
+      .flags = identity->flags,
+      .header_size = (uint16_t)elf_header_size(format),
+      .segment_entry_size = (uint16_t)elf_segment_size(format),
+      .segment_count = (uint16_t)min_u64(segment_count, PN_XNUM),
+      .section_entry_size = (uint16_t)elf_section_size(format),
+      .section_count = section_count < SHN_LORESERVE ? (uint16_t)section_count : 0,
+      .names_index = section_count <= SHN_LORESERVE ? (uint16_t)(section_count - 1) : SHN_XINDEX,
+  };
+  uint8_t *out = elf_encode_header(format, file, &header);
+  vec_each (segment, &placement->segments)
+    out = elf_encode_segment(format, out, segment);
+  memcpy(file + headers->names_offset, headers->names.bytes.items, headers->names.bytes.count);
+  write_section_table(env, tables, headers, file + headers->table_offset);
+}

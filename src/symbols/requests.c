@@ -1,0 +1,27 @@
+#include "symbols/requests.h"
+
+#include <ctype.h>
+
+#include "options/options.h"
+
+struct symbol_requests requests_of_options(const struct env *env, const struct script *script,
+                                           const char *entry_name) {
+  struct symbol_requests requests = {0};
+  const text_vec *const lists[] = {&env->options->undefined_symbols,
+                                   &env->options->required_symbols, &script->extern_symbols};
+  for (size_t i = 0; i < COUNT_OF(lists); i++)
+    vec_each (name, lists[i])
+      vec_push(&requests.references, *name);
+  if (entry_name && !isdigit((unsigned char)*entry_name))
+    vec_push(&requests.references, entry_name);
+  return requests;
+}
+
+void requests_check_required(const struct env *env, const struct symbol_table *symbols) {
+  vec_each (name, &env->options->required_symbols)
+    if (symbols->items[symbol_find(symbols, str_from(*name))].kind <= SYMBOL_UNDEFINED)
+      diag_error(env->diag,
+                 "undefined symbol: %s\n  required by --require-defined\n"
+                 "  add the object or library that defines it",
+                 symbol_describe_name(env, str_from(*name)));
+}

@@ -1,0 +1,110 @@
+#include "synth/copies.h"
+
+#include "input/section_table.h"
+#include "input/shared_library.h"
+
+// Stricter alignments than this come from the address alone, by chance.
+enum { ALIGN_LIMIT_LOG2 = 21 };
+
+// A library's variables by address, so that all the names of one are found together.
+static keyed_id_vec index_variables(const struct input_file *file) {
+  keyed_id_vec variables = {0};
+  for (uint32_t index = file->first_global; index < file->symbol_count; index++) {
+    const struct elf_symbol *record = &file->symbols[index];
+    unsigned type = elf_symbol_type(record);
+    if (input_file_symbol_section(file, index) && (type == STT_OBJECT || type == STT_NOTYPE))
+      vec_push(&variables, (struct keyed_id){record->value, index});
+  }
+  sort_by_key(variables.items, variables.count);
+  return variables;
+}
+
+static const struct keyed_id *first_at(const keyed_id_vec *variables, uint64_t addr) {
+  size_t low = 0;
+  for (size_t high = variables->count; low < high;) {
+    size_t middle = low + (high - low) / 2;
+    if (variables->items[middle].key < addr)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return variables->items + low;
+}
+
+static void move_to_copy(struct symbol *symbol, const struct elf_symbol *record,
+                         uint32_t section_id, uint64_t offset) {
+  symbol->kind = SYMBOL_IN_SECTION;
+  symbol->section_id = section_id;
+  symbol->value = offset;
+  symbol->binding = (uint8_t)elf_symbol_binding(record);
+  symbol->flags = (symbol->flags & ~SYMBOL_IS_PREEMPTIBLE) | SYMBOL_IS_EXPORTED | SYMBOL_IN_OBJECT;
+}
+
+static bool check_copy(const struct env *env, const struct symbol_table *symbols, uint32_t id) {
+  const struct input_file *file = symbols->sections->inputs.items[symbols->items[id].file_id];
+  const struct elf_symbol *record = symbol_record(symbols, id);
+  if (record->size >> SECTION_SIZE_LIMIT_LOG2)
+    return input_file_damaged(env, file, "symbol %s has an impossible size",
+                              symbol_describe(env, symbols, id));
+  if (elf_symbol_visibility(record) != STV_PROTECTED && env->target->dynamic.copy)
+    return true;
+  diag_error(env->diag,
+             "%s: cannot make a copy relocation for the protected symbol '%s', since the library "
+             "would go on using its own; recompile the code that refers to it with -fPIC",
+             file->name, symbol_describe(env, symbols, id));
+  return false;
+}
+
+static void make_copy(const struct image *image, struct symbol_table *symbols, uint32_t id,
+                      const keyed_id_vec *variables) {
+  uint32_t file_id = symbols->items[id].file_id;
+  const struct input_file *file = symbols->sections->inputs.items[file_id];
+  const struct elf_symbol *record = symbol_record(symbols, id);
+  uint64_t alignments = record->value | UINT64_C(1) << ALIGN_LIMIT_LOG2;
+  if (record->section_index < file->section_count)
+    alignments |= max_u64(file->sections[record->section_index].alignment, 1);
+  unsigned align_log2 = (unsigned)__builtin_ctzll(alignments);
+
+  enum synthetic_id section_id =
+      shared_library_is_read_only(file, record->value) ? SYNTHETIC_COPIES_RELRO : SYNTHETIC_COPIES;
+  uint64_t offset = align_up(image->extents->sizes[section_id], UINT64_C(1) << align_log2);
+  uint64_t size = max_u64(record->size, 1);
+  move_to_copy(&symbols->items[id], record, section_id, offset);
+  for (const struct keyed_id *alias = first_at(variables, record->value);
+       alias < variables->items + variables->count && alias->key == record->value; alias++) {
+    struct symbol *symbol =
+        &symbols->items[symbols->global_ids[file_id][alias->id - file->first_global]];
+    if (symbol->kind == SYMBOL_IMPORTED && symbol->file_id == file_id &&
+        symbol->index == alias->id) {
+      move_to_copy(symbol, &file->symbols[alias->id], section_id, offset);
+      size = max_u64(size, min_u64(file->symbols[alias->id].size, UINT32_MAX));
+    }
+  }
+  image_set_size(image, section_id, offset + size);
+  uint8_t *section_align_log2 = &image->extents->align_log2[section_id];
+  *section_align_log2 = (uint8_t)max_u64(*section_align_log2, align_log2);
+}
+
+// `needy` is in file order, so each library is indexed once.
+id_vec copies_plan(const struct env *env, const struct image *image, struct symbol_table *symbols,
+                   const id_vec *needy) {
+  id_vec copied = {0};
+  keyed_id_vec variables = {0};
+  uint32_t indexed_file_id = 0;
+  vec_each (id, needy) {
+    const struct symbol *symbol = &symbols->items[*id];
+    if (!(image->scan->needs[*id] & NEED_COPY) || symbol->kind != SYMBOL_IMPORTED ||
+        !check_copy(env, symbols, *id))
+      continue;
+    if (symbol->file_id != indexed_file_id) {
+      vec_free(&variables);
+      indexed_file_id = symbol->file_id;
+      variables = index_variables(symbols->sections->inputs.items[indexed_file_id]);
+      vec_reserve(&variables, 1);
+    }
+    make_copy(image, symbols, *id, &variables);
+    vec_push(&copied, *id);
+  }
+  vec_free(&variables);
+  return copied;
+}

@@ -1,0 +1,171 @@
+#include "synth/dynamic.h"
+
+#include <assert.h>
+
+#include "input/shared_library.h"
+#include "options/options.h"
+
+static void add(dynamic_entry_vec *entries, uint64_t tag, uint64_t value) {
+  vec_push(entries, (struct dynamic_entry){tag, value});
+}
+
+static void add_unless_zero(dynamic_entry_vec *entries, uint64_t tag, uint64_t value) {
+  if (value)
+    add(entries, tag, value);
+}
+
+static void add_joined(const struct env *env, dynamic_entry_vec *entries, uint64_t tag,
+                       const text_vec *parts, struct string_table *strings) {
+  if (!parts->count)
+    return;
+  size_t size = 0;
+  vec_each (part, parts)
+    size += strlen(*part) + 1;
+  char *joined = arena_array(env->arena, char, size), *end = joined;
+  vec_each (part, parts) {
+    if (part != parts->items)
+      *end++ = ':';
+    end = stpcpy(end, *part);
+  }
+  add(entries, tag, string_table_add(strings, joined));
+}
+
+static void add_names(const struct env *env, const struct image *image, dynamic_entry_vec *entries,
+                      struct string_table *strings) {
+  const struct options *options = env->options;
+  vec_each (file_id, &image->exports->needed)
+    add(entries, DT_NEEDED,
+        string_table_add(strings, image->sections->inputs.items[*file_id]->library->soname));
+  if (options->soname)
+    add(entries, DT_SONAME, string_table_add(strings, options->soname));
+  vec_each (name, &options->filters)
+    add(entries, DT_FILTER, string_table_add(strings, *name));
+  vec_each (name, &options->auxiliary_filters)
+    add(entries, DT_AUXILIARY, string_table_add(strings, *name));
+  add_joined(env, entries, options->uses_runpath ? DT_RUNPATH : DT_RPATH, &options->rpaths,
+             strings);
+  add_joined(env, entries, DT_AUDIT, &options->audits, strings);
+  add_joined(env, entries, DT_DEPAUDIT, &options->dependency_audits, strings);
+}
+
+// Such a library needs room beside the executable's own block, and may fail to dlopen.
+static bool uses_static_tls(const struct env *env, const struct got *got) {
+  vec_each (word, &got->words)
+    if (word->reloc_type && word->reloc_type == env->target->dynamic.tls_tp_offset)
+      return options_is_shared(env->options);
+  return false;
+}
+
+struct dynamic dynamic_plan(const struct env *env, const struct image *image, struct dynsym *dynsym,
+                            const struct version_tables *versions,
+                            const struct dynamic_relocs *relocs) {
+  const struct options *options = env->options;
+  struct dynamic dynamic = {0};
+  dynamic_entry_vec *entries = &dynamic.fixed;
+  add_names(env, image, entries, &dynsym->strings);
+
+  bool is_symbolic = options_is_shared(options) && options->symbolic == SYMBOLIC_ALL &&
+                     !options->dynamic_lists.count && !options->exported_patterns.count;
+  add_unless_zero(entries, DT_FLAGS,
+                  options->dynamic_flags | (is_symbolic ? DF_SYMBOLIC : 0) |
+                      (image->scan->has_text_relocs ? DF_TEXTREL : 0) |
+                      (uses_static_tls(env, relocs->sources.got) ? DF_STATIC_TLS : 0));
+  add_unless_zero(entries, DT_FLAGS_1,
+                  options->dynamic_flags_1 | (options->output_kind == OUTPUT_PIE ? DF_1_PIE : 0));
+  if (image->scan->has_text_relocs)
+    add(entries, DT_TEXTREL, 0);
+  if (!options_is_shared(options))
+    add(entries, DT_DEBUG, 0);
+  add_unless_zero(entries, env->target->has_addends ? DT_RELACOUNT : DT_RELCOUNT,
+                  dynamic_relocs_count(relocs, DYNAMIC_RELATIVE));
+  add_unless_zero(entries, DT_VERDEFNUM, versions->definition_count);
+  add_unless_zero(entries, DT_VERNEEDNUM, versions->library_count);
+  image_set_size(image, SYNTHETIC_DYNAMIC, 1);
+  return dynamic;
+}
+
+// `size_tag` may be DT_NULL. Returns whether the table is there.
+static bool add_table(const struct image *image, dynamic_entry_vec *entries, enum synthetic_id id,
+                      uint64_t addr_tag, uint64_t size_tag) {
+  if (!image_has(image, id))
+    return false;
+  add(entries, addr_tag, image_addr(image, id));
+  if (size_tag != DT_NULL)
+    add(entries, size_tag, image->extents->sizes[id]);
+  return true;
+}
+
+static void add_array(const struct image *image, dynamic_entry_vec *entries, uint32_t type,
+                      uint64_t addr_tag, uint64_t size_tag) {
+  vec_each (id, &image->placement->file_order) {
+    const struct output_section *output = &image->placement->outputs[*id];
+    if (output->type == type) {
+      add(entries, addr_tag, output->addr);
+      add(entries, size_tag, output->size);
+      return;
+    }
+  }
+}
+
+static void add_function(const struct image *image, dynamic_entry_vec *entries, uint64_t tag,
+                         const char *name) {
+  const struct symbol *symbol = &image->symbols->items[symbol_find(image->symbols, str_from(name))];
+  if (image_holds(image, symbol))
+    add(entries, tag, image_symbol_addr(image, symbol));
+}
+
+static dynamic_entry_vec list_entries(const struct env *env, const struct image *image,
+                                      const struct dynamic *dynamic) {
+  struct elf_format format = env->target->format;
+  bool is_rela = env->target->has_addends;
+  dynamic_entry_vec entries = {0};
+  vec_each (entry, &dynamic->fixed)
+    vec_push(&entries, *entry);
+  add_function(image, &entries, DT_INIT, env->options->init_symbol);
+  add_function(image, &entries, DT_FINI, env->options->fini_symbol);
+  add_array(image, &entries, SHT_PREINIT_ARRAY, DT_PREINIT_ARRAY, DT_PREINIT_ARRAYSZ);
+  add_array(image, &entries, SHT_INIT_ARRAY, DT_INIT_ARRAY, DT_INIT_ARRAYSZ);
+  add_array(image, &entries, SHT_FINI_ARRAY, DT_FINI_ARRAY, DT_FINI_ARRAYSZ);
+  add_table(image, &entries, SYNTHETIC_SYSV_HASH, DT_HASH, DT_NULL);
+  add_table(image, &entries, SYNTHETIC_GNU_HASH, DT_GNU_HASH, DT_NULL);
+  add_table(image, &entries, SYNTHETIC_DYNSTR, DT_STRTAB, DT_STRSZ);
+  if (add_table(image, &entries, SYNTHETIC_DYNSYM, DT_SYMTAB, DT_NULL))
+    add(&entries, DT_SYMENT, elf_symbol_size(format));
+  add_table(image, &entries, SYNTHETIC_VERSYM, DT_VERSYM, DT_NULL);
+  add_table(image, &entries, SYNTHETIC_VERDEF, DT_VERDEF, DT_NULL);
+  add_table(image, &entries, SYNTHETIC_VERNEED, DT_VERNEED, DT_NULL);
+  if (add_table(image, &entries, SYNTHETIC_DYNAMIC_RELOCS, is_rela ? DT_RELA : DT_REL,
+                is_rela ? DT_RELASZ : DT_RELSZ))
+    add(&entries, is_rela ? DT_RELAENT : DT_RELENT, elf_reloc_size(format, is_rela));
+  if (add_table(image, &entries, SYNTHETIC_RELR, DT_RELR, DT_RELRSZ))
+    add(&entries, DT_RELRENT, elf_word_size(format));
+  if (add_table(image, &entries, SYNTHETIC_PLT_RELOCS, DT_JMPREL, DT_PLTRELSZ))
+    add(&entries, DT_PLTREL, is_rela ? DT_RELA : DT_REL);
+  add_table(image, &entries, SYNTHETIC_PLT_SLOTS, DT_PLTGOT, DT_NULL);
+  add(&entries, DT_NULL, 0);
+  return entries;
+}
+
+static uint64_t size_of(const struct env *env, const dynamic_entry_vec *entries) {
+  return entries->count * 2 * elf_word_size(env->target->format);
+}
+
+void dynamic_set_size(const struct env *env, const struct image *image,
+                      const struct dynamic *dynamic) {
+  dynamic_entry_vec entries = list_entries(env, image, dynamic);
+  image_set_size(image, SYNTHETIC_DYNAMIC, size_of(env, &entries));
+  vec_free(&entries);
+}
+
+void dynamic_write(const struct env *env, const struct image *image, const struct dynamic *dynamic,
+                   uint8_t *file) {
+  uint8_t *out = image_bytes(image, SYNTHETIC_DYNAMIC, file);
+  if (!out)
+    return;
+  struct elf_format format = env->target->format;
+  dynamic_entry_vec entries = list_entries(env, image, dynamic);
+  assert(size_of(env, &entries) == image->extents->sizes[SYNTHETIC_DYNAMIC]);
+  vec_each (entry, &entries)
+    out = elf_write_word(format, elf_write_word(format, out, entry->tag), entry->value);
+  vec_free(&entries);
+}

@@ -1,0 +1,46 @@
+// What the loader must patch, apart from the PLT's slots: words in input sections, GOT words and
+// copies. Relative relocations come first, then the others by symbol, so that lookups are cached.
+#pragma once
+
+#include "synth/got.h"
+#include "synth/relr.h"
+
+enum dynamic_class {
+  DYNAMIC_PACKED, // Relative, and in the RELR table.
+  DYNAMIC_RELATIVE,
+  DYNAMIC_OTHER,
+  DYNAMIC_CLASS_COUNT,
+};
+
+struct dynamic_counts {
+  size_t of[DYNAMIC_CLASS_COUNT];
+};
+
+struct dynamic_sources {
+  const struct image *image;
+  const struct got *got;
+  const struct plt *plt;
+  const id_vec *copies;
+  const uint32_t *dynsym_indices; // By symbol id.
+};
+
+struct dynamic_relocs {
+  struct dynamic_sources sources;
+  size_t task_count;             // Runs of section ids, and last the GOT and the copies.
+  struct dynamic_counts *starts; // By task, and then the totals.
+  word_vec relr;
+};
+
+struct dynamic_relocs dynamic_relocs_plan(const struct env *env, struct dynamic_sources sources);
+
+static inline size_t dynamic_relocs_count(const struct dynamic_relocs *relocs,
+                                          enum dynamic_class class) {
+  return relocs->starts[relocs->task_count].of[class];
+}
+
+// Encodes the RELR table for the present addresses. Returns whether it grew.
+bool dynamic_relocs_refit(const struct env *env, struct dynamic_relocs *relocs);
+
+// Uses the pool.
+void dynamic_relocs_write(const struct env *env, const struct dynamic_relocs *relocs,
+                          uint8_t *file);

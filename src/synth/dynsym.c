@@ -1,0 +1,129 @@
+#include "synth/dynsym.h"
+
+#include "elf/encode.h"
+#include "options/options.h"
+#include "synth/hash_tables.h"
+
+enum { SYMBOLS_PER_TASK = 1024, SYMBOLS_PER_BUCKET = 4, PREFETCH_DISTANCE = 8 };
+
+struct choosing {
+  const struct env *env;
+  const struct image *image;
+  id_vec ids;
+  struct dynamic_symbol *items;
+};
+
+// An import that only collected code uses is left out, or it would have to exist at run time.
+static bool is_dynamic(const void *context, uint32_t id) {
+  const struct choosing *choosing = context;
+  const struct options *options = choosing->env->options;
+  const struct symbol *symbol = &choosing->image->symbols->items[id];
+  if (symbol->flags & SYMBOL_IS_EXPORTED)
+    return image_holds(choosing->image, symbol);
+  if (!(symbol->flags & SYMBOL_IS_PREEMPTIBLE) || !(symbol->flags & SYMBOL_IN_OBJECT))
+    return false;
+  if (choosing->image->scan->needs[id])
+    return true;
+  return (!options->collects_garbage || (symbol->flags & SYMBOL_IS_ROOT)) &&
+         (symbol->kind == SYMBOL_IMPORTED || options_is_shared(options));
+}
+
+static void hash_names(void *context, size_t begin, size_t end, unsigned worker) {
+  (void)worker;
+  const struct choosing *choosing = context;
+  for (size_t i = begin; i < end; i++) {
+    uint32_t id = choosing->ids.items[i];
+    struct str name = symbol_name_without_version(symbol_name(choosing->image->symbols, id));
+    choosing->items[i] = (struct dynamic_symbol){name, id, hash_tables_gnu_hash(name)};
+  }
+}
+
+// Other modules must find the PLT entry that stands for a function.
+static bool is_findable(const struct image *image, uint32_t id) {
+  return symbol_is_defined(&image->symbols->items[id]) ||
+         (image->scan->needs[id] & NEED_CANONICAL_PLT);
+}
+
+struct dynsym dynsym_plan(const struct env *env, const struct image *image) {
+  struct choosing choosing = {.env = env, .image = image};
+  choosing.ids = symbol_select(env, image->symbols, is_dynamic, &choosing);
+  uint32_t count = (uint32_t)choosing.ids.count;
+  choosing.items = arena_array(env->arena, struct dynamic_symbol, count);
+  pool_for_ranges(env->pool, count, SYMBOLS_PER_TASK, hash_names, &choosing);
+
+  struct dynsym dynsym = {.items = arena_array(env->arena, struct dynamic_symbol, count + 1),
+                          .count = count + 1,
+                          .first_findable = 1,
+                          .indices = arena_array(env->arena, uint32_t, image->symbols->count)};
+  struct keyed_id *order = arena_array(env->arena, struct keyed_id, count);
+  for (uint32_t i = 0; i < count; i++) {
+    order[i] = (struct keyed_id){is_findable(image, choosing.ids.items[i]), i};
+    dynsym.first_findable += !order[i].key;
+  }
+  dynsym.bucket_count = (dynsym.count - dynsym.first_findable) / SYMBOLS_PER_BUCKET + 1;
+  for (uint32_t i = 0; i < count; i++)
+    order[i].key += order[i].key ? choosing.items[i].hash % dynsym.bucket_count : 0;
+  sort_by_key(order, count);
+  for (uint32_t i = 0; i < count; i++) {
+    dynsym.items[i + 1] = choosing.items[order[i].id];
+    dynsym.indices[dynsym.items[i + 1].symbol_id] = i + 1;
+    dynsym.names_size += dynsym.items[i + 1].name.size + 1;
+  }
+  vec_free(&choosing.ids);
+  string_table_add(&dynsym.strings, "");
+  image_set_size(image, SYNTHETIC_DYNSYM,
+                 (uint64_t)dynsym.count * elf_symbol_size(env->target->format));
+  return dynsym;
+}
+
+void dynsym_size_strings(const struct env *env, const struct image *image,
+                         const struct dynsym *dynsym) {
+  uint64_t size = dynsym->strings.bytes.count + dynsym->names_size;
+  if (size > UINT32_MAX)
+    diag_error(env->diag, "the exported names come to more than 4 GiB; export fewer");
+  image_set_size(image, SYNTHETIC_DYNSTR, size);
+}
+
+static struct elf_symbol record_of(const struct image *image, const struct plt *plt, uint32_t id) {
+  const struct symbol *symbol = &image->symbols->items[id];
+  struct elf_symbol record =
+      image_symbol_entry(image, symbol, symbol_record(image->symbols, id)).record;
+  // There is no table of large indices here, and a loader only asks whether it is defined.
+  if (record.section_index == SHN_XINDEX)
+    record.section_index = 1;
+  if (!(image->scan->needs[id] & NEED_CANONICAL_PLT))
+    return record;
+  // As an IFUNC, the entry would be called as if it were the resolver.
+  record.value = plt_entry_addr(image, plt, id);
+  record.info = ELF64_ST_INFO(symbol->binding, STT_FUNC);
+  record.size = 0;
+  if (symbol_is_defined(symbol))
+    record.section_index =
+        (uint16_t)placement_output(image->placement, plt_entry_section(image, plt, id))->index;
+  return record;
+}
+
+void dynsym_write(const struct env *env, const struct image *image, const struct dynsym *dynsym,
+                  const struct plt *plt, uint8_t *file) {
+  uint8_t *strings = image_bytes(image, SYNTHETIC_DYNSTR, file);
+  uint8_t *out = image_bytes(image, SYNTHETIC_DYNSYM, file);
+  if (strings)
+    memcpy(strings, dynsym->strings.bytes.items, dynsym->strings.bytes.count);
+  if (!out)
+    return;
+  out += elf_symbol_size(env->target->format);
+  size_t name_offset = dynsym->strings.bytes.count;
+  for (uint32_t index = 1; index < dynsym->count; index++) {
+    const struct dynamic_symbol *item = &dynsym->items[index];
+    if (index + PREFETCH_DISTANCE < dynsym->count) {
+      __builtin_prefetch(item[PREFETCH_DISTANCE].name.data);
+      __builtin_prefetch(&image->symbols->items[item[PREFETCH_DISTANCE].symbol_id]);
+    }
+    struct elf_symbol record = record_of(image, plt, item->symbol_id);
+    record.name = (uint32_t)name_offset;
+    out = elf_encode_symbol(env->target->format, out, &record);
+    if (strings)
+      memcpy(strings + name_offset, item->name.data, item->name.size);
+    name_offset += item->name.size + 1;
+  }
+}

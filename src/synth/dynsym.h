@@ -1,0 +1,30 @@
+// .dynsym and .dynstr. The symbols that a lookup can find come last, in the order of their GNU hash
+// buckets, as that table demands.
+#pragma once
+
+#include "synth/plt.h"
+#include "synth/string_table.h"
+
+struct dynamic_symbol {
+  struct str name; // Without a version.
+  uint32_t symbol_id;
+  uint32_t hash;
+};
+
+struct dynsym {
+  struct dynamic_symbol *items; // By index; the first is the null symbol.
+  uint32_t count, first_findable;
+  uint32_t bucket_count;
+  uint32_t *indices; // By symbol id.
+  uint64_t names_size;
+  struct string_table strings; // All that .dynstr holds ahead of the symbols' names.
+};
+
+struct dynsym dynsym_plan(const struct env *env, const struct image *image);
+
+// Once nothing more will be added to `strings`.
+void dynsym_size_strings(const struct env *env, const struct image *image,
+                         const struct dynsym *dynsym);
+
+void dynsym_write(const struct env *env, const struct image *image, const struct dynsym *dynsym,
+                  const struct plt *plt, uint8_t *file);

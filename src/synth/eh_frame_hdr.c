@@ -1,0 +1,61 @@
+#include "synth/eh_frame_hdr.h"
+
+#include "options/options.h"
+
+enum { HEADER_SIZE = 12, ENTRY_SIZE = 8 };
+
+// The version, and the DW_EH_PE encodings of the pointer to .eh_frame (pcrel, sdata4), the count
+// (udata4) and the entries (datarel, sdata4).
+static const uint8_t preamble[] = {1, 0x1b, 0x03, 0x3b};
+
+void eh_frame_hdr_plan(const struct env *env, const struct image *image) {
+  const struct eh_frames *frames = image->scan->frames;
+  if (env->options->has_eh_frame_hdr && frames->last_id)
+    image_set_size(image, SYNTHETIC_EH_FRAME_HDR,
+                   HEADER_SIZE + frames->kept_fde_count * ENTRY_SIZE);
+}
+
+// Keys are biased so that they sort as the signed offsets that they stand for.
+#define KEY_BIAS (UINT64_C(1) << 31)
+
+static bool list_section(const struct image *image, const struct eh_section *frame, uint64_t base,
+                         struct keyed_id **next) {
+  bool fits = true;
+  for (uint32_t number = 0; number < frame->record_count; number++) {
+    const struct eh_record *record = &frame->records[number];
+    if (record->kind != RECORD_FDE || !record->is_kept)
+      continue;
+    uint64_t function = placement_addr(image->placement, image->extents, record->function_id,
+                                       record->function_offset) -
+                        base;
+    uint64_t fde = image_addr(image, frame->section_id) + frame->homes[number].offset - base;
+    fits &= fits_signed(function, 32) && fits_signed(fde, 32);
+    *(*next)++ = (struct keyed_id){function + KEY_BIAS, (uint32_t)fde};
+  }
+  return fits;
+}
+
+void eh_frame_hdr_write(const struct env *env, const struct image *image, uint8_t *file) {
+  uint8_t *out = image_bytes(image, SYNTHETIC_EH_FRAME_HDR, file);
+  if (!out)
+    return;
+  struct elf_format format = env->target->format;
+  const struct eh_frames *frames = image->scan->frames;
+  uint64_t base = image_addr(image, SYNTHETIC_EH_FRAME_HDR);
+  struct keyed_id *entries = arena_array(env->arena, struct keyed_id, frames->kept_fde_count);
+  struct keyed_id *end = entries;
+  bool fits = true;
+  for (uint32_t file_id = 0; file_id < image->sections->inputs.count; file_id++)
+    for (const struct eh_section *frame = frames->by_file[file_id]; frame; frame = frame->next)
+      fits &= list_section(image, frame, base, &end);
+  if (!fits && format.is_64_bit)
+    diag_error(env->diag, "code lies more than 2 GiB from .eh_frame_hdr; pass --no-eh-frame-hdr");
+  sort_by_key(entries, frames->kept_fde_count);
+
+  uint64_t eh_frame_addr = placement_output(image->placement, frames->last_id)->addr;
+  out = mempcpy(out, preamble, sizeof preamble);
+  out = elf_write32(format, out, eh_frame_addr - (base + sizeof preamble));
+  out = elf_write32(format, out, frames->kept_fde_count);
+  for (const struct keyed_id *entry = entries; entry < end; entry++)
+    out = elf_write32(format, elf_write32(format, out, entry->key - KEY_BIAS), entry->id);
+}

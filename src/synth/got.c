@@ -1,0 +1,139 @@
+#include "synth/got.h"
+
+#include "options/options.h"
+
+enum {
+  ONE_WORD_NEEDS = NEED_GOT | NEED_GOT_TP_OFFSET | NEED_GOT_DTP_OFFSET,
+  TWO_WORD_NEEDS = NEED_GOT_TLS_INDEX | NEED_GOT_TLS_DESC,
+};
+
+struct planner {
+  const struct env *env;
+  const struct dynamic_reloc_types *types;
+  struct got *got;
+  uint32_t symbol_id;
+  bool is_preemptible, is_shared;
+};
+
+static void add_own(const struct planner *planner, enum got_value value, uint32_t reloc_type) {
+  vec_push(&planner->got->words, (struct got_word){planner->symbol_id, reloc_type, value, false});
+}
+
+// The loader's word for a preemptible symbol, and otherwise ours.
+static void add(const struct planner *planner, uint32_t symbolic_type, enum got_value value,
+                uint32_t own_type) {
+  if (planner->is_preemptible)
+    vec_push(&planner->got->words,
+             (struct got_word){planner->symbol_id, symbolic_type, GOT_ZERO, true});
+  else
+    add_own(planner, value, own_type);
+}
+
+static void add_module(const struct planner *planner) {
+  uint32_t type = planner->types->tls_module;
+  add(planner, type, planner->is_shared ? GOT_ZERO : GOT_MAIN_MODULE,
+      planner->is_shared ? type : 0);
+}
+
+static void add_words(const struct planner *planner, const struct symbol *symbol, unsigned needs) {
+  const struct dynamic_reloc_types *types = planner->types;
+  bool moves = options_is_pic(planner->env->options) &&
+               (symbol->kind == SYMBOL_IN_SECTION || symbol->kind == SYMBOL_ASSIGNED);
+  if (needs & NEED_GOT)
+    add(planner, types->got_slot, GOT_ADDR, moves ? types->relative : 0);
+  if (needs & NEED_GOT_TP_OFFSET)
+    add(planner, types->tls_tp_offset, planner->is_shared ? GOT_BLOCK_OFFSET : GOT_TP_OFFSET,
+        planner->is_shared ? types->tls_tp_offset : 0);
+  if (needs & NEED_GOT_DTP_OFFSET)
+    add(planner, types->tls_dtp_offset, GOT_DTP_OFFSET, 0);
+  if (needs & NEED_GOT_TLS_INDEX) {
+    add_module(planner);
+    add(planner, types->tls_dtp_offset, GOT_DTP_OFFSET, 0);
+  }
+  if (needs & NEED_GOT_TLS_DESC) {
+    // Without an addend of its own, the relocation reads it from the second word.
+    add(planner, types->tls_descriptor, GOT_BLOCK_OFFSET, types->tls_descriptor);
+    bool holds_addend = !planner->env->target->has_addends && !planner->is_preemptible;
+    add_own(planner, holds_addend ? GOT_BLOCK_OFFSET : GOT_ZERO, 0);
+  }
+}
+
+struct got got_plan(const struct env *env, const struct image *image, const id_vec *needy,
+                    bool is_kept) {
+  struct got got = {.first_words = arena_array(env->arena, uint32_t, image->symbols->count)};
+  struct planner planner = {.env = env,
+                            .types = &env->target->dynamic,
+                            .got = &got,
+                            .is_shared = options_is_shared(env->options)};
+  for (uint32_t i = 0; i < env->target->reserved_got_count; i++)
+    add_own(&planner, i == 0 ? GOT_DYNAMIC_ADDR : GOT_ZERO, 0);
+  if (image->scan->needs_tls_module) {
+    got.module_word = (uint32_t)got.words.count;
+    add_module(&planner);
+    add_own(&planner, GOT_ZERO, 0);
+  }
+  vec_each (id, needy) {
+    const struct symbol *symbol = &image->symbols->items[*id];
+    unsigned needs = image->scan->needs[*id];
+    if ((needs & NEED_GOT_TLS_DESC) && !image->exports->is_dynamic)
+      diag_error(env->diag,
+                 "a TLS descriptor for '%s' cannot be rewritten, and a static executable has no "
+                 "loader to fill it; compile with another -mtls-dialect",
+                 symbol_describe(env, image->symbols, *id));
+    planner.symbol_id = *id;
+    planner.is_preemptible = symbol->flags & SYMBOL_IS_PREEMPTIBLE;
+    got.first_words[*id] = (uint32_t)got.words.count;
+    add_words(&planner, symbol, needs);
+  }
+  if (!is_kept && got.words.count == env->target->reserved_got_count)
+    got.words.count = 0;
+  image_set_size(image, SYNTHETIC_GOT, got.words.count * elf_word_size(env->target->format));
+  return got;
+}
+
+uint64_t got_slot_addr(const struct env *env, const struct image *image, const struct got *got,
+                       uint32_t symbol_id, enum symbol_need need) {
+  unsigned earlier = image->scan->needs[symbol_id] & (need - 1U);
+  size_t skipped = !earlier ? 0
+                            : (size_t)__builtin_popcount(earlier & ONE_WORD_NEEDS) +
+                                  2 * (size_t)__builtin_popcount(earlier & TWO_WORD_NEEDS);
+  return got_word_addr(env, image, got->first_words[symbol_id] + skipped);
+}
+
+uint64_t got_word_value(const struct image *image, const struct plt *plt,
+                        const struct apply_bases *bases, const struct got_word *word) {
+  switch ((enum got_value)word->value) {
+  case GOT_DYNAMIC_ADDR:
+    return image_addr(image, SYNTHETIC_DYNAMIC);
+  case GOT_MAIN_MODULE:
+    return 1;
+  case GOT_ADDR:
+    return plt_symbol_value(image, plt, word->symbol_id);
+  case GOT_TP_OFFSET:
+    return plt_symbol_value(image, plt, word->symbol_id) - bases->thread_pointer_addr;
+  case GOT_DTP_OFFSET:
+    return plt_symbol_value(image, plt, word->symbol_id) - bases->tls_block_addr;
+  case GOT_BLOCK_OFFSET:
+    return plt_symbol_value(image, plt, word->symbol_id) - image->placement->tls.addr;
+  default:
+    return 0;
+  }
+}
+
+void got_write(const struct env *env, const struct image *image, const struct got *got,
+               const struct plt *plt, uint8_t *file) {
+  uint8_t *out = image_bytes(image, SYNTHETIC_GOT, file);
+  if (!out) {
+    if (got->words.count > env->target->reserved_got_count)
+      diag_error(env->diag,
+                 "the script discards .got or gives it no contents, but code needs it; keep it");
+    return;
+  }
+  struct apply_bases bases = image_bases(env, image);
+  vec_each (word, &got->words) {
+    bool is_stored = !word->reloc_type || !env->target->has_addends ||
+                     (word->value == GOT_ADDR && bases.writes_dynamic_values);
+    out = elf_write_word(env->target->format, out,
+                         is_stored ? got_word_value(image, plt, &bases, word) : 0);
+  }
+}

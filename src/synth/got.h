@@ -1,0 +1,47 @@
+// The global offset table: words that hold addresses and TLS offsets for code to load. A word is
+// either a constant or the work of a dynamic relocation.
+#pragma once
+
+#include "synth/plt.h"
+
+enum got_value {
+  GOT_ZERO,
+  GOT_DYNAMIC_ADDR,
+  GOT_MAIN_MODULE, // An executable is TLS module 1.
+  GOT_ADDR,
+  GOT_TP_OFFSET,
+  GOT_DTP_OFFSET,
+  GOT_BLOCK_OFFSET, // From the very start of the TLS block; the loader adds any bias.
+};
+
+struct got_word {
+  uint32_t symbol_id;
+  uint32_t reloc_type; // Zero for a constant.
+  uint8_t value;       // enum got_value: the constant, or the relocation's addend.
+  bool is_symbolic;    // Whether the relocation names the symbol.
+};
+
+struct got {
+  VEC(struct got_word) words;
+  uint32_t *first_words; // By symbol id. A symbol's words are together, in the order of its needs.
+  uint32_t module_word;
+};
+
+// `is_kept` asks for the reserved words even if there is no other.
+struct got got_plan(const struct env *env, const struct image *image, const id_vec *needy,
+                    bool is_kept);
+
+// `need` is one of the NEED_GOT kinds.
+uint64_t got_slot_addr(const struct env *env, const struct image *image, const struct got *got,
+                       uint32_t symbol_id, enum symbol_need need);
+
+static inline uint64_t got_word_addr(const struct env *env, const struct image *image,
+                                     size_t word_number) {
+  return image_addr(image, SYNTHETIC_GOT) + word_number * elf_word_size(env->target->format);
+}
+
+uint64_t got_word_value(const struct image *image, const struct plt *plt,
+                        const struct apply_bases *bases, const struct got_word *word);
+
+void got_write(const struct env *env, const struct image *image, const struct got *got,
+               const struct plt *plt, uint8_t *file);

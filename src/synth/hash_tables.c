@@ -1,0 +1,95 @@
+#include "synth/hash_tables.h"
+
+#include "options/options.h"
+
+enum { BLOOM_BITS_PER_SYMBOL = 8, BLOOM_SHIFT = 26, GNU_HEADER_SIZE = 16, SYSV_HEADER_SIZE = 8 };
+
+// h = 33 h + c, four characters a step so that the multiplications do not wait for each other.
+uint32_t hash_tables_gnu_hash(struct str name) {
+  const uint8_t *at = (const uint8_t *)name.data, *end = at + name.size;
+  uint32_t hash = 5381;
+  for (; end - at >= 4; at += 4)
+    hash = hash * (33 * 33 * 33 * 33) + at[0] * (33U * 33 * 33) + at[1] * (33U * 33) + at[2] * 33U +
+           at[3];
+  for (; at < end; at++)
+    hash = hash * 33 + *at;
+  return hash;
+}
+
+uint32_t hash_tables_sysv_hash(struct str name) {
+  uint32_t hash = 0;
+  for (size_t i = 0; i < name.size; i++) {
+    hash = (hash << 4) + (uint8_t)name.data[i];
+    hash ^= (hash >> 24) & 0xf0;
+  }
+  return hash & 0x0fffffff;
+}
+
+// Loaders mask with it, so it is a power of two.
+static size_t bloom_word_count(struct elf_format format, const struct dynsym *dynsym) {
+  size_t bit_count = (size_t)(dynsym->count - dynsym->first_findable) * BLOOM_BITS_PER_SYMBOL;
+  return (size_t)1 << log2_ceil(bit_count / (8 * (size_t)elf_word_size(format)));
+}
+
+static uint32_t sysv_bucket_count(const struct dynsym *dynsym) {
+  return dynsym->count / 2 | 1;
+}
+
+void hash_tables_plan(const struct env *env, const struct image *image,
+                      const struct dynsym *dynsym) {
+  struct elf_format format = env->target->format;
+  if (env->options->has_gnu_hash)
+    image_set_size(
+        image, SYNTHETIC_GNU_HASH,
+        GNU_HEADER_SIZE + bloom_word_count(format, dynsym) * elf_word_size(format) +
+            4 * ((uint64_t)dynsym->bucket_count + dynsym->count - dynsym->first_findable));
+  if (env->options->has_sysv_hash)
+    image_set_size(image, SYNTHETIC_SYSV_HASH,
+                   SYSV_HEADER_SIZE + 4 * ((uint64_t)sysv_bucket_count(dynsym) + dynsym->count));
+}
+
+static void write_gnu_hash(struct elf_format format, const struct dynsym *dynsym, uint8_t *out) {
+  size_t word_size = elf_word_size(format), word_count = bloom_word_count(format, dynsym);
+  unsigned bits_log2 = format.is_64_bit ? 6 : 5, bit_mask = (1U << bits_log2) - 1;
+  out = elf_write32(format, out, dynsym->bucket_count);
+  out = elf_write32(format, out, dynsym->first_findable);
+  out = elf_write32(format, out, word_count);
+  uint8_t *bloom = elf_write32(format, out, BLOOM_SHIFT);
+  uint8_t *buckets = bloom + word_count * word_size;
+  uint8_t *chain = buckets + 4 * (size_t)dynsym->bucket_count;
+  for (uint32_t index = dynsym->first_findable; index < dynsym->count; index++) {
+    uint32_t hash = dynsym->items[index].hash;
+    uint8_t *word = bloom + ((hash >> bits_log2) & (word_count - 1)) * word_size;
+    elf_write_word(format, word,
+                   elf_read_word(format, word) | UINT64_C(1) << (hash & bit_mask) |
+                       UINT64_C(1) << (hash >> BLOOM_SHIFT & bit_mask));
+    size_t bucket = hash % dynsym->bucket_count;
+    if (!elf_read32(format, buckets + 4 * bucket))
+      elf_write32(format, buckets + 4 * bucket, index);
+    bool ends_bucket = index + 1 == dynsym->count ||
+                       dynsym->items[index + 1].hash % dynsym->bucket_count != bucket;
+    chain = elf_write32(format, chain, (hash & ~1U) | ends_bucket);
+  }
+}
+
+static void write_sysv_hash(struct elf_format format, const struct dynsym *dynsym, uint8_t *out) {
+  size_t bucket_count = sysv_bucket_count(dynsym);
+  uint8_t *buckets = elf_write32(format, elf_write32(format, out, bucket_count), dynsym->count);
+  uint8_t *chains = buckets + 4 * bucket_count;
+  for (size_t index = 1; index < dynsym->count; index++) {
+    uint8_t *bucket =
+        buckets + 4 * (hash_tables_sysv_hash(dynsym->items[index].name) % bucket_count);
+    memcpy(chains + 4 * index, bucket, 4);
+    elf_write32(format, bucket, index);
+  }
+}
+
+void hash_tables_write(const struct env *env, const struct image *image,
+                       const struct dynsym *dynsym, uint8_t *file) {
+  uint8_t *out = image_bytes(image, SYNTHETIC_GNU_HASH, file);
+  if (out)
+    write_gnu_hash(env->target->format, dynsym, out);
+  out = image_bytes(image, SYNTHETIC_SYSV_HASH, file);
+  if (out)
+    write_sysv_hash(env->target->format, dynsym, out);
+}

@@ -1,0 +1,73 @@
+#include "synth/image.h"
+
+#include "options/options.h"
+
+static uint64_t addr_of_name(const struct image *image, const char *name) {
+  return image_symbol_addr(image,
+                           &image->symbols->items[symbol_find(image->symbols, str_from(name))]);
+}
+
+bool image_is_reversed(const struct env *env, const struct image *image, uint32_t section_id) {
+  const struct section *section = &image->sections->items[section_id];
+  uint32_t type = placement_output(image->placement, section_id)->type;
+  return (type == SHT_INIT_ARRAY || type == SHT_FINI_ARRAY) &&
+         (text_after(section->name, ".ctors") || text_after(section->name, ".dtors")) &&
+         section->size % elf_word_size(env->target->format) == 0;
+}
+
+// The thread pointer is aligned like the block, which sits just below it or after a control block.
+static uint64_t thread_pointer_addr(const struct tls_abi *abi, const struct elf_segment *tls) {
+  uint64_t alignment = max_u64(tls->alignment, 1);
+  if (abi->is_below_thread_pointer)
+    return align_up(tls->addr + tls->memory_size, alignment);
+  return align_down(tls->addr - abi->control_block_size, alignment) + abi->thread_pointer_bias;
+}
+
+struct apply_bases image_bases(const struct env *env, const struct image *image) {
+  const struct target *target = env->target;
+  const struct options *options = env->options;
+  return (struct apply_bases){
+      .got_addr = image_addr(image, target->got_symbol_section),
+      .small_data_addr =
+          target->small_data_symbol ? addr_of_name(image, target->small_data_symbol) : 0,
+      .thread_pointer_addr = thread_pointer_addr(&target->tls, &image->placement->tls),
+      .tls_block_addr = image->placement->tls.addr + target->tls.block_bias,
+      .is_pic = options_is_pic(options),
+      .relaxes = options->relaxes,
+      .writes_dynamic_values =
+          options->applies_dynamic_relocs || options->packs_relative_relocs || !target->has_addends,
+  };
+}
+
+struct symbol_entry image_symbol_entry(const struct image *image, const struct symbol *symbol,
+                                       const struct elf_symbol *input) {
+  const struct placement *placement = image->placement;
+  // The bits of `other` above the visibility belong to the processor.
+  struct symbol_entry entry = {
+      .record = {.info = ELF64_ST_INFO(symbol->binding, symbol->type),
+                 .other = (uint8_t)(symbol->visibility | (input ? input->other & ~3U : 0))}};
+  if (!symbol_is_defined(symbol)) {
+    if (symbol->type == STT_GNU_IFUNC)
+      entry.record.info = ELF64_ST_INFO(symbol->binding, STT_FUNC);
+    return entry;
+  }
+  entry.record.value = image_symbol_addr(image, symbol);
+  if (input)
+    entry.record.size = UNLIKELY(input_symbol_is_common(input))
+                            ? image->sections->items[symbol->section_id].size
+                            : input->size;
+  if (symbol->type == STT_TLS)
+    entry.record.value -= placement->tls.addr;
+
+  uint32_t output_id = symbol->kind >= SYMBOL_ASSIGNED
+                           ? placement->assigned[symbol->value].output_id
+                           : placement->output_ids[symbol->section_id];
+  entry.section_index = placement->outputs[output_id].index;
+  // An empty section may have been left out, but its symbols still move with the image.
+  if (!entry.section_index && output_id && placement->file_order.count)
+    entry.section_index = 1;
+  entry.record.section_index = !entry.section_index                  ? SHN_ABS
+                               : entry.section_index < SHN_LORESERVE ? (uint16_t)entry.section_index
+                                                                     : SHN_XINDEX;
+  return entry;
+}

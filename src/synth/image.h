@@ -1,0 +1,78 @@
+// The output as the linker's own tables see it: what is in it, and later where.
+#pragma once
+
+#include "sections/placement.h"
+#include "sections/scan.h"
+#include "symbols/exports.h"
+#include "target/target.h"
+
+struct image {
+  const struct section_table *sections;
+  const struct symbol_table *symbols;
+  const struct exports *exports;
+  const struct scan *scan;
+  struct extents *extents;           // Each table sets its own size.
+  const struct placement *placement; // NULL until the layout exists.
+};
+
+// A synthetic section is in the output once it has been given a size above zero.
+static inline void image_set_size(const struct image *image, enum synthetic_id id, uint64_t size) {
+  if (size && !image->extents->is_live[id])
+    extents_keep(image->extents, image->sections, id);
+  image->extents->sizes[id] = size;
+}
+
+// False too if a script discards it.
+static inline bool image_has(const struct image *image, uint32_t section_id) {
+  return placement_output(image->placement, section_id)->index != 0;
+}
+
+static inline uint64_t image_addr(const struct image *image, uint32_t section_id) {
+  return image->placement->addrs[section_id];
+}
+
+// NULL for a section that has no bytes in the file.
+static inline uint8_t *image_bytes(const struct image *image, uint32_t section_id, uint8_t *file) {
+  const struct output_section *output = placement_output(image->placement, section_id);
+  return output->index && output->type != SHT_NOBITS
+             ? file + placement_file_offset(image->placement, section_id)
+             : NULL;
+}
+
+static inline uint64_t image_symbol_addr(const struct image *image, const struct symbol *symbol) {
+  return placement_symbol_addr(image->placement, image->extents, symbol);
+}
+
+// Whether a definition survived garbage collection, itself or through a stand-in.
+static inline bool image_holds(const struct image *image, const struct symbol *symbol) {
+  if (symbol->kind != SYMBOL_IN_SECTION)
+    return symbol_is_defined(symbol);
+  return image->extents->is_live[symbol->section_id] ||
+         image->extents->stand_ins[symbol->section_id];
+}
+
+// .ctors and .dtors run from the other end than the arrays that they are put into, so their words
+// are reversed.
+bool image_is_reversed(const struct env *env, const struct image *image, uint32_t section_id);
+
+// Where a word of such a section ends up; for any other section, `offset` itself.
+static inline uint64_t image_reorder_offset(const struct env *env, const struct image *image,
+                                            uint32_t section_id, uint64_t offset) {
+  uint32_t type = placement_output(image->placement, section_id)->type;
+  if (LIKELY(type == SHT_PROGBITS) || !image_is_reversed(env, image, section_id))
+    return offset;
+  return image->sections->items[section_id].size - elf_word_size(env->target->format) - offset;
+}
+
+// The addresses that relocations are measured from.
+struct apply_bases image_bases(const struct env *env, const struct image *image);
+
+// A symbol's record in the output but for its name, and the full index of its section or 0.
+struct symbol_entry {
+  struct elf_symbol record;
+  uint32_t section_index;
+};
+
+// `input` is the record that it came from, or NULL.
+struct symbol_entry image_symbol_entry(const struct image *image, const struct symbol *symbol,
+                                       const struct elf_symbol *input);

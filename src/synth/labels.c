@@ -1,0 +1,43 @@
+#include "synth/labels.h"
+
+#include "elf/encode.h"
+#include "options/options.h"
+
+static const char comment[] = "Linker: skald " SKALD_VERSION;
+
+// NULL if the output is not started by a loader.
+static const char *interpreter(const struct env *env, const struct image *image) {
+  const struct options *options = env->options;
+  if (!image->exports->is_dynamic || options_is_shared(options) || options->no_dynamic_linker)
+    return NULL;
+  if (options->dynamic_linker)
+    return options->dynamic_linker;
+  return options->is_static && !image->exports->has_libraries ? NULL : env->target->dynamic_linker;
+}
+
+void labels_plan(const struct env *env, const struct image *image) {
+  const char *path = interpreter(env, image);
+  image_set_size(image, SYNTHETIC_INTERP, path ? strlen(path) + 1 : 0);
+  image_set_size(image, SYNTHETIC_COMMENT, sizeof comment);
+  if (env->options->build_id_kind != BUILD_ID_NONE)
+    image_set_size(image, SYNTHETIC_BUILD_ID,
+                   elf_note_header_size(ELF_NOTE_GNU) + align_up(env->options->build_id_size, 4));
+}
+
+void labels_write(const struct env *env, const struct image *image, uint8_t *file) {
+  uint8_t *out = image_bytes(image, SYNTHETIC_INTERP, file);
+  if (out)
+    memcpy(out, interpreter(env, image), image->extents->sizes[SYNTHETIC_INTERP]);
+  out = image_bytes(image, SYNTHETIC_COMMENT, file);
+  if (out)
+    memcpy(out, comment, sizeof comment);
+  out = image_bytes(image, SYNTHETIC_BUILD_ID, file);
+  if (out)
+    elf_encode_note_header(env->target->format, out, ELF_NOTE_GNU, NT_GNU_BUILD_ID,
+                           env->options->build_id_size);
+}
+
+uint8_t *labels_build_id(const struct image *image, uint8_t *file) {
+  uint8_t *note = image_bytes(image, SYNTHETIC_BUILD_ID, file);
+  return note ? note + elf_note_header_size(ELF_NOTE_GNU) : NULL;
+}

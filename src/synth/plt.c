@@ -1,0 +1,146 @@
+#include "synth/plt.h"
+
+#include "elf/encode.h"
+#include "options/options.h"
+
+static bool is_import(const struct image *image, uint32_t symbol_id) {
+  return image->symbols->items[symbol_id].flags & SYMBOL_IS_PREEMPTIBLE;
+}
+
+static void size_code(const struct image *image, const struct plt *plt, enum synthetic_id id,
+                      uint64_t size) {
+  image_set_size(image, id, size);
+  image->extents->align_log2[id] = (uint8_t)log2_ceil(plt->shape.alignment);
+}
+
+// A resolver may call through the PLT, so its relocation comes after all others. A static
+// executable's start-up code finds them in a table of their own.
+static enum synthetic_id ifunc_reloc_section(const struct image *image) {
+  return image->exports->is_dynamic ? SYNTHETIC_PLT_RELOCS : SYNTHETIC_IFUNC_RELOCS;
+}
+
+struct plt plt_plan(const struct env *env, const struct image *image, const id_vec *needy,
+                    feature_bits features, bool keeps_slots) {
+  const struct target *target = env->target;
+  struct plt plt = {.features = features,
+                    .numbers = arena_array(env->arena, uint32_t, image->symbols->count)};
+  if (target->plt_shape)
+    plt.shape = target->plt_shape(env->options, features);
+  vec_each (id, needy) {
+    if (!(image->scan->needs[*id] & NEED_PLT))
+      continue;
+    id_vec *table = is_import(image, *id) ? &plt.imports : &plt.ifuncs;
+    if (!(table == &plt.imports ? target->dynamic.plt_slot : target->dynamic.irelative))
+      diag_error(env->diag,
+                 "symbol '%s' %s, which %s does not have; define it plainly in this link",
+                 symbol_describe(env, image->symbols, *id),
+                 table == &plt.imports ? "needs a PLT" : "is an IFUNC", target->name);
+    plt.numbers[*id] = (uint32_t)table->count;
+    vec_push(table, *id);
+  }
+
+  size_t count = plt.imports.count, ifunc_count = plt.ifuncs.count;
+  size_t word_size = elf_word_size(target->format);
+  size_t reloc_size = elf_reloc_size(target->format, target->has_addends);
+  size_code(image, &plt, SYNTHETIC_PLT,
+            count ? plt.shape.header_size + count * plt.shape.entry_size : 0);
+  size_code(image, &plt, SYNTHETIC_PLT_STUBS, count * plt.shape.stub_size);
+  size_code(image, &plt, SYNTHETIC_IFUNC_PLT, ifunc_count * plt.shape.ifunc_entry_size);
+  image_set_size(image, SYNTHETIC_IFUNC_SLOTS, ifunc_count * word_size);
+  image_set_size(image, ifunc_reloc_section(image), (count + ifunc_count) * reloc_size);
+  // A loader that finds PLT relocations of any kind sets up the reserved slots.
+  if (keeps_slots || image->extents->is_live[SYNTHETIC_PLT_RELOCS])
+    image_set_size(image, SYNTHETIC_PLT_SLOTS, (plt.shape.reserved_slot_count + count) * word_size);
+  return plt;
+}
+
+enum synthetic_id plt_entry_section(const struct image *image, const struct plt *plt,
+                                    uint32_t symbol_id) {
+  if (!is_import(image, symbol_id))
+    return SYNTHETIC_IFUNC_PLT;
+  return plt->shape.stub_size ? SYNTHETIC_PLT_STUBS : SYNTHETIC_PLT;
+}
+
+uint64_t plt_entry_addr(const struct image *image, const struct plt *plt, uint32_t symbol_id) {
+  uint64_t number = plt->numbers[symbol_id];
+  enum synthetic_id id = plt_entry_section(image, plt, symbol_id);
+  if (id == SYNTHETIC_PLT)
+    return image_addr(image, id) + plt->shape.header_size + number * plt->shape.entry_size;
+  return image_addr(image, id) +
+         number * (id == SYNTHETIC_PLT_STUBS ? plt->shape.stub_size : plt->shape.ifunc_entry_size);
+}
+
+uint64_t plt_slot_addr(const struct env *env, const struct image *image, const struct plt *plt,
+                       uint32_t symbol_id) {
+  uint64_t number = plt->numbers[symbol_id], word_size = elf_word_size(env->target->format);
+  if (!is_import(image, symbol_id))
+    return image_addr(image, SYNTHETIC_IFUNC_SLOTS) + number * word_size;
+  return image_addr(image, SYNTHETIC_PLT_SLOTS) +
+         (plt->shape.reserved_slot_count + number) * word_size;
+}
+
+static struct placed_bytes place(const struct image *image, enum synthetic_id id, uint8_t *file) {
+  return (struct placed_bytes){image_bytes(image, id, file), image_addr(image, id)};
+}
+
+static void write_relocs(const struct env *env, const struct image *image, const struct plt *plt,
+                         const uint32_t *dynsym_indices, uint8_t *file) {
+  const struct target *target = env->target;
+  uint8_t *out = image_bytes(image, ifunc_reloc_section(image), file);
+  uint8_t *slot = image_bytes(image, SYNTHETIC_IFUNC_SLOTS, file);
+  if (!out)
+    return;
+  vec_each (id, &plt->imports) {
+    struct elf_reloc reloc = {plt_slot_addr(env, image, plt, *id), target->dynamic.plt_slot,
+                              dynsym_indices[*id], 0};
+    out = elf_encode_relocs(target->format, target->has_addends, out, &reloc, 1);
+  }
+  vec_each (id, &plt->ifuncs) {
+    uint64_t resolver_addr = image_symbol_addr(image, &image->symbols->items[*id]);
+    struct elf_reloc reloc = {plt_slot_addr(env, image, plt, *id), target->dynamic.irelative, 0,
+                              (int64_t)resolver_addr};
+    out = elf_encode_relocs(target->format, target->has_addends, out, &reloc, 1);
+    if (slot)
+      slot = elf_write_word(target->format, slot, resolver_addr);
+  }
+}
+
+// The target writes all its tables in one call, so either each has bytes or the link has failed.
+static bool check_present(const struct env *env, const struct image *image, uint8_t *file) {
+  static const enum synthetic_id ids[] = {SYNTHETIC_PLT, SYNTHETIC_PLT_STUBS, SYNTHETIC_IFUNC_PLT,
+                                          SYNTHETIC_PLT_SLOTS, SYNTHETIC_IFUNC_SLOTS};
+  for (size_t i = 0; i < COUNT_OF(ids); i++) {
+    bool is_used = image->extents->sizes[ids[i]] &&
+                   (ids[i] != SYNTHETIC_PLT_SLOTS || image->extents->sizes[SYNTHETIC_PLT]);
+    if (is_used && !image_bytes(image, ids[i], file)) {
+      diag_error(env->diag,
+                 "the script discards %s or gives it no contents, but calls need it; keep it",
+                 image->sections->items[ids[i]].name);
+      return false;
+    }
+  }
+  return true;
+}
+
+void plt_write(const struct env *env, const struct image *image, const struct plt *plt,
+               const uint32_t *dynsym_indices, uint8_t *file) {
+  if (!check_present(env, image, file))
+    return;
+  write_relocs(env, image, plt, dynsym_indices, file);
+  struct plt_job job = {
+      .plt = place(image, SYNTHETIC_PLT, file),
+      .stubs = place(image, SYNTHETIC_PLT_STUBS, file),
+      .slots = place(image, SYNTHETIC_PLT_SLOTS, file),
+      .ifunc_plt = place(image, SYNTHETIC_IFUNC_PLT, file),
+      .ifunc_slots_addr = image_addr(image, SYNTHETIC_IFUNC_SLOTS),
+      .entry_count = plt->imports.count,
+      .ifunc_count = plt->ifuncs.count,
+      .got_addr = image_bases(env, image).got_addr,
+      .dynamic_addr = image_addr(image, SYNTHETIC_DYNAMIC),
+      .features = plt->features,
+      .is_pic = options_is_pic(env->options),
+      .options = env->options,
+  };
+  if (job.slots.bytes || job.ifunc_count)
+    env->target->write_plt(&job);
+}

@@ -1,0 +1,41 @@
+// The procedure linkage tables: one for functions that the loader binds, and one for this output's
+// own IFUNCs, whose slots are filled by running their resolvers.
+#pragma once
+
+#include "synth/image.h"
+
+struct plt {
+  struct plt_shape shape;
+  feature_bits features;
+  id_vec imports, ifuncs;
+  uint32_t *numbers; // By symbol id: its place in one of the two.
+};
+
+// `keeps_slots` asks for the slots' section even if there is no entry.
+struct plt plt_plan(const struct env *env, const struct image *image, const id_vec *needy,
+                    feature_bits features, bool keeps_slots);
+
+// For a symbol with NEED_PLT: where calls go, and the slot that they go through.
+uint64_t plt_entry_addr(const struct image *image, const struct plt *plt, uint32_t symbol_id);
+uint64_t plt_slot_addr(const struct env *env, const struct image *image, const struct plt *plt,
+                       uint32_t symbol_id);
+
+// The section that plt_entry_addr() is in.
+enum synthetic_id plt_entry_section(const struct image *image, const struct plt *plt,
+                                    uint32_t symbol_id);
+
+// The address that the program sees for a symbol, which is its PLT entry's if that stands for it.
+static inline uint64_t plt_symbol_value(const struct image *image, const struct plt *plt,
+                                        uint32_t symbol_id) {
+  if (UNLIKELY(image->scan->needs[symbol_id] & NEED_CANONICAL_PLT))
+    return plt_entry_addr(image, plt, symbol_id);
+  const struct symbol *symbol = &image->symbols->items[symbol_id];
+  // Guarded code may name a weak thread-local variable that is missing; its offset must still fit.
+  if (UNLIKELY(symbol->type == STT_TLS) && !symbol_is_defined(symbol))
+    return image->placement->tls.addr;
+  return image_symbol_addr(image, symbol);
+}
+
+// `dynsym_indices` is by symbol id.
+void plt_write(const struct env *env, const struct image *image, const struct plt *plt,
+               const uint32_t *dynsym_indices, uint8_t *file);

@@ -1,0 +1,221 @@
+#include "synth/symtab.h"
+
+#include <assert.h>
+
+#include "base/atomic.h"
+#include "elf/encode.h"
+#include "options/options.h"
+
+enum { FILES_PER_TASK = 4 };
+
+struct counting {
+  const struct env *env;
+  const struct image *image;
+  struct symtab *symtab;
+};
+
+static enum symtab_part part_of_global(const struct symbol *symbol) {
+  bool is_hidden = symbol->visibility == STV_HIDDEN || symbol->visibility == STV_INTERNAL ||
+                   (symbol->flags & SYMBOL_IS_LOCALIZED);
+  return is_hidden && symbol_is_defined(symbol) ? SYMTAB_LOCAL : SYMTAB_GLOBAL;
+}
+
+static struct str name_of_global(const struct symbol_table *symbols, uint32_t id) {
+  const struct symbol *symbol = &symbols->items[id];
+  if (LIKELY(!(symbol->flags & SYMBOL_HAS_OWN_VERSION)))
+    return symbol_name(symbols, id);
+  // Of NAME and NAME@@VERSION at one address, either may have won.
+  return str_from(
+      input_file_symbol_name(symbols->sections->inputs.items[symbol->file_id], symbol->index));
+}
+
+static void note_gnu_symbol(const struct counting *counting, const struct symbol *symbol) {
+  if (UNLIKELY(symbol->type == STT_GNU_IFUNC || symbol->binding == STB_GNU_UNIQUE) &&
+      !relaxed_load(&counting->symtab->has_gnu_symbols))
+    relaxed_store(&counting->symtab->has_gnu_symbols, true);
+}
+
+// An assembler keeps a temporary label only where a relocation cannot do without it.
+static bool lists_local(const struct counting *counting, const struct symbol *local,
+                        const char *name) {
+  enum discard_level discard = counting->env->options->discard;
+  if (!image_holds(counting->image, local))
+    return false;
+  const struct section *section = &counting->image->sections->items[local->section_id];
+  if (name[0] != '.' || name[1] != 'L' || discard == DISCARD_NONE)
+    return true;
+  return discard == DISCARD_DEFAULT && !(section->flags & SHF_MERGE);
+}
+
+static void count_locals(const struct counting *counting, uint32_t file_id,
+                         struct symtab_slice *size) {
+  const struct input_file *file = counting->image->sections->inputs.items[file_id];
+  const struct options *options = counting->env->options;
+  for (uint32_t index = 1; options->discard != DISCARD_LOCALS && index < file->first_global;
+       index++) {
+    const struct elf_symbol *record = &file->symbols[index];
+    if (elf_symbol_type(record) == STT_SECTION ||
+        (elf_symbol_type(record) == STT_FILE && options->strip == STRIP_DEBUG))
+      continue;
+    struct symbol local = symbol_of_local(counting->image->sections, file_id, index);
+    const char *name = input_file_string(file->symbol_names, record->name);
+    if (!lists_local(counting, &local, name))
+      continue;
+    note_gnu_symbol(counting, &local);
+    counting->symtab->parts[file_id][index] = SYMTAB_LOCAL;
+    size->local_index++;
+    size->name_offset += strlen(name) + 1;
+  }
+}
+
+static enum symtab_part count_global(const struct symbol_table *symbols, uint32_t id,
+                                     struct symtab_slice *size) {
+  enum symtab_part part = part_of_global(&symbols->items[id]);
+  size->local_index += part == SYMTAB_LOCAL;
+  size->global_index += part == SYMTAB_GLOBAL;
+  size->name_offset += name_of_global(symbols, id).size + 1;
+  return part;
+}
+
+static void count_globals(const struct counting *counting, uint32_t file_id,
+                          struct symtab_slice *size) {
+  const struct image *image = counting->image;
+  const struct input_file *file = image->sections->inputs.items[file_id];
+  const uint32_t *section_ids = image->sections->files[file_id].ids;
+  for (uint32_t index = file->first_global; index < file->symbol_count; index++) {
+    // Most mentions are references or losing copies, which the file itself can tell.
+    uint32_t section_index = file->symbols[index].section_index;
+    if (section_index < SHN_LORESERVE &&
+        (section_index >= file->section_count || !section_ids[section_index]))
+      continue;
+    uint32_t id = image->symbols->global_ids[file_id][index - file->first_global];
+    const struct symbol *symbol = &image->symbols->items[id];
+    if (symbol->file_id != file_id || symbol->index != index || !image_holds(image, symbol))
+      continue;
+    note_gnu_symbol(counting, symbol);
+    counting->symtab->parts[file_id][index] = (uint8_t)count_global(image->symbols, id, size);
+  }
+}
+
+static void count_files(void *context, size_t begin, size_t end, unsigned worker) {
+  (void)worker;
+  const struct counting *counting = context;
+  const struct section_table *sections = counting->image->sections;
+  for (uint32_t file_id = (uint32_t)begin; file_id < end; file_id++) {
+    if (!sections->files[file_id].ids)
+      continue;
+    struct symtab_slice size = {0};
+    counting->symtab->parts[file_id] =
+        arena_array(counting->env->arena, uint8_t, sections->inputs.items[file_id]->symbol_count);
+    count_locals(counting, file_id, &size);
+    count_globals(counting, file_id, &size);
+    counting->symtab->slices[file_id + 1] = size;
+  }
+}
+
+static bool is_unowned(const void *context, uint32_t id) {
+  const struct counting *counting = context;
+  const struct symbol *symbol = &counting->image->symbols->items[id];
+  if (!(symbol->flags & SYMBOL_IN_OBJECT))
+    return false;
+  if (symbol_is_defined(symbol))
+    return (symbol->file_id == 0 || (symbol->section_id && symbol->section_id < SYNTHETIC_COUNT)) &&
+           image_holds(counting->image, symbol);
+  return counting->image->scan->needs[id] || !counting->env->options->collects_garbage;
+}
+
+struct symtab symtab_plan(const struct env *env, const struct image *image, size_t output_count) {
+  struct symtab symtab = {0};
+  if (env->options->strip == STRIP_ALL)
+    return symtab;
+  uint32_t file_count = image->sections->inputs.count;
+  struct counting counting = {env, image, &symtab};
+  symtab.slices = arena_array(env->arena, struct symtab_slice, file_count + 1);
+  symtab.parts = arena_array(env->arena, uint8_t *, file_count);
+  pool_for_ranges(env->pool, file_count, FILES_PER_TASK, count_files, &counting);
+  symtab.unowned = symbol_select(env, image->symbols, is_unowned, &counting);
+  vec_each (id, &symtab.unowned)
+    count_global(image->symbols, *id, &symtab.slices[1]);
+
+  symtab.first_global = 1;
+  for (uint32_t id = 1; id <= file_count; id++)
+    symtab.first_global += symtab.slices[id].local_index;
+  symtab.slices[0] = (struct symtab_slice){1, symtab.first_global, 1};
+  for (struct symtab_slice *slice = symtab.slices; slice < symtab.slices + file_count; slice++) {
+    slice[1].local_index += slice->local_index;
+    slice[1].global_index += slice->global_index;
+    slice[1].name_offset += slice->name_offset;
+  }
+  struct symtab_slice end = symtab.slices[file_count];
+  if (end.name_offset > UINT32_MAX)
+    diag_error(env->diag, "the symbols' names come to more than 4 GiB; pass -x or -s");
+  image_set_size(image, SYNTHETIC_SYMTAB,
+                 (uint64_t)end.global_index * elf_symbol_size(env->target->format));
+  image_set_size(image, SYNTHETIC_STRTAB, end.name_offset);
+  if (output_count >= SHN_LORESERVE)
+    image_set_size(image, SYNTHETIC_SYMTAB_INDICES, 4 * (uint64_t)end.global_index);
+  return symtab;
+}
+
+struct writer {
+  const struct image *image;
+  struct elf_format format;
+  uint8_t *records, *indices, *names;
+  struct symtab_slice next;
+};
+
+static inline void write_symbol(struct writer *writer, enum symtab_part part,
+                                const struct symbol *symbol, const struct elf_symbol *input,
+                                struct str name) {
+  struct symbol_entry entry = image_symbol_entry(writer->image, symbol, input);
+  size_t index = part == SYMTAB_LOCAL ? writer->next.local_index++ : writer->next.global_index++;
+  if (part == SYMTAB_LOCAL)
+    entry.record.info = ELF64_ST_INFO(STB_LOCAL, symbol->type);
+  entry.record.name = (uint32_t)writer->next.name_offset;
+  elf_encode_symbol(writer->format, writer->records + index * elf_symbol_size(writer->format),
+                    &entry.record);
+  if (entry.record.section_index == SHN_XINDEX)
+    elf_write32(writer->format, writer->indices + 4 * index, entry.section_index);
+  memcpy(writer->names + writer->next.name_offset, name.data, name.size);
+  writer->next.name_offset += name.size + 1;
+}
+
+static void write_object(struct writer *writer, const uint8_t *parts, uint32_t file_id) {
+  const struct symbol_table *symbols = writer->image->symbols;
+  const struct input_file *file = symbols->sections->inputs.items[file_id];
+  for (uint32_t index = 1; index < file->symbol_count; index++) {
+    if (parts[index] == SYMTAB_OMITTED)
+      continue;
+    const struct elf_symbol *record = &file->symbols[index];
+    if (index >= file->first_global) {
+      uint32_t id = symbols->global_ids[file_id][index - file->first_global];
+      write_symbol(writer, parts[index], &symbols->items[id], record, name_of_global(symbols, id));
+      continue;
+    }
+    struct symbol local = symbol_of_local(symbols->sections, file_id, index);
+    local.visibility = (uint8_t)elf_symbol_visibility(record);
+    write_symbol(writer, SYMTAB_LOCAL, &local, record,
+                 str_from(input_file_string(file->symbol_names, record->name)));
+  }
+}
+
+void symtab_write_file(const struct env *env, const struct image *image,
+                       const struct symtab *symtab, uint32_t file_id, uint8_t *file) {
+  if (!symtab->slices || !image_bytes(image, SYNTHETIC_SYMTAB, file))
+    return;
+  struct writer writer = {image,
+                          env->target->format,
+                          image_bytes(image, SYNTHETIC_SYMTAB, file),
+                          image_bytes(image, SYNTHETIC_SYMTAB_INDICES, file),
+                          image_bytes(image, SYNTHETIC_STRTAB, file),
+                          symtab->slices[file_id]};
+  const struct symbol_table *symbols = image->symbols;
+  if (symtab->parts[file_id])
+    write_object(&writer, symtab->parts[file_id], file_id);
+  for (size_t i = 0; file_id == 0 && i < symtab->unowned.count; i++) {
+    uint32_t id = symtab->unowned.items[i];
+    write_symbol(&writer, part_of_global(&symbols->items[id]), &symbols->items[id],
+                 symbol_record(symbols, id), name_of_global(symbols, id));
+  }
+  assert(memcmp(&writer.next, &symtab->slices[file_id + 1], sizeof writer.next) == 0);
+}

@@ -1,0 +1,27 @@
+// .symtab and .strtab. Each file lists the symbols that it defines, in a slice of the local part
+// and a slice of the global part; file 0 lists those that no object defines.
+#pragma once
+
+#include "synth/image.h"
+
+struct symtab_slice {
+  uint32_t local_index, global_index;
+  uint64_t name_offset;
+};
+
+enum symtab_part { SYMTAB_OMITTED, SYMTAB_LOCAL, SYMTAB_GLOBAL };
+
+struct symtab {
+  struct symtab_slice *slices; // By file id, and then the ends. NULL if the output is stripped.
+  uint8_t **parts;             // By file id, then by ELF's number: enum symtab_part.
+  id_vec unowned;              // File 0's symbols.
+  uint32_t first_global;
+  bool has_gnu_symbols; // An IFUNC or a unique symbol.
+};
+
+// `output_count` is a bound on the number of output sections.
+struct symtab symtab_plan(const struct env *env, const struct image *image, size_t output_count);
+
+// May run concurrently for different files.
+void symtab_write_file(const struct env *env, const struct image *image,
+                       const struct symtab *symtab, uint32_t file_id, uint8_t *file);

@@ -1,0 +1,125 @@
+#include "synth/tables.h"
+
+#include "synth/copies.h"
+#include "synth/eh_frame_hdr.h"
+#include "synth/hash_tables.h"
+#include "synth/labels.h"
+
+static bool has_needs(const void *context, uint32_t symbol_id) {
+  return ((const struct scan *)context)->needs[symbol_id];
+}
+
+static void plan_slots(const struct env *env, struct tables *tables, struct symbol_table *symbols) {
+  const struct image *image = &tables->image;
+  id_vec needy = symbol_select(env, symbols, has_needs, image->scan);
+  tables->copies = copies_plan(env, image, symbols, &needy);
+  bool needs_base =
+      image->scan->needs_got_base || symbol_find(symbols, STR("_GLOBAL_OFFSET_TABLE_"));
+  enum synthetic_id base_id = needs_base ? env->target->got_symbol_section : SECTION_NONE;
+  tables->plt = plt_plan(env, image, &needy, tables->identity.merged.features,
+                         base_id == SYNTHETIC_PLT_SLOTS);
+  tables->got = got_plan(env, image, &needy, base_id == SYNTHETIC_GOT);
+  vec_free(&needy);
+}
+
+static void plan_dynamic(const struct env *env, struct tables *tables) {
+  const struct image *image = &tables->image;
+  tables->dynsym = dynsym_plan(env, image);
+  hash_tables_plan(env, image, &tables->dynsym);
+  tables->relocs =
+      dynamic_relocs_plan(env, (struct dynamic_sources){image, &tables->got, &tables->plt,
+                                                        &tables->copies, tables->dynsym.indices});
+  bool has_relr = dynamic_relocs_count(&tables->relocs, DYNAMIC_PACKED);
+  tables->versions = version_tables_plan(env, image, &tables->dynsym, has_relr);
+  tables->dynamic = dynamic_plan(env, image, &tables->dynsym, &tables->versions, &tables->relocs);
+  dynsym_size_strings(env, image, &tables->dynsym);
+}
+
+struct tables *tables_plan(const struct env *env, struct image image, struct symbol_table *symbols,
+                           size_t output_count) {
+  struct tables *tables = arena_new(env->arena, struct tables);
+  tables->image = image;
+  tables->identity = identity_merge(env, &tables->image);
+  labels_plan(env, &tables->image);
+  eh_frame_hdr_plan(env, &tables->image);
+  plan_slots(env, tables, symbols);
+  if (image.exports->is_dynamic)
+    plan_dynamic(env, tables);
+  tables->symtab = symtab_plan(env, &tables->image, output_count);
+  return tables;
+}
+
+void tables_attach(const struct env *env, struct tables *tables,
+                   const struct placement *placement) {
+  tables->image.placement = placement;
+  if (tables->image.exports->is_dynamic)
+    dynamic_set_size(env, &tables->image, &tables->dynamic);
+}
+
+bool tables_refit(const struct env *env, struct tables *tables) {
+  return tables->image.exports->is_dynamic && dynamic_relocs_refit(env, &tables->relocs);
+}
+
+uint64_t tables_subject_value(const struct env *env, const struct tables *tables,
+                              const struct apply_bases *bases, uint32_t file_id,
+                              uint32_t symbol_index, uint64_t value, enum reloc_action action) {
+  const struct image *image = &tables->image;
+  uint32_t id = scan_symbol_id(image->scan, image->symbols, file_id, symbol_index);
+  switch (action) {
+  case ACTION_PLT:
+    return plt_entry_addr(image, &tables->plt, id);
+  case ACTION_SIZE:
+    return id ? symbol_size(image->symbols, id)
+              : image->sections->inputs.items[file_id]->symbols[symbol_index].size;
+  case ACTION_GOT:
+    return got_slot_addr(env, image, &tables->got, id, NEED_GOT);
+  case ACTION_GOT_BASE:
+    return bases->got_addr;
+  case ACTION_PLT_SLOT:
+    return plt_slot_addr(env, image, &tables->plt, id);
+  case ACTION_TP_OFFSET:
+    return value - bases->thread_pointer_addr;
+  case ACTION_DTP_OFFSET:
+    return value - bases->tls_block_addr;
+  case ACTION_GOT_TP_OFFSET:
+    return got_slot_addr(env, image, &tables->got, id, NEED_GOT_TP_OFFSET);
+  case ACTION_GOT_DTP_OFFSET:
+    return got_slot_addr(env, image, &tables->got, id, NEED_GOT_DTP_OFFSET);
+  case ACTION_GOT_TLS_INDEX:
+    return got_slot_addr(env, image, &tables->got, id, NEED_GOT_TLS_INDEX);
+  case ACTION_GOT_TLS_MODULE:
+    return got_word_addr(env, image, tables->got.module_word);
+  case ACTION_GOT_TLS_DESC:
+    return got_slot_addr(env, image, &tables->got, id, NEED_GOT_TLS_DESC);
+  default:
+    return value;
+  }
+}
+
+void tables_write_parallel(const struct env *env, const struct tables *tables, uint8_t *file) {
+  if (tables->image.exports->is_dynamic)
+    dynamic_relocs_write(env, &tables->relocs, file);
+}
+
+void tables_write_part(const struct env *env, const struct tables *tables, unsigned part,
+                       uint8_t *file) {
+  const struct image *image = &tables->image;
+  switch (part) {
+  case 0:
+    eh_frame_hdr_write(env, image, file);
+    break;
+  case 1:
+    dynsym_write(env, image, &tables->dynsym, &tables->plt, file);
+    break;
+  case 2:
+    hash_tables_write(env, image, &tables->dynsym, file);
+    version_tables_write(env, image, &tables->versions, &tables->dynsym, file);
+    break;
+  default:
+    got_write(env, image, &tables->got, &tables->plt, file);
+    plt_write(env, image, &tables->plt, tables->dynsym.indices, file);
+    dynamic_write(env, image, &tables->dynamic, file);
+    identity_write(env, image, &tables->identity, file);
+    labels_write(env, image, file);
+  }
+}

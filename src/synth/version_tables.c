@@ -1,0 +1,163 @@
+#include "synth/version_tables.h"
+
+#include "input/shared_library.h"
+#include "options/options.h"
+#include "synth/hash_tables.h"
+
+// Marks an output that an older glibc would load without applying its RELR table.
+#define RELR_VERSION "GLIBC_ABI_DT_RELR"
+
+static const struct input_file *file_at(const struct image *image, uint32_t file_id) {
+  return image->sections->inputs.items[file_id];
+}
+
+// Definition 0 is the file itself.
+static struct defined_version definition_at(const struct env *env, const struct image *image,
+                                            size_t number) {
+  if (number)
+    return image->exports->versions.defined.items[number - 1];
+  const char *soname = env->options->soname;
+  return (struct defined_version){.name =
+                                      soname ? soname : text_base_name(env->options->output_path)};
+}
+
+static size_t definition_size(struct defined_version definition) {
+  return sizeof(Elf64_Verdef) + (1 + definition.parents.count) * sizeof(Elf64_Verdaux);
+}
+
+static void plan_definitions(const struct env *env, const struct image *image,
+                             struct version_tables *tables, struct dynsym *dynsym) {
+  size_t count = image->exports->versions.defined.count, size = 0;
+  tables->definition_count = count ? (uint32_t)count + 1 : 0;
+  for (size_t i = 0; i < tables->definition_count; i++) {
+    struct defined_version definition = definition_at(env, image, i);
+    string_table_add(&dynsym->strings, definition.name);
+    vec_each (parent, &definition.parents)
+      string_table_add(&dynsym->strings, *parent);
+    size += definition_size(definition);
+  }
+  image_set_size(image, SYNTHETIC_VERDEF, size);
+}
+
+static size_t first_needed_index(const struct image *image) {
+  return FIRST_VERSION_INDEX + image->exports->versions.defined.count;
+}
+
+// The dynamic symbols that a library versions, by library and version. Copies are among them.
+static keyed_id_vec find_versioned_imports(const struct image *image, struct version_tables *tables,
+                                           const struct dynsym *dynsym) {
+  keyed_id_vec imports = {0};
+  for (uint32_t index = 1; index < dynsym->count; index++) {
+    const struct symbol *symbol = &image->symbols->items[dynsym->items[index].symbol_id];
+    const struct input_file *file = file_at(image, symbol->file_id);
+    tables->indices[index] = symbol->version;
+    if (symbol->kind == SYMBOL_UNDEFINED || file->kind != FILE_SHARED ||
+        !shared_library_version_name(file, symbol->index))
+      continue;
+    uint64_t version = shared_library_version_index(file, symbol->index) % VERSYM_HIDDEN;
+    vec_push(&imports, (struct keyed_id){(uint64_t)symbol->file_id << 16 | version, index});
+  }
+  sort_by_key(imports.items, imports.count);
+  return imports;
+}
+
+static void plan_needs(const struct image *image, struct version_tables *tables,
+                       const struct dynsym *dynsym, bool announces_relr) {
+  keyed_id_vec imports = find_versioned_imports(image, tables, dynsym);
+  vec_each (import, &imports) {
+    const struct symbol *symbol = &image->symbols->items[dynsym->items[import->id].symbol_id];
+    const struct input_file *file = file_at(image, symbol->file_id);
+    const char *name = shared_library_version_name(file, symbol->index);
+    if (announces_relr && text_after(file->library->soname, "libc.so.") &&
+        text_after(name, "GLIBC_2.")) {
+      announces_relr = false;
+      vec_push(&tables->needed, (struct needed_version){symbol->file_id, RELR_VERSION});
+    }
+    if (import == imports.items || import[-1].key != import->key)
+      vec_push(&tables->needed, (struct needed_version){symbol->file_id, name});
+    tables->indices[import->id] = (uint16_t)(first_needed_index(image) + tables->needed.count - 1);
+  }
+  vec_free(&imports);
+}
+
+struct version_tables version_tables_plan(const struct env *env, const struct image *image,
+                                          struct dynsym *dynsym, bool has_relr) {
+  struct version_tables tables = {.indices = arena_array(env->arena, uint16_t, dynsym->count)};
+  plan_definitions(env, image, &tables, dynsym);
+  plan_needs(image, &tables, dynsym, has_relr && env->options->needs_relr_version);
+  if (first_needed_index(image) + tables.needed.count > VERSYM_HIDDEN)
+    diag_error(env->diag, "the output defines and needs more than %d symbol versions",
+               VERSYM_HIDDEN - FIRST_VERSION_INDEX);
+  vec_each (version, &tables.needed) {
+    string_table_add(&dynsym->strings, version->name);
+    string_table_add(&dynsym->strings, file_at(image, version->file_id)->library->soname);
+    tables.library_count +=
+        version == tables.needed.items || version[-1].file_id != version->file_id;
+  }
+  image_set_size(image, SYNTHETIC_VERNEED,
+                 tables.library_count * sizeof(Elf64_Verneed) +
+                     tables.needed.count * sizeof(Elf64_Vernaux));
+  if (tables.definition_count || tables.library_count)
+    image_set_size(image, SYNTHETIC_VERSYM, 2 * (uint64_t)dynsym->count);
+  return tables;
+}
+
+static void write_definitions(const struct env *env, const struct image *image, size_t count,
+                              const struct string_table *strings, uint8_t *out) {
+  struct elf_format format = env->target->format;
+  for (size_t i = 0; i < count; i++) {
+    struct defined_version definition = definition_at(env, image, i);
+    out = elf_write16(format, out, VER_DEF_CURRENT);
+    out = elf_write16(format, out, i == 0 ? VER_FLG_BASE : 0);
+    out = elf_write16(format, out, VER_NDX_GLOBAL + i);
+    out = elf_write16(format, out, 1 + definition.parents.count);
+    out = elf_write32(format, out, hash_tables_sysv_hash(str_from(definition.name)));
+    out = elf_write32(format, out, sizeof(Elf64_Verdef));
+    out = elf_write32(format, out, i + 1 < count ? definition_size(definition) : 0);
+    for (size_t n = 0; n <= definition.parents.count; n++) {
+      out = elf_write32(
+          format, out,
+          string_table_offset(strings, n ? definition.parents.items[n - 1] : definition.name));
+      out = elf_write32(format, out, n < definition.parents.count ? sizeof(Elf64_Verdaux) : 0);
+    }
+  }
+}
+
+static void write_needs(struct elf_format format, const struct image *image,
+                        const struct version_tables *tables, const struct string_table *strings,
+                        uint8_t *out) {
+  const struct needed_version *needed = tables->needed.items;
+  for (size_t i = 0, end = 0; i < tables->needed.count;) {
+    while (end < tables->needed.count && needed[end].file_id == needed[i].file_id)
+      end++;
+    size_t size = sizeof(Elf64_Verneed) + (end - i) * sizeof(Elf64_Vernaux);
+    out = elf_write16(format, out, VER_NEED_CURRENT);
+    out = elf_write16(format, out, end - i);
+    out = elf_write32(
+        format, out,
+        string_table_offset(strings, file_at(image, needed[i].file_id)->library->soname));
+    out = elf_write32(format, out, sizeof(Elf64_Verneed));
+    out = elf_write32(format, out, end < tables->needed.count ? size : 0);
+    for (; i < end; i++) {
+      out = elf_write32(format, out, hash_tables_sysv_hash(str_from(needed[i].name)));
+      out = elf_write16(format, out, 0);
+      out = elf_write16(format, out, first_needed_index(image) + i);
+      out = elf_write32(format, out, string_table_offset(strings, needed[i].name));
+      out = elf_write32(format, out, i + 1 < end ? sizeof(Elf64_Vernaux) : 0);
+    }
+  }
+}
+
+void version_tables_write(const struct env *env, const struct image *image,
+                          const struct version_tables *tables, const struct dynsym *dynsym,
+                          uint8_t *file) {
+  uint8_t *out = image_bytes(image, SYNTHETIC_VERSYM, file);
+  for (uint32_t index = 0; out && index < dynsym->count; index++)
+    out = elf_write16(env->target->format, out, tables->indices[index]);
+  out = image_bytes(image, SYNTHETIC_VERDEF, file);
+  if (out)
+    write_definitions(env, image, tables->definition_count, &dynsym->strings, out);
+  out = image_bytes(image, SYNTHETIC_VERNEED, file);
+  if (out)
+    write_needs(env->target->format, image, tables, &dynsym->strings, out);
+}

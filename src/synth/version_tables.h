@@ -1,0 +1,23 @@
+// .gnu.version, .gnu.version_d and .gnu.version_r. The versions that the output needs are numbered
+// after those that it defines.
+#pragma once
+
+#include "synth/dynsym.h"
+
+struct needed_version {
+  uint32_t file_id;
+  const char *name;
+};
+
+struct version_tables {
+  uint16_t *indices;                 // By dynamic symbol.
+  VEC(struct needed_version) needed; // Those of one library are together.
+  uint32_t definition_count, library_count;
+};
+
+// Adds the names to `dynsym->strings`.
+struct version_tables version_tables_plan(const struct env *env, const struct image *image,
+                                          struct dynsym *dynsym, bool has_relr);
+void version_tables_write(const struct env *env, const struct image *image,
+                          const struct version_tables *tables, const struct dynsym *dynsym,
+                          uint8_t *file);
