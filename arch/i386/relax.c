@@ -50,11 +50,8 @@ void i386_refine(const struct refine_job *job) {
         job->actions[i] = ACTION_ERROR_NEEDS_PIC;
       break;
     case ACTION_CANONICAL_PLT:
-      // The entries of a PIE need %ebx, which only a call marked @PLT has set. Elsewhere, calls
-      // are not marked, and must not be mistaken for taking the function's address.
-      if (job->is_pic)
-        job->actions[i] = ACTION_ERROR_NEEDS_PIC;
-      else if (is_branch(job, reloc))
+      // Non-PIC code does not mark its calls, which must not count as taking an address.
+      if (is_branch(job, reloc))
         job->actions[i] = ACTION_PLT;
       break;
     case ACTION_CALL_NOTHING:

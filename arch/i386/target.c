@@ -75,6 +75,7 @@ const struct target i386_target = {
     .read_addends = read_addends,
 
     .got_symbol_section = SYNTHETIC_PLT_SLOTS,
+    .pic_plt_needs_register = true,
     .plt_shape = i386_plt_shape,
     .write_plt = i386_write_plt,
 

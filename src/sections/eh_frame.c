@@ -123,7 +123,7 @@ static bool find_function(const struct parser *parser, uint32_t number) {
     return true;
   record->function_id = parser->symbols->sections->files[file_id].ids[section_index];
   record->function_offset = (uint32_t)(file->symbols[index].value + (uint64_t)reloc->addend);
-  return type->subject == SUBJECT_SYMBOL && type->base == BASE_PC;
+  return type->subject == SUBJECT_SYMBOL && reloc_base_is_place(type->base);
 }
 
 static bool parse_records(const struct parser *parser, id_vec *to_attach) {

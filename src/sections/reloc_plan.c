@@ -12,7 +12,7 @@ static uint8_t dynamic_or_error(enum reloc_action action, enum reloc_base base, 
                                 struct link_traits traits) {
   if (base == BASE_PATCHED && traits.allows_patched_code)
     return action;
-  if (base != BASE_WORD)
+  if (base != BASE_WORD && base != BASE_PC_WORD)
     return ACTION_ERROR_NEEDS_PIC;
   return is_writable || traits.allows_text_relocs ? action : ACTION_ERROR_TEXT_RELOC;
 }
@@ -21,7 +21,8 @@ static uint8_t dynamic_or_error(enum reloc_action action, enum reloc_base base, 
 static uint8_t plan_import_address(enum reloc_base base, enum symbol_class class, bool is_writable,
                                    struct link_traits traits) {
   if (traits.is_shared || (traits.is_pic && is_absolute(base)) ||
-      (base == BASE_WORD && is_writable))
+      (base == BASE_WORD && is_writable) ||
+      (class == CLASS_IMPORTED_FUNCTION && traits.plt_needs_register))
     return dynamic_or_error(ACTION_SYMBOLIC, base, is_writable, traits);
   if (class == CLASS_IMPORTED_FUNCTION)
     return ACTION_CANONICAL_PLT;
@@ -43,7 +44,8 @@ static uint8_t plan_address(enum reloc_base base, enum symbol_class class, bool 
     return plan_import_address(base, class, is_writable, traits);
   if (class == CLASS_ABSOLUTE && traits.is_pic && !is_absolute(base) && base != BASE_IN_PAGE)
     return ACTION_ERROR_ABSOLUTE;
-  if (class == CLASS_NULL && traits.puts_null_at_place && (base == BASE_PC || base == BASE_PAGE))
+  if (class == CLASS_NULL && traits.puts_null_at_place &&
+      (reloc_base_is_place(base) || base == BASE_PAGE))
     return ACTION_CALL_NOTHING;
   if (class >= CLASS_ABSOLUTE)
     return ACTION_DIRECT;

@@ -30,6 +30,7 @@ struct link_traits {
   bool relaxes_got;
   bool allows_copies;
   bool allows_text_relocs;
+  bool plt_needs_register; // So an import's entry cannot stand for its address.
   bool skips_missing_small_data;
   bool puts_null_at_place;
   bool allows_patched_code; // Text relocations were asked for, even for BASE_PATCHED.

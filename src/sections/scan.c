@@ -39,6 +39,7 @@ static struct link_traits traits_of(const struct env *env, uint64_t loaded_size)
       .relaxes_got = options->relaxes && loaded_size < RELAXATION_SIZE_LIMIT,
       .allows_copies = options->allows_copy_relocs,
       .allows_text_relocs = options->text_relocs != CHOICE_NO,
+      .plt_needs_register = options_is_pic(options) && env->target->pic_plt_needs_register,
       .puts_null_at_place = env->target->puts_null_at_place,
       .skips_missing_small_data = env->target->skips_missing_small_data,
       .allows_patched_code = options->text_relocs == CHOICE_YES,

@@ -65,7 +65,8 @@ static struct elf_reloc reloc_at_site(const struct walk *walk, uint32_t section_
     bool is_piecewise = image->scan->actions[section_id][number] & ACTION_PIECEWISE;
     reloc.addend = (int64_t)relative_addend(sources, section->file_id, site, is_piecewise);
   } else if (class == DYNAMIC_OTHER) {
-    reloc.type = types->word;
+    bool is_relative = walk->env->target->reloc_types[site->type].base == BASE_PC_WORD;
+    reloc.type = is_relative ? site->type : types->word;
     reloc.symbol_index = sources->dynsym_indices[scan_symbol_id(
         image->scan, image->symbols, section->file_id, site->symbol_index)];
   }

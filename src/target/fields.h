@@ -3,7 +3,8 @@
 //
 //   field_NAME_size    how many bytes at the place must exist;
 //   field_NAME_store   puts in a value whose range and alignment have been checked, and returns
-//                      false if the instruction there cannot take it;
+//                      false if the instruction there cannot take it; it may also adapt an opcode
+//                      in the two bytes before the place, once it has checked that they exist;
 //   field_NAME_load    reads the addend from the place; only targets that accept REL need it.
 //
 // The fields of plain data are here. Those of instructions belong to their targets.

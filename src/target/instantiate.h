@@ -33,6 +33,7 @@ static ALWAYS_INLINE uint64_t measure_from_base(struct reloc_place place, enum r
   enum { PAGE = 4096 };
   switch (base) {
   case BASE_PC:
+  case BASE_PC_WORD:
     return value - place_addr(place);
   case BASE_PAGE:
     return align_down(value, PAGE) - align_down(place_addr(place), PAGE);
@@ -118,6 +119,9 @@ static __attribute__((noinline)) void obey_action(const struct apply_job *job, s
   case ACTION_SYMBOLIC:
     if (!TARGET_WRITES_REL)
       return;
+    // The addend alone must remain, for the loader subtracts the place itself.
+    if (reloc_types[reloc->type].base == BASE_PC_WORD)
+      subject += job->addr + reloc->offset;
     break;
   case ACTION_RELATIVE:
     if (!job->bases.writes_dynamic_values)
@@ -214,7 +218,7 @@ static ALWAYS_INLINE void offer_data_row(struct data_rows *rows, uint32_t type,
     rows->absolute32 = type;
     rows->absolute32_range = range;
     rows->is_big_endian = store == field_be32_store;
-  } else if (is_32_bit && row->base == BASE_PC && rows->relative32 == DATA_ROW_NONE) {
+  } else if (is_32_bit && reloc_base_is_place(row->base) && rows->relative32 == DATA_ROW_NONE) {
     rows->relative32 = type;
     rows->relative32_range = range;
   }

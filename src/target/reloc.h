@@ -31,6 +31,7 @@ enum reloc_base {
   BASE_PATCHED,    // Nothing, in part of an instruction that the loader can patch, by this type.
   BASE_IN_PAGE,    // Nothing, but only an offset within a page is stored, or half of a difference.
   BASE_PC,         // The place.
+  BASE_PC_WORD,    // The same, in a field that a dynamic relocation of its own type can fill.
   BASE_PAGE,       // The 4 KiB page of the place, from the page of the subject.
   BASE_GOT,        // _GLOBAL_OFFSET_TABLE_.
   BASE_GOT_PAGE,   // Its 4 KiB page.
@@ -39,6 +40,10 @@ enum reloc_base {
   BASE_MARKER,     // Nothing is stored: it marks an instruction that a relaxation would rewrite.
   BASE_COUNT,
 };
+
+static inline bool reloc_base_is_place(enum reloc_base base) {
+  return base == BASE_PC || base == BASE_PC_WORD;
+}
 
 // The values that a field can hold: minimum to minimum + span.
 struct reloc_range {

@@ -157,6 +157,8 @@ struct target {
   // For BASE_SMALL_DATA, or NULL. Unless it is defined, it lies that far into .sdata.
   const char *small_data_symbol;
   uint32_t small_data_bias;
+  // An import's entry in position-independent output works only if the caller has set a register.
+  bool pic_plt_needs_register;
   struct plt_shape (*plt_shape)(const struct options *options, feature_bits features);
   // Writes the header, the entries, the stubs, and the slots as the loader first finds them.
   void (*write_plt)(const struct plt_job *job);
