@@ -88,7 +88,7 @@ static bool size_sections(const struct env *env, struct link *link) {
     return false;
   eh_frames_trim(env, link->symbols, link->matches->output_ids, image->scan, image->extents);
   trace_phase(env->trace, "size tables");
-  link->tables = tables_plan(env, *image, link->symbols, link->plan->outputs.count);
+  link->tables = tables_plan(env, *image, link->symbols, link->matches->output_count);
   return true;
 }
 

@@ -182,6 +182,7 @@ const struct matches *plan_match(const struct env *env, struct plan *plan,
   match_rules(&matcher);
   adopt_orphans(&matcher);
   add_symbol_tables(&matcher);
-  struct matches matches = {matcher.output_ids, plan->is_kept, matcher.rule_ids, matcher.traits};
+  struct matches matches = {matcher.output_ids, plan->is_kept, matcher.rule_ids, matcher.traits,
+                            plan->outputs.count};
   return arena_copy(env->arena, &matches, 1, sizeof matches);
 }

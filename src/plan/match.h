@@ -17,6 +17,7 @@ struct matches {
   const uint32_t *output_ids;        // 0 for a section under /DISCARD/.
   const uint8_t *is_kept;            // By KEEP.
   const uint32_t *rule_ids, *traits; // For the layout.
+  size_t output_count;
 };
 
 // Runs before garbage collection. Adds the output sections of orphans to the plan.

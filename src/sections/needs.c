@@ -57,7 +57,8 @@ static enum reloc_action note_undefined(const struct scanner *scanner, struct re
   const struct elf_reloc *reloc = &section->relocs[site.reloc_number];
   uint32_t id =
       scan_symbol_id(scanner->result, scanner->symbols, section->file_id, reloc->symbol_index);
-  const struct type_plan *plan = &scanner->plans[(section->flags & SHF_WRITE) != 0][reloc->type];
+  const struct type_plan *plan =
+      &scanner->plans[scanner_is_writable(scanner, site.section_id)][reloc->type];
   return reloc_action_unrelaxed(
       plan->actions[referents_class_if_tolerated(&scanner->symbols->items[id])]);
 }
@@ -73,7 +74,7 @@ static void note_dynamic_reloc(const struct scanner *scanner, struct reloc_site 
   if (!relaxed_load(&scanner->result->has_dynamic_relocs[site.section_id]))
     relaxed_store(&scanner->result->has_dynamic_relocs[site.section_id], true);
   uint64_t *first = &scanner->findings[worker].first_text_reloc;
-  if (!(scanner->sections->items[site.section_id].flags & SHF_WRITE))
+  if (!scanner_is_writable(scanner, site.section_id))
     *first = max_u64(*first, ~((uint64_t)site.section_id << 32 | site.reloc_number));
 }
 

@@ -34,6 +34,16 @@ static enum symbol_class class_in_section(const struct referents *referents,
   return symbol->type == STT_SECTION && is_cut_up && section->size ? CLASS_PIECEWISE : CLASS_LOCAL;
 }
 
+static enum symbol_class class_of_import(const struct referents *referents,
+                                         const struct symbol *symbol) {
+  if (symbol->type == STT_FUNC || symbol->type == STT_GNU_IFUNC)
+    return CLASS_IMPORTED_FUNCTION;
+  const struct input_file *library = referents->symbols->sections->inputs.items[symbol->file_id];
+  return elf_symbol_visibility(&library->symbols[symbol->index]) == STV_PROTECTED
+             ? CLASS_IMPORTED_PROTECTED_DATA
+             : CLASS_IMPORTED_DATA;
+}
+
 static enum symbol_class class_of(const struct referents *referents, const struct symbol *symbol) {
   if (symbol->kind <= SYMBOL_UNDEFINED)
     return class_of_undefined(referents->env, symbol);
@@ -43,8 +53,7 @@ static enum symbol_class class_of(const struct referents *referents, const struc
   if (symbol->type == STT_TLS)
     return is_preemptible ? CLASS_TLS_PREEMPTIBLE : CLASS_TLS_LOCAL;
   if (symbol->kind == SYMBOL_IMPORTED)
-    return symbol->type == STT_FUNC || symbol->type == STT_GNU_IFUNC ? CLASS_IMPORTED_FUNCTION
-                                                                     : CLASS_IMPORTED_DATA;
+    return class_of_import(referents, symbol);
   if (is_preemptible)
     return CLASS_PREEMPTIBLE;
   if (symbol->type == STT_GNU_IFUNC)

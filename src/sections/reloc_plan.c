@@ -28,7 +28,7 @@ static uint8_t plan_import_address(enum reloc_base base, enum symbol_class class
     return ACTION_CANONICAL_PLT;
   if (class == CLASS_PREEMPTIBLE)
     return ACTION_DIRECT;
-  if (traits.allows_copies)
+  if (traits.allows_copies && class == CLASS_IMPORTED_DATA)
     return ACTION_COPY;
   return base == BASE_WORD && traits.allows_text_relocs ? ACTION_SYMBOLIC : ACTION_ERROR_NO_COPY;
 }

@@ -16,6 +16,7 @@ enum symbol_class {
   CLASS_TLS_LOCAL,
   // The loader binds these.
   CLASS_IMPORTED_DATA,
+  CLASS_IMPORTED_PROTECTED_DATA, // Its library would go on using the original, so no copy will do.
   CLASS_IMPORTED_FUNCTION,
   CLASS_PREEMPTIBLE, // Defined here but interposable, or not defined at all yet.
   CLASS_TLS_PREEMPTIBLE,

@@ -24,6 +24,8 @@ static void survey_range(void *context, size_t begin, size_t end, unsigned worke
       continue;
     if (!(section->flags & scanner->env->target->large_section_flag))
       loaded_size += section->size;
+    if ((section->flags & SHF_WRITE) && section->size && scanner_is_root_section(scanner, id))
+      relaxed_or(&scanner->is_output_writable[scanner->matches->output_ids[id]], true);
     if (scanner->env->options->collects_garbage && section->name[0] != '.' &&
         text_is_identifier(section->name))
       vec_push(&scanner->findings[worker].identifier_sections, id);
@@ -106,7 +108,7 @@ static void prepare_file(void *context, size_t file_id, unsigned worker) {
 static inline int plan_relocs(const struct scanner *scanner, uint32_t section_id, uint32_t begin,
                               uint32_t end, unsigned worker) {
   const struct section *section = &scanner->sections->items[section_id];
-  const struct type_plan *plans = scanner->plans[(section->flags & SHF_WRITE) != 0];
+  const struct type_plan *plans = scanner->plans[scanner_is_writable(scanner, section_id)];
   const uint32_t *referents = scanner->file_referents[section->file_id];
   const struct elf_reloc *relocs = section->relocs;
   const struct live_set live = scanner->live;
@@ -236,6 +238,7 @@ const struct scan *scan_sections(const struct env *env, struct section_table *se
       .matches = matches,
       .extents = extents,
       .result = create_result(env, symbols),
+      .is_output_writable = arena_array(env->arena, uint8_t, matches->output_count),
       .referents = referents_of_globals(env, symbols, matches->output_ids),
       .file_referents = arena_array(env->arena, uint32_t *, sections->inputs.count),
       .first_describer = arena_array(env->arena, uint32_t, sections->count),

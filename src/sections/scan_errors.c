@@ -22,7 +22,10 @@ static const char *explain(const struct scanner *scanner, enum reloc_action erro
            "it "
            "through the GOT (recompile with -fPIC, without hidden visibility)";
   case ACTION_ERROR_NO_COPY:
-    return "needs a copy relocation, which -z nocopyreloc forbids; recompile with -fPIC";
+    return scanner->env->options->allows_copy_relocs
+               ? "needs a copy relocation, but its library would go on using the protected "
+                 "original; recompile with -fPIC"
+               : "needs a copy relocation, which -z nocopyreloc forbids; recompile with -fPIC";
   case ACTION_ERROR_TLS_MISMATCH:
     return "mixes thread-local (TLS) and ordinary access; declare it the same way in every file";
   case ACTION_ERROR_LOCAL_EXEC:
@@ -67,7 +70,8 @@ void scanner_report_reloc(const struct scanner *scanner, struct reloc_site site,
   const struct section *section = &scanner->sections->items[site.section_id];
   const struct elf_reloc *reloc = &section->relocs[site.reloc_number];
   const char *note = "";
-  if (error == ACTION_ERROR_DISCARDED || error == ACTION_ERROR_TLS_MISMATCH) {
+  if (error == ACTION_ERROR_DISCARDED || error == ACTION_ERROR_TLS_MISMATCH ||
+      error == ACTION_ERROR_NO_COPY) {
     uint32_t id =
         scan_symbol_id(scanner->result, scanner->symbols, section->file_id, reloc->symbol_index);
     uint32_t file_id = id ? scanner->symbols->items[id].file_id : section->file_id;

@@ -41,6 +41,7 @@ struct scanner {
 
   struct link_traits traits;
   const struct type_plan *plans[2]; // For read-only and for writable sections, by type.
+  uint8_t *is_output_writable; // By output id: whether a section that is sure to stay makes it so.
   struct referents referents;
   uint32_t **file_referents; // By file id.
   struct live_set live;
@@ -49,6 +50,12 @@ struct scanner {
   VEC(id_vec) bounded; // By node less the section count: what a __start_ or __stop_ symbol keeps.
   struct scan_findings *findings; // By worker.
 };
+
+// A read-only section is writable too if it shares an output section with a writable one.
+static inline bool scanner_is_writable(const struct scanner *scanner, uint32_t section_id) {
+  return (scanner->sections->items[section_id].flags & SHF_WRITE) ||
+         scanner->is_output_writable[scanner->matches->output_ids[section_id]];
+}
 
 // roots.c
 void scanner_find_bounded_sections(struct scanner *scanner);

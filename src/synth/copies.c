@@ -46,13 +46,7 @@ static bool check_copy(const struct env *env, const struct symbol_table *symbols
   if (record->size >> SECTION_SIZE_LIMIT_LOG2)
     return input_file_damaged(env, file, "symbol %s has an impossible size",
                               symbol_describe(env, symbols, id));
-  if (elf_symbol_visibility(record) != STV_PROTECTED && env->target->dynamic.copy)
-    return true;
-  diag_error(env->diag,
-             "%s: cannot make a copy relocation for the protected symbol '%s', since the library "
-             "would go on using its own; recompile the code that refers to it with -fPIC",
-             file->name, symbol_describe(env, symbols, id));
-  return false;
+  return true;
 }
 
 static void make_copy(const struct image *image, struct symbol_table *symbols, uint32_t id,
