@@ -1,0 +1,24 @@
+# Code compiled with the default -G8 reaches the copies of a library's variables from gp.
+shared_library libvalue.c <<'EOF'
+char byte = 3;
+int word = 4;
+int product(void) { return byte * word; }
+EOF
+compile main.c -fno-pic -G8 <<'EOF'
+#include <stdio.h>
+extern char byte;
+extern int word;
+int product(void);
+static void report(void) {
+  word += byte;
+  fprintf(stdout, "%d %d\n", word, product());
+}
+int main(void) {
+  __asm__ volatile("r0 = ##_SDA_BASE_\n gp = r0" ::: "r0", "memory");
+  report();
+}
+EOF
+expect 'GPREL16_0.*byte' readelf -r main.o
+link main -no-pie main.o libvalue.so
+expect_count 3 R_HEX_COPY readelf -r main
+expect_output '7 21' ./main

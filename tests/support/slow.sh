@@ -1,0 +1,19 @@
+# The start of a command of the slower tier whose one argument is the build directory. It moves to
+# the top of the checkout, and sets BUILD, and CACHE for what is fetched or built once.
+# shellcheck disable=SC2034
+
+top=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
+BUILD=$(realpath -m "${1:-$top/build}")
+CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/skald
+cd "$top" || exit
+
+die() {
+  echo "${0##*/}: $*" >&2
+  exit 1
+}
+
+need_micromamba() {
+  command -v micromamba >/dev/null || die "install micromamba, which fetches from conda-forge"
+}
+
+[[ -x $BUILD/ld.skald ]] || die "$BUILD/ld.skald does not exist: build it, or name another directory"
