@@ -6,7 +6,7 @@
 #include "sections/describe.h"
 
 static const char *remedy_for_range(const struct image *image, uint32_t section_id,
-                                    const struct elf_reloc *reloc) {
+                                    const struct elf_reloc *reloc, const struct reloc_type *type) {
   const struct section *section = &image->sections->items[section_id];
   if (!section_is_loaded(section))
     return survey_is_debug_name(section->name)
@@ -15,6 +15,9 @@ static const char *remedy_for_range(const struct image *image, uint32_t section_
   if (section->kind == SECTION_PLAIN &&
       image->scan->actions[section_id][reloc - section->relocs] == ACTION_RELAX_GOT)
     return "pass --no-relax to reach it through the GOT";
+  if (type->base == BASE_SMALL_DATA)
+    return "small data is full, or the variable is not in it; compile and link everything with one "
+           "-G, or with -G0";
   return "bring the two closer, or compile with a larger code model";
 }
 
@@ -27,7 +30,7 @@ static const char *explain(const struct env *env, const struct image *image, uin
                        "out of range: %" PRId64 " is not in [%" PRId64 ", %" PRId64 "]; %s",
                        (int64_t)value, type->range.minimum,
                        (int64_t)((uint64_t)type->range.minimum + type->range.span),
-                       remedy_for_range(image, section_id, reloc));
+                       remedy_for_range(image, section_id, reloc, type));
   case FAULT_MISALIGNED:
     return text_format(env->arena,
                        "is misaligned: 0x%" PRIx64 " is not a multiple of %u; align the symbol",
