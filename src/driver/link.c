@@ -43,7 +43,7 @@ static bool read_inputs(struct env *env, struct link *link) {
   if (!begin(env, "plan"))
     return false;
   link->plan = plan_build(env, &link->script);
-  return true;
+  return env->options->inputs.count > 0; // --verbose alone only prints the default layout.
 }
 
 static bool resolve_symbols(const struct env *env, struct link *link) {

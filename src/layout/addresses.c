@@ -84,6 +84,15 @@ static void assign_symbol(const struct pass *pass, struct placed_step *item) {
   item->value = layout_absolute(layout, value);
 }
 
+// What goes into a section's bytes is read as if it stood outside, so a number is no offset.
+static uint64_t evaluate_bytes(struct layout *layout, const struct expr *expr) {
+  uint32_t id = layout->current_id;
+  layout->current_id = 0;
+  uint64_t value = expr ? layout_evaluate_number(layout, expr) : 0;
+  layout->current_id = id;
+  return value;
+}
+
 // The steps that may stand both inside and outside a section.
 static void run_plain_step(const struct pass *pass, struct placed_step *item) {
   if (item->step.kind == STATEMENT_ASSERT)
@@ -102,13 +111,11 @@ static void run_inner_step(struct pass *pass, struct placed_step *item, uint64_t
     place_run(pass, &layout->runs[item->step.id], forced_alignment);
     break;
   case STATEMENT_DATA:
-    if (statement->data.value)
-      item->value = layout_evaluate_number(layout, statement->data.value);
+    item->value = evaluate_bytes(layout, statement->data.value);
     layout->dot += statement->data.size;
     break;
   case STATEMENT_FILL:
-    if (statement->fill->value)
-      item->value = layout_evaluate_number(layout, statement->fill->value);
+    item->value = evaluate_bytes(layout, statement->fill->value);
     pass->has_fill = true;
     break;
   default:

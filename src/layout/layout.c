@@ -47,6 +47,10 @@ const struct placement *layout_placement(const struct layout *layout) {
   return &layout->placement;
 }
 
+bool layout_is_raw_binary(const struct layout *layout) {
+  return layout->plan->is_raw_binary;
+}
+
 struct placed_steps layout_steps(const struct layout *layout, uint32_t output_id) {
   return layout->states[output_id].steps;
 }

@@ -15,6 +15,9 @@ struct layout *layout_create(const struct env *env, const struct plan *plan,
 // Valid from layout_create() on, but its addresses only after layout_settle().
 const struct placement *layout_placement(const struct layout *layout);
 
+// Whether an option or a script asks for a raw image instead of an ELF file.
+bool layout_is_raw_binary(const struct layout *layout);
+
 // Updates the sizes that depend on addresses. Returns whether any changed.
 typedef bool layout_refit(void *context);
 

@@ -211,8 +211,8 @@ static uint32_t region_by_attributes(const struct layout *layout,
     attributes |= REGION_READ_ONLY;
   if (output->flags & SHF_EXECINSTR)
     attributes |= REGION_EXECUTABLE;
-  if ((output->flags & SHF_WRITE) ||
-      (output->type == SHT_NOBITS && !(output->flags & SHF_EXECINSTR)))
+  // To GNU ld, "w" means data of any kind.
+  if (!(output->flags & SHF_EXECINSTR))
     attributes |= REGION_WRITABLE;
   if (output->type != SHT_NOBITS)
     attributes |= REGION_INITIALIZED;

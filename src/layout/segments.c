@@ -61,8 +61,7 @@ static bool needs_new_segment(const struct layout *layout, const struct segment_
   if (next->load_addr - next->addr != last->load_addr - last->addr || next->load_addr < last_end)
     return true;
   // One page of memory cannot be mapped in two ways.
-  if (layout->env->options->paging == PAGING_ON_DEMAND &&
-      (last_end - 1) / page_size == next->load_addr / page_size)
+  if ((last_end - 1) / page_size == next->load_addr / page_size)
     return false;
   return (last_end - 1) / page_size + 1 < next->load_addr / page_size ||
          differs_in_kind(layout, segment, last, next);

@@ -136,7 +136,7 @@ struct options {
   bool hides_ordering_warnings;
   bool allows_overlaps; // --no-check-sections
   bool warns_of_rwx_segments;
-  bool is_raw_binary; // --oformat=binary
+  const char *output_format; // --oformat, or NULL.
   bool prints_memory_usage;
 
   // Options that only some targets know, as written: "-z ibt", "--secure-plt". The table lists
@@ -147,6 +147,7 @@ struct options {
   unsigned thread_count; // Zero to choose by the cores and the size of the inputs.
   bool demangles;        // True by default.
   struct diag_settings diagnostics;
+  bool is_verbose;
   bool prints_stats;           // --stats
   const char *time_trace_path; // --time-trace[=FILE]; OUTPUT.time-trace by default.
 };

@@ -226,16 +226,16 @@ static enum parse_result conclude(const struct option_state *state, const char *
   bool has_banner = state->prints_banner || state->prints_emulations;
   if (state->query == QUERY_HELP)
     help_print_options(program_path, targets);
-  else if (state->query == QUERY_VERSION || has_banner)
+  else if (state->query == QUERY_VERSION || has_banner || state->options.is_verbose)
     help_print_banner(program_path);
   if (state->prints_emulations)
     help_print_emulations(targets);
   fflush(stdout);
 
   const struct options *options = &state->options;
-  if (state->query || (has_banner && !options->inputs.count))
+  if (state->query || (has_banner && !options->inputs.count && !options->is_verbose))
     return PARSE_DONE;
-  if (!options->inputs.count)
+  if (!options->inputs.count && !options->is_verbose)
     diag_error(state->env->diag, "no input files; --help lists the options");
   // Otherwise a compiler flag such as -fPIC would pass for a filter.
   if ((options->filters.count || options->auxiliary_filters.count) && !options_is_shared(options))

@@ -26,6 +26,9 @@ static uint64_t find_entry(const struct env *env, const struct image *image, con
   uint64_t addr = strtoull(name, &end, 0);
   if (*name && !*end)
     return addr;
+  // A script's ENTRY may serve libraries as well as programs.
+  if (options_is_shared(env->options) && !env->options->entry)
+    return 0;
   addr = 0;
   vec_each (id, &image->placement->file_order)
     if (text_equal(image->placement->outputs[*id].name, ".text"))

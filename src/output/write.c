@@ -5,6 +5,7 @@
 #include "output/build_id.h"
 #include "output/contents.h"
 #include "output/headers.h"
+#include "output/raw_binary.h"
 #include "synth/labels.h"
 
 // A large file is cut into several tasks. Each gathers the file's symbol values anew, so a task
@@ -68,29 +69,40 @@ static void write_sections(const struct env *env, const struct tables *tables, u
   vec_free(&writing.tasks);
 }
 
-bool write_output(const struct env *env, const struct tables *tables, const struct layout *layout,
-                  const char *path, const char *entry_name) {
-  trace_phase(env->trace, "create output");
-  struct headers headers = headers_plan(env, &tables->image, entry_name);
-  struct output_file *output =
-      diag_checkpoint(env->diag) ? output_file_create(env, path, headers.file_size, true) : NULL;
-  if (!output)
-    return false;
-  uint8_t *file = output_file_bytes(output);
-
+static void write_elf(const struct env *env, const struct tables *tables,
+                      const struct layout *layout, const struct headers *headers, uint8_t *file) {
   trace_phase(env->trace, "write sections");
   layout_write(env, layout, file);
   write_sections(env, tables, file);
   trace_phase(env->trace, "write relocations");
   tables_write_parallel(env, tables, file);
-  headers_write(env, tables, &headers, file);
+  headers_write(env, tables, headers, file);
 
   trace_phase(env->trace, "build ID");
   uint8_t *build_id = labels_build_id(&tables->image, file);
   if (build_id)
-    build_id_write(env, file, headers.file_size, build_id);
+    build_id_write(env, file, headers->file_size, build_id);
 
   trace_phase(env->trace, "publish");
+}
+
+bool write_output(const struct env *env, const struct tables *tables, const struct layout *layout,
+                  const char *path, const char *entry_name) {
+  trace_phase(env->trace, "create output");
+  struct headers headers = headers_plan(env, &tables->image, entry_name);
+  if (!diag_checkpoint(env->diag))
+    return false;
+  if (layout_is_raw_binary(layout)) {
+    uint8_t *file = arena_array(env->arena, uint8_t, headers.file_size);
+    write_elf(env, tables, layout, &headers, file);
+    return diag_checkpoint(env->diag) &&
+           raw_binary_publish(env, layout_placement(layout), file, path);
+  }
+
+  struct output_file *output = output_file_create(env, path, headers.file_size, true);
+  if (!output)
+    return false;
+  write_elf(env, tables, layout, &headers, output_file_bytes(output));
   if (diag_checkpoint(env->diag))
     return output_file_publish(env, output);
   output_file_abandon(output);

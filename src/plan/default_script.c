@@ -67,6 +67,7 @@ struct writer {
   const struct env *env;
   const struct options *options;
   const struct target *target;
+  bool is_raw_binary;
 };
 
 // `text` may be NULL.
@@ -132,18 +133,19 @@ static void add_code(struct writer *writer) {
 }
 
 // Whoever places the code by hand, or wants a raw image, expects the code to come first.
-static bool puts_code_first(const struct options *options) {
+static bool puts_code_first(const struct writer *writer) {
+  const struct options *options = writer->options;
   vec_each (start, &options->section_starts)
     if (text_equal(start->name, ".text"))
       return true;
-  return options->paging != PAGING_ON_DEMAND || options->is_raw_binary;
+  return options->paging != PAGING_ON_DEMAND || writer->is_raw_binary;
 }
 
 static void add_read_only_segments(struct writer *writer) {
   const struct options *options = writer->options;
   bool is_split = options->paging == PAGING_ON_DEMAND && !options->shares_code_segment;
   bool is_apart = options->separation != SEPARATE_NOTHING;
-  bool is_code_first = puts_code_first(options);
+  bool is_code_first = puts_code_first(writer);
   add(writer, dynamic_tables);
   add_reloc_tables(writer);
   if (!is_code_first)
@@ -210,8 +212,9 @@ static void add_writable_segments(struct writer *writer) {
                 elf_word_size(writer->target->format));
 }
 
-const char *default_script(const struct env *env) {
-  struct writer writer = {.env = env, .options = env->options, .target = env->target};
+const char *default_script(const struct env *env, bool is_raw_binary) {
+  struct writer writer = {
+      .env = env, .options = env->options, .target = env->target, .is_raw_binary = is_raw_binary};
   uint64_t base = options_is_pic(env->options) ? 0 : env->target->image_base;
   add_formatted(&writer,
                 "SECTIONS {\n"
@@ -226,4 +229,10 @@ const char *default_script(const struct env *env) {
       str_to_text(env->arena, (struct str){(const char *)writer.text.items, writer.text.count});
   vec_free(&writer.text);
   return text;
+}
+
+void default_script_print(const char *text) {
+  static const char rule[] = "==================================================";
+  printf("using internal linker script:\n%s\n%s%s\n", rule, text, rule);
+  fflush(stdout);
 }

@@ -3,4 +3,7 @@
 
 #include "base/env.h"
 
-const char *default_script(const struct env *env);
+const char *default_script(const struct env *env, bool is_raw_binary);
+
+// For --verbose, between the lines that build scripts look for.
+void default_script_print(const char *text);

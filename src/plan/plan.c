@@ -3,6 +3,7 @@
 
 #include "options/options.h"
 #include "plan/default_script.h"
+#include "target/target.h"
 
 static uint32_t find_id(const struct str_map *ids, const char *name) {
   const uint32_t *id = str_map_find(ids, str_from(name));
@@ -192,13 +193,26 @@ static void name_regions(const struct env *env, struct plan *plan) {
 }
 
 static void add_default_layout(const struct env *env, struct plan *plan) {
-  plan->default_script = default_script(env);
+  plan->default_script = default_script(env, plan->is_raw_binary);
   struct script_source source = {"the default script", str_from(plan->default_script), true};
   struct script script = {0};
   if (!script_parse(env, &source, NULL, &script))
     return;
   add_statements(env, plan, &script.layout->statements, &plan->steps);
   plan->reads_header_size |= script.layout->reads_header_size;
+}
+
+// The names of ELF formats vary with the operating system, so only their class is compared.
+static void choose_format(const struct env *env, const struct script *script, struct plan *plan) {
+  const char *name =
+      env->options->output_format ? env->options->output_format : script->output_format;
+  plan->is_raw_binary = name && text_equal(name, "binary");
+  if (name && !plan->is_raw_binary &&
+      !text_after(name, env->target->format.is_64_bit ? "elf64-" : "elf32-"))
+    diag_error(env->diag,
+               "cannot write the output format %s; this link can give %s or binary, and objcopy "
+               "makes the others",
+               name, env->target->format_name);
 }
 
 struct plan *plan_build(const struct env *env, const struct script *script) {
@@ -211,6 +225,7 @@ struct plan *plan_build(const struct env *env, const struct script *script) {
   while (plan->rules.count <= RULE_DISCARDED_ORPHANS)
     vec_push(&plan->rules, (struct plan_rule){0});
   name_regions(env, plan);
+  choose_format(env, script, plan);
 
   // Inserted rules are added first, so that they take sections from the others.
   step_vec *inserted = arena_array(env->arena, step_vec, commands->insertions.count);
@@ -223,5 +238,7 @@ struct plan *plan_build(const struct env *env, const struct script *script) {
     insert_steps(env, plan, &commands->insertions.items[i], &inserted[i]);
     vec_free(&inserted[i]);
   }
+  if (env->options->is_verbose && plan->default_script)
+    default_script_print(plan->default_script);
   return diag_failed(env->diag) ? NULL : plan;
 }

@@ -79,6 +79,7 @@ struct plan {
   const struct script_layout *commands;
   const char *default_script; // The text that the plan began with; NULL if a script replaced it.
   bool reads_header_size;
+  bool is_raw_binary;
 
   const struct section_table *sections; // These two are set by plan_match().
   uint8_t *is_kept;

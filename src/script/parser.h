@@ -8,6 +8,7 @@ struct parser {
   struct arena *arena;
   struct script *script;
   const text_vec *search_dirs;
+  bool replaces_default;             // As in the outermost source.
   const struct inclusion *inclusion; // NULL outside INCLUDE.
   unsigned inclusion_count;
   unsigned nesting;       // Of the expression being read.

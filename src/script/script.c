@@ -78,7 +78,7 @@ static void parse_output_format(struct parser *parser) {
   parse_names(parser, &names);
   if (names.count != 1 && names.count != 3)
     lexer_fail(parser->lexer, place, "OUTPUT_FORMAT takes one name or three");
-  else if (!parser->script->output_format)
+  else if (!parser->script->output_format || parser->replaces_default)
     parser->script->output_format = names.items[0];
   vec_free(&names);
 }
@@ -203,6 +203,7 @@ bool script_parse(const struct env *env, const struct script_source *source,
                           .arena = env->arena,
                           .script = script,
                           .search_dirs = search_dirs,
+                          .replaces_default = source->replaces_default,
                           .first_statement = script->layout ? script->layout->statements.count : 0};
   parse_items(&parser, NULL, parse_command, NULL);
   if (parser.has_sections && source->replaces_default)

@@ -15,3 +15,4 @@ for flags in -pie -static -shared '-no-pie -Wl,-z,now,-z,separate-code'; do
   cmp plain scripted
 done
 expect_output fine ./scripted
+expect '^SECTIONS' "$LINKER" --verbose

@@ -43,6 +43,14 @@ EOF
 agrees_with_gnu_ld --defsym heap_size=0x40 -T script.ld a.o common.o
 expect_equal "$(section_size ours .heap)" "$(section_size theirs .heap)"
 
+link_raw direct.bin -e 0 -T script.ld a.o common.o --defsym heap_size=0x40 --oformat=binary
+cmp direct.bin theirs.bin
+echo 'OUTPUT_FORMAT(binary)' >format.ld
+link_raw direct.bin -e 0 -T script.ld -T format.ld a.o common.o
+cmp direct.bin theirs.bin
+refused link_raw bad -e 0 -T script.ld a.o common.o --oformat=ihex
+expect_message 'format ihex'
+
 usage=$(link_raw ours -e 0 -T script.ld a.o common.o --print-memory-usage)
 expect_equal "$usage" "$(gnu_ld -o theirs -e 0 -T script.ld a.o common.o --print-memory-usage)"
 

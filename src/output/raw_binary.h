@@ -1,0 +1,8 @@
+// --oformat=binary: the loaded sections as they lie in memory, from the lowest load address on.
+#pragma once
+
+#include "sections/placement.h"
+
+// `elf_file` is the finished ELF output. Reports errors and returns false.
+bool raw_binary_publish(const struct env *env, const struct placement *placement,
+                        const uint8_t *elf_file, const char *path);
