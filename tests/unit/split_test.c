@@ -1,0 +1,50 @@
+#include "support.h"
+
+#include "sections/split.h"
+
+enum { MAX_SIZE = 400 };
+
+static bool starts_piece(const uint8_t *bytes, uint32_t offset, uint32_t entry_size,
+                         bool are_strings) {
+  static const uint8_t zeros[4];
+  return offset % entry_size == 0 &&
+         (offset == 0 || !are_strings || !memcmp(bytes + offset - entry_size, zeros, entry_size));
+}
+
+static void check_split(const uint8_t *bytes, uint32_t size, uint32_t entry_size,
+                        bool are_strings) {
+  struct offset_block blocks[MAX_SIZE] = {0};
+  uint32_t starts[MAX_SIZE + 1], count = 0;
+  struct offset_map indexed = {.blocks = blocks, .starts = starts, .input_size = size};
+  indexed.piece_count = split_pieces(bytes, size, entry_size, are_strings, blocks);
+  split_list_starts(blocks, size, starts);
+  struct offset_map searched = indexed;
+  searched.blocks = NULL;
+  for (uint32_t offset = 0; offset < size; offset++) {
+    if (starts_piece(bytes, offset, entry_size, are_strings))
+      assert_int_equal(starts[count++], offset);
+    assert_int_equal(offset_map_piece(&indexed, offset), count - 1);
+    assert_int_equal(offset_map_piece(&searched, offset), count - 1);
+  }
+  assert_int_equal(indexed.piece_count, count);
+  assert_int_equal(starts[count], size);
+}
+
+static void every_offset_finds_its_piece(void **state) {
+  (void)state;
+  uint64_t seed = 1;
+  for (unsigned round = 0; round < 3000; round++) {
+    uint8_t bytes[MAX_SIZE];
+    uint32_t entry_size = 1U << random_below(&seed, 3);
+    uint32_t size = entry_size * (1 + (uint32_t)random_below(&seed, MAX_SIZE / entry_size));
+    size_t zero_odds = 1 + random_below(&seed, entry_size == 1 ? 80 : 3);
+    for (uint32_t i = 0; i < size; i++)
+      bytes[i] = (uint8_t)random_below(&seed, zero_odds);
+    check_split(bytes, size, entry_size, round % 4);
+  }
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {cmocka_unit_test(every_offset_finds_its_piece)};
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
