@@ -80,7 +80,7 @@ bool diag_failed(struct diag *diag) {
 
 // Names and paths come from the inputs, and must not be able to steer a terminal. Our own line
 // breaks are told apart by the indent that follows them.
-static void print_escaped(FILE *stream, const char *text) {
+void diag_print_escaped(FILE *stream, const char *text) {
   for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
     bool is_layout = *at == '\t' || (*at == '\n' && at[1] == ' ');
     bool is_c1_control = at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0;
@@ -89,7 +89,7 @@ static void print_escaped(FILE *stream, const char *text) {
     else if ((*at < ' ' || *at == 0x7f) && !is_layout)
       fprintf(stream, "\\x%02x", *at);
     else
-      putc(*at, stream);
+      putc_unlocked(*at, stream);
   }
 }
 
@@ -99,7 +99,7 @@ static void print(const struct diag *diag, bool is_error, const char *text) {
     fprintf(diag->stream, "skald: \033[1;%dm%s:\033[0m ", is_error ? 31 : 35, label);
   else
     fprintf(diag->stream, "skald: %s: ", label);
-  print_escaped(diag->stream, text);
+  diag_print_escaped(diag->stream, text);
   putc('\n', diag->stream);
 }
 

@@ -27,6 +27,9 @@ PRINTF_LIKE(2) void diag_warning(struct diag *diag, const char *format, ...);
 void diag_begin_unordered(struct diag *diag);
 void diag_end_unordered(struct diag *diag);
 
+// Prints users' text so that it cannot command a terminal. No other thread may use the stream.
+void diag_print_escaped(FILE *stream, const char *text);
+
 // Whether there has been an error.
 bool diag_failed(struct diag *diag);
 

@@ -6,6 +6,7 @@
 #include "input/load.h"
 #include "output/headers.h"
 #include "output/write.h"
+#include "report/map.h"
 #include "sections/eh_frame_trim.h"
 #include "sections/merge.h"
 #include "symbols/bind.h"
@@ -97,18 +98,21 @@ static bool refit(void *context) {
   return tables_refit(link->env, link->tables);
 }
 
+// OUTPUT in a script yields to -o.
+static const char *output_path(const struct env *env, const struct script *script) {
+  const char *path = env->options->output_path;
+  return script->output_path && text_equal(path, "a.out") ? script->output_path : path;
+}
+
 static bool place_sections(const struct env *env, struct link *link) {
   if (!begin(env, "layout"))
     return false;
   link->layout = layout_create(env, link->plan, link->matches, link->symbols, link->image.extents);
   tables_attach(env, link->tables, layout_placement(link->layout));
-  return layout_settle(env, link->layout, refit, link);
-}
-
-// OUTPUT in a script yields to -o.
-static const char *output_path(const struct env *env, const struct script *script) {
-  const char *path = env->options->output_path;
-  return script->output_path && text_equal(path, "a.out") ? script->output_path : path;
+  layout_settle(env, link->layout, refit, link);
+  if (layout_has_addresses(link->layout))
+    map_write(env, &link->tables->image, link->plan, link->layout, output_path(env, &link->script));
+  return !diag_failed(env->diag);
 }
 
 bool link_run(struct env *env) {

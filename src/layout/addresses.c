@@ -297,9 +297,10 @@ static void reset_regions(struct layout *layout) {
 static void run_steps(struct layout *layout) {
   struct pass pass = {
       .layout = layout, .near_id = layout->states[0].stand_in_id, .first_unsettled = SIZE_MAX};
-  layout->pass++;
   layout->dot = 0;
+  // While the last pass still counts, so that DEFINED in MEMORY sees what scripts assign.
   reset_regions(layout);
+  layout->pass++;
   const struct placed_steps *steps = &layout->states[0].steps;
   for (size_t i = 0; i < steps->count; i++) {
     struct placed_step *item = &steps->items[i];

@@ -47,6 +47,10 @@ const struct placement *layout_placement(const struct layout *layout) {
   return &layout->placement;
 }
 
+bool layout_has_addresses(const struct layout *layout) {
+  return layout->reports_errors;
+}
+
 bool layout_is_raw_binary(const struct layout *layout) {
   return layout->plan->is_raw_binary;
 }
@@ -176,14 +180,14 @@ static bool settle_sizes(struct layout *layout, layout_refit *refit, void *conte
   return false;
 }
 
-bool layout_settle(const struct env *env, struct layout *layout, layout_refit *refit,
+void layout_settle(const struct env *env, struct layout *layout, layout_refit *refit,
                    void *context) {
   if (diag_failed(env->diag))
-    return false;
+    return;
   layout_plan_segments(layout, false);
   layout->reserved_segment_count = layout->segments.count;
   if (!settle_sizes(layout, refit, context))
-    return false;
+    return;
   layout->reports_errors = true;
   run_whole_pass(layout, false);
   if (env->options->prints_memory_usage)
@@ -191,5 +195,4 @@ bool layout_settle(const struct env *env, struct layout *layout, layout_refit *r
   layout_check_addresses(layout);
   if (!diag_failed(env->diag))
     layout_assign_offsets(layout);
-  return !diag_failed(env->diag);
 }

@@ -22,9 +22,12 @@ bool layout_is_raw_binary(const struct layout *layout);
 typedef bool layout_refit(void *context);
 
 // Assigns addresses and calls `refit` until nothing changes, then makes the segments and checks
-// the result. Reports errors and returns false.
-bool layout_settle(const struct env *env, struct layout *layout, layout_refit *refit,
+// the result. Reports errors.
+void layout_settle(const struct env *env, struct layout *layout, layout_refit *refit,
                    void *context);
+
+// Whether layout_settle() came as far as final addresses, even if it then found fault with them.
+bool layout_has_addresses(const struct layout *layout);
 
 // Writes what the plan itself puts in the file: data statements and fill patterns.
 void layout_write(const struct env *env, const struct layout *layout, uint8_t *file);

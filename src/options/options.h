@@ -148,6 +148,9 @@ struct options {
   bool demangles;        // True by default.
   struct diag_settings diagnostics;
   bool is_verbose;
+  const char *map_path; // "-" for standard output, or NULL.
+  bool map_omits_discarded;
+  bool prints_cross_references;
   bool prints_stats;           // --stats
   const char *time_trace_path; // --time-trace[=FILE]; OUTPUT.time-trace by default.
 };

@@ -108,6 +108,11 @@ static void set_input_format(struct option_state *state, const struct option_use
     refuse_value(state, use, "binary, default or an ELF format");
 }
 
+static void print_map(struct option_state *state, const struct option_use *use) {
+  (void)use;
+  state->options.map_path = "-";
+}
+
 static void push_state(struct option_state *state, const struct option_use *use) {
   (void)use;
   vec_push(&state->saved_flags, state->flags);

@@ -1,5 +1,6 @@
 // Expressions and assignments.
 #include <ctype.h>
+#include <inttypes.h>
 
 #include "script/parser.h"
 
@@ -58,6 +59,61 @@ static const struct function functions[] = {
     {"SEGMENT_START", EXPR_SEGMENT_START, "ne"},
     {"SIZEOF", EXPR_SIZEOF, "n"},
 };
+
+static void print_call(FILE *stream, const struct function *function, const struct expr *call) {
+  fprintf(stream, "%s (", function->name);
+  size_t operand_count = 0;
+  for (const char *argument = function->arguments; *argument; argument++) {
+    if (*argument == 'e')
+      expr_print(stream, call->operands[operand_count++]);
+    else
+      diag_print_escaped(stream, call->name);
+    fputs(argument[1] ? ", " : ")", stream);
+  }
+}
+
+static void print_operation(FILE *stream, const char *sign, const struct expr *expr) {
+  fputc('(', stream);
+  expr_print(stream, expr->operands[0]);
+  fprintf(stream, " %s ", sign);
+  expr_print(stream, expr->operands[1]);
+  if (expr->operands[2]) {
+    fputs(" : ", stream);
+    expr_print(stream, expr->operands[2]);
+  }
+  fputc(')', stream);
+}
+
+void expr_print(FILE *stream, const struct expr *expr) {
+  static const char *const spellings[] = {[EXPR_DOT] = ".",
+                                          [EXPR_SIZEOF_HEADERS] = "SIZEOF_HEADERS",
+                                          [EXPR_MAX_PAGE_SIZE] = "CONSTANT (MAXPAGESIZE)",
+                                          [EXPR_COMMON_PAGE_SIZE] = "CONSTANT (COMMONPAGESIZE)",
+                                          [EXPR_NEGATE] = "-",
+                                          [EXPR_NOT] = "!",
+                                          [EXPR_COMPLEMENT] = "~"};
+  static const struct function align_value = {"ALIGN", EXPR_ALIGN, "ee"};
+  const struct function *function = expr->kind == EXPR_ALIGN ? &align_value : NULL;
+  const char *sign = expr->kind == EXPR_CONDITION ? "?" : NULL;
+  for (size_t i = 0; i < COUNT_OF(functions) && !function; i++)
+    if (functions[i].kind == expr->kind)
+      function = &functions[i];
+  for (size_t i = 0; i < COUNT_OF(binary_operators); i++)
+    if (binary_operators[i].kind == expr->kind)
+      sign = binary_operators[i].text;
+
+  if (function) {
+    print_call(stream, function, expr);
+  } else if (sign) {
+    print_operation(stream, sign, expr);
+  } else if (expr->kind == EXPR_NUMBER) {
+    fprintf(stream, "0x%" PRIx64, expr->number);
+  } else {
+    diag_print_escaped(stream, expr->name ? expr->name : spellings[expr->kind]);
+    if (expr->operands[0])
+      expr_print(stream, expr->operands[0]);
+  }
+}
 
 static void fail_too_deep(struct parser *parser, struct script_place place) {
   lexer_fail(parser->lexer, place, "an expression may nest at most %d levels deep",

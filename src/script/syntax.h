@@ -83,6 +83,9 @@ struct expr {
   const struct expr *operands[3];
 };
 
+// In the form of GNU ld's maps, with each operation in parentheses.
+void expr_print(FILE *stream, const struct expr *expr);
+
 static inline bool expr_is_arithmetic(const struct expr *expr) {
   return expr->kind >= EXPR_MULTIPLY && expr->kind <= EXPR_OR;
 }

@@ -1,0 +1,87 @@
+#include "report/listing.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+// Tasks run in batches, so that a large map is never all in memory.
+enum { TASKS_PER_BATCH = 128 };
+
+void listing_column(FILE *stream, const char *text, size_t used, size_t width) {
+  diag_print_escaped(stream, text);
+  used += strlen(text);
+  if (used + 1 < width)
+    fprintf(stream, "%*s", (int)(width - used), "");
+  else
+    fprintf(stream, "\n%*s", (int)width, "");
+}
+
+int listing_addr_width(const struct listing *listing) {
+  return 2 + 2 * (int)elf_word_size(listing->env->target->format);
+}
+
+void listing_addr(const struct listing *listing, uint64_t addr) {
+  fprintf(listing->stream, "0x%0*" PRIx64, listing_addr_width(listing) - 2,
+          listing->env->target->format.is_64_bit ? addr : (uint32_t)addr);
+}
+
+void listing_extent(const struct listing *listing, uint64_t addr, uint64_t size) {
+  listing_addr(listing, addr);
+  if (size)
+    fprintf(listing->stream, " %#10" PRIx64, size);
+  else
+    fprintf(listing->stream, " %10s", "0x0");
+}
+
+void listing_section(const struct listing *listing, const char *name, uint64_t addr, uint64_t size,
+                     const struct input_file *file) {
+  fputc(' ', listing->stream);
+  listing_column(listing->stream, name, 1, LISTING_NAME_WIDTH);
+  listing_extent(listing, addr, size);
+  fputc(' ', listing->stream);
+  listing_line(listing->stream, file->name);
+}
+
+void listing_line(FILE *stream, const char *text) {
+  diag_print_escaped(stream, text);
+  fputc('\n', stream);
+}
+
+struct batch {
+  const struct listing *listing;
+  listing_printer *print;
+  const void *context;
+  size_t first, items_per_task;
+  char *texts[TASKS_PER_BATCH];
+  size_t sizes[TASKS_PER_BATCH];
+};
+
+static void print_range(void *context, size_t begin, size_t end, unsigned worker) {
+  (void)worker;
+  struct batch *batch = context;
+  size_t task = begin / batch->items_per_task;
+  struct listing own = *batch->listing;
+  own.stream = open_memstream(&batch->texts[task], &batch->sizes[task]);
+  for (size_t i = begin; own.stream && i < end; i++)
+    batch->print(&own, batch->context, batch->first + i);
+  if (!own.stream || fclose(own.stream) != 0)
+    diag_error(own.env->diag, "out of memory for the map");
+}
+
+void listing_each(const struct listing *listing, size_t count, size_t items_per_task,
+                  listing_printer *print, const void *context) {
+  if (count <= items_per_task) {
+    for (size_t i = 0; i < count; i++)
+      print(listing, context, i);
+    return;
+  }
+  size_t batch_size = TASKS_PER_BATCH * items_per_task;
+  for (size_t first = 0; first < count; first += batch_size) {
+    struct batch batch = {listing, print, context, first, items_per_task, {0}, {0}};
+    pool_for_ranges(listing->env->pool, min_u64(batch_size, count - first), items_per_task,
+                    print_range, &batch);
+    for (size_t task = 0; task < TASKS_PER_BATCH && batch.texts[task]; task++) {
+      fwrite(batch.texts[task], 1, batch.sizes[task], listing->stream);
+      free(batch.texts[task]);
+    }
+  }
+}

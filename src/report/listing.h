@@ -1,0 +1,40 @@
+// What the parts of the map share: columns, and formatting on all threads.
+#pragma once
+
+#include "layout/layout.h"
+#include "synth/image.h"
+
+enum { LISTING_NAME_WIDTH = 16 };
+
+struct listing {
+  const struct env *env;
+  const struct image *image;
+  FILE *stream;
+};
+
+// Prints `text` as a column of `width`, less what is `used` of it. If that leaves no space after
+// it, the next column starts on a new line.
+void listing_column(FILE *stream, const char *text, size_t used, size_t width);
+
+// As wide as the target's addresses.
+int listing_addr_width(const struct listing *listing);
+void listing_addr(const struct listing *listing, uint64_t addr);
+void listing_extent(const struct listing *listing, uint64_t addr, uint64_t size);
+
+// The line of an input section.
+void listing_section(const struct listing *listing, const char *name, uint64_t addr, uint64_t size,
+                     const struct input_file *file);
+
+// Prints the text and ends the line.
+void listing_line(FILE *stream, const char *text);
+
+// Prints items 0 to `count` - 1 in order. `print` is called concurrently, with streams of its own.
+typedef void listing_printer(const struct listing *listing, const void *context, size_t index);
+void listing_each(const struct listing *listing, size_t count, size_t items_per_task,
+                  listing_printer *print, const void *context);
+
+// The parts.
+void list_extractions(const struct listing *listing);
+void list_layout(const struct listing *listing, const struct plan *plan,
+                 const struct layout *layout);
+void list_cross_references(const struct listing *listing);

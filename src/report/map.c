@@ -1,0 +1,158 @@
+#include "report/map.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <sys/stat.h>
+
+#include "base/trace.h"
+#include "options/options.h"
+#include "report/listing.h"
+
+enum { FILES_PER_TASK = 4 };
+
+static bool is_common(const void *context, uint32_t id) {
+  const struct symbol_table *symbols = context;
+  const struct symbol *symbol = &symbols->items[id];
+  return symbol->kind == SYMBOL_IN_SECTION &&
+         symbols->sections->items[symbol->section_id].kind == SECTION_COMMON;
+}
+
+static void list_commons(const struct listing *listing) {
+  const struct symbol_table *symbols = listing->image->symbols;
+  id_vec ids = symbol_select(listing->env, symbols, is_common, symbols);
+  if (ids.count)
+    fputs("\nAllocating common symbols\nCommon symbol       size              file\n\n",
+          listing->stream);
+  vec_each (id, &ids) {
+    uint32_t section_id = symbols->items[*id].section_id;
+    listing_column(listing->stream, symbol_describe(listing->env, symbols, *id), 0, 20);
+    fprintf(listing->stream, "0x%-16" PRIx64, symbols->sections->items[section_id].size);
+    listing_line(listing->stream, section_file(symbols->sections, section_id)->name);
+  }
+  vec_free(&ids);
+}
+
+// A losing COMDAT copy has no id; nor have its relocations, which are not listed.
+static bool is_discarded(const struct image *image, const struct elf_section *header, uint32_t id) {
+  if (id)
+    return !image->extents->is_live[id] || !image->placement->output_ids[id];
+  return (header->flags & SHF_GROUP) && header->type != SHT_RELA && header->type != SHT_REL &&
+         header->type != SHT_CREL;
+}
+
+static void list_discarded(const struct listing *listing, const void *context, size_t file_id) {
+  (void)context;
+  const struct section_table *sections = listing->image->sections;
+  const struct input_file *file = sections->inputs.items[file_id];
+  const uint32_t *ids = sections->files[file_id].ids;
+  for (uint32_t index = 1; ids && index < file->section_count; index++)
+    if (is_discarded(listing->image, &file->sections[index], ids[index]))
+      listing_section(listing, input_file_section_name(file, index), 0, file->sections[index].size,
+                      file);
+}
+
+static void print_attributes(FILE *stream, const char *prefix, unsigned attributes) {
+  static const struct {
+    enum region_attribute attribute;
+    char letter;
+  } letters[] = {{REGION_ALLOCATED, 'a'},
+                 {REGION_EXECUTABLE, 'x'},
+                 {REGION_READ_ONLY, 'r'},
+                 {REGION_WRITABLE, 'w'},
+                 {REGION_INITIALIZED, 'l'}};
+  if (attributes)
+    fputs(prefix, stream);
+  for (size_t i = 0; i < COUNT_OF(letters); i++)
+    if (attributes & letters[i].attribute)
+      fputc(letters[i].letter, stream);
+}
+
+static void list_region(const struct listing *listing, const struct memory_region *region,
+                        const struct placed_region *placed) {
+  FILE *stream = listing->stream;
+  diag_print_escaped(stream, region->name);
+  fprintf(stream, "%*s", (int)(17 - min_u64(strlen(region->name), 16)), "");
+  listing_addr(listing, placed->origin);
+  fprintf(stream, "%*s", 19 - listing_addr_width(listing), "");
+  listing_addr(listing, placed->length);
+  if (region->wanted_attributes || region->refused_attributes)
+    fprintf(stream, "%*s", 19 - listing_addr_width(listing), "");
+  print_attributes(stream, "", region->wanted_attributes);
+  print_attributes(stream, "!", region->refused_attributes);
+  fputc('\n', stream);
+}
+
+static void list_regions(const struct listing *listing, const struct plan *plan,
+                         const struct layout *layout) {
+  fputs("\nMemory Configuration\n\n"
+        "Name             Origin             Length             Attributes\n",
+        listing->stream);
+  uint32_t id = 0;
+  vec_each (region, &plan->commands->regions)
+    list_region(listing, region, layout_region(layout, ++id));
+  list_region(listing, &(struct memory_region){.name = "*default*"}, layout_region(layout, 0));
+}
+
+static void list_inputs(FILE *stream, struct input_files inputs) {
+  for (uint32_t id = 1; id < inputs.count; id++) {
+    const struct input_file *file = inputs.items[id];
+    if (file->archive_path && file->archive_path == inputs.items[id - 1]->archive_path)
+      continue;
+    fputs("LOAD ", stream);
+    listing_line(stream, file->archive_path ? file->archive_path : file->path);
+  }
+}
+
+static void list_map(const struct listing *listing, const struct plan *plan,
+                     const struct layout *layout, const char *output_path) {
+  FILE *stream = listing->stream;
+  struct input_files inputs = listing->image->sections->inputs;
+  list_extractions(listing);
+  list_commons(listing);
+  if (!listing->env->options->map_omits_discarded) {
+    fputs("\nDiscarded input sections\n\n", stream);
+    listing_each(listing, inputs.count, FILES_PER_TASK, list_discarded, NULL);
+  }
+  list_regions(listing, plan, layout);
+  fputs("\nLinker script and memory map\n\n", stream);
+  list_inputs(stream, inputs);
+  list_layout(listing, plan, layout);
+  fputs("OUTPUT(", stream);
+  diag_print_escaped(stream, output_path);
+  fprintf(stream, " %s)\n", plan->is_raw_binary ? "binary" : listing->env->target->format_name);
+}
+
+// A % stands for the output's path, and a directory gets a map that is named after the output.
+static const char *expand_path(const struct env *env, const char *path, const char *output_path) {
+  const char *percent = strchr(path, '%');
+  struct stat status;
+  if (percent)
+    return text_format(env->arena, "%.*s%s%s", (int)(percent - path), path, output_path,
+                       percent[1] ? percent + 1 : ".map");
+  if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+    return text_format(env->arena, "%s/%s.map", path, text_base_name(output_path));
+  return path;
+}
+
+void map_write(const struct env *env, const struct image *image, const struct plan *plan,
+               const struct layout *layout, const char *output_path) {
+  const struct options *options = env->options;
+  if (!options->map_path && !options->prints_cross_references)
+    return;
+  trace_phase(env->trace, "map");
+  bool has_file = options->map_path && !text_equal(options->map_path, "-");
+  const char *path =
+      has_file ? expand_path(env, options->map_path, output_path) : "standard output";
+  struct listing listing = {env, image, has_file ? fopen(path, "w") : stdout};
+  bool is_written = listing.stream;
+  if (listing.stream) {
+    if (options->map_path)
+      list_map(&listing, plan, layout, output_path);
+    if (options->prints_cross_references)
+      list_cross_references(&listing);
+    is_written = !ferror(listing.stream);
+    is_written &= (has_file ? fclose(listing.stream) : fflush(stdout)) == 0;
+  }
+  if (!is_written)
+    diag_error(env->diag, "cannot write the map to %s: %s", path, strerror(errno));
+}
