@@ -110,9 +110,19 @@ static bool read_symbols(const struct env *env, struct input_file *file, uint32_
   return read_extended_indices(env, file);
 }
 
+static bool read_header(const struct env *env, struct input_file *file) {
+  return elf_decode_header(file->data, file->size, &file->header, &file->format) ||
+         input_file_damaged(env, file, "its ELF header is cut short or has no valid class");
+}
+
+bool input_file_open_symbols(const struct env *env, struct input_file *file) {
+  return read_header(env, file) && read_section_headers(env, file) &&
+         read_symbols(env, file, find_section(file, SHT_SYMTAB) ? SHT_SYMTAB : SHT_DYNSYM);
+}
+
 bool input_file_open(const struct env *env, struct input_file *file) {
-  if (!elf_decode_header(file->data, file->size, &file->header, &file->format))
-    return input_file_damaged(env, file, "its ELF header is cut short or has no valid class");
+  if (!read_header(env, file))
+    return false;
   if (file->header.type == ET_REL) {
     file->kind = FILE_OBJECT;
     return read_section_headers(env, file) && read_symbols(env, file, SHT_SYMTAB);

@@ -12,8 +12,12 @@ enum file_kind {
   FILE_FOREIGN, // An archive member that is no object. It defines nothing.
 };
 
+// What an object was made from: see made_object.h.
+enum file_source { SOURCE_ITSELF, SOURCE_BYTES, SOURCE_SYMBOLS };
+
 struct input_file {
   enum file_kind kind;
+  enum file_source source;
   const char *name;         // For messages: "a.o" or "lib.a(a.o)".
   const char *path;         // As the command line gave it; of a member, its name.
   const char *archive_path; // NULL unless it is a member.
@@ -47,6 +51,9 @@ struct input_files {
 
 // Reads the headers and finds the symbol table. Reports damage and returns false.
 bool input_file_open(const struct env *env, struct input_file *file);
+
+// The same for an ELF file of any type, whose kind it leaves alone.
+bool input_file_open_symbols(const struct env *env, struct input_file *file);
 
 // Reports "NAME: damaged file: ...". Returns false, for the caller to pass on.
 PRINTF_LIKE(3)

@@ -106,6 +106,7 @@ static bool add_script_input(struct gathering *gathering, struct script_input in
       input.is_library ? search_library(env, directories, input.name, flags.is_static)
                        : search_script_input(env, directories, input.name, script_path);
   flags.is_as_needed |= input.is_as_needed;
+  flags.is_binary = input.is_binary;
   size_t earlier_count = gathering->files.count;
   if (!add_found(gathering, file, flags, input.is_library || !strchr(input.name, '/'), depth))
     return false;
@@ -173,12 +174,19 @@ static bool add_script(struct gathering *gathering, const struct script_source *
 
 static bool add_file(struct gathering *gathering, struct gathered_file entry, unsigned depth) {
   const struct env *env = gathering->env;
+  if (entry.flags.gives_only_symbols && entry.content != CONTENT_ELF) {
+    diag_error(env->diag, "%s: is not an ELF file, so --just-symbols or -R cannot read it",
+               entry.file->path);
+    return false;
+  }
+  if (entry.flags.is_binary)
+    entry.content = CONTENT_UNKNOWN;
   if (entry.content == CONTENT_TEXT) {
     struct script_source source = {.path = entry.file->path};
     return mapped_file_text(env, entry.file, &source.text) &&
            add_script(gathering, &source, entry.flags, depth);
   }
-  if (!env->target)
+  if (!env->target && !entry.flags.is_binary)
     adopt_target_of(gathering, entry.file);
   vec_push(&gathering->files, entry);
   return true;

@@ -5,6 +5,7 @@
 #include "base/str_map.h"
 #include "input/archive.h"
 #include "input/implied.h"
+#include "input/made_object.h"
 #include "input/shared_library.h"
 
 enum { FILES_PER_TASK = 8 };
@@ -103,6 +104,17 @@ static void open_file(const struct env *env, const struct pending_file *pending,
       .is_lazy = source->flags.is_lazy && !source->flags.is_whole_archive,
       .is_as_needed = source->flags.is_as_needed,
   };
+  if (source->flags.is_binary) {
+    // The rest must wait until the target is known.
+    file->kind = FILE_OBJECT;
+    file->source = SOURCE_BYTES;
+    return;
+  }
+  if (source->flags.gives_only_symbols) {
+    file->source = SOURCE_SYMBOLS;
+    made_object_of_symbols(env, file);
+    return;
+  }
   if (pending->member.name.data && !locate_member(env, pending, file))
     return;
   enum content_kind content = identify_content(file->data, file->size);
@@ -165,9 +177,12 @@ static struct input_files number_files(const struct loading *loading) {
 static const struct target *last_resort_target(target_list targets, const struct script *script,
                                                struct input_files inputs) {
   const struct target *target = NULL;
-  if (inputs.count > 1)
+  uint32_t id = 1;
+  while (id < inputs.count && inputs.items[id]->source == SOURCE_BYTES)
+    id++;
+  if (id < inputs.count)
     target = identify_target_of_machine(
-        targets, (struct machine){inputs.items[1]->header.machine, inputs.items[1]->format});
+        targets, (struct machine){inputs.items[id]->header.machine, inputs.items[id]->format});
   if (!target && script->output_format)
     target = identify_target_of_format(targets, script->output_format);
   return target ? target : targets[0];
@@ -194,6 +209,9 @@ struct input_files load_inputs(struct env *env, target_list targets, const struc
   struct input_files inputs = number_files(&loading);
   if (!env->target)
     env->target = last_resort_target(targets, script, inputs);
+  for (size_t i = 0; i < loading.pending.count; i++)
+    if (loading.files[i].source == SOURCE_BYTES)
+      made_object_of_bytes(env, &loading.files[i]);
   if (env->target->implied_symbol.name && env->options->output_kind != OUTPUT_RELOCATABLE)
     pool_for_ranges(env->pool, loading.pending.count, FILES_PER_TASK, add_implied_symbols,
                     &loading);

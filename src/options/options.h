@@ -9,8 +9,9 @@ struct input_flags {
   bool is_static; // -Bstatic
   bool is_as_needed;
   bool is_whole_archive;
-  bool is_lazy;   // Between --start-lib and --end-lib.
-  bool is_binary; // -b binary
+  bool is_lazy;            // Between --start-lib and --end-lib.
+  bool is_binary;          // -b binary
+  bool gives_only_symbols; // --just-symbols
 };
 
 enum input_argument_kind {

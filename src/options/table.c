@@ -85,6 +85,11 @@ static void add_input(struct option_state *state, const struct option_use *use) 
            (struct input_argument){use->row->action.constant, use->value, state->flags});
 }
 
+static void add_just_symbols(struct option_state *state, const struct option_use *use) {
+  vec_push(&state->options.inputs,
+           (struct input_argument){ARGUMENT_FILE, use->value, {.gives_only_symbols = true}});
+}
+
 static void add_dynamic_flags(struct option_state *state, const struct option_use *use) {
   state->options.dynamic_flags |= (uint32_t)use->row->action.constant;
   state->options.dynamic_flags_1 |= use->row->action.constant >> 32;
@@ -201,7 +206,7 @@ static void add_run_paths(struct option_state *state, const struct option_use *u
 static void add_run_directory(struct option_state *state, const struct option_use *use) {
   struct stat status;
   if (stat(use->value, &status) == 0 && !S_ISDIR(status.st_mode))
-    refuse_value(state, use, "a directory");
+    add_just_symbols(state, use);
   else
     add_run_paths(state, use);
 }

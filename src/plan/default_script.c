@@ -208,6 +208,8 @@ static void add_writable_segments(struct writer *writer) {
     add(writer, "  . = SIZEOF(.ldata) ? ALIGN(" PAGE ") + . % " PAGE " : .;\n"
                 "  .ldata : { *(.ldata .ldata.* .gnu.linkonce.l.*) }\n");
   }
+  // Orphans go before the empty section, so that the symbols cover them too.
+  add(writer, "  .image_end : { }\n");
   add_formatted(writer, "  . = ALIGN(%u);\n  PROVIDE(_end = .); PROVIDE(end = .);\n",
                 elf_word_size(writer->target->format));
 }

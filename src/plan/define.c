@@ -53,13 +53,19 @@ void plan_request_symbols(const struct plan *plan, struct symbol_requests *reque
 }
 
 // Returns whether the symbol is now the plan's. It is absolute until shown to move.
-static bool define(const struct env *env, struct symbol_table *table, struct plan_symbol *symbol) {
+static bool define(const struct env *env, const struct plan *plan, struct symbol_table *table,
+                   struct plan_symbol *symbol) {
   uint32_t old_id = symbol_find(table, str_from(symbol->name));
   if (old_id)
     symbol->overridden = table->items[old_id];
+  // The bounds of this image, such as _end, must not come from --just-symbols.
+  bool is_borrowed_bound =
+      table->sections->inputs.items[symbol->overridden.file_id]->source == SOURCE_SYMBOLS &&
+      symbol->assignment->value->place.source->text.data == plan->default_script;
   struct linker_definition definition = {.kind = SYMBOL_ASSIGNED_ABSOLUTE,
                                          .is_hidden = symbol->is_hidden,
-                                         .is_provided = symbol->assignment->is_provided};
+                                         .is_provided =
+                                             symbol->assignment->is_provided && !is_borrowed_bound};
   symbol->symbol_id = symbol_define(env, table, str_from(symbol->name), definition);
   return symbol->symbol_id;
 }
@@ -71,7 +77,7 @@ static void define_script_symbols(const struct env *env, struct plan *plan,
   vec_each (first, &plan->symbols) {
     for (vec_push(&pending, first->name); pending.count;) {
       struct plan_symbol *symbol = plan_find_symbol(plan, pending.items[--pending.count]);
-      if (!symbol || symbol->symbol_id || !define(env, table, symbol))
+      if (!symbol || symbol->symbol_id || !define(env, plan, table, symbol))
         continue;
       if (symbol->overridden.kind == SYMBOL_IN_SECTION &&
           (symbol->overridden.flags & SYMBOL_IS_ROOT))

@@ -103,7 +103,12 @@ static void match_rules(struct matcher *matcher) {
 static const char *orphan_output_name(const struct section *section, uint32_t id) {
   if (id == SYNTHETIC_COPIES || text_equal(section->name, "COMMON"))
     return ".bss";
-  return section->kind == SECTION_COMMON && (section->flags & SHF_TLS) ? ".tbss" : section->name;
+  if (section->kind != SECTION_COMMON)
+    return section->name;
+  // The rest are a target's large or small ones.
+  return section->flags & SHF_TLS                ? ".tbss"
+         : text_after(section->name, ".scommon") ? ".sbss"
+                                                 : ".lbss";
 }
 
 // The script's own section of that name, if the orphan can join it.

@@ -154,8 +154,7 @@ static size_t insertion_point(const struct placer *placer, size_t at) {
       continue;
     const struct output_summary *next = &placer->summaries[step->id];
     bool may_be_loaded = !next->has_contents || (next->traits & SHF_ALLOC);
-    // The default script ends with symbols that must cover the orphans too.
-    return may_be_loaded || placer->plan->default_script ? min_u64(first_move, at) : at;
+    return may_be_loaded ? min_u64(first_move, at) : at;
   }
   return at;
 }

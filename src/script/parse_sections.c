@@ -133,7 +133,8 @@ static void parse_leading_attributes(struct parser *parser, struct output_descri
       output->constraint = ONLY_IF_RO;
     else if (lexer_accept_keyword(lexer, "ONLY_IF_RW"))
       output->constraint = ONLY_IF_RW;
-    else
+    // GNU ld's PowerPC scripts offer two places for a table, and mark both. The first one gets it.
+    else if (!lexer_accept_keyword(lexer, "SPECIAL"))
       return;
   }
 }

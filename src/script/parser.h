@@ -8,7 +8,8 @@ struct parser {
   struct arena *arena;
   struct script *script;
   const text_vec *search_dirs;
-  bool replaces_default;             // As in the outermost source.
+  bool replaces_default; // As in the outermost source.
+  bool reads_binary_inputs;
   const struct inclusion *inclusion; // NULL outside INCLUDE.
   unsigned inclusion_count;
   unsigned nesting;       // Of the expression being read.

@@ -42,7 +42,8 @@ static void parse_inputs(struct parser *parser) {
     } else if (lexer_accept_call(lexer, "AS_NEEDED")) {
       open_count++;
     } else if (!lexer_accept(lexer, ",")) {
-      struct script_input input = {.is_as_needed = open_count > 1};
+      struct script_input input = {.is_as_needed = open_count > 1,
+                                   .is_binary = parser->reads_binary_inputs};
       input.is_library = lexer_accept(lexer, "-l");
       input.name = lexer_name(lexer, WORD_PATH, "a file name");
       vec_push(&parser->script->inputs, input);
@@ -90,8 +91,10 @@ static void parse_output_arch(struct parser *parser) {
 
 static void parse_input_format(struct parser *parser) {
   struct script_place place = lexer_place(parser->lexer);
-  if (!text_after(parse_one_name(parser), "elf"))
-    lexer_fail(parser->lexer, place, "TARGET must name an ELF format; for raw files use -b binary");
+  const char *name = parse_one_name(parser);
+  parser->reads_binary_inputs = text_equal(name, "binary");
+  if (!parser->reads_binary_inputs && !text_equal(name, "default") && !text_after(name, "elf"))
+    lexer_fail(parser->lexer, place, "TARGET must name binary, default or an ELF format");
 }
 
 static void parse_region_alias(struct parser *parser) {

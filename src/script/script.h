@@ -11,6 +11,7 @@ struct script_input {
   bool is_library; // Written as -lNAME; `name` is what follows the -l.
   bool is_as_needed;
   bool is_startup;
+  bool is_binary; // After TARGET(binary).
 };
 
 // A zeroed script is empty. Each parse adds to it.

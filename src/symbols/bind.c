@@ -133,6 +133,11 @@ static void check_duplicate(const struct binding *binding, struct name *name, ui
   if (offer_rank(offer) != RANK_STRONG || offer_rank(name->best_offer) != RANK_STRONG ||
       are_same_definition(binding->resolution->inputs, name->best_offer, offer))
     return;
+  // A program and the one whose addresses it borrows have many names in common.
+  const struct input_file **files = binding->resolution->inputs.items;
+  if (files[offer_file_id(offer)]->source == SOURCE_SYMBOLS ||
+      files[offer_file_id(name->best_offer)]->source == SOURCE_SYMBOLS)
+    return;
   diag_error(binding->env->diag,
              "duplicate symbol: %s\n  defined at %s\n  defined at %s\n"
              "  keep one definition, or make them static or inline",

@@ -142,7 +142,8 @@ struct identity identity_merge(const struct env *env, const struct image *image)
   struct tally tallies[PROPERTY_LIMIT];
   size_t tally_count = 0;
   for (uint32_t id = 1; id < file_count; id++) {
-    if (!image->sections->files[id].ids)
+    if (!image->sections->files[id].ids ||
+        image->sections->inputs.items[id]->source != SOURCE_ITSELF)
       continue;
     vec_push(&objects, identify_object(&reading, id));
     vec_each (property, &reading.properties[id])
