@@ -17,13 +17,19 @@ static bool authenticates_slots(const struct options *options) {
 struct plt_shape aarch64_plt_shape(const struct options *options, feature_bits features) {
   bool is_guarded = (features & FEATURE_BTI) || authenticates_slots(options);
   uint32_t entry_size = is_guarded ? GUARDED_ENTRY_SIZE : PLAIN_ENTRY_SIZE;
-  return (struct plt_shape){
+  struct plt_shape shape = {
       .header_size = HEADER_SIZE,
       .entry_size = entry_size,
       .ifunc_entry_size = entry_size,
       .reserved_slot_count = RESERVED_SLOTS,
       .alignment = PLAIN_ENTRY_SIZE,
   };
+  uint32_t *tag = shape.tags;
+  if (features & FEATURE_BTI)
+    *tag++ = DT_AARCH64_BTI_PLT;
+  if (authenticates_slots(options))
+    *tag = DT_AARCH64_PAC_PLT;
+  return shape;
 }
 
 static void emit(struct placed_bytes *at, uint32_t code) {

@@ -67,6 +67,8 @@ const struct target aarch64_target = {
 
     .got_symbol_section = SYNTHETIC_GOT,
     .reserved_got_count = 1,
+    .variant_call_flag = STO_AARCH64_VARIANT_PCS,
+    .variant_call_tag = DT_AARCH64_VARIANT_PCS,
     .plt_shape = aarch64_plt_shape,
     .write_plt = aarch64_write_plt,
 

@@ -27,6 +27,7 @@ struct link {
   struct image image;
   struct tables *tables;
   struct layout *layout;
+  struct thunks *thunks;
 };
 
 // Begins a phase, unless an earlier one has failed.
@@ -95,7 +96,10 @@ static bool size_sections(const struct env *env, struct link *link) {
 
 static bool refit(void *context) {
   struct link *link = context;
-  return tables_refit(link->env, link->tables);
+  bool has_grown = thunks_refit(link->thunks);
+  symtab_set_added(link->env, &link->tables->image, &link->tables->symtab,
+                   thunks_list_symbols(link->thunks));
+  return tables_refit(link->env, link->tables) || has_grown;
 }
 
 // OUTPUT in a script yields to -o.
@@ -109,6 +113,7 @@ static bool place_sections(const struct env *env, struct link *link) {
     return false;
   link->layout = layout_create(env, link->plan, link->matches, link->symbols, link->image.extents);
   tables_attach(env, link->tables, layout_placement(link->layout));
+  link->thunks = thunks_create(env, link->tables, link->layout);
   layout_settle(env, link->layout, refit, link);
   if (layout_has_addresses(link->layout))
     map_write(env, &link->tables->image, link->plan, link->layout, output_path(env, &link->script));
@@ -119,6 +124,6 @@ bool link_run(struct env *env) {
   struct link link = {.env = env};
   return read_inputs(env, &link) && resolve_symbols(env, &link) && size_sections(env, &link) &&
          place_sections(env, &link) &&
-         write_output(env, link.tables, link.layout, output_path(env, &link.script),
+         write_output(env, link.tables, link.layout, link.thunks, output_path(env, &link.script),
                       headers_entry_name(env, &link.script));
 }

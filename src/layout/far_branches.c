@@ -7,34 +7,33 @@ enum suspicion { SUSPECT_NOWHERE, SUSPECT_WITH_FAR_REFERENTS, SUSPECT_EVERYWHERE
 
 struct search {
   const struct env *env;
-  const struct thunk_inputs *inputs;
+  const struct tables *tables;
   const struct islands *islands;
   uint8_t *suspicions; // By type.
   bool suspects_all_sections;
   far_branch_vec *found; // By batch.
 };
 
-struct symbol destination_symbol(const struct thunk_inputs *inputs,
-                                 struct destination destination) {
-  const struct symbol_table *symbols = inputs->symbols;
+struct symbol destination_symbol(const struct tables *tables, struct destination destination) {
+  const struct symbol_table *symbols = tables->image.symbols;
   uint32_t id =
-      scan_symbol_id(inputs->scan, symbols, destination.file_id, destination.symbol_index);
+      scan_symbol_id(tables->image.scan, symbols, destination.file_id, destination.symbol_index);
   return id ? symbols->items[id]
             : symbol_of_local(symbols->sections, destination.file_id, destination.symbol_index);
 }
 
-static uint64_t subject_addr(const struct thunk_inputs *inputs, struct destination destination,
+static uint64_t subject_addr(const struct tables *tables, struct destination destination,
                              const struct symbol *symbol) {
   if (!destination.is_plt_entry)
-    return placement_symbol_addr(layout_placement(inputs->layout), inputs->extents, symbol);
-  return inputs->plt_addr(
-      inputs->context,
-      scan_symbol_id(inputs->scan, inputs->symbols, destination.file_id, destination.symbol_index));
+    return image_symbol_addr(&tables->image, symbol);
+  return plt_entry_addr(&tables->image, &tables->plt,
+                        scan_symbol_id(tables->image.scan, tables->image.symbols,
+                                       destination.file_id, destination.symbol_index));
 }
 
-uint64_t destination_addr(const struct thunk_inputs *inputs, struct destination destination) {
-  struct symbol symbol = destination_symbol(inputs, destination);
-  return subject_addr(inputs, destination, &symbol) + (uint64_t)destination.addend;
+uint64_t destination_addr(const struct tables *tables, struct destination destination) {
+  struct symbol symbol = destination_symbol(tables, destination);
+  return subject_addr(tables, destination, &symbol) + (uint64_t)destination.addend;
 }
 
 bool branch_reaches(const struct target *target, uint32_t type, uint64_t from, uint64_t to) {
@@ -47,21 +46,21 @@ static void examine_branch(const struct search *search, size_t batch, uint32_t s
   const struct env *env = search->env;
   const struct section *section = &search->islands->sections->items[section_id];
   const struct elf_reloc *reloc = &section->relocs[number];
-  uint8_t action = search->inputs->scan->actions[section_id][number];
+  uint8_t action = search->tables->image.scan->actions[section_id][number];
   if (action != ACTION_DIRECT && action != ACTION_PLT &&
       (action < ACTION_TARGET || action >= ACTION_COPY))
     return;
   struct destination destination = {section->file_id, reloc->symbol_index, 0, action == ACTION_PLT};
-  struct symbol symbol = destination_symbol(search->inputs, destination);
+  struct symbol symbol = destination_symbol(search->tables, destination);
   struct branch branch = {
       .reloc = reloc,
       .action = action,
       .bytes = section->data,
       .addr = search->islands->placement->addrs[section_id] + reloc->offset,
-      .subject = subject_addr(search->inputs, destination, &symbol),
+      .subject = subject_addr(search->tables, destination, &symbol),
       .symbol_type = symbol.type,
       .is_pic = options_is_pic(env->options),
-      .output_flags = search->inputs->identity->flags,
+      .output_flags = search->tables->identity.merged.flags,
       .options = env->options,
   };
   branch.is_in_range = branch_reaches(env->target, reloc->type, branch.addr,
@@ -81,7 +80,7 @@ static void search_batch(void *context, size_t index, unsigned worker) {
   const struct search *search = context;
   const struct code_batch *batch = &search->islands->batches.items[index];
   for (const uint32_t *id = batch->begin; id != batch->end; id++) {
-    bool has_far_referents = search->inputs->scan->has_far_referents[*id];
+    bool has_far_referents = search->tables->image.scan->has_far_referents[*id];
     if (!(has_far_referents || search->suspects_all_sections) ||
         !islands_is_plain_code(search->islands, *id))
       continue;
@@ -93,11 +92,11 @@ static void search_batch(void *context, size_t index, unsigned worker) {
   }
 }
 
-void far_branches_find(const struct env *env, const struct thunk_inputs *inputs,
+void far_branches_find(const struct env *env, const struct tables *tables,
                        const struct islands *islands, far_branch_vec *found) {
   const struct target *target = env->target;
   size_t batch_count = islands->batches.count;
-  struct search search = {env, inputs, islands,
+  struct search search = {env, tables, islands,
                           .suspicions = memory_alloc_zeroed(target->reloc_type_count, 1),
                           .found = memory_alloc_zeroed(batch_count, sizeof(far_branch_vec))};
   for (uint32_t i = 0; i < target->thunks->branch_type_count; i++) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "layout/islands.h"
-#include "layout/thunks.h"
+#include "synth/tables.h"
 
 // What a thunk leads to, in a form that holds while the addresses change.
 struct destination {
@@ -24,11 +24,11 @@ struct far_branch {
 typedef VEC(struct far_branch) far_branch_vec;
 
 // Appends them in the order of the layout.
-void far_branches_find(const struct env *env, const struct thunk_inputs *inputs,
+void far_branches_find(const struct env *env, const struct tables *tables,
                        const struct islands *islands, far_branch_vec *found);
 
-struct symbol destination_symbol(const struct thunk_inputs *inputs, struct destination destination);
-uint64_t destination_addr(const struct thunk_inputs *inputs, struct destination destination);
+struct symbol destination_symbol(const struct tables *tables, struct destination destination);
+uint64_t destination_addr(const struct tables *tables, struct destination destination);
 
 // Whether a relocation of `type` at `from` can hold the distance to `to`.
 bool branch_reaches(const struct target *target, uint32_t type, uint64_t from, uint64_t to);

@@ -36,11 +36,6 @@ void islands_survey(struct islands *islands, const struct layout *layout) {
   }
 }
 
-void islands_free(struct islands *islands) {
-  vec_free(&islands->runs);
-  vec_free(&islands->batches);
-}
-
 static uint64_t tail_addr(const struct islands *islands, uint32_t section_id) {
   return islands->placement->addrs[section_id] + islands->extents->sizes[section_id];
 }

@@ -39,7 +39,6 @@ struct island_spot {
 
 // Looks at the layout as it is now, and clears `has_grown`.
 void islands_survey(struct islands *islands, const struct layout *layout);
-void islands_free(struct islands *islands);
 
 // NULL if the section is not code.
 const struct code_run *islands_run_of(const struct islands *islands, uint32_t section_id);

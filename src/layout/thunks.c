@@ -26,7 +26,8 @@ struct redirect {
 
 struct thunks {
   const struct env *env;
-  struct thunk_inputs inputs;
+  const struct tables *tables;
+  const struct layout *layout;
   struct islands islands;
   VEC(struct thunk) all;
   far_branch_vec branches;
@@ -36,25 +37,19 @@ struct thunks {
   struct veneers veneers;
 };
 
-struct thunks *thunks_create(const struct env *env, struct thunk_inputs inputs) {
+struct thunks *thunks_create(const struct env *env, const struct tables *tables,
+                             const struct layout *layout) {
   const struct erratum_abi *erratum = env->target->erratum;
   struct thunks *thunks = arena_new(env->arena, struct thunks);
   *thunks = (struct thunks){
       .env = env,
-      .inputs = inputs,
-      .islands = {inputs.symbols->sections, layout_placement(inputs.layout), inputs.extents},
+      .tables = tables,
+      .layout = layout,
+      .islands = {tables->image.sections, layout_placement(layout), tables->image.extents},
       .fixes_erratum =
           erratum && options_target_flag(env->options, erratum->option, erratum->negation),
   };
   return thunks;
-}
-
-void thunks_destroy(struct thunks *thunks) {
-  islands_free(&thunks->islands);
-  veneers_free(&thunks->veneers);
-  vec_free(&thunks->all);
-  vec_free(&thunks->branches);
-  vec_free(&thunks->redirects);
 }
 
 static const struct thunk_kind *kind_of(const struct thunks *thunks, const struct thunk *thunk) {
@@ -117,7 +112,7 @@ static uint32_t add_thunk(struct thunks *thunks, id_vec *peers, struct request r
 static const struct code_run *run_needing_pad(const struct thunks *thunks,
                                               struct destination destination) {
   const struct thunk_abi *abi = thunks->env->target->thunks;
-  struct symbol symbol = destination_symbol(&thunks->inputs, destination);
+  struct symbol symbol = destination_symbol(thunks->tables, destination);
   if (!abi->needs_landing_pad || destination.is_plt_entry || symbol.kind != SYMBOL_IN_SECTION ||
       !islands_is_plain_code(&thunks->islands, symbol.section_id))
     return NULL;
@@ -125,7 +120,7 @@ static const struct code_run *run_needing_pad(const struct thunks *thunks,
   uint64_t offset = symbol.value + (uint64_t)destination.addend;
   if (offset >= section->size ||
       !abi->needs_landing_pad(section->data + offset, section->size - offset,
-                              thunks->inputs.identity->features))
+                              thunks->tables->identity.merged.features))
     return NULL;
   return islands_run_of(&thunks->islands, symbol.section_id);
 }
@@ -150,7 +145,7 @@ static uint32_t thunk_for(struct thunks *thunks, id_vec *peers, const struct far
 }
 
 static uint8_t *action_of(const struct thunks *thunks, const struct far_branch *branch) {
-  return &thunks->inputs.scan->actions[branch->section_id][branch->reloc_number];
+  return &thunks->tables->image.scan->actions[branch->section_id][branch->reloc_number];
 }
 
 // Sorting by destination brings each branch behind the thunks that it could use.
@@ -158,7 +153,7 @@ static void redirect_branches(struct thunks *thunks) {
   uint32_t old_count = (uint32_t)thunks->all.count;
   keyed_id_vec order = {0};
   vec_each (thunk, &thunks->all)
-    vec_push(&order, (struct keyed_id){destination_addr(&thunks->inputs, thunk->destination),
+    vec_push(&order, (struct keyed_id){destination_addr(thunks->tables, thunk->destination),
                                        (uint32_t)(thunk - thunks->all.items)});
   for (uint32_t i = 0; i < thunks->branches.count; i++)
     vec_push(&order, (struct keyed_id){thunks->branches.items[i].destination_addr, old_count + i});
@@ -187,12 +182,12 @@ bool thunks_refit(struct thunks *thunks) {
   const struct env *env = thunks->env;
   if (!env->target->thunks && !thunks->fixes_erratum)
     return false;
-  islands_survey(&thunks->islands, thunks->inputs.layout);
+  islands_survey(&thunks->islands, thunks->layout);
   if (env->target->thunks) {
     vec_each (redirect, &thunks->redirects)
       *action_of(thunks, redirect->branch) = redirect->branch->action;
     thunks->redirects.count = thunks->branches.count = 0;
-    far_branches_find(env, &thunks->inputs, &thunks->islands, &thunks->branches);
+    far_branches_find(env, thunks->tables, &thunks->islands, &thunks->branches);
     redirect_branches(thunks);
   }
   if (thunks->fixes_erratum)
@@ -212,24 +207,24 @@ static const char *thunk_name(const struct thunks *thunks, const struct thunk *t
                      is_pad ? "landing_pad" : "thunk");
 }
 
-thunk_symbol_vec thunks_list_symbols(const struct thunks *thunks) {
-  thunk_symbol_vec symbols = {0};
+added_symbol_vec thunks_list_symbols(const struct thunks *thunks) {
+  added_symbol_vec symbols = {0};
   vec_each (thunk, &thunks->all) {
     const struct thunk_kind *kind = kind_of(thunks, thunk);
     uint64_t addr = island_addr(&thunks->islands, thunk->spot);
     uint32_t host_id = thunk->spot.host_id;
-    vec_push(&symbols, (struct thunk_symbol){thunk_name(thunks, thunk), host_id, kind->size,
+    vec_push(&symbols, (struct added_symbol){thunk_name(thunks, thunk), host_id, kind->size,
                                              addr + kind->entry_offset});
     for (size_t i = 0; i < THUNK_MAX_MARKS && kind->marks[i].name; i++)
-      vec_push(&symbols, (struct thunk_symbol){kind->marks[i].name, host_id, 0,
+      vec_push(&symbols, (struct added_symbol){kind->marks[i].name, host_id, 0,
                                                addr + kind->marks[i].offset});
   }
   vec_each (block, &thunks->veneers.blocks) {
     uint64_t addr = island_addr(&thunks->islands, block->spot);
     uint32_t host_id = block->spot.host_id;
-    vec_push(&symbols, (struct thunk_symbol){"erratum.veneers", host_id, block->size, addr});
+    vec_push(&symbols, (struct added_symbol){"erratum.veneers", host_id, block->size, addr});
     vec_push(&symbols,
-             (struct thunk_symbol){thunks->env->target->erratum->code_mark, host_id, 0, addr});
+             (struct added_symbol){thunks->env->target->erratum->code_mark, host_id, 0, addr});
   }
   return symbols;
 }
@@ -238,12 +233,13 @@ static void report_branch(const struct thunks *thunks, const struct far_branch *
                           const char *problem) {
   const struct env *env = thunks->env;
   const struct elf_reloc *reloc = reloc_of(thunks, branch);
-  diag_error(env->diag, "%s: relocation %s against %s %s",
-             describe_reference(env, thunks->inputs.symbols, branch->section_id, reloc->offset),
-             env->target->reloc_types[reloc->type].name,
-             describe_reloc_symbol(env, thunks->inputs.symbols, branch->destination.file_id,
-                                   reloc->symbol_index),
-             problem);
+  diag_error(
+      env->diag, "%s: relocation %s against %s %s",
+      describe_reference(env, thunks->tables->image.symbols, branch->section_id, reloc->offset),
+      env->target->reloc_types[reloc->type].name,
+      describe_reloc_symbol(env, thunks->tables->image.symbols, branch->destination.file_id,
+                            reloc->symbol_index),
+      problem);
 }
 
 struct redirect_job {
@@ -285,7 +281,7 @@ static void write_redirect(const struct thunks *thunks, struct redirect redirect
 
 static bool write_thunk(const struct thunks *thunks, const struct thunk *thunk, uint8_t *file) {
   uint64_t destination = thunk->landing_pad == THUNK_NONE
-                             ? destination_addr(&thunks->inputs, thunk->destination)
+                             ? destination_addr(thunks->tables, thunk->destination)
                              : entry_addr(thunks, thunk->landing_pad);
   return kind_of(thunks, thunk)
       ->write(island_bytes(&thunks->islands, thunk->spot, file),

@@ -188,8 +188,3 @@ void veneers_write(const struct env *env, const struct veneers *veneers,
                  abi->option, abi->negation);
   }
 }
-
-void veneers_free(struct veneers *veneers) {
-  vec_free(&veneers->hazards);
-  vec_free(&veneers->blocks);
-}

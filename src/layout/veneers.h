@@ -30,5 +30,3 @@ void veneers_refit(const struct env *env, struct veneers *veneers, struct island
 // The sections must have been written and relocated.
 void veneers_write(const struct env *env, const struct veneers *veneers,
                    const struct islands *islands, uint8_t *file);
-
-void veneers_free(struct veneers *veneers);

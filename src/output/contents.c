@@ -106,6 +106,16 @@ static void pad_code(const struct section_writer *writer, uint8_t *section_bytes
     writer->link->env->target->fill_code(section_bytes - size, size);
 }
 
+static uint64_t file_table_addr(const struct env *env, const struct image *image,
+                                uint32_t file_id) {
+  const char *name = env->target->file_table_name;
+  const struct file_sections *share = &image->sections->files[file_id];
+  for (uint32_t id = share->first_id; name && id < share->end_id; id++)
+    if (text_equal(image->sections->items[id].name, name))
+      return image_addr(image, id);
+  return 0;
+}
+
 void contents_write(const struct contents_job *job, uint32_t first_id, uint32_t end_id,
                     struct contents_scratch *scratch) {
   const struct image *image = &job->tables->image;
@@ -114,8 +124,10 @@ void contents_write(const struct contents_job *job, uint32_t first_id, uint32_t 
       .link = job, .image = image, .scratch = scratch, .file_id = file_id};
   writer.job = (struct apply_job){
       .bases = job->bases, .subject_value = subject_value, .report = report, .context = &writer};
-  if (file_id)
+  if (file_id) {
     writer.job.table = values_of_file(image, &job->globals, file_id, &scratch->values);
+    writer.job.file_table_addr = file_table_addr(job->env, image, file_id);
+  }
 
   const struct eh_section *frame = image->scan->frames->by_file[file_id];
   for (uint32_t id = first_id; id < end_id; id++) {

@@ -18,6 +18,8 @@ static const char *remedy_for_range(const struct image *image, uint32_t section_
   if (type->base == BASE_SMALL_DATA)
     return "small data is full, or the variable is not in it; compile and link everything with one "
            "-G, or with -G0";
+  if (type->subject != SUBJECT_SYMBOL && (type->base == BASE_GOT || type->base == BASE_GOT_PAGE))
+    return "the GOT is too large for code from -fpic; recompile with -fPIC";
   return "bring the two closer, or compile with a larger code model";
 }
 

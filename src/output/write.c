@@ -70,10 +70,12 @@ static void write_sections(const struct env *env, const struct tables *tables, u
 }
 
 static void write_elf(const struct env *env, const struct tables *tables,
-                      const struct layout *layout, const struct headers *headers, uint8_t *file) {
+                      const struct layout *layout, const struct thunks *thunks,
+                      const struct headers *headers, uint8_t *file) {
   trace_phase(env->trace, "write sections");
   layout_write(env, layout, file);
   write_sections(env, tables, file);
+  thunks_write(thunks, file);
   trace_phase(env->trace, "write relocations");
   tables_write_parallel(env, tables, file);
   headers_write(env, tables, headers, file);
@@ -87,14 +89,14 @@ static void write_elf(const struct env *env, const struct tables *tables,
 }
 
 bool write_output(const struct env *env, const struct tables *tables, const struct layout *layout,
-                  const char *path, const char *entry_name) {
+                  const struct thunks *thunks, const char *path, const char *entry_name) {
   trace_phase(env->trace, "create output");
   struct headers headers = headers_plan(env, &tables->image, entry_name);
   if (!diag_checkpoint(env->diag))
     return false;
   if (layout_is_raw_binary(layout)) {
     uint8_t *file = arena_array(env->arena, uint8_t, headers.file_size);
-    write_elf(env, tables, layout, &headers, file);
+    write_elf(env, tables, layout, thunks, &headers, file);
     return diag_checkpoint(env->diag) &&
            raw_binary_publish(env, layout_placement(layout), file, path);
   }
@@ -102,7 +104,7 @@ bool write_output(const struct env *env, const struct tables *tables, const stru
   struct output_file *output = output_file_create(env, path, headers.file_size, true);
   if (!output)
     return false;
-  write_elf(env, tables, layout, &headers, output_file_bytes(output));
+  write_elf(env, tables, layout, thunks, &headers, output_file_bytes(output));
   if (diag_checkpoint(env->diag))
     return output_file_publish(env, output);
   output_file_abandon(output);

@@ -56,6 +56,21 @@ static bool uses_static_tls(const struct env *env, const struct got *got) {
   return false;
 }
 
+static void add_plt_tags(dynamic_entry_vec *entries, const struct plt *plt) {
+  for (size_t i = 0; i < COUNT_OF(plt->shape.tags) && plt->shape.tags[i]; i++)
+    add(entries, plt->shape.tags[i], 0);
+}
+
+static bool calls_variant(const struct env *env, const struct image *image, const struct plt *plt) {
+  uint8_t flag = env->target->variant_call_flag;
+  for (size_t i = 0; flag && i < plt->imports.count; i++) {
+    const struct elf_symbol *record = symbol_record(image->symbols, plt->imports.items[i]);
+    if (record && (record->other & flag))
+      return true;
+  }
+  return false;
+}
+
 struct dynamic dynamic_plan(const struct env *env, const struct image *image, struct dynsym *dynsym,
                             const struct version_tables *versions,
                             const struct dynamic_relocs *relocs) {
@@ -76,6 +91,9 @@ struct dynamic dynamic_plan(const struct env *env, const struct image *image, st
     add(entries, DT_TEXTREL, 0);
   if (!options_is_shared(options))
     add(entries, DT_DEBUG, 0);
+  if (calls_variant(env, image, relocs->sources.plt))
+    add(entries, env->target->variant_call_tag, 0);
+  add_plt_tags(entries, relocs->sources.plt);
   add_unless_zero(entries, env->target->has_addends ? DT_RELACOUNT : DT_RELCOUNT,
                   dynamic_relocs_count(relocs, DYNAMIC_RELATIVE));
   add_unless_zero(entries, DT_VERDEFNUM, versions->definition_count);
@@ -142,6 +160,8 @@ static dynamic_entry_vec list_entries(const struct env *env, const struct image 
   if (add_table(image, &entries, SYNTHETIC_PLT_RELOCS, DT_JMPREL, DT_PLTRELSZ))
     add(&entries, DT_PLTREL, is_rela ? DT_RELA : DT_REL);
   add_table(image, &entries, SYNTHETIC_PLT_SLOTS, DT_PLTGOT, DT_NULL);
+  if (env->target->got_tag && image_has(image, SYNTHETIC_GOT))
+    add(&entries, env->target->got_tag, image_bases(env, image).got_addr);
   add(&entries, DT_NULL, 0);
   return entries;
 }

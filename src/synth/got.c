@@ -12,7 +12,8 @@ struct planner {
   const struct dynamic_reloc_types *types;
   struct got *got;
   uint32_t symbol_id;
-  bool is_preemptible, is_shared;
+  size_t code_word_count;
+  bool is_preemptible, is_shared, has_reserved_words;
 };
 
 static void add_own(const struct planner *planner, enum got_value value, uint32_t reloc_type) {
@@ -58,17 +59,45 @@ static void add_words(const struct planner *planner, const struct symbol *symbol
   }
 }
 
+static struct str code_of(const struct env *env) {
+  return env->target->got_code ? env->target->got_code(env->options) : STR("");
+}
+
+static size_t count_words(unsigned needs) {
+  return !needs ? 0
+                : (size_t)__builtin_popcount(needs & ONE_WORD_NEEDS) +
+                      2 * (size_t)__builtin_popcount(needs & TWO_WORD_NEEDS);
+}
+
+static void add_reserved_words(struct planner *planner) {
+  planner->has_reserved_words = true;
+  for (size_t i = 0; i < planner->code_word_count; i++)
+    add_own(planner, GOT_ZERO, 0);
+  planner->got->base_word = (uint32_t)planner->got->words.count;
+  for (uint32_t i = 0; i < planner->env->target->reserved_got_count; i++)
+    add_own(planner, i == 0 ? GOT_DYNAMIC_ADDR : GOT_ZERO, 0);
+}
+
+// Returns the number that the first of `count` neighbouring words will have.
+static uint32_t make_room(struct planner *planner, size_t count) {
+  const struct target *target = planner->env->target;
+  if (!planner->has_reserved_words && planner->got->words.count + count + planner->code_word_count >
+                                          target->got_reach_below / elf_word_size(target->format))
+    add_reserved_words(planner);
+  return (uint32_t)planner->got->words.count;
+}
+
 struct got got_plan(const struct env *env, const struct image *image, const id_vec *needy,
                     bool is_kept) {
   struct got got = {.first_words = arena_array(env->arena, uint32_t, image->symbols->count)};
   struct planner planner = {.env = env,
                             .types = &env->target->dynamic,
                             .got = &got,
+                            .code_word_count =
+                                code_of(env).size / elf_word_size(env->target->format),
                             .is_shared = options_is_shared(env->options)};
-  for (uint32_t i = 0; i < env->target->reserved_got_count; i++)
-    add_own(&planner, i == 0 ? GOT_DYNAMIC_ADDR : GOT_ZERO, 0);
   if (image->scan->needs_tls_module) {
-    got.module_word = (uint32_t)got.words.count;
+    got.module_word = make_room(&planner, 2);
     add_module(&planner);
     add_own(&planner, GOT_ZERO, 0);
   }
@@ -82,11 +111,11 @@ struct got got_plan(const struct env *env, const struct image *image, const id_v
                  symbol_describe(env, image->symbols, *id));
     planner.symbol_id = *id;
     planner.is_preemptible = symbol->flags & SYMBOL_IS_PREEMPTIBLE;
-    got.first_words[*id] = (uint32_t)got.words.count;
+    got.first_words[*id] = make_room(&planner, count_words(needs));
     add_words(&planner, symbol, needs);
   }
-  if (!is_kept && got.words.count == env->target->reserved_got_count)
-    got.words.count = 0;
+  if (!planner.has_reserved_words && (is_kept || got.words.count))
+    add_reserved_words(&planner);
   image_set_size(image, SYNTHETIC_GOT, got.words.count * elf_word_size(env->target->format));
   return got;
 }
@@ -94,10 +123,7 @@ struct got got_plan(const struct env *env, const struct image *image, const id_v
 uint64_t got_slot_addr(const struct env *env, const struct image *image, const struct got *got,
                        uint32_t symbol_id, enum symbol_need need) {
   unsigned earlier = image->scan->needs[symbol_id] & (need - 1U);
-  size_t skipped = !earlier ? 0
-                            : (size_t)__builtin_popcount(earlier & ONE_WORD_NEEDS) +
-                                  2 * (size_t)__builtin_popcount(earlier & TWO_WORD_NEEDS);
-  return got_word_addr(env, image, got->first_words[symbol_id] + skipped);
+  return got_word_addr(env, image, got->first_words[symbol_id] + count_words(earlier));
 }
 
 uint64_t got_word_value(const struct image *image, const struct plt *plt,
@@ -136,4 +162,7 @@ void got_write(const struct env *env, const struct image *image, const struct go
     out = elf_write_word(env->target->format, out,
                          is_stored ? got_word_value(image, plt, &bases, word) : 0);
   }
+  struct str code = code_of(env);
+  memcpy(image_bytes(image, SYNTHETIC_GOT, file) + image->got_base_offset - code.size, code.data,
+         code.size);
 }

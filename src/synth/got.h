@@ -25,6 +25,7 @@ struct got {
   VEC(struct got_word) words;
   uint32_t *first_words; // By symbol id. A symbol's words are together, in the order of its needs.
   uint32_t module_word;
+  uint32_t base_word; // The first of the reserved words.
 };
 
 // `is_kept` asks for the reserved words even if there is no other.

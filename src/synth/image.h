@@ -13,6 +13,7 @@ struct image {
   const struct scan *scan;
   struct extents *extents;           // Each table sets its own size.
   const struct placement *placement; // NULL until the layout exists.
+  uint64_t got_base_offset;          // Of _GLOBAL_OFFSET_TABLE_ in its section.
 };
 
 // A synthetic section is in the output once it has been given a size above zero.

@@ -124,6 +124,20 @@ static bool is_unowned(const void *context, uint32_t id) {
   return counting->image->scan->needs[id] || !counting->env->options->collects_garbage;
 }
 
+static void set_sizes(const struct env *env, const struct image *image, const struct symtab *symtab,
+                      bool has_large_indices) {
+  struct symtab_slice end = symtab->slices[image->sections->inputs.count];
+  vec_each (added, &symtab->added)
+    end.name_offset += strlen(added->name) + 1;
+  if (end.name_offset > UINT32_MAX)
+    diag_error(env->diag, "the symbols' names come to more than 4 GiB; pass -x or -s");
+  image_set_size(image, SYNTHETIC_SYMTAB,
+                 (uint64_t)end.global_index * elf_symbol_size(env->target->format));
+  image_set_size(image, SYNTHETIC_STRTAB, end.name_offset);
+  if (has_large_indices)
+    image_set_size(image, SYNTHETIC_SYMTAB_INDICES, 4 * (uint64_t)end.global_index);
+}
+
 struct symtab symtab_plan(const struct env *env, const struct image *image, size_t output_count) {
   struct symtab symtab = {0};
   if (env->options->strip == STRIP_ALL)
@@ -146,15 +160,22 @@ struct symtab symtab_plan(const struct env *env, const struct image *image, size
     slice[1].global_index += slice->global_index;
     slice[1].name_offset += slice->name_offset;
   }
-  struct symtab_slice end = symtab.slices[file_count];
-  if (end.name_offset > UINT32_MAX)
-    diag_error(env->diag, "the symbols' names come to more than 4 GiB; pass -x or -s");
-  image_set_size(image, SYNTHETIC_SYMTAB,
-                 (uint64_t)end.global_index * elf_symbol_size(env->target->format));
-  image_set_size(image, SYNTHETIC_STRTAB, end.name_offset);
-  if (output_count >= SHN_LORESERVE)
-    image_set_size(image, SYNTHETIC_SYMTAB_INDICES, 4 * (uint64_t)end.global_index);
+  set_sizes(env, image, &symtab, output_count >= SHN_LORESERVE);
   return symtab;
+}
+
+void symtab_set_added(const struct env *env, const struct image *image, struct symtab *symtab,
+                      added_symbol_vec added) {
+  uint32_t growth = (uint32_t)(added.count - symtab->added.count);
+  vec_free(&symtab->added);
+  symtab->added = added;
+  if (!symtab->slices || !growth)
+    return;
+  symtab->first_global += growth;
+  struct symtab_slice *end = &symtab->slices[image->sections->inputs.count];
+  for (struct symtab_slice *slice = symtab->slices; slice <= end; slice++)
+    slice->global_index += growth;
+  set_sizes(env, image, symtab, image->extents->is_live[SYNTHETIC_SYMTAB_INDICES]);
 }
 
 struct writer {
@@ -199,6 +220,15 @@ static void write_object(struct writer *writer, const uint8_t *parts, uint32_t f
   }
 }
 
+static void write_added(struct writer *writer, const struct added_symbol *added) {
+  struct symbol symbol = {.value = added->addr - image_addr(writer->image, added->section_id),
+                          .section_id = added->section_id,
+                          .kind = SYMBOL_IN_SECTION,
+                          .type = added->size ? STT_FUNC : STT_NOTYPE};
+  write_symbol(writer, SYMTAB_LOCAL, &symbol, &(struct elf_symbol){.size = added->size},
+               str_from(added->name));
+}
+
 void symtab_write_file(const struct env *env, const struct image *image,
                        const struct symtab *symtab, uint32_t file_id, uint8_t *file) {
   if (!symtab->slices || !image_bytes(image, SYNTHETIC_SYMTAB, file))
@@ -218,4 +248,7 @@ void symtab_write_file(const struct env *env, const struct image *image,
                  symbol_record(symbols, id), name_of_global(symbols, id));
   }
   assert(memcmp(&writer.next, &symtab->slices[file_id + 1], sizeof writer.next) == 0);
+  writer.next = symtab->slices[image->sections->inputs.count];
+  for (size_t i = 0; file_id == 0 && i < symtab->added.count; i++)
+    write_added(&writer, &symtab->added.items[i]);
 }

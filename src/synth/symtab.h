@@ -11,16 +11,31 @@ struct symtab_slice {
 
 enum symtab_part { SYMTAB_OMITTED, SYMTAB_LOCAL, SYMTAB_GLOBAL };
 
+// A local symbol for code that the linker adds behind an input section.
+struct added_symbol {
+  const char *name;
+  uint32_t section_id;
+  uint32_t size; // Zero for a mapping symbol.
+  uint64_t addr;
+};
+
+typedef VEC(struct added_symbol) added_symbol_vec;
+
 struct symtab {
   struct symtab_slice *slices; // By file id, and then the ends. NULL if the output is stripped.
   uint8_t **parts;             // By file id, then by ELF's number: enum symtab_part.
   id_vec unowned;              // File 0's symbols.
+  added_symbol_vec added;      // The last of the local part.
   uint32_t first_global;
   bool has_gnu_symbols; // An IFUNC or a unique symbol.
 };
 
 // `output_count` is a bound on the number of output sections.
 struct symtab symtab_plan(const struct env *env, const struct image *image, size_t output_count);
+
+// Takes over `added`, in the place of any earlier list.
+void symtab_set_added(const struct env *env, const struct image *image, struct symtab *symtab,
+                      added_symbol_vec added);
 
 // May run concurrently for different files.
 void symtab_write_file(const struct env *env, const struct image *image,

@@ -44,6 +44,8 @@ void synthetic_declare_sections(const struct env *env, struct section_table *sec
   };
   for (uint32_t id = SECTION_NONE + 1; id < SYNTHETIC_COUNT; id++) {
     struct synthetic_header header = headers[id];
+    if (id == SYNTHETIC_GOT && target->got_code && target->got_code(env->options).size)
+      header.flags |= SHF_EXECINSTR;
     if (target->adjust_synthetic)
       target->adjust_synthetic(id, &header);
     sections->items[id] = (struct section){.name = header.name,

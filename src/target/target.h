@@ -52,6 +52,7 @@ struct plt_shape {
   uint32_t ifunc_entry_size;
   uint32_t reserved_slot_count; // Words at the start of the slots' section.
   uint32_t alignment;
+  uint32_t tags[2]; // Dynamic tags that tell the loader of this form; the first zero ends them.
 };
 
 struct placed_bytes {
@@ -159,6 +160,10 @@ struct target {
   uint32_t small_data_bias;
   // An import's entry in position-independent output works only if the caller has set a register.
   bool pic_plt_needs_register;
+  // The bit of st_other that marks a function whose registers lazy binding would not keep, or zero,
+  // and the dynamic tag that makes the loader look for it.
+  uint8_t variant_call_flag;
+  uint32_t variant_call_tag;
   struct plt_shape (*plt_shape)(const struct options *options, feature_bits features);
   // Writes the header, the entries, the stubs, and the slots as the loader first finds them.
   void (*write_plt)(const struct plt_job *job);
