@@ -107,6 +107,7 @@ struct options {
   enum report_level undefined_in_objects, undefined_in_libraries;
 
   // Sections and relocations.
+  uint64_t optimization_level; // -O; from 2 up, a string may be stored as the end of another.
   bool collects_garbage;
   bool collects_start_stop;    // -z start-stop-gc
   bool relaxes;                // True unless --no-relax.

@@ -2,7 +2,9 @@
 
 #include "base/atomic.h"
 #include "base/hash.h"
+#include "options/options.h"
 #include "sections/split.h"
+#include "sections/string_tails.h"
 
 enum {
   SECTIONS_PER_TASK = 16384,
@@ -35,6 +37,10 @@ struct merger {
   // leads to was written in an earlier phase, so the atomics are relaxed.
   uint64_t *slots;
   uint64_t slot_count;
+  uint32_t piece_count;
+  // Only when tails are merged: the last letter of each first string, and the piece that it ends.
+  uint8_t *last_letters;
+  uint32_t *hosts;
   void (*step)(const struct merger *, uint32_t input_number);
 };
 
@@ -132,7 +138,35 @@ static void claim_pieces(const struct merger *merger, uint32_t input_number) {
                 (uint32_t)min_u64(input->map.piece_count - n, BATCH_SIZE));
 }
 
-// A piece that came first gets its home. Any other notes the number of the one that did.
+static void note_last_letters(const struct merger *merger, uint32_t input_number) {
+  const struct merge_input *input = &merger->inputs[input_number];
+  const struct section *section = &merger->sections->items[input->section_id];
+  if (!(section->flags & SHF_STRINGS) || section->entry_size != 1)
+    return;
+  for (uint32_t n = input->first_piece; n < input->first_piece + input->map.piece_count; n++) {
+    struct str bytes = piece_at(merger, input, n).bytes;
+    if (bytes.size > 1 && (uint32_t)merger->slots[merger->homes[n].offset] == n)
+      merger->last_letters[n] = (uint8_t)bytes.data[bytes.size - 2];
+  }
+}
+
+// A string can only end one with the same last letter, so each letter is a task.
+static void find_tails(void *context, size_t task, unsigned worker) {
+  (void)worker;
+  const struct merger *merger = context;
+  VEC(struct string_tail) strings = {0};
+  const uint8_t *letters = merger->last_letters, *end = letters + merger->piece_count;
+  for (const uint8_t *at = letters; (at = memchr(at, (int)task + 1, (size_t)(end - at))); at++) {
+    uint32_t number = (uint32_t)(at - letters);
+    struct piece piece = numbered_piece(merger, number);
+    vec_push(&strings, (struct string_tail){piece.bytes, (uint32_t)(piece.kind >> 32),
+                                            (uint32_t)piece.kind, number});
+  }
+  string_tails_find(strings.items, (uint32_t)strings.count, merger->hosts);
+  vec_free(&strings);
+}
+
+// A piece that came first gets its home. Any other notes the number of the one that holds it.
 static void place_first_pieces(const struct merger *merger, uint32_t input_number) {
   const struct merge_input *input = &merger->inputs[input_number];
   uint32_t size = 0, end = input->first_piece + input->map.piece_count;
@@ -141,6 +175,8 @@ static void place_first_pieces(const struct merger *merger, uint32_t input_numbe
     if (number + PREFETCH_DISTANCE < end)
       __builtin_prefetch(&merger->slots[home[PREFETCH_DISTANCE].offset]);
     uint32_t first = (uint32_t)merger->slots[home->offset], start = merger->starts[number];
+    if (merger->hosts && merger->hosts[first])
+      first = merger->hosts[first];
     if (first != number) {
       *home = (struct piece_home){SECTION_NONE, first};
       continue;
@@ -157,10 +193,16 @@ static void place_first_pieces(const struct merger *merger, uint32_t input_numbe
 
 static void place_repeats(const struct merger *merger, uint32_t input_number) {
   const struct merge_input *input = &merger->inputs[input_number];
-  struct piece_home *homes = merger->homes + input->first_piece;
-  for (uint32_t n = 0; n < input->map.piece_count; n++)
-    if (homes[n].section_id == SECTION_NONE)
-      homes[n] = merger->homes[homes[n].offset];
+  struct piece_home *homes = merger->homes;
+  const uint32_t *starts = merger->starts;
+  for (uint32_t n = input->first_piece; n < input->first_piece + input->map.piece_count; n++) {
+    if (homes[n].section_id != SECTION_NONE)
+      continue;
+    uint32_t host = homes[n].offset;
+    homes[n] = homes[host];
+    if (merger->hosts)
+      homes[n].offset += (starts[host + 1] - starts[host]) - (starts[n + 1] - starts[n]);
+  }
 }
 
 static void run_task(void *context, size_t task, unsigned worker) {
@@ -236,11 +278,19 @@ static bool allocate_pieces(struct merger *merger, uint32_t input_count) {
                INT32_MAX);
     return false;
   }
+  merger->piece_count = (uint32_t)count;
   merger->slot_count = count + count / 4;
   merger->starts = arena_array(merger->env->arena, uint32_t, count);
   merger->homes = arena_array(merger->env->arena, struct piece_home, count);
   merger->slots = arena_array(merger->env->arena, uint64_t, merger->slot_count);
   return true;
+}
+
+static void merge_tails(struct merger *merger) {
+  merger->last_letters = arena_array(merger->env->arena, uint8_t, merger->piece_count);
+  merger->hosts = arena_array(merger->env->arena, uint32_t, merger->piece_count);
+  run_step(merger, note_last_letters);
+  pool_for(merger->env->pool, UINT8_MAX, find_tails, merger);
 }
 
 void merge_sections(const struct env *env, const struct section_table *sections,
@@ -252,6 +302,8 @@ void merge_sections(const struct env *env, const struct section_table *sections,
   if (!diag_failed(env->diag) && allocate_pieces(&merger, input_count)) {
     run_step(&merger, list_pieces);
     run_step(&merger, claim_pieces);
+    if (env->options->optimization_level >= 2)
+      merge_tails(&merger);
     run_step(&merger, place_first_pieces);
     run_step(&merger, place_repeats);
   }

@@ -4,7 +4,7 @@ link_raw plain start.o -e begin --gc-sections -z norelro
 run ./plain
 link_raw joined start.o -ebegin -gc-sections -znorelro -melf_x86_64
 link_raw abbreviated start.o --entr=begin --gc-sec -z relro -z norelro
-link_raw padded -O2 --start-lib --end-lib -\( start.o -\) -entry begin --gc-sections -z norelro \
+link_raw padded -O1 --start-lib --end-lib -\( start.o -\) -entry begin --gc-sections -z norelro \
   -plugin absent.so -plugin-opt=-x -mllvm -y --no-fork --threads --thread-count=2
 for other in joined abbreviated padded; do cmp plain "$other"; done
 
