@@ -8,6 +8,7 @@
 #include "output/write.h"
 #include "report/map.h"
 #include "sections/eh_frame_trim.h"
+#include "sections/icf.h"
 #include "sections/merge.h"
 #include "symbols/bind.h"
 #include "symbols/comdat.h"
@@ -86,6 +87,9 @@ static bool size_sections(const struct env *env, struct link *link) {
   if (!begin(env, "merge"))
     return false;
   merge_sections(env, link->sections, link->matches->output_ids, image->extents);
+  if (!diag_checkpoint(env->diag))
+    return false;
+  icf_fold(env, link->symbols, link->matches, image->scan, image->extents);
   if (!begin(env, "trim .eh_frame"))
     return false;
   eh_frames_trim(env, link->symbols, link->matches->output_ids, image->scan, image->extents);

@@ -94,6 +94,8 @@ bool survey_sections(const struct env *env, const struct input_file *file,
       share->attributes_index = index;
       continue;
     }
+    if (header->type == SHT_LLVM_ADDRSIG)
+      share->significance_index = index;
     if (describes_other_sections(header->type, header->flags))
       continue;
 

@@ -41,6 +41,8 @@ enum symbolic_binding {
   SYMBOLIC_ALL,
 };
 
+enum folding { FOLD_NOTHING, FOLD_SAFELY, FOLD_ALL };
+
 enum paging {
   PAGING_ON_DEMAND,
   PAGING_UNALIGNED, // -n: the file is read, not mapped.
@@ -109,7 +111,10 @@ struct options {
   // Sections and relocations.
   uint64_t optimization_level; // -O; from 2 up, a string may be stored as the end of another.
   bool collects_garbage;
-  bool collects_start_stop;    // -z start-stop-gc
+  bool collects_start_stop; // -z start-stop-gc
+  enum folding folding;     // --icf
+  text_vec unique_symbols;  // --keep-unique
+  bool prints_folds;
   bool relaxes;                // True unless --no-relax.
   bool allows_copy_relocs;     // True unless -z nocopyreloc.
   enum choice text_relocs;     // -z notext is CHOICE_YES.

@@ -61,7 +61,7 @@ struct value_table values_of_file(const struct image *image, const struct global
 
   const uint32_t *local_ids = image->scan->local_ids[file_id];
   for (uint32_t index = 0; local_ids && index < file->first_global; index++)
-    if (local_ids[index] && kinds[index] == VALUE_PLAIN)
+    if (local_ids[index] && kinds[index] != VALUE_PIECEWISE)
       values[index] = globals->values[local_ids[index]];
   const uint32_t *ids = image->symbols->global_ids[file_id];
   for (uint32_t index = file->first_global; index < file->symbol_count; index++, ids++) {

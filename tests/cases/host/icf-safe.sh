@@ -1,0 +1,25 @@
+# --icf=safe folds what no object compares the address of, as .llvm_addrsig tells.
+CC=(clang-22)
+compile main.c -O1 -ffunction-sections -fdata-sections <<'EOF'
+#define TWIN(name) __attribute__((noinline)) int name(int n) { return n * 77; }
+TWIN(called) TWIN(also_called) TWIN(compared) TWIN(also_compared) TWIN(named_elsewhere)
+int (*volatile pointers[])(int) = {compared, also_compared};
+int main(int argc, char **argv) {
+  return pointers[0] == pointers[1] || called(argc) != also_called(argc);
+}
+EOF
+compile plain.s <<<'.data; .quad named_elsewhere'
+count_places() { nm "$1" | awk '/called|compared|named/ { print $1 }' | sort -u | wc -l; }
+
+link main main.o plain.o -Wl,--icf=safe
+run ./main
+expect_true "$(symbol_address main called) == $(symbol_address main also_called)"
+expect_equal "$(count_places main)" 4
+
+link exported main.o -Wl,--icf=safe -rdynamic
+expect_equal "$(count_places exported)" 5
+
+# objcopy renumbers the symbols, which leaves the table stale.
+objcopy main.o stale.o
+link stale stale.o -Wl,--icf=safe
+expect_equal "$(count_places stale)" 5
