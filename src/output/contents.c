@@ -2,6 +2,7 @@
 
 #include "output/reloc_faults.h"
 #include "sections/merge.h"
+#include "sections/shrunk.h"
 
 struct section_writer {
   const struct contents_job *link;
@@ -21,6 +22,8 @@ static uint64_t subject_value(const struct apply_job *job, const struct elf_relo
 static void report(const struct apply_job *job, const struct elf_reloc *reloc,
                    enum apply_fault fault, uint64_t value) {
   const struct section_writer *writer = job->context;
+  if (job->input_relocs)
+    reloc = &job->input_relocs[reloc - job->relocs];
   reloc_fault_report(writer->link->env, writer->image, writer->section_id, reloc, fault, value);
 }
 
@@ -66,6 +69,21 @@ static void write_plain(struct section_writer *writer, const struct section *sec
   }
   if (UNLIKELY(image_reorder_offset(env, image, id, 0) != 0))
     reverse_words(out, section->size, elf_word_size(env->target->format));
+}
+
+static void write_shrunk(struct section_writer *writer, const struct section *section,
+                         const struct shrunk_section *shrunk) {
+  const struct env *env = writer->link->env;
+  const struct image *image = writer->image;
+  const struct elf_reloc *relocs =
+      shrunk_relocs(env, image->sections, shrunk, &writer->scratch->relocs);
+  if (!relocs)
+    return;
+  shrunk_copy(env, section, shrunk, writer->job.bytes);
+  writer->job.size = image->extents->sizes[writer->section_id];
+  writer->job.input_relocs = section->relocs;
+  apply(writer, relocs, image->scan->actions[writer->section_id], section->reloc_count);
+  writer->job.input_relocs = NULL;
 }
 
 // Copies the kept records, and applies their relocations where they are now.
@@ -139,7 +157,10 @@ void contents_write(const struct contents_job *job, uint32_t first_id, uint32_t 
     pad_code(&writer, writer.job.bytes);
     if (!section->data)
       continue;
-    if (section->kind == SECTION_MERGEABLE) {
+    const struct shrunk_section *shrunk = shrunk_section_of(image->extents, image->sections, id);
+    if (shrunk) {
+      write_shrunk(&writer, section, shrunk);
+    } else if (section->kind == SECTION_MERGEABLE) {
       merge_write(image->extents, id, writer.job.bytes);
     } else if (section->kind == SECTION_EH_FRAME) {
       while (frame->section_id != id)

@@ -39,6 +39,11 @@ static const char *explain(const struct env *env, const struct image *image, uin
                        value, type->alignment);
   case FAULT_INSTRUCTION:
     return "does not fit the instruction there, whose opcode is unknown to it; check the assembly";
+  case FAULT_UNPAIRED:
+    return "lacks the relocation that it must be paired with in this section; check the assembly";
+  case FAULT_NO_ROOM:
+    return text_format(env->arena, "has no room for the value %" PRId64 "; check the assembly",
+                       (int64_t)value);
   default:
     return "cannot be used in a section that is not loaded; give the section the \"a\" flag";
   }

@@ -1,6 +1,7 @@
 #include "sections/eh_frame.h"
 
 #include "base/sort.h"
+#include "sections/shrunk.h"
 #include "target/target.h"
 
 // A record is a length, then zero in a CIE or the distance back to the CIE, then in an FDE the
@@ -101,7 +102,8 @@ static bool describes_nothing(const struct parser *parser, uint32_t number, unsi
          word_at(parser, offset) == 0 && word_at(parser, offset + field_size - 4) == 0;
 }
 
-// Returns whether the address needs no scan: it is measured from the place.
+// Returns whether the address needs no scan: it is measured from the place, and is not
+// piecewise.
 static bool find_function(const struct parser *parser, uint32_t number) {
   struct eh_record *record = &parser->out->records[number];
   if (record->first_reloc == record[1].first_reloc)
@@ -123,7 +125,8 @@ static bool find_function(const struct parser *parser, uint32_t number) {
     return true;
   record->function_id = parser->symbols->sections->files[file_id].ids[section_index];
   record->function_offset = (uint32_t)(file->symbols[index].value + (uint64_t)reloc->addend);
-  return type->subject == SUBJECT_SYMBOL && reloc_base_is_place(type->base);
+  return type->subject == SUBJECT_SYMBOL && reloc_base_is_place(type->base) &&
+         !section_may_shrink(parser->env, &parser->symbols->sections->items[record->function_id]);
 }
 
 static bool parse_records(const struct parser *parser, id_vec *to_attach) {

@@ -1,6 +1,7 @@
 #include "sections/referents.h"
 
 #include "options/options.h"
+#include "sections/shrunk.h"
 #include "target/target.h"
 
 enum { SYMBOLS_PER_TASK = 8192 };
@@ -30,8 +31,11 @@ static enum symbol_class class_in_section(const struct referents *referents,
     return CLASS_TLS_LOCAL;
   if (section->flags & referents->env->target->large_section_flag)
     return CLASS_FAR;
-  bool is_cut_up = section->kind == SECTION_MERGEABLE || section->kind == SECTION_EH_FRAME;
-  return symbol->type == STT_SECTION && is_cut_up && section->size ? CLASS_PIECEWISE : CLASS_LOCAL;
+  if (symbol->type != STT_SECTION || !section->size)
+    return CLASS_LOCAL;
+  bool is_cut_up = section->kind == SECTION_MERGEABLE || section->kind == SECTION_EH_FRAME ||
+                   section_may_shrink(referents->env, section);
+  return is_cut_up ? CLASS_PIECEWISE : CLASS_LOCAL;
 }
 
 static enum symbol_class class_of_import(const struct referents *referents,

@@ -143,11 +143,13 @@ static void refine_plan(const struct scanner *scanner, uint32_t section_id, uint
   const struct section *section = &scanner->sections->items[section_id];
   uint8_t *actions = scanner->result->actions[section_id];
   if (scanner->env->target->refine) {
+    const struct input_file *file = section_file(scanner->sections, section_id);
     scanner->env->target->refine(&(struct refine_job){.bytes = section->data,
                                                       .size = section->size,
                                                       .relocs = section->relocs + begin,
                                                       .actions = actions + begin,
                                                       .reloc_count = end - begin,
+                                                      .symbols = file->symbols,
                                                       .is_code = section->flags & SHF_EXECINSTR,
                                                       .options = scanner->env->options,
                                                       .is_pic = scanner->traits.is_pic});

@@ -48,6 +48,10 @@ uint32_t split_pieces(const uint8_t *bytes, uint32_t size, uint32_t entry_size, 
     mark_narrow_strings(bytes, size, blocks);
   else
     mark_entries(bytes, size, entry_size, are_strings, blocks);
+  return split_count_pieces(blocks, size);
+}
+
+uint32_t split_count_pieces(struct offset_block *blocks, uint32_t size) {
   uint32_t count = 0;
   for (size_t i = 0; i < split_block_count(size); i++) {
     blocks[i].pieces_before = count;

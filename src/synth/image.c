@@ -1,6 +1,7 @@
 #include "synth/image.h"
 
 #include "options/options.h"
+#include "sections/shrunk.h"
 
 static uint64_t addr_of_name(const struct image *image, const char *name) {
   return image_symbol_addr(image,
@@ -39,6 +40,17 @@ struct apply_bases image_bases(const struct env *env, const struct image *image)
   };
 }
 
+static uint64_t output_size(const struct image *image, const struct symbol *symbol,
+                            const struct elf_symbol *input) {
+  if (UNLIKELY(input_symbol_is_common(input)))
+    return image->sections->items[symbol->section_id].size;
+  const struct shrunk_section *shrunk =
+      shrunk_section_of(image->extents, image->sections, symbol->section_id);
+  return shrunk ? shrunk_offset(shrunk, symbol->value + input->size) -
+                      shrunk_offset(shrunk, symbol->value)
+                : input->size;
+}
+
 struct symbol_entry image_symbol_entry(const struct image *image, const struct symbol *symbol,
                                        const struct elf_symbol *input) {
   const struct placement *placement = image->placement;
@@ -53,9 +65,7 @@ struct symbol_entry image_symbol_entry(const struct image *image, const struct s
   }
   entry.record.value = image_symbol_addr(image, symbol);
   if (input)
-    entry.record.size = UNLIKELY(input_symbol_is_common(input))
-                            ? image->sections->items[symbol->section_id].size
-                            : input->size;
+    entry.record.size = output_size(image, symbol, input);
   if (symbol->type == STT_TLS)
     entry.record.value -= placement->tls.addr;
 

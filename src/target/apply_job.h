@@ -37,6 +37,8 @@ enum apply_fault {
   FAULT_OUT_OF_RANGE, // Of the row's range.
   FAULT_MISALIGNED,
   FAULT_INSTRUCTION, // The relocation does not fit the instruction at the place.
+  FAULT_UNPAIRED,    // It lacks the other relocation without which it means nothing.
+  FAULT_NO_ROOM,     // The value does not fit the room that the assembler or that other one left.
   FAULT_UNKNOWN_TYPE,
   FAULT_NOT_ALLOCATED, // The type makes no sense in a section that is not loaded.
   FAULT_DAMAGED,       // The offset or the symbol index is out of bounds.
@@ -46,6 +48,7 @@ struct apply_job {
   uint8_t *bytes; // The section in the output, its contents already copied.
   uint64_t addr, size;
   const struct elf_reloc *relocs;
+  const struct elf_reloc *input_relocs; // What they were before the code shrank; else NULL.
   // One per relocation, whose type, symbol and field the scan has checked. NULL in a section that
   // is not loaded, and then nothing has been checked.
   const uint8_t *actions;

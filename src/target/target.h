@@ -4,6 +4,7 @@
 
 #include "base/env.h"
 #include "target/apply_job.h"
+#include "target/shrink.h"
 #include "target/synthetic.h"
 #include "target/thunk.h"
 
@@ -33,6 +34,7 @@ struct refine_job {
   const struct elf_reloc *relocs; // Types, symbols and fields have been checked.
   uint8_t *actions;
   size_t reloc_count;
+  const struct elf_symbol *symbols; // Those of its object.
   bool is_pic;
   bool is_code; // Whether the section is executable.
   const struct options *options;
@@ -139,6 +141,8 @@ struct target {
   void (*apply)(const struct apply_job *job);
   // Optional. Reads the addends of relocations that have none, all of known types and in bounds.
   void (*read_addends)(const uint8_t *bytes, struct elf_reloc *relocs, size_t count);
+  // Optional. Appends the places in a section of code from which bytes may be taken.
+  void (*find_shrink_sites)(const struct shrink_job *job, shrink_site_vec *sites);
   const struct thunk_abi *thunks;    // Optional.
   const struct erratum_abi *erratum; // Optional.
 

@@ -1,5 +1,7 @@
 # The symbols that the linker defines bracket what they should, and yield to a program's own.
-compile main.c <<'EOF'
+# The array is empty unless the start file has one, as RISC-V's does to set the global pointer.
+preinit_size=$(objdump -h "$(cc -print-file-name=crt1.o)" | awk '$2 == ".preinit_array" { print $3 }')
+compile main.c -DPREINIT_SIZE="0x${preinit_size:-0}" <<'EOF'
 #include <assert.h>
 #include <string.h>
 extern char __ehdr_start[], __executable_start[], _etext[], etext[], _edata[], edata[];
@@ -16,7 +18,7 @@ int main(void) {
   assert(at(_edata) <= at(__bss_start) && at(__bss_start) <= at(zeroed));
   assert(at(zeroed + 64) <= at(_end));
   assert(at(__init_array_start) < at(__init_array_end));
-  assert(at(__preinit_array_start) == at(__preinit_array_end));
+  assert(at(__preinit_array_end) - at(__preinit_array_start) == PREINIT_SIZE);
   assert(end == 42);
 }
 EOF

@@ -29,8 +29,11 @@ SECTIONS {
   .zeros : { *(.zeros) }
 }
 EOF
-# Everything but the file offset and the alignment.
-table() { readelf -l "$1" | awk '$2 ~ /^0x/ { $2 = $NF = ""; print }'; }
+# Everything but the file offset and the alignment. A target's attributes may stand anywhere.
+table() {
+  readelf -l "$1" | awk '$2 !~ /^0x/ { next } { $2 = $NF = "" }
+    /ATTRIBUT/ { last = $0; next } { print } END { print last }'
+}
 expect_equal "$(table ours)" "$(table theirs)"
 
 script_refused a.o <<<'PHDRS { text PT_LOAD; } SECTIONS { .code : { *(.code) } :txet }'

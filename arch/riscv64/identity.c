@@ -1,0 +1,173 @@
+// What the objects have in common: the calling convention in e_flags, and the attributes.
+#include <inttypes.h>
+
+#include "arch/riscv64/internal.h"
+#include "arch/riscv64/isa.h"
+#include "elf/attributes.h"
+
+enum {
+  TAG_STACK_ALIGN = 4,
+  TAG_ARCH = 5,
+  TAG_UNALIGNED_ACCESS = 6,
+  TAG_PRIV_SPEC = 8,
+  TAG_PRIV_SPEC_MINOR = 10,
+  TAG_PRIV_SPEC_REVISION = 12,
+  TAG_ATOMIC_ABI = 14,
+  TAG_X3_USAGE = 16,
+  TAG_COUNT,
+};
+
+// This mapping of atomic operations to fences works with either of the other two.
+enum { ATOMIC_ABI_A6S = 2 };
+
+static const struct attribute_vendor vendor = {"riscv", attributes_form_by_parity, {0}};
+
+struct merging {
+  const struct env *env;
+  riscv_isa isa;
+  uint64_t numbers[TAG_COUNT]; // Zero for code that is indifferent.
+  const char *object_names[TAG_COUNT];
+  bool mixes_priv_specs;
+};
+
+static void merge_exactly(struct merging *merging, const char *object_name,
+                          const struct attribute *attribute, const char *tag_name) {
+  uint64_t *merged = &merging->numbers[attribute->tag], number = attribute->number;
+  uint64_t yielding = attribute->tag == TAG_ATOMIC_ABI ? ATOMIC_ABI_A6S : 0;
+  if (!number || number == *merged)
+    return;
+  if (!*merged || *merged == yielding) {
+    *merged = number;
+    merging->object_names[attribute->tag] = object_name;
+  } else if (number != yielding) {
+    diag_error(merging->env->diag,
+               "%s: has Tag_RISCV_%s %" PRIu64 ", but %s has %" PRIu64
+               ", and the two cannot work together; compile both for one ABI",
+               object_name, tag_name, number, merging->object_names[attribute->tag], *merged);
+  }
+}
+
+static bool mixes_float_registers(const riscv_isa *isa) {
+  return riscv_isa_has(isa, "f") && riscv_isa_has(isa, "zfinx");
+}
+
+static void merge_isa(struct merging *merging, const char *object_name, const char *text) {
+  bool was_mixed = mixes_float_registers(&merging->isa);
+  if (!riscv_isa_add(&merging->isa, text))
+    diag_error(merging->env->diag,
+               "%s: Tag_RISCV_arch '%s' does not name a 64-bit instruction set; rebuild the file",
+               object_name, text);
+  else if (!was_mixed && mixes_float_registers(&merging->isa))
+    diag_error(merging->env->diag,
+               "%s: brings together the extensions F and Zfinx, which no processor has both of; "
+               "compile everything with one -march",
+               object_name);
+}
+
+static void merge_attribute(struct merging *merging, const char *object_name,
+                            const struct attribute *attribute) {
+  switch (attribute->tag) {
+  case TAG_ARCH:
+    merge_isa(merging, object_name, attribute->text);
+    break;
+  case TAG_UNALIGNED_ACCESS:
+    merging->numbers[TAG_UNALIGNED_ACCESS] |= attribute->number;
+    break;
+  case TAG_STACK_ALIGN:
+    merge_exactly(merging, object_name, attribute, "stack_align");
+    break;
+  case TAG_ATOMIC_ABI:
+    merge_exactly(merging, object_name, attribute, "atomic_abi");
+    break;
+  case TAG_X3_USAGE:
+    merge_exactly(merging, object_name, attribute, "x3_reg_usage");
+    break;
+  default:
+    break;
+  }
+}
+
+// The version of the privileged architecture is deprecated, and kept only if all agree on it.
+static void merge_priv_spec(struct merging *merging, const attribute_vec *attributes) {
+  if (!attributes_find(attributes, TAG_PRIV_SPEC))
+    return;
+  bool is_first = !merging->numbers[TAG_PRIV_SPEC];
+  for (unsigned tag = TAG_PRIV_SPEC; tag <= TAG_PRIV_SPEC_REVISION; tag += 2) {
+    const struct attribute *found = attributes_find(attributes, tag);
+    uint64_t number = found ? found->number : 0;
+    merging->mixes_priv_specs |= !is_first && number != merging->numbers[tag];
+    merging->numbers[tag] = number;
+  }
+}
+
+static void merge_object(struct merging *merging, const struct object_identity *object) {
+  attribute_vec attributes = {0};
+  if (attributes_read(&vendor, object->attributes, object->attributes_size, &attributes)) {
+    vec_each (attribute, &attributes)
+      merge_attribute(merging, object->name, attribute);
+    merge_priv_spec(merging, &attributes);
+  } else {
+    diag_error(merging->env->diag, "%s: .riscv.attributes is damaged; rebuild the file",
+               object->name);
+  }
+  vec_free(&attributes);
+}
+
+static struct str write_attributes(const struct merging *merging) {
+  struct arena *arena = merging->env->arena;
+  attribute_vec attributes = {0};
+  for (unsigned tag = 0; tag < TAG_COUNT; tag++) {
+    bool is_priv_spec = tag >= TAG_PRIV_SPEC && tag <= TAG_PRIV_SPEC_REVISION;
+    if (tag == TAG_ARCH && merging->isa.count)
+      vec_push(&attributes, (struct attribute){tag, 0, riscv_isa_text(arena, &merging->isa)});
+    else if (merging->numbers[tag] && !(is_priv_spec && merging->mixes_priv_specs))
+      vec_push(&attributes, (struct attribute){tag, merging->numbers[tag], NULL});
+  }
+  struct str section = attributes_write(arena, &vendor, &attributes);
+  vec_free(&attributes);
+  return section;
+}
+
+static const char *abi_name(uint32_t flags) {
+  static const char *const names[] = {"lp64", "lp64f", "lp64d", "lp64q"};
+  return flags & EF_RISCV_RVE ? "lp64e" : names[(flags & EF_RISCV_FLOAT_ABI) >> 1];
+}
+
+static uint32_t merge_flags(const struct env *env, const struct object_identity *objects,
+                            size_t count) {
+  const struct object_identity *first = NULL;
+  uint32_t merged = 0;
+  for (const struct object_identity *object = objects; object < objects + count; object++) {
+    uint32_t flags = object->header->flags;
+    // Data that was made into an object, as objcopy does it, has no convention.
+    if (!flags && !object->attributes)
+      continue;
+    first = first ? first : object;
+    merged |= flags;
+    if ((flags ^ first->header->flags) & (EF_RISCV_FLOAT_ABI | EF_RISCV_RVE))
+      diag_error(env->diag,
+                 "%s: was compiled for -mabi=%s, but %s for -mabi=%s, and their calling "
+                 "conventions differ; compile both with one of these",
+                 object->name, abi_name(flags), first->name, abi_name(first->header->flags));
+  }
+  return merged;
+}
+
+void riscv_merge_identities(const struct env *env, const struct object_identity *objects,
+                            size_t count, struct output_identity *output) {
+  struct merging merging = {.env = env};
+  struct str previous = {0};
+  for (const struct object_identity *object = objects; object < objects + count; object++) {
+    // Most objects say the same as the one before.
+    struct str section = {(const char *)object->attributes, object->attributes_size};
+    if (!section.size || str_equal(section, previous))
+      continue;
+    merge_object(&merging, object);
+    previous = section;
+  }
+  struct str attributes = write_attributes(&merging);
+  vec_free(&merging.isa);
+  output->attributes = (const uint8_t *)attributes.data;
+  output->attributes_size = attributes.size;
+  output->flags = merge_flags(env, objects, count);
+}

@@ -1,0 +1,52 @@
+// What the files of the RISC-V target share.
+#pragma once
+
+#include "arch/riscv64/code.h"
+#include "base/sort.h"
+#include "target/target.h"
+
+enum riscv_reloc {
+#define RELOC(name, number, ...) RISCV_##name = number,
+#include "arch/riscv64/relocs.def"
+#undef RELOC
+};
+
+// Does what a relocation of `type` at `offset` would do with `subject`, its addend included.
+void riscv_store(const struct apply_job *job, const struct elf_reloc *reloc, enum riscv_reloc type,
+                 uint64_t offset, uint64_t subject);
+
+// Whether the assembler allows the instructions of a relocation to be changed or removed.
+static inline bool reloc_may_relax(const struct elf_reloc *relocs, size_t count, size_t index) {
+  return index + 1 < count && relocs[index + 1].type == RISCV_RELAX &&
+         relocs[index + 1].offset == relocs[index].offset;
+}
+
+// high_parts.c. Finds the AUIPC that a low part's label names, among a section's input relocations.
+struct high_parts {
+  const struct elf_reloc *relocs;
+  size_t count;
+  const struct elf_symbol *symbols;
+  keyed_id_vec by_offset; // Made when it is first needed, for the caller to free.
+};
+
+#define HIGH_PART_NONE SIZE_MAX
+
+size_t riscv_find_high_part(struct high_parts *parts, size_t low_index);
+
+// rewrite.c
+void riscv_refine(const struct refine_job *job);
+void riscv_rewrite(const struct apply_job *job, size_t index);
+
+// pairs.c. Runs after the other relocations of a section have been applied.
+void riscv_apply_pairs(const struct apply_job *job);
+
+// shrink.c
+void riscv_find_shrink_sites(const struct shrink_job *job, shrink_site_vec *sites);
+
+// plt.c
+struct plt_shape riscv_plt_shape(const struct options *options, feature_bits features);
+void riscv_write_plt(const struct plt_job *job);
+
+// identity.c
+void riscv_merge_identities(const struct env *env, const struct object_identity *objects,
+                            size_t count, struct output_identity *output);

@@ -1,0 +1,168 @@
+// The relocations that mean nothing alone: the low parts of addresses, the rest of a TLS
+// descriptor's sequence, and the two halves of a ULEB128 difference.
+#include "arch/riscv64/internal.h"
+
+static enum reloc_action action_of(const struct apply_job *job, size_t index) {
+  return job->actions[index] & ACTION_MASK;
+}
+
+// What the instruction of a high part and that of its low part must come to, together.
+static uint64_t high_part_value(const struct apply_job *job, size_t index) {
+  const struct elf_reloc *reloc = &job->relocs[index];
+  uint64_t addend = (uint64_t)reloc->addend, addr = job->addr + reloc->offset;
+  enum reloc_action action = action_of(job, index);
+  switch (action) {
+  case ACTION_DIRECT:
+    return apply_symbol_plus_addend(job, index) - addr;
+  case ACTION_SKIP:
+  case ACTION_CALL_NOTHING:
+    return addend;
+  case ACTION_RELAX_DESC_TO_LE:
+    return job->subject_value(job, reloc, ACTION_TP_OFFSET) + addend;
+  case ACTION_RELAX_DESC_TO_IE:
+    return job->subject_value(job, reloc, ACTION_GOT_TP_OFFSET) + addend - addr;
+  default:
+    return job->subject_value(job, reloc, action) + addend - addr;
+  }
+}
+
+// In an executable, the four instructions of a descriptor's call become two:
+//
+//   descriptor              initial exec            local exec
+//   auipc x, hi(desc)       auipc x, hi(slot)       lui  x, hi(offset)
+//   ld    y, lo(desc)(x)    nop                     nop
+//   addi  a0, x, lo(desc)   ld    a0, lo(slot)(x)   addi a0, x, lo(offset)
+//   jalr  t0, y             nop                     nop
+//
+// Each stays in its place, so the compiler may have put them in any order and among others.
+static uint32_t descriptor_code(uint32_t type, enum reloc_action action, uint32_t code,
+                                uint64_t value) {
+  if (!reloc_action_is_rewrite(action))
+    return type == RISCV_TLSDESC_CALL ? code : code_with_low_i(code, value);
+  if (type != RISCV_TLSDESC_ADD_LO12)
+    return CODE_NOP;
+  if (action == ACTION_RELAX_DESC_TO_IE)
+    return code_with_low_i(CODE_LD | code_registers(code_result(code), code_base(code)), value);
+  return code_with_low_i(upper_part(value) ? code : code_with_base(code, ZERO), value);
+}
+
+static void store_low_part(const struct apply_job *job, struct high_parts *parts, size_t index) {
+  const struct elf_reloc *reloc = &job->relocs[index];
+  // The addend of a section's symbol finds the label. That of any other is added to the address.
+  uint64_t addend = (uint64_t)reloc->addend;
+  uint64_t offset = apply_symbol_plus_addend(job, index) - job->addr;
+  if (parts->symbols && elf_symbol_type(&parts->symbols[reloc->symbol_index]) == STT_SECTION)
+    addend = 0;
+  offset -= addend;
+  size_t high = offset < job->size ? riscv_find_high_part(parts, index) : HIGH_PART_NONE;
+  bool is_descriptor = reloc->type >= RISCV_TLSDESC_LOAD_LO12;
+  if (high == HIGH_PART_NONE || job->relocs[high].offset != offset ||
+      is_descriptor != (parts->relocs[high].type == RISCV_TLSDESC_HI20)) {
+    job->report(job, reloc, FAULT_UNPAIRED, 0);
+    return;
+  }
+  uint64_t value = high_part_value(job, high);
+  if (upper_part(value + addend) != upper_part(value)) {
+    job->report(job, reloc, FAULT_NO_ROOM, value + addend - upper_part(value));
+    return;
+  }
+  value += addend;
+  uint8_t *place = job->bytes + reloc->offset;
+  uint32_t code = read_le32(place);
+  if (is_descriptor)
+    write_le32(place, descriptor_code(reloc->type, action_of(job, high), code, value));
+  else if (reloc->type == RISCV_PCREL_LO12_S)
+    write_le32(place, code_with_low_s(code, value));
+  else
+    write_le32(place, code_with_low_i(code, value));
+}
+
+// A value whose upper part is zero counts straight from `base`. The instructions that would have
+// made that part may be gone, in this section or in another.
+static void bypass_upper_part(const struct apply_job *job, size_t index, uint32_t base) {
+  const struct elf_reloc *reloc = &job->relocs[index];
+  if (!job->bases.relaxes || !reloc_may_relax(job->relocs, job->reloc_count, index))
+    return;
+  uint64_t value = base == TP ? job->subject_value(job, reloc, ACTION_TP_OFFSET) + reloc->addend
+                              : apply_symbol_plus_addend(job, index);
+  uint8_t *place = job->bytes + reloc->offset;
+  if (!upper_part(value))
+    write_le32(place, code_with_base(read_le32(place), base));
+}
+
+// The number keeps the length that the assembler gave it.
+static void store_uleb128(const struct apply_job *job, const struct elf_reloc *reloc,
+                          uint64_t value) {
+  uint64_t rest = value;
+  for (uint8_t *at = job->bytes + reloc->offset; at < job->bytes + job->size; at++) {
+    *at = (*at & 0x80) | (rest & 0x7f);
+    rest >>= 7;
+    if (!(*at & 0x80))
+      break;
+  }
+  if (rest)
+    job->report(job, reloc, FAULT_NO_ROOM, value);
+}
+
+static uint64_t label_addr(const struct apply_job *job, const struct elf_reloc *reloc) {
+  return job->table.kinds[reloc->symbol_index] == VALUE_PIECEWISE
+             ? value_table_piece_addr(&job->table, reloc)
+             : job->table.values[reloc->symbol_index] + (uint64_t)reloc->addend;
+}
+
+// Returns how many relocations it has used.
+static size_t store_difference(const struct apply_job *job, size_t index) {
+  const struct elf_reloc *set = &job->relocs[index], *sub = set + 1;
+  if (set->type != RISCV_SET_ULEB128 || index + 1 == job->reloc_count ||
+      sub->type != RISCV_SUB_ULEB128 || sub->offset != set->offset) {
+    job->report(job, set, FAULT_UNPAIRED, 0);
+    return 1;
+  }
+  // Damage has been reported with the other relocations.
+  const struct value_table *table = &job->table;
+  if (set->symbol_index >= table->count || sub->symbol_index >= table->count ||
+      set->offset >= job->size)
+    return 2;
+  bool is_dead = !job->actions ? table->kinds[set->symbol_index] == VALUE_DEAD ||
+                                     table->kinds[sub->symbol_index] == VALUE_DEAD
+                               : action_of(job, index) == ACTION_SKIP ||
+                                     action_of(job, index + 1) == ACTION_SKIP;
+  store_uleb128(job, set, is_dead ? 0 : label_addr(job, set) - label_addr(job, sub));
+  return 2;
+}
+
+static void finish_instruction(const struct apply_job *job, struct high_parts *parts,
+                               size_t index) {
+  switch (job->relocs[index].type) {
+  case RISCV_PCREL_LO12_I:
+  case RISCV_PCREL_LO12_S:
+  case RISCV_TLSDESC_LOAD_LO12:
+  case RISCV_TLSDESC_ADD_LO12:
+  case RISCV_TLSDESC_CALL:
+    store_low_part(job, parts, index);
+    break;
+  case RISCV_LO12_I:
+  case RISCV_LO12_S:
+    bypass_upper_part(job, index, ZERO);
+    break;
+  case RISCV_TPREL_LO12_I:
+  case RISCV_TPREL_LO12_S:
+    bypass_upper_part(job, index, TP);
+    break;
+  default:
+    break;
+  }
+}
+
+void riscv_apply_pairs(const struct apply_job *job) {
+  struct high_parts parts = {job->input_relocs ? job->input_relocs : job->relocs, job->reloc_count,
+                             .symbols = job->table.symbols};
+  for (size_t i = 0; i < job->reloc_count; i++) {
+    uint32_t type = job->relocs[i].type;
+    if (UNLIKELY(type == RISCV_SET_ULEB128 || type == RISCV_SUB_ULEB128))
+      i += store_difference(job, i) - 1;
+    else if (job->actions && job->actions[i] != ACTION_SKIP)
+      finish_instruction(job, &parts, i);
+  }
+  vec_free(&parts.by_offset);
+}

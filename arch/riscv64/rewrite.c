@@ -1,0 +1,91 @@
+// Reviews the core's plan, and makes the rewrites that keep the code's size.
+#include "arch/riscv64/internal.h"
+
+static bool is_half_of_difference(uint32_t type) {
+  return (type >= RISCV_ADD8 && type <= RISCV_SUB64) ||
+         (type >= RISCV_SUB6 && type <= RISCV_SET32) || type == RISCV_SET_ULEB128 ||
+         type == RISCV_SUB_ULEB128;
+}
+
+static uint8_t review_padding(const struct refine_job *job, const struct elf_reloc *reloc) {
+  bool can_shrink = job->is_code && job->size < SHRINK_SIZE_LIMIT &&
+                    range_fits(reloc->offset, (uint64_t)reloc->addend, job->size);
+  return can_shrink ? ACTION_SKIP : ACTION_ERROR_TARGET;
+}
+
+static uint8_t review(const struct refine_job *job, const struct elf_reloc *reloc, uint8_t action) {
+  // Other assemblers work out the distance between two of an object's symbols themselves, so it
+  // must not matter here that one of them could be interposed.
+  if (is_half_of_difference(reloc->type))
+    return action == ACTION_ERROR_NEEDS_PIC &&
+                   job->symbols[reloc->symbol_index].section_index != SHN_UNDEF
+               ? ACTION_DIRECT
+               : action;
+  switch (reloc->type) {
+  case RISCV_RELAX:
+    return ACTION_DIRECT; // It stores nothing either way, and this is the loops' quick path.
+  case RISCV_ALIGN:
+    return review_padding(job, reloc);
+  case RISCV_GOT_HI20:
+  case RISCV_TLS_GOT_HI20:
+  case RISCV_TLS_GD_HI20:
+    // The psABI gives their other instructions no relocations by which to rewrite them.
+    return reloc->addend && action < ACTION_COPY ? ACTION_ERROR_SLOT_ADDEND
+                                                 : reloc_action_unrelaxed(action);
+  case RISCV_TLSDESC_HI20:
+    return reloc->addend && action < ACTION_COPY && action != ACTION_RELAX_DESC_TO_LE
+               ? ACTION_ERROR_SLOT_ADDEND
+               : action;
+  case RISCV_32_PCREL:
+  case RISCV_PLT32:
+  case RISCV_GOT32_PCREL:
+    return reloc_action_unrelaxed(action);
+  default:
+    return action;
+  }
+}
+
+void riscv_refine(const struct refine_job *job) {
+  for (size_t i = 0; i < job->reloc_count; i++)
+    if (job->actions[i] != ACTION_DIRECT)
+      job->actions[i] = review(job, &job->relocs[i], job->actions[i]);
+}
+
+// Makes an AUIPC count from zero instead of from itself.
+static void store_absolute(const struct apply_job *job, const struct elf_reloc *reloc,
+                           uint64_t value) {
+  uint8_t *place = job->bytes + reloc->offset;
+  write_le32(place, CODE_LUI | code_registers(code_result(read_le32(place)), 0));
+  riscv_store(job, reloc, RISCV_HI20, reloc->offset, value);
+}
+
+// An undefined weak symbol is zero, however far that is from the code.
+static void refer_to_nothing(const struct apply_job *job, const struct elf_reloc *reloc) {
+  uint64_t addend = (uint64_t)reloc->addend;
+  switch (reloc->type) {
+  case RISCV_CALL:
+  case RISCV_CALL_PLT:
+    riscv_store(job, reloc, RISCV_LO12_I, reloc->offset + INSTRUCTION_SIZE, addend);
+    // fall through
+  case RISCV_PCREL_HI20:
+    store_absolute(job, reloc, addend);
+    break;
+  default:
+    // A short branch cannot get there, and goes to itself.
+    riscv_store(job, reloc, reloc->type, reloc->offset, job->addr + reloc->offset);
+  }
+}
+
+void riscv_rewrite(const struct apply_job *job, size_t index) {
+  const struct elf_reloc *reloc = &job->relocs[index];
+  if (reloc->type == RISCV_NONE)
+    return;
+  // pairs.c rewrites the rest of a descriptor's sequence.
+  if (job->actions[index] == ACTION_RELAX_DESC_TO_LE)
+    store_absolute(job, reloc, job->subject_value(job, reloc, ACTION_TP_OFFSET) + reloc->addend);
+  else if (job->actions[index] == ACTION_RELAX_DESC_TO_IE)
+    riscv_store(job, reloc, RISCV_TLS_GOT_HI20, reloc->offset,
+                job->subject_value(job, reloc, ACTION_GOT_TP_OFFSET));
+  else
+    refer_to_nothing(job, reloc);
+}

@@ -1,0 +1,100 @@
+// The description of 64-bit RISC-V, and its relocation loops.
+#include "arch/riscv64/target.h"
+
+#include "arch/riscv64/fields.h"
+#include "arch/riscv64/internal.h"
+
+#define TARGET_RELOCS "arch/riscv64/relocs.def"
+#define TARGET_RELOC_PREFIX "R_RISCV_"
+#define TARGET_ADDRESS_BITS 64
+#define TARGET_WRITES_REL 0
+#define TARGET_REWRITE riscv_rewrite
+#include "target/instantiate.h"
+
+enum { DYNAMIC_TLSDESC = 12 };
+
+void riscv_store(const struct apply_job *job, const struct elf_reloc *reloc, enum riscv_reloc type,
+                 uint64_t offset, uint64_t subject) {
+  store_as(job, reloc, type, offset, subject);
+}
+
+static void apply(const struct apply_job *job) {
+  apply_relocs(job);
+  riscv_apply_pairs(job);
+}
+
+// Code may run on into the padding. Only compressed code can leave room for half an instruction.
+static void fill_code(uint8_t *bytes, size_t size) {
+  size_t offset = size % COMPRESSED_SIZE;
+  memset(bytes, 0, offset);
+  if (size & COMPRESSED_SIZE) {
+    write_le16(bytes + offset, CODE_C_NOP);
+    offset += COMPRESSED_SIZE;
+  }
+  for (; offset < size; offset += INSTRUCTION_SIZE)
+    write_le32(bytes + offset, CODE_NOP);
+}
+
+static void adjust_synthetic(enum synthetic_id id, struct synthetic_header *header) {
+  if (id == SYNTHETIC_ATTRIBUTES)
+    header->name = ".riscv.attributes";
+}
+
+const struct target riscv64_target = {
+    .name = "RISC-V 64",
+    .emulations =
+        (const char *const[]){"elf64lriscv", "elf64lriscv_lp64f", "elf64lriscv_lp64", NULL},
+    .format_name = "elf64-littleriscv",
+    .triple = "riscv64-linux-gnu",
+    .machine = EM_RISCV,
+    .format = {.is_64_bit = true},
+    .has_addends = true,
+    .image_base = 0x10000,
+    .max_page_size = 0x1000,
+    .common_page_size = 0x1000,
+    .dynamic_linker = "/lib/ld-linux-riscv64-lp64d.so.1",
+
+    .reloc_types = reloc_types,
+    .reloc_type_count = COUNT_OF(reloc_types),
+    .dynamic =
+        {
+            .word = R_RISCV_64,
+            .relative = R_RISCV_RELATIVE,
+            .irelative = R_RISCV_IRELATIVE,
+            .copy = R_RISCV_COPY,
+            .got_slot = R_RISCV_64,
+            .plt_slot = R_RISCV_JUMP_SLOT,
+            .tls_module = R_RISCV_TLS_DTPMOD64,
+            .tls_dtp_offset = R_RISCV_TLS_DTPREL64,
+            .tls_tp_offset = R_RISCV_TLS_TPREL64,
+            .tls_descriptor = DYNAMIC_TLSDESC,
+        },
+    .tls = {.block_bias = 0x800},
+    .puts_null_at_place = true,
+    .refine = riscv_refine,
+    .refines_all = true,
+    .refusal = "asks for padding that is not within an executable section of less than 1 GiB; "
+               "check the assembly",
+    .apply = apply,
+    .find_shrink_sites = riscv_find_shrink_sites,
+
+    .got_symbol_section = SYNTHETIC_GOT,
+    .reserved_got_count = 1,
+    .small_data_symbol = "__global_pointer$",
+    .small_data_bias = 0x800,
+    .plt_shape = riscv_plt_shape,
+    .write_plt = riscv_write_plt,
+    .variant_call_flag = STO_RISCV_VARIANT_CC,
+    .variant_call_tag = DT_RISCV_VARIANT_CC,
+
+    .attributes_type = SHT_RISCV_ATTRIBUTES,
+    .adjust_synthetic = adjust_synthetic,
+    .fill_code = fill_code,
+    .script_after_rodata = "  .srodata : { *(.srodata .srodata.*) }\n",
+    .script_after_data = "  .sdata : { *(.sdata .sdata.* .gnu.linkonce.s.*) }\n",
+    .script_before_bss = "  .sbss : { *(.sbss .sbss.* .gnu.linkonce.sb.*) }\n",
+    .section_segments =
+        (const struct section_segment[]){{SHT_RISCV_ATTRIBUTES, PT_RISCV_ATTRIBUTES}, {0}},
+
+    .merge_identities = riscv_merge_identities,
+};

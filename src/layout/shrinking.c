@@ -1,0 +1,288 @@
+#include "layout/shrinking.h"
+
+#include "base/atomic.h"
+#include "sections/shrunk.h"
+#include "sections/split.h"
+
+enum { SECTIONS_PER_BATCH = 512 };
+
+// Alignment can lengthen a distance when code before it shrinks, so free choices may swing for
+// ever. After so many rounds sites may only grow, and after so many more all are given up.
+enum { FREE_ROUND_LIMIT = 16, GROWING_ROUND_LIMIT = 48 };
+
+// The code among one range of section ids.
+struct batch {
+  struct shrunk_section *items;
+  size_t count;
+};
+
+struct shrinking {
+  const struct env *env;
+  const struct image *image;
+  const struct plt *plt;
+  struct batch *batches;
+  size_t batch_count;
+  uint64_t thread_pointer_addr;
+  unsigned round;
+  bool has_changed;
+};
+
+// ---- Cutting code into pieces ----
+
+static void sort_sites(const struct section *section, struct shrink_site *sites, size_t count) {
+  struct keyed_id *order = memory_alloc(count, sizeof *order);
+  struct shrink_site *unsorted = memory_alloc(count, sizeof *sites);
+  memcpy(unsorted, sites, count * sizeof *sites);
+  for (uint32_t i = 0; i < count; i++)
+    order[i] = (struct keyed_id){section->relocs[sites[i].reloc_number].offset, i};
+  sort_by_key(order, count);
+  for (size_t i = 0; i < count; i++)
+    sites[i] = unsorted[order[i].id];
+  memory_free(unsorted);
+  memory_free(order);
+}
+
+// The first site that starts before the one before it ends, or NULL.
+static const struct shrink_site *find_disorder(const struct section *section,
+                                               const struct shrink_site *sites, size_t count) {
+  uint64_t end = 0;
+  for (size_t i = 0; i < count; i++) {
+    uint64_t offset = section->relocs[sites[i].reloc_number].offset;
+    if (offset < end)
+      return &sites[i];
+    end = offset + sites[i].size;
+  }
+  return NULL;
+}
+
+// Appends the section's sites in the order of their places, and returns how many.
+static uint32_t list_sites(const struct shrinking *shrinking, uint32_t id, shrink_site_vec *sites) {
+  const struct env *env = shrinking->env;
+  const struct section_table *sections = shrinking->image->sections;
+  const struct section *section = &sections->items[id];
+  const struct input_file *file = section_file(sections, id);
+  size_t first = sites->count;
+  env->target->find_shrink_sites(&(struct shrink_job){section->data, section->size, section->relocs,
+                                                      shrinking->image->scan->actions[id],
+                                                      section->reloc_count, file->symbols,
+                                                      file->header.flags, env->options->relaxes},
+                                 sites);
+  size_t count = sites->count - first;
+  if (!count || !find_disorder(section, sites->items + first, count))
+    return (uint32_t)count;
+  sort_sites(section, sites->items + first, count);
+  const struct shrink_site *overlap = find_disorder(section, sites->items + first, count);
+  if (!overlap)
+    return (uint32_t)count;
+  const struct elf_reloc *reloc = &section->relocs[overlap->reloc_number];
+  diag_error(env->diag, "%s: relocation %s overlaps another that removes bytes; check the assembly",
+             section_describe_place(env, sections, id, reloc->offset),
+             env->target->reloc_types[reloc->type].name);
+  sites->count = first;
+  return 0;
+}
+
+// The section is at least as aligned as its padding asks, so this needs no address.
+static void place_pieces(const struct shrinking *shrinking, struct shrunk_section *shrunk) {
+  uint64_t offset = 0;
+  for (uint32_t i = 0; i < shrunk->cut_count; i++) {
+    const struct cut *cut = &shrunk->cuts[i];
+    offset += cut->lead;
+    if (!cut->site.form_count)
+      offset = align_up(offset, UINT64_C(1) << cut->site.align_log2);
+    else
+      offset += cut->form < cut->site.form_count ? cut->site.forms[cut->form].size : cut->site.size;
+    shrunk->homes[i + 1].offset = (uint32_t)offset;
+  }
+  shrinking->image->extents->sizes[shrunk->section_id] =
+      shrunk_offset(shrunk, shrunk->map.input_size);
+}
+
+// A batch's storage, which its sections take in turn.
+struct supply {
+  const struct shrink_site *sites;
+  struct cut *cuts;
+  uint32_t *starts;
+  struct piece_home *homes;
+  struct offset_block *blocks;
+};
+
+static void cut_section(const struct shrinking *shrinking, struct shrunk_section *shrunk,
+                        struct supply *supply) {
+  uint32_t id = shrunk->section_id, count = shrunk->cut_count;
+  const struct section *section = &shrinking->image->sections->items[id];
+  struct extents *extents = shrinking->image->extents;
+  uint32_t size = (uint32_t)section->size, *starts = supply->starts;
+  struct offset_block *blocks = supply->blocks;
+  shrunk->map = (struct offset_map){blocks, starts, supply->homes, count + 1, size};
+  shrunk->homes = supply->homes;
+  shrunk->cuts = supply->cuts;
+  shrunk->homes[0].section_id = id;
+  blocks[0].starts = 1;
+  for (uint32_t i = 0; i < count; i++) {
+    struct shrink_site site = supply->sites[i];
+    uint32_t offset = (uint32_t)section->relocs[site.reloc_number].offset, end = offset + site.size;
+    shrunk->cuts[i] = (struct cut){site, site.form_count, .lead = offset - starts[i]};
+    shrunk->homes[i + 1].section_id = id;
+    starts[i + 1] = end;
+    if (end < size)
+      blocks[end / OFFSET_BLOCK_SIZE].starts |= 1U << end % OFFSET_BLOCK_SIZE;
+    extents->align_log2[id] = (uint8_t)max_u64(extents->align_log2[id], site.align_log2);
+  }
+  split_count_pieces(blocks, size);
+  extents->maps[id] = &shrunk->map;
+  place_pieces(shrinking, shrunk);
+  *supply = (struct supply){supply->sites + count, supply->cuts + count, starts + count + 1,
+                            supply->homes + count + 1, blocks + split_block_count(size)};
+}
+
+static void cut_batch(void *context, size_t index, unsigned worker) {
+  (void)worker;
+  const struct shrinking *shrinking = context;
+  const struct image *image = shrinking->image;
+  struct arena *arena = shrinking->env->arena;
+  VEC(struct shrunk_section) found = {0};
+  shrink_site_vec sites = {0};
+  vec_reserve(&sites, SECTIONS_PER_BATCH);
+  size_t block_count = 0;
+  size_t end = min_u64((index + 1) * SECTIONS_PER_BATCH, image->sections->count);
+  for (uint32_t id = (uint32_t)index * SECTIONS_PER_BATCH; id < end; id++) {
+    const struct section *section = &image->sections->items[id];
+    if (!image->extents->is_live[id] || !section_may_shrink(shrinking->env, section))
+      continue;
+    uint32_t count = list_sites(shrinking, id, &sites);
+    vec_push(&found, (struct shrunk_section){.cut_count = count, .section_id = id});
+    block_count += split_block_count((uint32_t)section->size);
+  }
+  if (found.count) {
+    struct batch *batch = &shrinking->batches[index];
+    *batch = (struct batch){arena_copy(arena, found.items, found.count, sizeof *found.items),
+                            found.count};
+    size_t piece_count = sites.count + found.count;
+    struct supply supply = {sites.items, arena_array(arena, struct cut, sites.count),
+                            arena_array(arena, uint32_t, piece_count),
+                            arena_array(arena, struct piece_home, piece_count),
+                            arena_array(arena, struct offset_block, block_count)};
+    vec_each (shrunk, batch)
+      cut_section(shrinking, shrunk, &supply);
+  }
+  vec_free(&found);
+  vec_free(&sites);
+}
+
+struct shrinking *shrinking_create(const struct env *env, const struct image *image,
+                                   const struct plt *plt) {
+  if (!env->target->find_shrink_sites)
+    return NULL;
+  uint32_t count = image->sections->count;
+  size_t batch_count = (count + SECTIONS_PER_BATCH - 1) / SECTIONS_PER_BATCH;
+  struct shrinking *shrinking = arena_new(env->arena, struct shrinking);
+  *shrinking =
+      (struct shrinking){env, image, plt, arena_array(env->arena, struct batch, batch_count),
+                         .batch_count = batch_count};
+  pool_for(env->pool, batch_count, cut_batch, shrinking);
+  // The symbols of folded code follow the bytes of the copy that was kept.
+  struct extents *extents = image->extents;
+  for (uint32_t id = 0; id < count; id++)
+    if (extents->stand_ins[id] && section_may_shrink(env, &image->sections->items[id]))
+      extents->maps[id] = extents->maps[extents->stand_ins[id]];
+  return shrinking;
+}
+
+// ---- Choosing forms ----
+
+// Finds the piece that a site refers to, so that each round only has to read where that is.
+static void aim_cut(const struct shrinking *shrinking, uint32_t section_id, struct cut *cut) {
+  const struct image *image = shrinking->image;
+  const struct section *section = &image->sections->items[section_id];
+  const struct elf_reloc *reloc = &section->relocs[cut->site.reloc_number];
+  uint8_t action = image->scan->actions[section_id][cut->site.reloc_number];
+  uint32_t id = scan_symbol_id(image->scan, image->symbols, section->file_id, reloc->symbol_index);
+  struct symbol symbol =
+      id ? image->symbols->items[id]
+         : symbol_of_local(image->sections, section->file_id, reloc->symbol_index);
+  cut->is_tp_offset = action == ACTION_TP_OFFSET || action == ACTION_RELAX_DESC_TO_LE;
+  cut->distance = reloc->addend;
+  cut->home = &cut->whole_home;
+  if (action == ACTION_PLT || (image->scan->needs[id] & NEED_CANONICAL_PLT)) {
+    cut->whole_home.section_id = plt_entry_section(image, shrinking->plt, id);
+    cut->whole_home.offset = (uint32_t)(plt_entry_addr(image, shrinking->plt, id) -
+                                        image_addr(image, cut->whole_home.section_id));
+  } else if (symbol.kind == SYMBOL_IN_SECTION) {
+    const struct offset_map *map = image->extents->maps[symbol.section_id];
+    uint64_t offset = symbol.value + (action & ACTION_PIECEWISE ? (uint64_t)reloc->addend : 0);
+    uint32_t piece = map && (int64_t)offset >= 0 ? offset_map_piece(map, offset) : 0;
+    cut->whole_home.section_id = symbol.section_id;
+    cut->home = map ? &map->homes[piece] : cut->home;
+    cut->distance += symbol.value - (map ? map->starts[piece] : 0);
+  } else if (id) {
+    cut->home = NULL;
+    cut->symbol_id = id;
+  } else {
+    cut->distance += image_symbol_addr(image, &symbol);
+  }
+}
+
+static uint64_t subject_of(const struct shrinking *shrinking, const struct cut *cut) {
+  const struct image *image = shrinking->image;
+  uint64_t base = LIKELY(cut->home) ? image_addr(image, cut->home->section_id) + cut->home->offset
+                                    : plt_symbol_value(image, shrinking->plt, cut->symbol_id);
+  return base + cut->distance - (cut->is_tp_offset ? shrinking->thread_pointer_addr : 0);
+}
+
+static uint8_t choose_form(const struct shrinking *shrinking, const struct cut *cut,
+                           uint64_t addr) {
+  if (shrinking->round >= GROWING_ROUND_LIMIT)
+    return cut->site.form_count;
+  uint64_t subject = subject_of(shrinking, cut);
+  uint8_t number = shrinking->round < FREE_ROUND_LIMIT ? 0 : cut->form;
+  for (; number < cut->site.form_count; number++) {
+    const struct shrink_form *form = &cut->site.forms[number];
+    uint64_t value = subject - (form->base == BASE_PC ? addr : 0);
+    if (reloc_range_holds(form->range, value) && !(value & (form->alignment - 1U)))
+      break;
+  }
+  return number;
+}
+
+static void choose_forms(void *context, size_t index, unsigned worker) {
+  (void)worker;
+  struct shrinking *shrinking = context;
+  vec_each (shrunk, &shrinking->batches[index]) {
+    uint64_t addr = image_addr(shrinking->image, shrunk->section_id);
+    shrunk->has_changed = false;
+    for (uint32_t i = 0; i < shrunk->cut_count; i++) {
+      struct cut *cut = &shrunk->cuts[i];
+      if (!cut->site.form_count)
+        continue;
+      if (shrinking->round == 0)
+        aim_cut(shrinking, shrunk->section_id, cut);
+      uint8_t form = choose_form(shrinking, cut, addr + shrunk->homes[i].offset + cut->lead);
+      shrunk->has_changed |= form != cut->form;
+      cut->form = form;
+    }
+    if (shrunk->has_changed && !relaxed_load(&shrinking->has_changed))
+      relaxed_store(&shrinking->has_changed, true);
+  }
+}
+
+static void move_pieces(void *context, size_t index, unsigned worker) {
+  (void)worker;
+  const struct shrinking *shrinking = context;
+  vec_each (shrunk, &shrinking->batches[index])
+    if (shrunk->has_changed)
+      place_pieces(shrinking, shrunk);
+}
+
+bool shrinking_refit(struct shrinking *shrinking) {
+  if (!shrinking)
+    return false;
+  const struct env *env = shrinking->env;
+  shrinking->thread_pointer_addr = image_bases(env, shrinking->image).thread_pointer_addr;
+  shrinking->has_changed = false;
+  pool_for(env->pool, shrinking->batch_count, choose_forms, shrinking);
+  if (shrinking->has_changed)
+    pool_for(env->pool, shrinking->batch_count, move_pieces, shrinking);
+  shrinking->round++;
+  return shrinking->has_changed;
+}

@@ -1,0 +1,16 @@
+// Takes bytes out of code as the layout settles. Each round chooses every site's form from the
+// addresses of the round before, so the outcome does not depend on the order of the work, and the
+// last round has checked every form at its final address.
+#pragma once
+
+#include "synth/plt.h"
+
+struct shrinking;
+
+// Gives code its offset maps and its alignment, so it comes before the layout. NULL for a target
+// whose code does not shrink. `image` and `plt` are read again in each round.
+struct shrinking *shrinking_create(const struct env *env, const struct image *image,
+                                   const struct plt *plt);
+
+// A step of the layout's refit. Returns whether any code moved.
+bool shrinking_refit(struct shrinking *shrinking);

@@ -1,0 +1,49 @@
+// On some machines the assembler writes the longest form of each sequence, keeps a relocation for
+// every distance, and leaves it to the linker to take bytes out. The target lists the sites and
+// their shorter forms, once. The core chooses among them as the layout settles, and moves all that
+// follows.
+#pragma once
+
+#include "base/vec.h"
+#include "elf/records.h"
+#include "target/reloc.h"
+
+// Offsets in code that shrinks are kept in 32 bits, and padding may also grow.
+#define SHRINK_SIZE_LIMIT (UINT64_C(1) << 30)
+
+// What may replace a site, if its subject plus its addend, less `base`, is in the range and
+// aligned. The subject is a PLT entry, an offset from the thread pointer or the symbol's value, as
+// the relocation's action says.
+struct shrink_form {
+  struct reloc_range range;
+  uint8_t base; // BASE_ZERO or BASE_PC.
+  uint8_t alignment;
+  uint8_t size;  // At most 4.
+  uint32_t code; // Little-endian.
+  uint32_t type; // What the relocation becomes. It keeps its action.
+};
+
+// Bytes that start at a relocation's place, and lie within the section.
+struct shrink_site {
+  uint32_t reloc_number;
+  uint32_t size;                   // Not zero.
+  const struct shrink_form *forms; // The shortest first.
+  uint32_t operands;               // Bits that are added to the form's code.
+  uint8_t form_count;
+  // A site without forms is padding, which is made to end at this alignment.
+  uint8_t align_log2;
+};
+
+typedef VEC(struct shrink_site) shrink_site_vec;
+
+// One live section of code, after the scan.
+struct shrink_job {
+  const uint8_t *bytes;
+  uint64_t size;
+  const struct elf_reloc *relocs;
+  const uint8_t *actions;
+  size_t reloc_count;
+  const struct elf_symbol *symbols; // Those of its object.
+  uint32_t object_flags;            // Its object's e_flags.
+  bool relaxes;                     // Padding must be cut to size even if this is false.
+};
