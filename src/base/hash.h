@@ -9,3 +9,7 @@
 static inline uint64_t hash_str(struct str string) {
   return XXH3_64bits(string.data, string.size);
 }
+
+// XXH3's 128 bits, by the widest vectors that the processor has. All give the same digest.
+XXH128_canonical_t hash_bulk(const void *bytes, size_t size);
+XXH128_canonical_t hash_bulk_avx2(const void *bytes, size_t size);

@@ -23,7 +23,8 @@ struct input_file {
   const char *archive_path; // NULL unless it is a member.
   const uint8_t *data;
   size_t size;
-  bool is_lazy; // Linked only if it defines a symbol that is wanted.
+  const struct mapped_file *container; // What it was read from: its own file, or its archive.
+  bool is_lazy;                        // Linked only if it defines a symbol that is wanted.
   bool is_as_needed;
 
   struct elf_header header;

@@ -75,6 +75,7 @@ static bool locate_member(const struct env *env, const struct pending_file *pend
                strerror(errno));
     return false;
   }
+  file->container = thin;
   file->data = thin->data;
   file->size = thin->size;
   return true;
@@ -101,6 +102,7 @@ static void open_file(const struct env *env, const struct pending_file *pending,
       .path = source->file->path,
       .data = source->file->data,
       .size = source->file->size,
+      .container = source->file,
       .is_lazy = source->flags.is_lazy && !source->flags.is_whole_archive,
       .is_as_needed = source->flags.is_as_needed,
   };

@@ -122,6 +122,13 @@ const struct mapped_file *mapped_file_open(const struct env *env, const char *pa
   return file;
 }
 
+void mapped_file_release(const struct mapped_file *file, const uint8_t *begin, const uint8_t *end) {
+  size_t page_size = (size_t)getpagesize();
+  const uint8_t *first = begin + (-(uintptr_t)begin & (page_size - 1));
+  if (file->is_mapped && file->data <= first && first < end && end <= file->data + file->size)
+    madvise((void *)first, align_down((size_t)(end - first), page_size), MADV_DONTNEED);
+}
+
 static bool begins_with(const struct mapped_file *file, struct str mark) {
   return file->size >= mark.size && memcmp(file->data, mark.data, mark.size) == 0;
 }

@@ -16,8 +16,7 @@ struct hashing {
 static void hash_range(void *context, size_t begin, size_t end, unsigned worker) {
   (void)worker;
   const struct hashing *hashing = context;
-  XXH128_canonicalFromHash(&hashing->digests[begin / RANGE_SIZE],
-                           XXH3_128bits(hashing->file + begin, end - begin));
+  hashing->digests[begin / RANGE_SIZE] = hash_bulk(hashing->file + begin, end - begin);
 }
 
 static void write_hash(const struct env *env, const uint8_t *file, size_t file_size, uint8_t *id) {

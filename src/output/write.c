@@ -8,12 +8,14 @@
 #include "output/raw_binary.h"
 #include "synth/labels.h"
 
-// A large file is cut into several tasks. Each gathers the file's symbol values anew, so a task
-// must be long in proportion to their number.
-enum { LEAST_TASK_SIZE = 4 << 20, TASK_SIZE_PER_SYMBOL = 64 };
+// Small files share a task, and a large one is cut into several. Each gathers the file's symbol
+// values anew, so a task must be long in proportion to their number.
+enum { BATCH_SIZE = 2 << 20, LEAST_CUT_SIZE = 4 << 20, CUT_SIZE_PER_SYMBOL = 64 };
 
+// Some files, less any of their sections that are outside the range of ids.
 struct write_task {
-  uint32_t file_id, first_id, end_id;
+  uint32_t first_file_id, end_file_id;
+  uint32_t first_id, end_id;
 };
 
 struct writing {
@@ -22,21 +24,73 @@ struct writing {
   struct contents_scratch *scratch; // By worker.
 };
 
-static void add_tasks(struct writing *writing, uint32_t file_id) {
+static void cut_file(struct writing *writing, uint32_t file_id) {
   const struct image *image = &writing->job.tables->image;
   const struct file_sections *share = &image->sections->files[file_id];
   const struct input_file *file = image->sections->inputs.items[file_id];
-  uint64_t limit = LEAST_TASK_SIZE + (uint64_t)file->symbol_count * TASK_SIZE_PER_SYMBOL, size = 0;
-  struct write_task task = {file_id, share->first_id, share->end_id};
+  uint64_t limit = LEAST_CUT_SIZE + (uint64_t)file->symbol_count * CUT_SIZE_PER_SYMBOL, size = 0;
+  vec_push(&writing->tasks, (struct write_task){file_id, file_id + 1, 0, UINT32_MAX});
   for (uint32_t id = share->first_id; file->size > limit && id < share->end_id; id++) {
     if (size > limit) {
-      vec_push(&writing->tasks, (struct write_task){file_id, task.first_id, id});
-      task.first_id = id;
+      vec_last(&writing->tasks)->end_id = id;
+      vec_push(&writing->tasks, (struct write_task){file_id, file_id + 1, id, UINT32_MAX});
       size = 0;
     }
     size += image->extents->sizes[id];
   }
-  vec_push(&writing->tasks, task);
+}
+
+static void add_tasks(struct writing *writing) {
+  struct input_files inputs = writing->job.tables->image.sections->inputs;
+  uint64_t total_size = 0, batch_size = 0;
+  for (uint32_t id = 0; id < inputs.count; id++)
+    total_size += inputs.items[id]->size;
+  uint64_t limit = min_u64(BATCH_SIZE, total_size / 16 / pool_size(writing->job.env->pool));
+  for (uint32_t id = 0; id < inputs.count; id++) {
+    batch_size += inputs.items[id]->size;
+    if (id > 1 && batch_size <= limit) {
+      vec_last(&writing->tasks)->end_file_id++;
+      continue;
+    }
+    cut_file(writing, id);
+    batch_size = inputs.items[id]->size;
+  }
+}
+
+static void write_file(const struct contents_job *job, uint32_t file_id, struct write_task task,
+                       struct contents_scratch *scratch) {
+  const struct image *image = &job->tables->image;
+  const struct file_sections *share = &image->sections->files[file_id];
+  if (file_id && !share->ids)
+    return;
+  uint32_t first_id = (uint32_t)max_u64(task.first_id, share->first_id);
+  uint32_t end_id = (uint32_t)min_u64(task.end_id, share->end_id);
+  if (first_id < end_id)
+    contents_write(job, first_id, end_id, scratch);
+  if (task.first_id == 0)
+    symtab_write_file(job->env, image, &job->tables->symtab, file_id, job->file);
+}
+
+// Otherwise the inputs would all stay in memory beside the output, and one thread would have to
+// unmap them when the process ends.
+static void release_files(struct input_files inputs, struct write_task task) {
+  for (uint32_t id = task.first_file_id; id < task.end_file_id; id++) {
+    const struct input_file *first = inputs.items[id];
+    while (id + 1 < task.end_file_id && inputs.items[id + 1]->container == first->container)
+      id++;
+    if (first->container)
+      mapped_file_release(first->container, first->data,
+                          inputs.items[id]->data + inputs.items[id]->size);
+  }
+}
+
+// Neighbouring tasks write to the same pages, and would wait for each other's faults. So each
+// worker starts in a stretch of its own.
+static size_t spread(size_t index, size_t count, size_t worker_count) {
+  size_t stretch_size = count / worker_count;
+  if (index >= stretch_size * worker_count)
+    return index;
+  return index % worker_count * stretch_size + index / worker_count;
 }
 
 static void run_task(void *context, size_t index, unsigned worker) {
@@ -46,23 +100,21 @@ static void run_task(void *context, size_t index, unsigned worker) {
     tables_write_part(job->env, job->tables, (unsigned)index, job->file);
     return;
   }
-  const struct image *image = &job->tables->image;
-  struct write_task task = writing->tasks.items[index - TABLES_PART_COUNT];
-  if (task.first_id < task.end_id)
-    contents_write(job, task.first_id, task.end_id, &writing->scratch[worker]);
-  if (task.first_id == image->sections->files[task.file_id].first_id)
-    symtab_write_file(job->env, image, &job->tables->symtab, task.file_id, job->file);
+  size_t number =
+      spread(index - TABLES_PART_COUNT, writing->tasks.count, pool_size(job->env->pool));
+  struct write_task task = writing->tasks.items[number];
+  for (uint32_t file_id = task.first_file_id; file_id < task.end_file_id; file_id++)
+    write_file(job, file_id, task, &writing->scratch[worker]);
+  if (task.end_id == UINT32_MAX)
+    release_files(job->tables->image.sections->inputs, task);
 }
 
 static void write_sections(const struct env *env, const struct tables *tables, uint8_t *file) {
-  const struct section_table *sections = tables->image.sections;
   struct writing writing = {
       .job = {env, tables, values_of_globals(env, tables), image_bases(env, &tables->image), file},
       .scratch = arena_array(env->arena, struct contents_scratch, pool_size(env->pool)),
   };
-  for (uint32_t file_id = 0; file_id < sections->inputs.count; file_id++)
-    if (file_id == 0 || sections->files[file_id].ids)
-      add_tasks(&writing, file_id);
+  add_tasks(&writing);
   pool_for(env->pool, TABLES_PART_COUNT + writing.tasks.count, run_task, &writing);
   for (unsigned worker = 0; worker < pool_size(env->pool); worker++)
     contents_free_scratch(&writing.scratch[worker]);
@@ -72,12 +124,12 @@ static void write_sections(const struct env *env, const struct tables *tables, u
 static void write_elf(const struct env *env, const struct tables *tables,
                       const struct layout *layout, const struct thunks *thunks,
                       const struct headers *headers, uint8_t *file) {
+  trace_phase(env->trace, "write relocations");
+  tables_write_parallel(env, tables, file);
   trace_phase(env->trace, "write sections");
   layout_write(env, layout, file);
   write_sections(env, tables, file);
   thunks_write(thunks, file);
-  trace_phase(env->trace, "write relocations");
-  tables_write_parallel(env, tables, file);
   headers_write(env, tables, headers, file);
 
   trace_phase(env->trace, "build ID");

@@ -16,8 +16,12 @@ struct candidate {
 };
 
 struct node {
-  uint32_t first_child, next_sibling;
   uint32_t first_candidate, last_candidate;
+};
+
+// The tries' edges share one hash table, since a list of children would be walked for each byte.
+struct edge {
+  uint32_t parent, child;
   char byte;
 };
 
@@ -39,29 +43,40 @@ enum { COMMON_ROOT = 1 };
 struct rule_index {
   VEC(struct candidate) candidates;
   VEC(struct node) nodes;
+  struct edge *edges;
+  unsigned edge_bits;
   // A rule that names one file goes in a trie of that file's own, which no other has to search.
   struct str_map file_roots;
   struct worker_cache *caches;
   unsigned worker_count;
 };
 
-static uint32_t find_child(const struct node *nodes, uint32_t parent, char byte) {
-  uint32_t child = nodes[parent].first_child;
-  while (child && nodes[child].byte != byte)
-    child = nodes[child].next_sibling;
-  return child;
+// The edge, or the free place for it, whose `child` is 0.
+static inline struct edge *find_edge(const struct rule_index *index, uint32_t parent, char byte) {
+  uint64_t hash = ((uint64_t)parent << 8 | (uint8_t)byte) * UINT64_C(0x9e3779b97f4a7c15);
+  for (uint64_t at = hash >> (64 - index->edge_bits);; at++) {
+    struct edge *edge = &index->edges[bits_of(at, index->edge_bits - 1, 0)];
+    if (!edge->child || (edge->parent == parent && edge->byte == byte))
+      return edge;
+  }
+}
+
+static void allocate_edges(struct rule_index *index, const struct plan *plan) {
+  size_t most = 1;
+  vec_each (rule, &plan->rules)
+    for (const struct section_pattern *pattern = rule->patterns; pattern != rule->patterns_end;
+         pattern = pattern->next)
+      most += glob_literal_size(pattern->glob);
+  index->edge_bits = log2_ceil(2 * most);
+  index->edges = memory_alloc_zeroed((size_t)1 << index->edge_bits, sizeof *index->edges);
 }
 
 static uint32_t add_path(struct rule_index *index, uint32_t node, struct str prefix) {
   for (size_t i = 0; i < prefix.size; i++) {
-    uint32_t child = find_child(index->nodes.items, node, prefix.data[i]);
-    if (!child) {
-      struct node added = {.next_sibling = index->nodes.items[node].first_child,
-                           .byte = prefix.data[i]};
-      child = vec_push(&index->nodes, added);
-      index->nodes.items[node].first_child = child;
-    }
-    node = child;
+    struct edge *edge = find_edge(index, node, prefix.data[i]);
+    if (!edge->child)
+      *edge = (struct edge){node, vec_push(&index->nodes, (struct node){0}), prefix.data[i]};
+    node = edge->child;
   }
   return node;
 }
@@ -103,6 +118,7 @@ static void add_candidate(struct rule_index *index, uint32_t rule_id, const stru
 struct rule_index *rule_index_create(const struct env *env, const struct plan *plan) {
   struct rule_index *index = arena_new(env->arena, struct rule_index);
   vec_push(&index->candidates, (struct candidate){0});
+  allocate_edges(index, plan);
   while (index->nodes.count <= COMMON_ROOT)
     vec_push(&index->nodes, (struct node){0});
   for (uint32_t id = 0; id < plan->rules.count; id++) {
@@ -123,6 +139,7 @@ void rule_index_destroy(struct rule_index *index) {
     memory_free(index->caches[worker].verdicts);
   vec_free(&index->candidates);
   vec_free(&index->nodes);
+  memory_free(index->edges);
   str_map_free(&index->file_roots);
 }
 
@@ -186,7 +203,7 @@ static uint32_t search(const struct rule_index *index, struct worker_cache *cach
          id = index->candidates.items[id].next)
       if (accepts(index, cache, id, rest, section->flags))
         best = id;
-    node = find_child(nodes, node, *rest);
+    node = find_edge(index, node, *rest)->child;
   }
   return best;
 }
