@@ -17,3 +17,11 @@ need_micromamba() {
 }
 
 [[ -x $BUILD/ld.skald ]] || die "$BUILD/ld.skald does not exist: build it, or name another directory"
+
+# expect_lines FILE PATTERN...: each extended regular expression must match a line of the file.
+expect_lines() {
+  local pattern
+  for pattern in "${@:2}"; do
+    grep -aqE -e "$pattern" "$1" || die "no line of $1 matches '$pattern'"
+  done
+}

@@ -1,0 +1,24 @@
+# BusyBox's own build, with its partial links, against the static C library; and some of its tests.
+# shellcheck source=../../support/kbuild.sh
+source "$TOP/tests/support/kbuild.sh"
+applets=(basename cut expand factor fold grep md5sum sed seq sha256sum tr uniq)
+
+printf 'CONFIG_%s=y\n' STATIC LFS BUSYBOX SHOW_USAGE LONG_OPTS DEBUG DEBUG_PESSIMIZE EGREP \
+  FEATURE_MD5_SHA1_SUM_CHECK "${applets[@]^^}" >settings
+kbuild_start "$CACHE/busybox-source" "$CACHE/busybox-$TARGET" "$LINKER" \
+  CROSS_COMPILE="${BINUTILS%\%s}" CFLAGS_busybox="-B$CACHE/busybox-$TARGET/"
+kbuild_configure allnoconfig settings
+kbuild busybox &>log || fail "$(tail -n 30 log)"
+expect '-r .*built-in\.o' cat "$objects/links"
+expect '-o busybox_unstripped' cat "$objects/links"
+
+# The tests reach each applet through a link to ./busybox.
+cat >busybox <<EOT
+#!/bin/sh
+exec ${RUNNER[*]} -0 "\${0##*/}" ${objects@Q}/busybox "\$@"
+EOT
+chmod +x busybox
+cp -r "$objects/.config" "$CACHE/busybox-source/testsuite" .
+cd testsuite || exit
+./runtest "${applets[@]}" &>../results || fail "$(grep -v ^PASS ../results)"
+for applet in "${applets[@]}"; do expect "^PASS: $applet" cat ../results; done
