@@ -36,7 +36,6 @@ DEFINE_OPERAND_FIELD(long_branch15, 5, 0, MASK_BRANCH15)
 DEFINE_OPERAND_FIELD(long_branch13, 5, 0, MASK_BRANCH13)
 DEFINE_OPERAND_FIELD(long_branch9, 5, 0, MASK_BRANCH9)
 DEFINE_OPERAND_FIELD(long_branch7, 5, 0, MASK_BRANCH7)
-DEFINE_OPERAND_FIELD(unsupported, 0, 0, 0)
 
 static void call_nothing(const struct apply_job *job, size_t index);
 
@@ -64,6 +63,10 @@ static const uint32_t tls_calls[] = {HEXAGON_GD_PLT_B22_PCREL,   HEXAGON_GD_PLT_
                                      HEXAGON_GD_PLT_B32_PCREL_X, HEXAGON_LD_PLT_B22_PCREL,
                                      HEXAGON_LD_PLT_B22_PCREL_X, HEXAGON_LD_PLT_B32_PCREL_X};
 
+// No compiler or assembler of today emits these.
+static const struct refused_type refused_types[] = {
+    {13, "R_HEX_HL16"}, {94, "R_HEX_23_REG"}, {99, "R_HEX_27_REG"}, {0}};
+
 const struct target hexagon_target = {
     .name = "Hexagon",
     .emulations = (const char *const[]){"hexagonelf", "hexagonlinux", NULL},
@@ -78,6 +81,7 @@ const struct target hexagon_target = {
 
     .reloc_types = reloc_types,
     .reloc_type_count = COUNT_OF(reloc_types),
+    .refused_types = refused_types,
     .dynamic =
         {
             .word = HEXAGON_32,
@@ -97,7 +101,10 @@ const struct target hexagon_target = {
     .apply = apply_relocs,
     .thunks = &hexagon_thunks,
 
-    .got_symbol_section = SYNTHETIC_PLT_SLOTS,
+    // The end of RELRO puts .got.plt too far from .got for a 16-bit offset.
+    .got_symbol_section = SYNTHETIC_GOT,
+    .reserved_got_count = 1,
+    .got_reach_below = 0x8000,
     .small_data_symbol = "_SDA_BASE_",
     .plt_shape = hexagon_plt_shape,
     .write_plt = hexagon_write_plt,

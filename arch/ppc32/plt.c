@@ -26,6 +26,7 @@ struct plt_shape ppc32_plt_shape(const struct options *options, feature_bits fea
       .stub_size = stub_size(options_is_pic(options)),
       .ifunc_entry_size = stub_size(options_is_pic(options)),
       .alignment = 16,
+      .loader_skips_lazy_relocs = !(options->dynamic_flags & DF_BIND_NOW),
   };
 }
 

@@ -104,11 +104,23 @@ const struct elf_reloc *section_relocs(const struct env *env, const struct secti
   return relocs;
 }
 
+static const char *refused_type_name(const struct target *target, uint32_t number) {
+  for (const struct refused_type *type = target->refused_types; type && type->name; type++)
+    if (type->number == number)
+      return type->name;
+  return NULL;
+}
+
 void section_report_bad_reloc(const struct env *env, const struct section_table *table,
                               uint32_t section_id, const struct elf_reloc *reloc) {
   const struct input_file *file = section_file(table, section_id);
   const char *name = table->items[section_id].name;
-  if (!target_reloc_type(env->target, reloc->type))
+  const char *refused = refused_type_name(env->target, reloc->type);
+  if (refused)
+    diag_error(env->diag,
+               "%s: relocation %s is not supported; rebuild the file with a current compiler",
+               section_describe_place(env, table, section_id, reloc->offset), refused);
+  else if (!target_reloc_type(env->target, reloc->type))
     diag_error(
         env->diag,
         "%s: unknown relocation type %u for %s; the file is damaged, or needs a newer linker",

@@ -61,15 +61,16 @@ static struct elf_reloc reloc_at_site(const struct walk *walk, uint32_t section_
   uint64_t offset = image_reorder_offset(walk->env, image, section_id, site->offset);
   struct elf_reloc reloc = {placement_addr(image->placement, image->extents, section_id, offset),
                             types->relative, 0, site->addend};
-  if (class == DYNAMIC_RELATIVE) {
-    bool is_piecewise = image->scan->actions[section_id][number] & ACTION_PIECEWISE;
-    reloc.addend = (int64_t)relative_addend(sources, section->file_id, site, is_piecewise);
-  } else if (class == DYNAMIC_OTHER) {
-    bool is_relative = walk->env->target->reloc_types[site->type].base == BASE_PC_WORD;
-    reloc.type = is_relative ? site->type : types->word;
+  uint8_t action = image->scan->actions[section_id][number];
+  if (class == DYNAMIC_OTHER)
+    reloc.type =
+        walk->env->target->reloc_types[site->type].base == BASE_WORD ? types->word : site->type;
+  if (action == ACTION_SYMBOLIC)
     reloc.symbol_index = sources->dynsym_indices[scan_symbol_id(
         image->scan, image->symbols, section->file_id, site->symbol_index)];
-  }
+  else if (class != DYNAMIC_PACKED)
+    reloc.addend =
+        (int64_t)relative_addend(sources, section->file_id, site, action & ACTION_PIECEWISE);
   return reloc;
 }
 
@@ -85,7 +86,10 @@ static void walk_section(const struct walk *walk, uint32_t section_id,
     unsigned action = actions[i] & ACTION_MASK;
     if (action != ACTION_RELATIVE && action != ACTION_SYMBOLIC)
       continue;
-    enum dynamic_class class = action == ACTION_SYMBOLIC ? DYNAMIC_OTHER : DYNAMIC_RELATIVE;
+    // Part of an instruction keeps its own type. Its symbol is then zero: the load address.
+    bool is_word = walk->env->target->reloc_types[section->relocs[i].type].base == BASE_WORD;
+    enum dynamic_class class =
+        action == ACTION_RELATIVE && is_word ? DYNAMIC_RELATIVE : DYNAMIC_OTHER;
     if (can_pack && class == DYNAMIC_RELATIVE && (section->relocs[i].offset & (word_size - 1)) == 0)
       class = DYNAMIC_PACKED;
     if (wants(walk, class))
@@ -117,6 +121,14 @@ static void walk_tables(const struct walk *walk, struct dynamic_counts *next) {
       emit(walk, DYNAMIC_OTHER, next->of[DYNAMIC_OTHER],
            (struct elf_reloc){image_symbol_addr(image, &image->symbols->items[*id]),
                               env->target->dynamic.copy, sources->dynsym_indices[*id], 0});
+    next->of[DYNAMIC_OTHER]++;
+  }
+  if (sources->plt->ifunc_reloc_section != SYNTHETIC_DYNAMIC_RELOCS)
+    return;
+  vec_each (id, &sources->plt->ifuncs) {
+    if (walk->other)
+      emit(walk, DYNAMIC_OTHER, next->of[DYNAMIC_OTHER],
+           plt_ifunc_reloc(env, image, sources->plt, *id));
     next->of[DYNAMIC_OTHER]++;
   }
 }
@@ -203,8 +215,10 @@ void dynamic_relocs_write(const struct env *env, const struct dynamic_relocs *re
   pool_for(env->pool, relocs->task_count, walk_task, &walk);
 
   struct keyed_id *order = arena_array(env->arena, struct keyed_id, other_count);
-  for (uint32_t i = 0; i < other_count; i++)
-    order[i] = (struct keyed_id){walk.other[i].symbol_index, i};
+  for (uint32_t i = 0; i < other_count; i++) {
+    bool runs_resolver = walk.other[i].type == target->dynamic.irelative;
+    order[i] = (struct keyed_id){runs_resolver ? UINT32_MAX : walk.other[i].symbol_index, i};
+  }
   sort_by_key(order, other_count);
   out += dynamic_relocs_count(relocs, DYNAMIC_RELATIVE) *
          elf_reloc_size(target->format, target->has_addends);

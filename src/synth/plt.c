@@ -15,8 +15,10 @@ static void size_code(const struct image *image, const struct plt *plt, enum syn
 
 // A resolver may call through the PLT, so its relocation comes after all others. A static
 // executable's start-up code finds them in a table of their own.
-static enum synthetic_id ifunc_reloc_section(const struct image *image) {
-  return image->exports->is_dynamic ? SYNTHETIC_PLT_RELOCS : SYNTHETIC_IFUNC_RELOCS;
+static enum synthetic_id ifunc_reloc_section(const struct image *image, struct plt_shape shape) {
+  if (!image->exports->is_dynamic)
+    return SYNTHETIC_IFUNC_RELOCS;
+  return shape.loader_skips_lazy_relocs ? SYNTHETIC_DYNAMIC_RELOCS : SYNTHETIC_PLT_RELOCS;
 }
 
 struct plt plt_plan(const struct env *env, const struct image *image, const id_vec *needy,
@@ -47,7 +49,11 @@ struct plt plt_plan(const struct env *env, const struct image *image, const id_v
   size_code(image, &plt, SYNTHETIC_PLT_STUBS, count * plt.shape.stub_size);
   size_code(image, &plt, SYNTHETIC_IFUNC_PLT, ifunc_count * plt.shape.ifunc_entry_size);
   image_set_size(image, SYNTHETIC_IFUNC_SLOTS, ifunc_count * word_size);
-  image_set_size(image, ifunc_reloc_section(image), (count + ifunc_count) * reloc_size);
+  plt.ifunc_reloc_section = ifunc_reloc_section(image, plt.shape);
+  size_t appended_count = plt.ifunc_reloc_section == SYNTHETIC_PLT_RELOCS ? ifunc_count : 0;
+  image_set_size(image, SYNTHETIC_PLT_RELOCS, (count + appended_count) * reloc_size);
+  if (plt.ifunc_reloc_section == SYNTHETIC_IFUNC_RELOCS)
+    image_set_size(image, SYNTHETIC_IFUNC_RELOCS, ifunc_count * reloc_size);
   // A loader that finds PLT relocations of any kind sets up the reserved slots.
   if (keeps_slots || image->extents->is_live[SYNTHETIC_PLT_RELOCS])
     image_set_size(image, SYNTHETIC_PLT_SLOTS, (plt.shape.reserved_slot_count + count) * word_size);
@@ -83,25 +89,31 @@ static struct placed_bytes place(const struct image *image, enum synthetic_id id
   return (struct placed_bytes){image_bytes(image, id, file), image_addr(image, id)};
 }
 
+struct elf_reloc plt_ifunc_reloc(const struct env *env, const struct image *image,
+                                 const struct plt *plt, uint32_t symbol_id) {
+  return (struct elf_reloc){plt_slot_addr(env, image, plt, symbol_id),
+                            env->target->dynamic.irelative, 0,
+                            (int64_t)image_symbol_addr(image, &image->symbols->items[symbol_id])};
+}
+
 static void write_relocs(const struct env *env, const struct image *image, const struct plt *plt,
                          const uint32_t *dynsym_indices, uint8_t *file) {
   const struct target *target = env->target;
-  uint8_t *out = image_bytes(image, ifunc_reloc_section(image), file);
+  uint8_t *out = image_bytes(
+      image, image->exports->is_dynamic ? SYNTHETIC_PLT_RELOCS : SYNTHETIC_IFUNC_RELOCS, file);
   uint8_t *slot = image_bytes(image, SYNTHETIC_IFUNC_SLOTS, file);
-  if (!out)
-    return;
-  vec_each (id, &plt->imports) {
-    struct elf_reloc reloc = {plt_slot_addr(env, image, plt, *id), target->dynamic.plt_slot,
-                              dynsym_indices[*id], 0};
+  for (size_t i = 0; out && i < plt->imports.count; i++) {
+    uint32_t id = plt->imports.items[i];
+    struct elf_reloc reloc = {plt_slot_addr(env, image, plt, id), target->dynamic.plt_slot,
+                              dynsym_indices[id], 0};
     out = elf_encode_relocs(target->format, target->has_addends, out, &reloc, 1);
   }
   vec_each (id, &plt->ifuncs) {
-    uint64_t resolver_addr = image_symbol_addr(image, &image->symbols->items[*id]);
-    struct elf_reloc reloc = {plt_slot_addr(env, image, plt, *id), target->dynamic.irelative, 0,
-                              (int64_t)resolver_addr};
-    out = elf_encode_relocs(target->format, target->has_addends, out, &reloc, 1);
+    struct elf_reloc reloc = plt_ifunc_reloc(env, image, plt, *id);
+    if (out && plt->ifunc_reloc_section != SYNTHETIC_DYNAMIC_RELOCS)
+      out = elf_encode_relocs(target->format, target->has_addends, out, &reloc, 1);
     if (slot)
-      slot = elf_write_word(target->format, slot, resolver_addr);
+      slot = elf_write_word(target->format, slot, (uint64_t)reloc.addend);
   }
 }
 

@@ -9,6 +9,7 @@ struct plt {
   feature_bits features;
   id_vec imports, ifuncs;
   uint32_t *numbers; // By symbol id: its place in one of the two.
+  enum synthetic_id ifunc_reloc_section;
 };
 
 // `keeps_slots` asks for the slots' section even if there is no entry.
@@ -19,6 +20,10 @@ struct plt plt_plan(const struct env *env, const struct image *image, const id_v
 uint64_t plt_entry_addr(const struct image *image, const struct plt *plt, uint32_t symbol_id);
 uint64_t plt_slot_addr(const struct env *env, const struct image *image, const struct plt *plt,
                        uint32_t symbol_id);
+
+// What fills the slot of one of `ifuncs`.
+struct elf_reloc plt_ifunc_reloc(const struct env *env, const struct image *image,
+                                 const struct plt *plt, uint32_t symbol_id);
 
 // The section that plt_entry_addr() is in.
 enum synthetic_id plt_entry_section(const struct image *image, const struct plt *plt,

@@ -27,6 +27,12 @@ struct implied_symbol {
   size_t type_count;
 };
 
+// A type that the ABI defines but that has no row.
+struct refused_type {
+  uint32_t number;
+  const char *name;
+};
+
 // One loaded section, for the target to review the core's plan.
 struct refine_job {
   const uint8_t *bytes;
@@ -54,6 +60,8 @@ struct plt_shape {
   uint32_t ifunc_entry_size;
   uint32_t reserved_slot_count; // Words at the start of the slots' section.
   uint32_t alignment;
+  // Binding lazily, the loader never reads the PLT's relocations, so IFUNCs' must go with the rest.
+  bool loader_skips_lazy_relocs;
   uint32_t tags[2]; // Dynamic tags that tell the loader of this form; the first zero ends them.
 };
 
@@ -125,6 +133,7 @@ struct target {
   // Relocations.
   const struct reloc_type *reloc_types; // Indexed by number.
   uint32_t reloc_type_count;
+  const struct refused_type *refused_types; // Optional. The last is zeroed.
   struct dynamic_reloc_types dynamic;
   struct tls_abi tls;
   struct implied_symbol implied_symbol; // Optional.

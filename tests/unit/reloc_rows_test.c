@@ -15,6 +15,7 @@ enum { PLACE_ADDR = 0x10002010, GOT_ADDR = 0x20003020, SMALL_DATA_ADDR = 0x30004
 struct section {
   uint8_t bytes[SECTION_SIZE];
   int fault;
+  uint32_t faulty_value;
 };
 
 struct row {
@@ -22,12 +23,15 @@ struct row {
   uint32_t number;
   const struct reloc_type *type;
   struct section input;
+  uint64_t base;
 };
 
 static void record(const struct apply_job *job, const struct elf_reloc *reloc,
                    enum apply_fault fault, uint64_t value) {
-  (void)reloc, (void)value;
-  ((struct section *)job->context)->fault = fault;
+  (void)reloc;
+  struct section *section = (struct section *)job->context;
+  section->fault = fault;
+  section->faulty_value = (uint32_t)value;
 }
 
 static uint64_t base_of(const struct reloc_type *type) {
@@ -46,7 +50,7 @@ static uint64_t base_of(const struct reloc_type *type) {
 static struct section store(const struct row *row, uint64_t value) {
   struct section section = row->input;
   struct elf_reloc reloc = {.offset = MARGIN, .type = row->number, .addend = -8};
-  uint64_t symbol_value = base_of(row->type) + value + 8;
+  uint64_t symbol_value = row->base + value + 8;
   struct apply_job job = {
       .bytes = section.bytes,
       .addr = PLACE_ADDR - MARGIN,
@@ -90,6 +94,14 @@ static void find_instruction(struct row *row) {
   fail_msg("%s takes no instruction", row->type->name);
 }
 
+// A base of the target's own is learnt from the value that an overflow reports.
+static void find_base(struct row *row) {
+  enum { FAR = 0x70000000 };
+  struct section section = store(row, FAR);
+  if (section.fault == FAULT_OUT_OF_RANGE)
+    row->base = (uint32_t)(FAR - section.faulty_value);
+}
+
 static void check_edges(const struct row *row) {
   const struct reloc_type *type = row->type;
   uint64_t step = type->base == BASE_PAGE ? 4096 : type->alignment;
@@ -113,6 +125,9 @@ static void check_edges(const struct row *row) {
 static void check_row(const struct target *target, uint32_t number) {
   struct row row = {.target = target, .number = number, .type = &target->reloc_types[number]};
   assert_true(is_power_of_two(row.type->alignment));
+  row.base = base_of(row.type);
+  if (row.type->base == BASE_TARGET)
+    find_base(&row);
   find_instruction(&row);
   if (row.type->subject == SUBJECT_NONE || row.type->base == BASE_MARKER)
     assert_memory_equal(store(&row, 0x12345678).bytes, row.input.bytes, SECTION_SIZE);

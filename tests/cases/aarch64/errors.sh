@@ -5,7 +5,7 @@ refuse() {
   expect_message 'bad\.o:\(\.text\+0x4\)'
 }
 refuse 'adr x0, value' -Tdata=0x10000000
-expect_message 'R_AARCH64_ADR_PREL_LO21.*value.*range'
+expect_message 'R_AARCH64_ADR_PREL_LO21 out of range' "symbol 'value'"
 refuse 'adrp x0, value' -Tdata=0x200000000
 expect_message 'R_AARCH64_ADR_PREL_PG_HI21.*range'
 refuse 'cbz x0, far' --defsym far=0x10000000

@@ -20,4 +20,4 @@ compile ifunc.s <<'EOF'
 chooser: call chooser@PLT
 EOF
 refused link_raw out ifunc.o -e 0
-expect_message 'chooser.*indirect function'
+expect_message 'chooser.*IFUNC'

@@ -16,7 +16,7 @@ link_raw library.so -shared library.o
 checks main.s <<'EOF'
 .globl _start
 _start:
-  r16 = add(pc, ##_GLOBAL_OFFSET_TABLE_@PCREL)
+  r16 = add(pc, ##slots@PCREL)
   r0 = ##resolver
   memw(r16 + #4) = r0
   memw(r16 + #8) = #99
@@ -44,7 +44,7 @@ bound:
 resolver:
   jumpr r31
 EOF
-link_raw main main.o library.so --no-dynamic-linker
+link_raw main main.o library.so --no-dynamic-linker --defsym 'slots=ADDR(.got.plt)'
 run ./main
 expect "$(printf %08x "$(symbol_address main variable)") .*R_HEX_COPY.*variable" readelf -r main
 expect "$(printf %08x $(($(section_address main .got.plt) + 20))) .*JMP_SLOT.*second" readelf -r main

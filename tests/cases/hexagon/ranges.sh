@@ -10,7 +10,7 @@ field() {
   link_with $(($3 + $5))
   rm out
   refused link_with $(($3 + $5 + $6))
-  expect_message "field\\.o:\\(\\.text\\+0x0\\).*R_HEX_$2\\b.*\\bx\\b.*out of range"
+  expect_message "field\\.o:\\(\\.text\\+0x0\\).*R_HEX_$2 out of range" "symbol 'x'"
   refused link_with $(($3 + $4 - $6 & 0xffffffff))
   (($6 == 1)) && return
   refused link_with $(($3 + $6 / 2))

@@ -59,4 +59,4 @@ run ./collected
 
 # With -G0 the plain commons stay behind all of .bss.
 refused link_raw none "${objects[@]}" -G0
-expect_message 'main\.o.*GPREL16_0.*plain_byte.*out of range'
+expect_message 'main\.o.*GPREL16_0 out of range.*-G0' plain_byte

@@ -2,7 +2,7 @@
 compile start.s <<<'.globl _start; _start: nop'
 compile hard.c <<<'double hard(double x) { return x; }'
 compile soft.c -msoft-float <<<'double soft(double x) { return x; }'
-compile integer.c -msoft-float <<<'int integer(int x) { return x; }'
+compile integer.c -msoft-float -fno-pic <<<'int integer(int x) { return x; }'
 compile narrow.c -mlong-double-64 <<<'long double narrow(long double x) { return x; }'
 compile wide.c <<<'long double wide(long double x) { return x; }'
 compile generic.s <<<'.gnu_attribute 8, 1'

@@ -2,13 +2,17 @@
 cat >fields.S <<'EOF'
 #ifdef KNOWN
 word = 0x1234abcd; half = -0x1234; low = 0x7ff0; high = 0x1fffff0
+#define HINTED(plain, hinted, type, to) hinted to
+#else
+#define HINTED(plain, hinted, type, to) .reloc ., R_PPC_REL14_BR##type, to; plain .
 #endif
 .globl _start, back, ahead
 _start: nop
 back: lis 3,word@h; lis 3,word@ha; ori 3,3,word@l; li 3,half
   ba high; bla low; beqa low
   b ahead; bl back; beq ahead; bne back
-  beq+ ahead; beq- ahead; beq+ back; beq- back; bdnz+ ahead
+  HINTED(beq, beq+, TAKEN, ahead); HINTED(beq, beq-, NTAKEN, ahead); HINTED(bdnz, bdnz+, TAKEN, ahead)
+  HINTED(beq, beq+, TAKEN, back); HINTED(beq, beq-, NTAKEN, back)
   addis 3,3,(ahead+0x18000-.)@ha; addis 3,3,(ahead+0x18000-.)@h; addi 3,3,(ahead-.)@l
   .long word, ahead-.; .short half, ahead-.
 #ifdef KNOWN

@@ -26,9 +26,10 @@ int check(char *start) { return (char *)&value < start || pointer != &value || *
 EOF
 cat >firmware.ld <<'EOF'
 OUTPUT_ARCH(powerpc)
+PHDRS { all PT_LOAD FLAGS(7); }
 SECTIONS {
   . = 0x1000000;
-  .text : { image = .; *(.text*) }
+  .text : { image = .; *(.text*) } :all
   .reloc : { tables = .; KEEP(*(.got2)) KEEP(*(.got)) fixups = .; KEEP(*(.fixup)) fixups_end = .; }
   table_count = ((_GLOBAL_OFFSET_TABLE_ - tables) >> 2) - 1;
   .data : { *(.data* .sdata*) image_end = .; }
@@ -36,7 +37,7 @@ SECTIONS {
   /DISCARD/ : { *(.eh_frame) }
 }
 EOF
-link_raw firmware -m elf32ppclinux -N -Bstatic --bss-plt --gc-sections --no-warn-rwx-segments \
+link_raw firmware -m elf32ppclinux -Bstatic --bss-plt --gc-sections --no-warn-rwx-segments \
   -T firmware.ld start.o check.o
 run ./firmware
 expect 'Flags: +0x10000, relocatable' readelf -h firmware
