@@ -42,6 +42,23 @@ static bool field_negated_slot_store(struct reloc_place place, uint64_t value) {
 #define TARGET_READS_REL
 #include "target/instantiate.h"
 
+static void write_addends(const struct apply_job *job) {
+  for (const struct elf_reloc *reloc = job->relocs; reloc != job->relocs + job->reloc_count;
+       reloc++) {
+    struct reloc_place place = {job->bytes + reloc->offset, job};
+    uint64_t addend = (uint64_t)reloc->addend;
+    unsigned size = reloc_types[reloc->type].field_size;
+    if (reloc->type == I386_TLS_LE_32)
+      field_negated_store(place, addend);
+    else if (size == field_le32_size)
+      field_le32_store(place, addend);
+    else if (size && !reloc_range_holds(reloc_types[reloc->type].range, addend))
+      job->report(job, reloc, FAULT_OUT_OF_RANGE, addend);
+    else if (size)
+      (size == field_le16_size ? field_le16_store : field_byte_store)(place, addend);
+  }
+}
+
 const struct target i386_target = {
     .name = "i386",
     .emulations = (const char *const[]){"elf_i386", NULL},
@@ -73,6 +90,7 @@ const struct target i386_target = {
     .refines_all = true,
     .apply = apply_relocs,
     .read_addends = read_addends,
+    .write_addends = write_addends,
 
     .got_symbol_section = SYNTHETIC_PLT_SLOTS,
     .pic_plt_needs_register = true,

@@ -2,12 +2,15 @@
 #include "driver/link.h"
 
 #include "base/trace.h"
+#include "driver/partial.h"
 #include "driver/targets.h"
 #include "input/load.h"
+#include "options/options.h"
 #include "output/headers.h"
 #include "output/write.h"
 #include "report/map.h"
 #include "sections/eh_frame_trim.h"
+#include "sections/groups.h"
 #include "sections/icf.h"
 #include "sections/merge.h"
 #include "symbols/bind.h"
@@ -40,6 +43,7 @@ static bool begin(const struct env *env, const char *phase) {
 static bool read_inputs(struct env *env, struct link *link) {
   trace_phase(env->trace, "map inputs");
   gathered_file_vec gathered = gather_inputs(env, all_targets, &link->script);
+  env->options = partial_settle_options(env, &link->script);
   if (!begin(env, "open inputs"))
     return false;
   link->inputs = load_inputs(env, all_targets, &link->script, &gathered);
@@ -94,12 +98,18 @@ static bool size_sections(const struct env *env, struct link *link) {
     return false;
   eh_frames_trim(env, link->symbols, link->matches->output_ids, image->scan, image->extents);
   trace_phase(env->trace, "size tables");
+  if (env->options->keeps_groups)
+    groups_settle(env, link->sections, image->extents);
+  if (env->options->keeps_relocs)
+    image->kept_relocs = kept_relocs_survey(env, link->symbols, image->scan, image->extents);
   link->tables = tables_plan(env, *image, link->symbols, link->matches->output_count);
   return true;
 }
 
 static bool refit(void *context) {
   struct link *link = context;
+  if (options_is_relocatable(link->env->options))
+    return false;
   bool has_grown = thunks_refit(link->thunks);
   symtab_set_added(link->env, &link->tables->image, &link->tables->symtab,
                    thunks_list_symbols(link->thunks));

@@ -133,9 +133,10 @@ static void open_file(const struct env *env, const struct pending_file *pending,
   if (file->archive_path)
     file->kind = FILE_FOREIGN;
   else if (source->flags.is_static)
-    diag_error(env->diag,
-               "%s: attempted static link of a shared library; name its archive, or drop -static",
-               file->name);
+    diag_error(env->diag, "%s: attempted static link of a shared library; name its archive, or %s",
+               file->name,
+               options_is_relocatable(env->options) ? "leave it to the final link"
+                                                    : "drop -static");
   else if (source->was_searched && file->library->soname == file->path)
     ((struct shared_library *)file->library)->soname = text_base_name(file->path);
 }
@@ -214,7 +215,7 @@ struct input_files load_inputs(struct env *env, target_list targets, const struc
   for (size_t i = 0; i < loading.pending.count; i++)
     if (loading.files[i].source == SOURCE_BYTES)
       made_object_of_bytes(env, &loading.files[i]);
-  if (env->target->implied_symbol.name && env->options->output_kind != OUTPUT_RELOCATABLE)
+  if (env->target->implied_symbol.name && !options_is_relocatable(env->options))
     pool_for_ranges(env->pool, loading.pending.count, FILES_PER_TASK, add_implied_symbols,
                     &loading);
   vec_free(&loading.pending);

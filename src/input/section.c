@@ -74,7 +74,8 @@ static bool read_implicit_addends(const struct env *env, const struct section_ta
       return false;
     }
   }
-  env->target->read_addends(bytes, relocs, section->reloc_count);
+  if (bytes)
+    env->target->read_addends(bytes, relocs, section->reloc_count);
   return true;
 }
 

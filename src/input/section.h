@@ -1,5 +1,6 @@
 // The input sections of the linked objects, numbered densely in command-line order. Losing COMDAT
-// copies and the sections that only describe others (symbols, relocations, groups) have no id.
+// copies and the sections that only describe others (symbols, relocations) have no id, nor
+// do groups unless -r passes them on.
 #pragma once
 
 #include "input/file.h"
@@ -75,7 +76,7 @@ const uint8_t *section_bytes(const struct env *env, const struct section_table *
                              uint32_t section_id);
 
 // The relocations, decoded into `scratch` if need be, with any implicit addends read from the
-// uncompressed `bytes`. NULL after an error.
+// uncompressed `bytes` unless that is NULL. NULL after an error.
 const struct elf_reloc *section_relocs(const struct env *env, const struct section_table *table,
                                        uint32_t section_id, const uint8_t *bytes,
                                        elf_reloc_vec *scratch);

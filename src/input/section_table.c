@@ -1,6 +1,7 @@
 #include "input/section_table.h"
 
 #include "elf/decode.h"
+#include "options/options.h"
 #include "target/target.h"
 
 // Offsets into a merged section or .eh_frame are kept in 32 bits.
@@ -28,6 +29,10 @@ static bool read_compression_header(const struct env *env, const struct input_fi
 
 static enum section_kind kind_of(const struct env *env, const struct section *section) {
   if (section->size > PIECEWISE_SIZE_LIMIT || !section->data || (section->flags & SHF_EXECINSTR))
+    return SECTION_PLAIN;
+  // A partial link leaves merging to the final one, and passes the members of groups on whole.
+  if (((section->flags & SHF_MERGE) && options_is_relocatable(env->options)) ||
+      ((section->flags & SHF_GROUP) && env->options->keeps_groups))
     return SECTION_PLAIN;
   if (section->flags & SHF_MERGE) {
     bool can_merge = section->size && section->entry_size &&

@@ -10,7 +10,7 @@ bool survey_is_debug_name(const char *name) {
          text_equal(name, ".line") || text_equal(name, ".gdb_index");
 }
 
-static struct section_group group_at(const struct input_file *file, uint32_t index) {
+struct section_group survey_group_at(const struct input_file *file, uint32_t index) {
   const struct elf_section *header = &file->sections[index];
   return (struct section_group){index, header->info, file->data + header->offset + 4,
                                 (uint32_t)(header->size / 4 - 1)};
@@ -26,7 +26,10 @@ static bool read_group(const struct env *env, const struct input_file *file, uin
       header->info >= file->symbol_count)
     return input_file_damaged(env, file, "section group %u has a bad size or signature", index);
 
-  struct section_group group = group_at(file, index);
+  if (header->flags & (SHF_ALLOC | SHF_COMPRESSED | SHF_LINK_ORDER))
+    return input_file_damaged(env, file, "section group %u has impossible flags", index);
+
+  struct section_group group = survey_group_at(file, index);
   for (uint32_t n = 0; n < group.member_count; n++)
     if (survey_group_member(file, &group, n) >= file->section_count)
       return input_file_damaged(env, file, "section group %u has an unknown member", index);
@@ -52,8 +55,9 @@ static bool consume_by_name(const struct env *env, const struct elf_section *hea
     share->wants_executable_stack |= (header->flags & SHF_EXECINSTR) != 0;
     return true;
   }
-  if (text_after(name, ".gnu.warning") || text_after(name, ".gnu.glibc-stub.") ||
-      text_equal(name, ".gnu_debuglink"))
+  if (text_after(name, ".gnu.warning") || text_after(name, ".gnu.glibc-stub."))
+    return !options_is_relocatable(env->options);
+  if (text_equal(name, ".gnu_debuglink"))
     return true;
   return env->options->strip != STRIP_NONE && survey_is_debug_name(name);
 }
@@ -68,15 +72,19 @@ static bool describes_other_sections(uint32_t type, uint64_t flags) {
   case SHT_CREL:
   case SHT_LLVM_ADDRSIG:
   case SHT_LLVM_CALL_GRAPH_PROFILE:
-  case SHT_LLVM_DEPENDENT_LIBRARIES:
-  case SHT_LLVM_LINKER_OPTIONS:
   case SHT_GNU_ATTRIBUTES:
     return true;
   case SHT_STRTAB:
     return !(flags & SHF_ALLOC);
   default:
-    return flags & SHF_EXCLUDE;
+    return false;
   }
+}
+
+// A partial link passes these on.
+static bool is_only_for_linkers(const struct elf_section *header) {
+  return (header->flags & SHF_EXCLUDE) || header->type == SHT_LLVM_DEPENDENT_LIBRARIES ||
+         header->type == SHT_LLVM_LINKER_OPTIONS;
 }
 
 bool survey_sections(const struct env *env, const struct input_file *file,
@@ -88,6 +96,8 @@ bool survey_sections(const struct env *env, const struct input_file *file,
     if (header->type == SHT_GROUP) {
       if (!read_group(env, file, index, groups))
         return false;
+      share->ids[index] = env->options->keeps_groups ? SURVEY_PLACED : SECTION_NONE;
+      share->end_id += share->ids[index];
       continue;
     }
     if (header->type != SHT_NULL && header->type == env->target->attributes_type) {
@@ -96,7 +106,8 @@ bool survey_sections(const struct env *env, const struct input_file *file,
     }
     if (header->type == SHT_LLVM_ADDRSIG)
       share->significance_index = index;
-    if (describes_other_sections(header->type, header->flags))
+    if (describes_other_sections(header->type, header->flags) ||
+        (is_only_for_linkers(header) && !options_is_relocatable(env->options)))
       continue;
 
     // Most sections are loaded members of groups, and their names need not be read yet.
@@ -129,6 +140,8 @@ void survey_discard_group(const struct input_file *file, const struct section_gr
     share->end_id -= *id;
     *id = SECTION_NONE;
   }
+  share->end_id -= share->ids[group->index];
+  share->ids[group->index] = SECTION_NONE;
 }
 
 // Groups come ahead of their members, usually just ahead.
@@ -137,7 +150,7 @@ struct section_group survey_find_group(const struct input_file *file, uint32_t s
   for (uint32_t index = section_index; is_member && --index;) {
     if (file->sections[index].type != SHT_GROUP)
       continue;
-    struct section_group group = group_at(file, index);
+    struct section_group group = survey_group_at(file, index);
     for (uint32_t n = 0; n < group.member_count; n++)
       if (survey_group_member(file, &group, n) == section_index)
         return group;

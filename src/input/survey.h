@@ -22,6 +22,9 @@ typedef VEC(struct section_group) section_group_vec;
 bool survey_sections(const struct env *env, const struct input_file *file,
                      struct file_sections *share, section_group_vec *groups);
 
+// An SHT_GROUP section that the survey has checked.
+struct section_group survey_group_at(const struct input_file *file, uint32_t index);
+
 // The name that copies of the group have in common.
 struct str survey_group_name(const struct input_file *file, const struct section_group *group);
 

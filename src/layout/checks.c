@@ -15,8 +15,9 @@ static void report_orphans(const struct layout *layout, const struct plan_rule *
     return;
   for (uint32_t i = 0; i < run->tally.count; i++) {
     uint32_t id = run->members[i];
-    // The linker's own note of its name is no business of the script's.
-    if (id != SYNTHETIC_COMMENT)
+    // The linker's own marks are no business of the script's, nor are the groups that -r keeps.
+    if (id != SYNTHETIC_COMMENT && id != SYNTHETIC_STACK_NOTE &&
+        layout->plan->sections->items[id].type != SHT_GROUP)
       (handling == ORPHANS_WARN ? diag_warning : diag_error)(
           env->diag, "%s: no rule of the script matches this orphan section; it goes in %s",
           section_describe(env, layout->plan->sections, id),
@@ -190,7 +191,7 @@ static void check_tls_is_adjacent(const struct layout *layout) {
 }
 
 void layout_check_addresses(const struct layout *layout) {
-  if (!check_address_space(layout))
+  if (!check_address_space(layout) || options_is_relocatable(layout->env->options))
     return;
   check_regions(layout);
   check_tls_is_adjacent(layout);

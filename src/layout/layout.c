@@ -39,7 +39,8 @@ struct layout *layout_create(const struct env *env, const struct plan *plan,
     layout->placement.output_ids[*id] = layout->placement.output_ids[extents->stand_ins[*id]];
   layout_report_orphans(layout);
   layout_check_cross_refs(layout);
-  layout_decide_stack(layout);
+  if (!options_is_relocatable(env->options))
+    layout_decide_stack(layout);
   return layout;
 }
 

@@ -79,6 +79,18 @@ static uint32_t choose_type(const struct layout *layout, uint32_t id, struct own
   return is_plain || (traits & TRAIT_PROGBITS) ? SHT_PROGBITS : type;
 }
 
+// Those that a partial link passes on if every member has them.
+static uint32_t flags_for_next_link(const struct layout *layout, uint32_t id,
+                                    struct own_contents own) {
+  uint32_t flags = SHF_EXCLUDE | SHF_OS_NONCONFORMING;
+  if (layout->env->options->keeps_groups)
+    flags |= SHF_GROUP;
+  // Merging would move the bytes that a script has marked.
+  if (!own.has_data && !own.moves_dot && !layout->states[id].defines_symbols)
+    flags |= SHF_MERGE | SHF_STRINGS;
+  return flags;
+}
+
 static uint64_t choose_flags(const struct layout *layout, uint32_t id, struct own_contents own) {
   enum { OF_ANY = SHF_WRITE | SHF_ALLOC | SHF_EXECINSTR | SHF_TLS };
   const struct output_description *syntax = layout_planned(layout, id)->syntax;
@@ -86,7 +98,11 @@ static uint64_t choose_flags(const struct layout *layout, uint32_t id, struct ow
   uint32_t of_all = SHF_LINK_ORDER | SHF_INFO_LINK | (SHF_MASKPROC & ~SHF_EXCLUDE);
   if (!(tally->any_traits & SHF_ALLOC) && !own.has_data)
     of_all |= SHF_MERGE | SHF_STRINGS;
+  if (options_is_relocatable(layout->env->options))
+    of_all |= flags_for_next_link(layout, id, own);
   uint64_t flags = tally->any_traits & (OF_ANY | (of_all & ~tally->missing_traits));
+  if (options_is_relocatable(layout->env->options))
+    flags |= tally->any_traits & SHF_GNU_RETAIN;
   if (own.has_data)
     flags |= SHF_ALLOC;
   else if (!tally->count)
@@ -100,6 +116,18 @@ static uint64_t choose_flags(const struct layout *layout, uint32_t id, struct ow
   return flags;
 }
 
+// 0 if the members differ in it, or in whether their entries are strings.
+static uint64_t shared_entry_size(const struct layout *layout,
+                                  const struct output_section *output) {
+  const struct section *sections = layout->plan->sections->items;
+  const struct section *first = &sections[output->members[0]];
+  for (const uint32_t *id = output->members; id < output->members + output->member_count; id++)
+    if (sections[*id].entry_size != first->entry_size ||
+        ((sections[*id].flags ^ first->flags) & SHF_STRINGS))
+      return 0;
+  return first->entry_size;
+}
+
 static uint64_t choose_entry_size(const struct layout *layout,
                                   const struct output_section *output) {
   if (output->type && output->type == type_by_name(output->name))
@@ -107,6 +135,8 @@ static uint64_t choose_entry_size(const struct layout *layout,
   if (!output->member_count)
     return 0;
   const struct section *first = &layout->plan->sections->items[output->members[0]];
+  if (options_is_relocatable(layout->env->options))
+    return shared_entry_size(layout, output);
   bool is_table = first->kind == SECTION_SYNTHETIC && first->type == output->type &&
                   (output->member_count == 1 || output->type != SHT_PROGBITS);
   return is_table || (output->flags & SHF_MERGE) ? first->entry_size : 0;
@@ -132,7 +162,10 @@ static struct output_summary describe_output(struct layout *layout, uint32_t id)
   enum { KEEPS_EMPTY = TRAIT_KEPT | TRAIT_SYNTHETIC | SHF_TLS };
   state->is_present = state->tally.size_bits || (state->tally.any_traits & KEEPS_EMPTY) ||
                       own.has_data || own.moves_dot;
-  state->has_no_address = !(output->flags & SHF_ALLOC) && !planned->address &&
+  // In an object no neighbour can stand in for a section, since the next link may part them.
+  bool is_relocatable = options_is_relocatable(layout->env->options);
+  state->is_present |= is_relocatable && (state->tally.count || state->defines_symbols);
+  state->has_no_address = (is_relocatable || !(output->flags & SHF_ALLOC)) && !planned->address &&
                           (planned->origin != ORIGIN_SCRIPT || text_after(output->name, ".debug"));
   uint32_t traits = output->flags | (output->type == SHT_NOBITS ? 0 : TRAIT_CONTENTS);
   return (struct output_summary){output->type, traits, state->is_present || state->tally.count};
@@ -194,7 +227,7 @@ static void number_outputs(struct layout *layout) {
       continue;
     struct output_section *output = layout_output(layout, id);
     output->index = vec_push(&layout->placement.file_order, id) + 1;
-    if (!(output->flags & SHF_TLS))
+    if (!(output->flags & SHF_TLS) || options_is_relocatable(layout->env->options))
       continue;
     if (!layout->first_tls_id)
       layout->first_tls_id = id;

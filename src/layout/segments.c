@@ -261,6 +261,8 @@ void layout_plan_segments(struct layout *layout, bool has_addresses) {
   vec_each (segment, &layout->segments)
     vec_free(&segment->outputs);
   layout->segments.count = 0;
+  if (options_is_relocatable(layout->env->options))
+    return;
   if (layout->plan->commands->segments.count)
     add_requested_segments(layout);
   else

@@ -91,6 +91,9 @@ struct options {
   const uint8_t *build_id_bytes; // For BUILD_ID_GIVEN.
   enum strip_level strip;
   enum discard_level discard;
+  bool keeps_relocs;      // -r or --emit-relocs
+  bool allocates_commons; // Always, but for -r without -d.
+  bool keeps_groups;      // -r without --force-group-allocation.
 
   // Symbols.
   text_vec undefined_symbols; // -u
@@ -164,6 +167,10 @@ struct options {
 
 static inline bool options_is_pic(const struct options *options) {
   return options->output_kind == OUTPUT_PIE || options->output_kind == OUTPUT_SHARED;
+}
+
+static inline bool options_is_relocatable(const struct options *options) {
+  return options->output_kind == OUTPUT_RELOCATABLE;
 }
 
 static inline bool options_is_shared(const struct options *options) {

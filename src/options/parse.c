@@ -206,10 +206,37 @@ static bool terminal_takes_color(void) {
   return terminal && !text_equal(terminal, "dumb") && !getenv("NO_COLOR") && isatty(STDERR_FILENO);
 }
 
+// Drivers pass what suits a final link, so what only concerns one is dropped in silence.
+static void settle_partial_link(struct option_state *state) {
+  struct options *options = &state->options;
+  if (options_is_pic(options))
+    diag_error(state->env->diag, "-r makes an object, so it cannot be used with %s",
+               options_is_shared(options) ? "-shared" : "-pie");
+  if (options->folding != FOLD_NOTHING)
+    diag_error(state->env->diag, "-r cannot be used with --icf; fold in the final link");
+  options->output_kind = OUTPUT_RELOCATABLE;
+  options->keeps_relocs = true;
+  options->keeps_groups = !state->dissolves_groups;
+  options->has_eh_frame_hdr = false;
+  vec_each (input, &options->inputs)
+    input->flags.is_static = true;
+  // The next link needs the global symbols, and those that relocations name.
+  if (options->strip == STRIP_ALL) {
+    options->strip = STRIP_DEBUG;
+    options->discard = DISCARD_LOCALS;
+  }
+}
+
 // Decides what depends on several options, whatever their order.
 static void settle(struct option_state *state) {
   struct options *options = &state->options;
   options->is_static = is_static_throughout(state);
+  if (state->is_relocatable)
+    settle_partial_link(state);
+  else
+    options->allocates_commons = true;
+  if (options->keeps_relocs && options->strip == STRIP_ALL)
+    diag_error(state->env->diag, "--emit-relocs needs the symbols that -s leaves out; use -S");
   options->undefined_in_objects = settle_undefined(state, options->undefined_in_objects);
   options->undefined_in_libraries = settle_undefined(state, options->undefined_in_libraries);
   options->packs_relative_relocs |= options->needs_relr_version;

@@ -20,6 +20,7 @@ struct option_state {
   bool prints_banner, prints_emulations;
   bool warns_of_unresolved;
   bool writes_time_trace;
+  bool is_relocatable, dissolves_groups;
 };
 
 // One appearance of an option.

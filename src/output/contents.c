@@ -1,5 +1,7 @@
 #include "output/contents.h"
 
+#include "options/options.h"
+#include "output/groups.h"
 #include "output/reloc_faults.h"
 #include "sections/merge.h"
 #include "sections/shrunk.h"
@@ -8,7 +10,7 @@ struct section_writer {
   const struct contents_job *link;
   const struct image *image;
   struct contents_scratch *scratch;
-  uint32_t file_id, section_id;
+  uint32_t file_id, section_id, file_table_id;
   struct apply_job job;
 };
 
@@ -32,12 +34,26 @@ static uint64_t tombstone_for(const char *name) {
   return text_equal(name, ".debug_ranges") || text_equal(name, ".debug_loc");
 }
 
+static void keep_relocs(const struct section_writer *writer) {
+  const struct apply_job *job = &writer->job;
+  struct elf_reloc *relocs = vec_reserve(&writer->scratch->kept_relocs, job->reloc_count);
+  memcpy(relocs, job->relocs, job->reloc_count * sizeof *relocs);
+  reloc_sections_write(&(struct reloc_copy){writer->link->env, writer->image, writer->link->relocs,
+                                            writer->section_id, writer->file_table_id, job,
+                                            writer->link->file},
+                       relocs, job->reloc_count);
+}
+
 static void apply(struct section_writer *writer, const struct elf_reloc *relocs,
                   const uint8_t *actions, size_t count) {
   writer->job.relocs = relocs;
   writer->job.actions = actions;
   writer->job.reloc_count = count;
-  writer->link->env->target->apply(&writer->job);
+  const struct env *env = writer->link->env;
+  if (!options_is_relocatable(env->options))
+    env->target->apply(&writer->job);
+  if (UNLIKELY(env->options->keeps_relocs) && count)
+    keep_relocs(writer);
 }
 
 static void reverse_words(uint8_t *bytes, size_t size, size_t word_size) {
@@ -124,14 +140,14 @@ static void pad_code(const struct section_writer *writer, uint8_t *section_bytes
     writer->link->env->target->fill_code(section_bytes - size, size);
 }
 
-static uint64_t file_table_addr(const struct env *env, const struct image *image,
+static uint32_t find_file_table(const struct env *env, const struct image *image,
                                 uint32_t file_id) {
   const char *name = env->target->file_table_name;
   const struct file_sections *share = &image->sections->files[file_id];
   for (uint32_t id = share->first_id; name && id < share->end_id; id++)
     if (text_equal(image->sections->items[id].name, name))
-      return image_addr(image, id);
-  return 0;
+      return image->extents->is_live[id] ? id : SECTION_NONE;
+  return SECTION_NONE;
 }
 
 void contents_write(const struct contents_job *job, uint32_t first_id, uint32_t end_id,
@@ -142,9 +158,10 @@ void contents_write(const struct contents_job *job, uint32_t first_id, uint32_t 
       .link = job, .image = image, .scratch = scratch, .file_id = file_id};
   writer.job = (struct apply_job){
       .bases = job->bases, .subject_value = subject_value, .report = report, .context = &writer};
-  if (file_id) {
+  writer.file_table_id = find_file_table(job->env, image, file_id);
+  if (file_id && !options_is_relocatable(job->env->options)) {
     writer.job.table = values_of_file(image, &job->globals, file_id, &scratch->values);
-    writer.job.file_table_addr = file_table_addr(job->env, image, file_id);
+    writer.job.file_table_addr = image_addr(image, writer.file_table_id);
   }
 
   const struct eh_section *frame = image->scan->frames->by_file[file_id];
@@ -166,6 +183,8 @@ void contents_write(const struct contents_job *job, uint32_t first_id, uint32_t 
       while (frame->section_id != id)
         frame = frame->next;
       write_eh_frame(&writer, section, frame);
+    } else if (UNLIKELY(section->type == SHT_GROUP)) {
+      group_write(job->env, image, job->relocs, id, writer.job.bytes);
     } else {
       write_plain(&writer, section);
     }
@@ -175,5 +194,6 @@ void contents_write(const struct contents_job *job, uint32_t first_id, uint32_t 
 void contents_free_scratch(struct contents_scratch *scratch) {
   values_free_scratch(&scratch->values);
   vec_free(&scratch->relocs);
+  vec_free(&scratch->kept_relocs);
   vec_free(&scratch->actions);
 }

@@ -2,12 +2,13 @@
 // relocated there.
 #pragma once
 
+#include "output/reloc_sections.h"
 #include "output/values.h"
 
 // One worker's storage, reused from task to task. A zeroed one is empty.
 struct contents_scratch {
   struct value_scratch values;
-  elf_reloc_vec relocs;
+  elf_reloc_vec relocs, kept_relocs;
   byte_vec actions;
   uint8_t padding[CACHE_LINE_SIZE];
 };
@@ -15,7 +16,8 @@ struct contents_scratch {
 struct contents_job {
   const struct env *env;
   const struct tables *tables;
-  struct global_values globals;
+  const struct reloc_sections *relocs;
+  struct global_values globals; // These two are zeroed in a partial link.
   struct apply_bases bases;
   uint8_t *file;
 };

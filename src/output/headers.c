@@ -5,6 +5,7 @@
 
 #include "elf/encode.h"
 #include "options/options.h"
+#include "output/groups.h"
 
 #define NAMES_NAME ".shstrtab"
 
@@ -13,11 +14,11 @@ const char *headers_entry_name(const struct env *env, const struct script *scrip
     return env->options->entry;
   if (script->entry)
     return script->entry;
-  return options_is_shared(env->options) ? NULL : "_start";
+  return options_is_shared(env->options) || options_is_relocatable(env->options) ? NULL : "_start";
 }
 
 static uint64_t find_entry(const struct env *env, const struct image *image, const char *name) {
-  if (!name)
+  if (!name || options_is_relocatable(env->options))
     return 0;
   const struct symbol *symbol = &image->symbols->items[symbol_find(image->symbols, str_from(name))];
   if (symbol_is_defined(symbol))
@@ -37,20 +38,24 @@ static uint64_t find_entry(const struct env *env, const struct image *image, con
   return addr;
 }
 
-struct headers headers_plan(const struct env *env, const struct image *image,
+struct headers headers_plan(const struct env *env, const struct tables *tables,
                             const char *entry_name) {
+  const struct image *image = &tables->image;
   const struct placement *placement = image->placement;
   struct elf_format format = env->target->format;
   struct headers headers = {.entry_addr = find_entry(env, image, entry_name),
-                            .names_offset = placement->end_offset};
+                            .relocs = reloc_sections_plan(env, tables)};
+  headers.names_offset = headers.relocs.end_offset;
+  headers.section_count = placement->file_order.count + headers.relocs.output_ids.count + 2;
   string_table_add(&headers.names, "");
   vec_each (id, &placement->file_order)
     string_table_add(&headers.names, placement->outputs[*id].name);
+  vec_each (id, &headers.relocs.output_ids)
+    string_table_add(&headers.names, headers.relocs.items[*id].name);
   string_table_add(&headers.names, NAMES_NAME);
   headers.table_offset =
       align_up(headers.names_offset + headers.names.bytes.count, elf_word_size(format));
-  headers.file_size =
-      headers.table_offset + (placement->file_order.count + 2) * elf_section_size(format);
+  headers.file_size = headers.table_offset + headers.section_count * elf_section_size(format);
   if (!format.is_64_bit && headers.file_size > UINT32_MAX)
     diag_error(env->diag,
                "the output would pass 4 GiB, which a 32-bit ELF file cannot; strip it with -S");
@@ -71,6 +76,7 @@ static void link_section(const struct tables *tables, const struct output_sectio
     header->info = tables->symtab.first_global;
     break;
   case SHT_SYMTAB_SHNDX:
+  case SHT_GROUP:
     header->link = index_of(image, SYNTHETIC_SYMTAB);
     break;
   case SHT_DYNSYM:
@@ -105,7 +111,7 @@ static void write_section_table(const struct env *env, const struct tables *tabl
                                 const struct headers *headers, uint8_t *out) {
   const struct placement *placement = tables->image.placement;
   struct elf_format format = env->target->format;
-  uint32_t names_index = (uint32_t)placement->file_order.count + 1;
+  uint32_t names_index = (uint32_t)headers->section_count - 1;
   out = elf_encode_section(
       format, out,
       &(struct elf_section){
@@ -123,6 +129,13 @@ static void write_section_table(const struct env *env, const struct tables *tabl
                                  .alignment = output->alignment,
                                  .entry_size = output->entry_size};
     link_section(tables, output, &header);
+    if (output->type == SHT_GROUP && output->member_count && env->options->keeps_groups)
+      header.info = group_signature(env, &tables->image, &headers->relocs, output->members[0]);
+    out = elf_encode_section(format, out, &header);
+  }
+  vec_each (id, &headers->relocs.output_ids) {
+    struct elf_section header = reloc_sections_header(env, &tables->image, &headers->relocs, *id);
+    header.name = string_table_offset(&headers->names, headers->relocs.items[*id].name);
     out = elf_encode_section(format, out, &header);
   }
   elf_encode_section(format, out,
@@ -133,10 +146,14 @@ static void write_section_table(const struct env *env, const struct tables *tabl
                                            .alignment = 1});
 }
 
-// Tools know GNU's symbol types only in a file that says that it has them.
+// Tools know GNU's symbol types and section flags only in a file that says that it has them.
 static uint8_t os_abi_of(const struct tables *tables) {
   if (tables->identity.merged.os_abi)
     return tables->identity.merged.os_abi;
+  const struct placement *placement = tables->image.placement;
+  vec_each (id, &placement->file_order)
+    if (placement->outputs[*id].flags & SHF_GNU_RETAIN)
+      return ELFOSABI_GNU;
   return tables->symtab.has_gnu_symbols || tables->plt.ifuncs.count ? ELFOSABI_GNU : ELFOSABI_NONE;
 }
 
@@ -145,12 +162,14 @@ void headers_write(const struct env *env, const struct tables *tables,
   const struct placement *placement = tables->image.placement;
   const struct output_identity *identity = &tables->identity.merged;
   struct elf_format format = env->target->format;
-  size_t section_count = placement->file_order.count + 2, segment_count = placement->segments.count;
+  size_t section_count = headers->section_count, segment_count = placement->segments.count;
   struct elf_header header = {
       .ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, format.is_64_bit ? ELFCLASS64 : ELFCLASS32,
                 format.is_big_endian ? ELFDATA2MSB : ELFDATA2LSB, EV_CURRENT, os_abi_of(tables),
                 identity->abi_version},
-      .type = options_is_pic(env->options) ? ET_DYN : ET_EXEC,
+      .type = options_is_relocatable(env->options) ? ET_REL
+              : options_is_pic(env->options)       ? ET_DYN
+                                                   : ET_EXEC,
       .machine = env->target->machine,
       .version = EV_CURRENT,
       .entry = headers->entry_addr,

@@ -1,11 +1,13 @@
 // The ELF header and the two header tables. The section names and headers end the file.
 #pragma once
 
+#include "output/reloc_sections.h"
 #include "script/script.h"
-#include "synth/tables.h"
 
 struct headers {
   struct string_table names;
+  struct reloc_sections relocs;
+  size_t section_count;
   uint64_t entry_addr;
   uint64_t names_offset, table_offset, file_size;
 };
@@ -13,7 +15,7 @@ struct headers {
 // The symbol or number at which the program starts; NULL for a library that names none.
 const char *headers_entry_name(const struct env *env, const struct script *script);
 
-struct headers headers_plan(const struct env *env, const struct image *image,
+struct headers headers_plan(const struct env *env, const struct tables *tables,
                             const char *entry_name);
 void headers_write(const struct env *env, const struct tables *tables,
                    const struct headers *headers, uint8_t *file);

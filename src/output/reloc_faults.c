@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "input/survey.h"
+#include "options/options.h"
 #include "sections/describe.h"
 
 static const char *remedy_for_range(const struct image *image, uint32_t section_id,
@@ -28,11 +29,13 @@ static const char *explain(const struct env *env, const struct image *image, uin
   const struct reloc_type *type = &env->target->reloc_types[reloc->type];
   switch (fault) {
   case FAULT_OUT_OF_RANGE:
-    return text_format(env->arena,
-                       "out of range: %" PRId64 " is not in [%" PRId64 ", %" PRId64 "]; %s",
-                       (int64_t)value, type->range.minimum,
-                       (int64_t)((uint64_t)type->range.minimum + type->range.span),
-                       remedy_for_range(image, section_id, reloc, type));
+    return text_format(
+        env->arena, "out of range: %" PRId64 " is not in [%" PRId64 ", %" PRId64 "]; %s",
+        (int64_t)value, type->range.minimum,
+        (int64_t)((uint64_t)type->range.minimum + type->range.span),
+        options_is_relocatable(env->options) ? "the field cannot hold the offset into the joined "
+                                               "section; leave this object out of -r"
+                                             : remedy_for_range(image, section_id, reloc, type));
   case FAULT_MISALIGNED:
     return text_format(env->arena,
                        "is misaligned: 0x%" PRIx64 " is not a multiple of %u; align the symbol",

@@ -2,6 +2,7 @@
 
 #include "base/trace.h"
 #include "io/output_file.h"
+#include "options/options.h"
 #include "output/build_id.h"
 #include "output/contents.h"
 #include "output/headers.h"
@@ -109,11 +110,16 @@ static void run_task(void *context, size_t index, unsigned worker) {
     release_files(job->tables->image.sections->inputs, task);
 }
 
-static void write_sections(const struct env *env, const struct tables *tables, uint8_t *file) {
+static void write_sections(const struct env *env, const struct tables *tables,
+                           const struct reloc_sections *relocs, uint8_t *file) {
   struct writing writing = {
-      .job = {env, tables, values_of_globals(env, tables), image_bases(env, &tables->image), file},
+      .job = {.env = env, .tables = tables, .relocs = relocs, .file = file},
       .scratch = arena_array(env->arena, struct contents_scratch, pool_size(env->pool)),
   };
+  if (!options_is_relocatable(env->options)) {
+    writing.job.globals = values_of_globals(env, tables);
+    writing.job.bases = image_bases(env, &tables->image);
+  }
   add_tasks(&writing);
   pool_for(env->pool, TABLES_PART_COUNT + writing.tasks.count, run_task, &writing);
   for (unsigned worker = 0; worker < pool_size(env->pool); worker++)
@@ -128,7 +134,7 @@ static void write_elf(const struct env *env, const struct tables *tables,
   tables_write_parallel(env, tables, file);
   trace_phase(env->trace, "write sections");
   layout_write(env, layout, file);
-  write_sections(env, tables, file);
+  write_sections(env, tables, &headers->relocs, file);
   thunks_write(thunks, file);
   headers_write(env, tables, headers, file);
 
@@ -143,7 +149,7 @@ static void write_elf(const struct env *env, const struct tables *tables,
 bool write_output(const struct env *env, const struct tables *tables, const struct layout *layout,
                   const struct thunks *thunks, const char *path, const char *entry_name) {
   trace_phase(env->trace, "create output");
-  struct headers headers = headers_plan(env, &tables->image, entry_name);
+  struct headers headers = headers_plan(env, tables, entry_name);
   if (!diag_checkpoint(env->diag))
     return false;
   if (layout_is_raw_binary(layout)) {
@@ -153,7 +159,8 @@ bool write_output(const struct env *env, const struct tables *tables, const stru
            raw_binary_publish(env, layout_placement(layout), file, path);
   }
 
-  struct output_file *output = output_file_create(env, path, headers.file_size, true);
+  struct output_file *output =
+      output_file_create(env, path, headers.file_size, !options_is_relocatable(env->options));
   if (!output)
     return false;
   write_elf(env, tables, layout, thunks, &headers, output_file_bytes(output));

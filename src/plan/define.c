@@ -1,6 +1,7 @@
 // The symbols that the plan reads and defines. Relocations are planned before there are any
 // addresses, so whether a symbol moves with the image is worked out here, from the form of its
 // expression.
+#include "options/options.h"
 #include "plan/plan.h"
 #include "target/target.h"
 
@@ -266,7 +267,8 @@ static void provide_builtins(const struct env *env, struct plan *plan, struct sy
 void plan_define_symbols(const struct env *env, struct plan *plan, struct symbol_table *symbols) {
   define_script_symbols(env, plan, symbols);
   bind_aliases(plan, symbols);
-  provide_builtins(env, plan, symbols);
+  if (!options_is_relocatable(env->options))
+    provide_builtins(env, plan, symbols);
   // A longer chain of forward references does not settle in the layout either.
   struct inference inference = {plan, symbols, false, true};
   for (unsigned round = 0; inference.has_changed && round < PLAN_PASS_LIMIT; round++) {

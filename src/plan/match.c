@@ -29,17 +29,18 @@ static bool is_symbol_table(size_t id) {
   return id >= SYNTHETIC_SYMTAB && id <= SYNTHETIC_STRTAB;
 }
 
-// --unique=PATTERN
+// For --unique=PATTERN, and for the groups that -r passes on.
 static bool must_stay_apart(const struct options *options, const struct section *section) {
+  if (options->keeps_groups && (section->type == SHT_GROUP || (section->flags & SHF_GROUP)))
+    return true;
   vec_each (pattern, &options->unique_patterns)
     if (glob_match(*pattern, str_from(section->name)))
       return true;
   return false;
 }
 
-static void assign(const struct matcher *matcher, size_t id, uint32_t rule_id) {
+static void assign(const struct matcher *matcher, size_t id, uint32_t rule_id, bool is_kept) {
   const struct plan_rule *rule = &matcher->plan->rules.items[rule_id];
-  bool is_kept = rule->syntax && rule->syntax->is_kept && rule->output_id;
   matcher->rule_ids[id] = rule_id;
   matcher->output_ids[id] = rule->output_id;
   matcher->plan->is_kept[id] = is_kept;
@@ -58,10 +59,12 @@ static void match_range(void *context, size_t begin, size_t end, unsigned worker
     if (id == SECTION_NONE || section->kind == SECTION_UNUSED || is_symbol_table(id))
       continue;
     uint32_t rule_id = rule_index_find(matcher->index, worker, section_file(sections, id), section);
-    if (matcher->plan->rules.items[rule_id].output_id &&
+    const struct plan_rule *rule = &matcher->plan->rules.items[rule_id];
+    // A group goes only when its members have gone.
+    if ((rule->output_id || section->type == SHT_GROUP) &&
         must_stay_apart(matcher->env->options, section))
       rule_id = RULE_NONE;
-    assign(matcher, id, rule_id);
+    assign(matcher, id, rule_id, rule->syntax && rule->syntax->is_kept && rule->output_id);
     has_orphans |= rule_id == RULE_NONE;
   }
   matcher->has_orphans[begin / SECTIONS_PER_TASK] = has_orphans;
@@ -121,11 +124,18 @@ static uint32_t described_home(const struct matcher *matcher, const char *name, 
   return !traits || !!(traits & SHF_ALLOC) == is_loaded ? id : 0;
 }
 
+// An SHF_LINK_ORDER section of an object can describe only one other, so with -r those of one name
+// go together only if the sections that they describe do.
+static bool follows_link(const struct matcher *matcher, size_t id) {
+  return options_is_relocatable(matcher->env->options) && matcher->sections->items[id].linked_id;
+}
+
 static uint32_t orphan_rule(struct matcher *matcher, uint32_t id) {
   const struct env *env = matcher->env;
   struct plan *plan = matcher->plan;
   const struct section *section = &matcher->sections->items[id];
-  if (env->options->orphan_handling == ORPHANS_DISCARD && section->kind != SECTION_SYNTHETIC)
+  if (env->options->orphan_handling == ORPHANS_DISCARD && section->kind != SECTION_SYNTHETIC &&
+      section->type != SHT_GROUP)
     return RULE_DISCARDED_ORPHANS;
   const char *name = orphan_output_name(section, id);
   if (must_stay_apart(env->options, section) ||
@@ -133,11 +143,15 @@ static uint32_t orphan_rule(struct matcher *matcher, uint32_t id) {
     return plan_add_orphan_rule(plan, plan_add_output(env, plan, name, ORIGIN_ORPHAN));
 
   bool is_loaded = section_is_loaded(section);
+  bool follows = follows_link(matcher, id);
+  const char *key =
+      follows ? text_format(env->arena, "%s %u", name, matcher->output_ids[section->linked_id])
+              : name;
   uint32_t rule_id =
-      str_map_add(&matcher->orphan_rules[is_loaded], str_from(name), plan->rules.count);
+      str_map_add(&matcher->orphan_rules[is_loaded], str_from(key), plan->rules.count);
   if (rule_id < plan->rules.count)
     return rule_id;
-  uint32_t home = described_home(matcher, name, is_loaded);
+  uint32_t home = follows ? 0 : described_home(matcher, name, is_loaded);
   return plan_add_orphan_rule(plan, home ? home : plan_add_output(env, plan, name, ORIGIN_ORPHAN));
 }
 
@@ -146,7 +160,7 @@ static void adopt(const struct matcher *matcher, uint32_t id, uint32_t rule_id) 
   matcher->output_ids[id] = matcher->plan->rules.items[rule_id].output_id;
 }
 
-static void adopt_orphans(struct matcher *matcher) {
+static void adopt_orphans(struct matcher *matcher, bool adopts_followers) {
   const struct section_table *sections = matcher->sections;
   for (size_t begin = 0; begin < sections->count; begin += SECTIONS_PER_TASK) {
     if (!matcher->has_orphans[begin / SECTIONS_PER_TASK])
@@ -154,7 +168,7 @@ static void adopt_orphans(struct matcher *matcher) {
     size_t end = min_u64(begin + SECTIONS_PER_TASK, sections->count);
     for (size_t id = max_u64(begin, 1); id < end; id++)
       if (matcher->rule_ids[id] == RULE_NONE && sections->items[id].kind != SECTION_UNUSED &&
-          !is_symbol_table(id))
+          !is_symbol_table(id) && follows_link(matcher, id) == adopts_followers)
         adopt(matcher, id, orphan_rule(matcher, id));
   }
   for (size_t i = 0; i < COUNT_OF(matcher->orphan_rules); i++)
@@ -185,7 +199,9 @@ const struct matches *plan_match(const struct env *env, struct plan *plan,
   plan->sections = sections;
   plan->is_kept = arena_array(env->arena, uint8_t, sections->count);
   match_rules(&matcher);
-  adopt_orphans(&matcher);
+  adopt_orphans(&matcher, false);
+  if (options_is_relocatable(env->options))
+    adopt_orphans(&matcher, true);
   add_symbol_tables(&matcher);
   struct matches matches = {matcher.output_ids, plan->is_kept, matcher.rule_ids, matcher.traits,
                             plan->outputs.count};

@@ -159,6 +159,11 @@ static size_t insertion_point(const struct placer *placer, size_t at) {
   return at;
 }
 
+static bool is_group(const struct placer *placer, uint32_t id) {
+  return placer->summaries[id].type == SHT_GROUP &&
+         placer->plan->outputs.items[id].origin == ORIGIN_ORPHAN;
+}
+
 static step_vec merge_steps(const struct placer *placer, const id_vec *last) {
   const step_vec *described = &placer->plan->steps;
   step_vec steps = {0};
@@ -168,6 +173,10 @@ static step_vec merge_steps(const struct placer *placer, const id_vec *last) {
   while (due_at < described->count && described->items[due_at].kind != STATEMENT_OUTPUT)
     due_at++;
   vec_push(&waiting, 0);
+  // ELF wants the header of a group before those of its members.
+  for (uint32_t id = 1; id < placer->plan->outputs.count; id++)
+    if (is_group(placer, id))
+      vec_push(&steps, (struct step){STATEMENT_OUTPUT, id, NULL});
   for (size_t i = 0; i <= described->count; i++) {
     if (i == due_at) {
       vec_each (host, &waiting)
@@ -198,7 +207,7 @@ step_vec orphans_place(const struct env *env, const struct plan *plan,
   id_vec last = {0};
   for (uint32_t id = 1; id < plan->outputs.count; id++) {
     enum output_origin origin = plan->outputs.items[id].origin;
-    if (origin == ORIGIN_SCRIPT)
+    if (origin == ORIGIN_SCRIPT || is_group(&placer, id))
       continue;
     enum orphan_class class = class_of(&placer, id);
     uint32_t host = placer.tails[class];

@@ -207,6 +207,8 @@ static void choose_format(const struct env *env, const struct script *script, st
   const char *name =
       env->options->output_format ? env->options->output_format : script->output_format;
   plan->is_raw_binary = name && text_equal(name, "binary");
+  if (plan->is_raw_binary && options_is_relocatable(env->options))
+    diag_error(env->diag, "-r makes an object, so the output format cannot be binary");
   if (name && !plan->is_raw_binary &&
       !text_after(name, env->target->format.is_64_bit ? "elf64-" : "elf32-"))
     diag_error(env->diag,

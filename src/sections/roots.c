@@ -10,7 +10,9 @@ static void point_bound_at(const struct scanner *scanner, const char *prefix, co
   const char *bound = text_format(scanner->env->arena, "%s%s", prefix, name);
   uint32_t id = symbol_find(scanner->symbols, str_from(bound));
   uint32_t *referent = &scanner->referents.globals[id];
-  if (scanner->symbols->items[id].kind == SYMBOL_ASSIGNED)
+  // A partial link leaves the bounds undefined.
+  enum symbol_kind kind = scanner->symbols->items[id].kind;
+  if (kind == SYMBOL_ASSIGNED || kind == SYMBOL_UNDEFINED)
     *referent = referent_make(node, referent_class(*referent));
 }
 
@@ -38,13 +40,21 @@ void scanner_find_bounded_sections(struct scanner *scanner) {
   str_map_free(&numbers);
 }
 
+// What the default script of a final link would KEEP.
+static bool is_for_start_up(const char *name) {
+  return text_equal(name, ".init") || text_equal(name, ".fini") || text_equal(name, ".jcr") ||
+         text_after(name, ".ctors") || text_after(name, ".dtors") ||
+         text_after(name, ".init_array") || text_after(name, ".fini_array");
+}
+
 bool scanner_is_root_section(const struct scanner *scanner, uint32_t section_id) {
   const struct section *section = &scanner->sections->items[section_id];
   if (section->linked_id)
     return false;
   if (!scanner->env->options->collects_garbage || scanner->matches->is_kept[section_id] ||
       !section_is_loaded(section) || (section->flags & SHF_GNU_RETAIN) ||
-      section->kind == SECTION_EH_FRAME)
+      section->kind == SECTION_EH_FRAME ||
+      (options_is_relocatable(scanner->env->options) && is_for_start_up(section->name)))
     return true;
   return section->type == SHT_INIT_ARRAY || section->type == SHT_FINI_ARRAY ||
          section->type == SHT_PREINIT_ARRAY ||

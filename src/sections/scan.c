@@ -1,6 +1,7 @@
 #include "sections/scan.h"
 
 #include "options/options.h"
+#include "sections/groups.h"
 #include "sections/scanner.h"
 #include "target/target.h"
 
@@ -58,9 +59,12 @@ static const struct type_plan *tabulate_plans(const struct scanner *scanner, boo
       continue;
     plans[number].is_known = true;
     plans[number].field_size = type->field_size;
+    // A partial link passes on every relocation whose symbol is still there.
     for (unsigned class = 0; class < CLASS_COUNT; class ++)
       plans[number].actions[class] =
-          reloc_plan(type->subject, type->base, class, is_writable, scanner->traits);
+          options_is_relocatable(scanner->env->options) && class != CLASS_DISCARDED
+              ? ACTION_DIRECT
+              : reloc_plan(type->subject, type->base, class, is_writable, scanner->traits);
   }
   return plans;
 }
@@ -165,7 +169,8 @@ static void scan_relocs(const struct scanner *scanner, uint32_t section_id, uint
   bool refines_all = scanner->env->target->refines_all && begin != end;
   if (combined < 0 || (combined == ACTION_DIRECT && !refines_all))
     return;
-  if (refines_all || reloc_action_is_rewrite((unsigned)combined))
+  if ((refines_all || reloc_action_is_rewrite((unsigned)combined)) &&
+      !options_is_relocatable(scanner->env->options))
     refine_plan(scanner, section_id, begin, end);
   scanner_record_needs(scanner, section_id, begin, end, worker);
 }
@@ -189,6 +194,8 @@ static void visit_section(const struct scanner *scanner, uint32_t id, unsigned w
   }
   for (uint32_t next = scanner->first_describer[id]; next; next = scanner->next_describer[next])
     live_set_mark(&scanner->live, next, worker);
+  if (UNLIKELY(scanner->group_rings))
+    live_set_mark(&scanner->live, scanner->group_rings[id], worker);
 }
 
 static void visit_nodes(void *context, uint32_t first_node, uint64_t nodes, unsigned worker) {
@@ -252,6 +259,8 @@ const struct scan *scan_sections(const struct env *env, struct section_table *se
   scanner.traits = traits_of(env, sizing.loaded_size);
   scanner.plans[false] = tabulate_plans(&scanner, false);
   scanner.plans[true] = tabulate_plans(&scanner, true);
+  if (env->options->keeps_groups && env->options->collects_garbage)
+    scanner.group_rings = groups_tie(env, sections, matches->output_ids);
   scanner_find_bounded_sections(&scanner);
   scanner.live = live_set_create(env, sections->count + scanner.bounded.count);
 

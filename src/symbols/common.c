@@ -1,6 +1,7 @@
 #include "symbols/common.h"
 
 #include "input/section_table.h"
+#include "options/options.h"
 #include "target/target.h"
 
 static bool create_section(const struct env *env, const struct input_file *file,
@@ -42,6 +43,23 @@ static void widen(const struct env *env, const struct input_file *file, uint32_t
   section->align_log2 = (uint8_t)max_u64(section->align_log2, log2_ceil(record->value));
 }
 
+static void leave_unallocated(struct symbol_table *symbols, struct section_table *sections,
+                              uint32_t file_id) {
+  const struct file_sections *share = &sections->files[file_id];
+  uint32_t first_global = sections->inputs.items[file_id]->first_global;
+  for (uint32_t id = share->common_id; id < share->end_id; id++) {
+    struct section *section = &sections->items[id];
+    if (section->kind != SECTION_COMMON)
+      continue;
+    struct symbol *symbol =
+        &symbols->items[symbols->global_ids[file_id][section->index - first_global]];
+    section->kind = SECTION_UNUSED;
+    symbol->kind = SYMBOL_COMMON;
+    symbol->section_id = SECTION_NONE;
+    symbol->value = id;
+  }
+}
+
 // The winner is the first mention, so its section exists by the time that the others come.
 void common_allocate(const struct env *env, struct symbol_table *symbols,
                      struct section_table *sections) {
@@ -61,4 +79,6 @@ void common_allocate(const struct env *env, struct symbol_table *symbols,
       spare_id++;
     }
   }
+  for (uint32_t id = 1; !env->options->allocates_commons && id < sections->inputs.count; id++)
+    leave_unallocated(symbols, sections, id);
 }

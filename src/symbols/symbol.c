@@ -39,6 +39,8 @@ uint64_t symbol_size(const struct symbol_table *table, uint32_t symbol_id) {
   const struct symbol *symbol = &table->items[symbol_id];
   if (!record || symbol->kind == SYMBOL_UNDEFINED)
     return 0;
+  if (symbol->kind == SYMBOL_COMMON)
+    return table->sections->items[symbol->value].size;
   return input_symbol_is_common(record) ? table->sections->items[symbol->section_id].size
                                         : record->size;
 }

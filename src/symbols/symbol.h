@@ -12,6 +12,7 @@ enum symbol_kind {
   SYMBOL_UNDEFINED,
   SYMBOL_IN_SECTION, // `value` is an offset in input section `section_id`, perhaps a synthetic one.
   SYMBOL_ABSOLUTE,
+  SYMBOL_COMMON, // Left to the final link. Section `value`, never live, has its size and alignment.
   SYMBOL_IMPORTED, // Defined by a shared library.
   // The layout gives these their values: placement's `assigned[value]`.
   SYMBOL_ASSIGNED,

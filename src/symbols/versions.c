@@ -76,6 +76,9 @@ static void assign_named(const struct env *env, struct versions *versions,
   symbol->version = *name ? define_version(env, versions, name) : VER_NDX_GLOBAL;
   symbol->version |= is_default ? 0 : VERSYM_HIDDEN;
   symbol->flags |= SYMBOL_HAS_OWN_VERSION;
+  // In an object only the name can carry the version, so this record must be the one listed.
+  if (options_is_relocatable(env->options) && is_default == (at[1] == '@'))
+    symbol->index = mention.index;
 }
 
 // ".symver f, f@V" leaves f itself in the object, but only f@V is meant to be seen.

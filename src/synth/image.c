@@ -63,6 +63,13 @@ struct symbol_entry image_symbol_entry(const struct image *image, const struct s
       entry.record.info = ELF64_ST_INFO(symbol->binding, STT_FUNC);
     return entry;
   }
+  if (UNLIKELY(symbol->kind == SYMBOL_COMMON)) {
+    const struct section *storage = &image->sections->items[symbol->value];
+    entry.record.value = UINT64_C(1) << storage->align_log2;
+    entry.record.size = storage->size;
+    entry.record.section_index = input->section_index;
+    return entry;
+  }
   entry.record.value = image_symbol_addr(image, symbol);
   if (input)
     entry.record.size = output_size(image, symbol, input);

@@ -1,6 +1,7 @@
 // The output as the linker's own tables see it: what is in it, and later where.
 #pragma once
 
+#include "sections/kept_relocs.h"
 #include "sections/placement.h"
 #include "sections/scan.h"
 #include "symbols/exports.h"
@@ -11,9 +12,10 @@ struct image {
   const struct symbol_table *symbols;
   const struct exports *exports;
   const struct scan *scan;
-  struct extents *extents;           // Each table sets its own size.
-  const struct placement *placement; // NULL until the layout exists.
-  uint64_t got_base_offset;          // Of _GLOBAL_OFFSET_TABLE_ in its section.
+  const struct kept_relocs *kept_relocs; // NULL unless the output keeps them.
+  struct extents *extents;               // Each table sets its own size.
+  const struct placement *placement;     // NULL until the layout exists.
+  uint64_t got_base_offset;              // Of _GLOBAL_OFFSET_TABLE_ in its section.
 };
 
 // A synthetic section is in the output once it has been given a size above zero.

@@ -15,10 +15,20 @@ static const char *interpreter(const struct env *env, const struct image *image)
   return options->is_static && !image->exports->has_libraries ? NULL : env->target->dynamic_linker;
 }
 
+// If no object speaks of the stack, the target's own default is left to the final link.
+static bool has_stack_note(const struct env *env, const struct section_table *sections) {
+  bool is_known = env->options->executable_stack != CHOICE_DEFAULT;
+  for (uint32_t id = 1; id < sections->inputs.count && !is_known; id++)
+    is_known = sections->files[id].ids && !sections->files[id].lacks_stack_note;
+  return is_known;
+}
+
 void labels_plan(const struct env *env, const struct image *image) {
   const char *path = interpreter(env, image);
   image_set_size(image, SYNTHETIC_INTERP, path ? strlen(path) + 1 : 0);
   image_set_size(image, SYNTHETIC_COMMENT, sizeof comment);
+  if (options_is_relocatable(env->options) && has_stack_note(env, image->sections))
+    extents_keep(image->extents, image->sections, SYNTHETIC_STACK_NOTE);
   if (env->options->build_id_kind != BUILD_ID_NONE)
     image_set_size(image, SYNTHETIC_BUILD_ID,
                    elf_note_header_size(ELF_NOTE_GNU) + align_up(env->options->build_id_size, 4));

@@ -14,7 +14,9 @@ struct counting {
   struct symtab *symtab;
 };
 
-static enum symtab_part part_of_global(const struct symbol *symbol) {
+enum symtab_part symtab_part_of_global(const struct env *env, const struct symbol *symbol) {
+  if (options_is_relocatable(env->options))
+    return SYMTAB_GLOBAL;
   bool is_hidden = symbol->visibility == STV_HIDDEN || symbol->visibility == STV_INTERNAL ||
                    (symbol->flags & SYMBOL_IS_LOCALIZED);
   return is_hidden && symbol_is_defined(symbol) ? SYMTAB_LOCAL : SYMTAB_GLOBAL;
@@ -39,7 +41,12 @@ static void note_gnu_symbol(const struct counting *counting, const struct symbol
 static bool lists_local(const struct counting *counting, const struct symbol *local,
                         const char *name) {
   enum discard_level discard = counting->env->options->discard;
+  const struct kept_relocs *kept = counting->image->kept_relocs;
   if (!image_holds(counting->image, local))
+    return false;
+  if (kept && kept->is_local_used[local->file_id][local->index])
+    return true;
+  if (discard == DISCARD_LOCALS)
     return false;
   const struct section *section = &counting->image->sections->items[local->section_id];
   if (name[0] != '.' || name[1] != 'L' || discard == DISCARD_NONE)
@@ -51,8 +58,9 @@ static void count_locals(const struct counting *counting, uint32_t file_id,
                          struct symtab_slice *size) {
   const struct input_file *file = counting->image->sections->inputs.items[file_id];
   const struct options *options = counting->env->options;
-  for (uint32_t index = 1; options->discard != DISCARD_LOCALS && index < file->first_global;
-       index++) {
+  if (options->discard == DISCARD_LOCALS && !counting->image->kept_relocs)
+    return;
+  for (uint32_t index = 1; index < file->first_global; index++) {
     const struct elf_symbol *record = &file->symbols[index];
     if (elf_symbol_type(record) == STT_SECTION ||
         (elf_symbol_type(record) == STT_FILE && options->strip == STRIP_DEBUG))
@@ -68,9 +76,10 @@ static void count_locals(const struct counting *counting, uint32_t file_id,
   }
 }
 
-static enum symtab_part count_global(const struct symbol_table *symbols, uint32_t id,
+static enum symtab_part count_global(const struct counting *counting, uint32_t id,
                                      struct symtab_slice *size) {
-  enum symtab_part part = part_of_global(&symbols->items[id]);
+  const struct symbol_table *symbols = counting->image->symbols;
+  enum symtab_part part = symtab_part_of_global(counting->env, &symbols->items[id]);
   size->local_index += part == SYMTAB_LOCAL;
   size->global_index += part == SYMTAB_GLOBAL;
   size->name_offset += name_of_global(symbols, id).size + 1;
@@ -93,7 +102,7 @@ static void count_globals(const struct counting *counting, uint32_t file_id,
     if (symbol->file_id != file_id || symbol->index != index || !image_holds(image, symbol))
       continue;
     note_gnu_symbol(counting, symbol);
-    counting->symtab->parts[file_id][index] = (uint8_t)count_global(image->symbols, id, size);
+    counting->symtab->parts[file_id][index] = (uint8_t)count_global(counting, id, size);
   }
 }
 
@@ -121,7 +130,9 @@ static bool is_unowned(const void *context, uint32_t id) {
   if (symbol_is_defined(symbol))
     return (symbol->file_id == 0 || (symbol->section_id && symbol->section_id < SYNTHETIC_COUNT)) &&
            image_holds(counting->image, symbol);
-  return counting->image->scan->needs[id] || !counting->env->options->collects_garbage;
+  const struct kept_relocs *kept = counting->image->kept_relocs;
+  return (kept && kept->is_global_used[id]) || counting->image->scan->needs[id] ||
+         !counting->env->options->collects_garbage;
 }
 
 static void set_sizes(const struct env *env, const struct image *image, const struct symtab *symtab,
@@ -149,7 +160,7 @@ struct symtab symtab_plan(const struct env *env, const struct image *image, size
   pool_for_ranges(env->pool, file_count, FILES_PER_TASK, count_files, &counting);
   symtab.unowned = symbol_select(env, image->symbols, is_unowned, &counting);
   vec_each (id, &symtab.unowned)
-    count_global(image->symbols, *id, &symtab.slices[1]);
+    count_global(&counting, *id, &symtab.slices[1]);
 
   symtab.first_global = 1;
   for (uint32_t id = 1; id <= file_count; id++)
@@ -162,6 +173,27 @@ struct symtab symtab_plan(const struct env *env, const struct image *image, size
   }
   set_sizes(env, image, &symtab, output_count >= SHN_LORESERVE);
   return symtab;
+}
+
+static bool needs_section_symbol(const struct output_section *output) {
+  return output->type != SHT_GROUP &&
+         !(output->member_count && output->members[0] >= SYNTHETIC_SYMTAB &&
+           output->members[0] < SYNTHETIC_COUNT);
+}
+
+void symtab_add_sections(const struct env *env, const struct image *image, struct symtab *symtab) {
+  const struct placement *placement = image->placement;
+  symtab->section_symbols = arena_array(env->arena, uint32_t, placement->output_count);
+  uint32_t count = 0;
+  vec_each (id, &placement->file_order)
+    if (needs_section_symbol(&placement->outputs[*id]))
+      symtab->section_symbols[*id] = ++count;
+  symtab->first_global += count;
+  for (uint32_t id = 0; id <= image->sections->inputs.count; id++) {
+    symtab->slices[id].local_index += count;
+    symtab->slices[id].global_index += count;
+  }
+  set_sizes(env, image, symtab, image->extents->is_live[SYNTHETIC_SYMTAB_INDICES]);
 }
 
 void symtab_set_added(const struct env *env, const struct image *image, struct symtab *symtab,
@@ -183,7 +215,31 @@ struct writer {
   struct elf_format format;
   uint8_t *records, *indices, *names;
   struct symtab_slice next;
+  bool is_relocatable; // Values are then offsets into sections.
 };
+
+static inline void put_entry(const struct writer *writer, size_t index, struct symbol_entry entry) {
+  const struct placement *placement = writer->image->placement;
+  if (writer->is_relocatable && entry.section_index)
+    entry.record.value -=
+        placement->outputs[placement->file_order.items[entry.section_index - 1]].addr;
+  elf_encode_symbol(writer->format, writer->records + index * elf_symbol_size(writer->format),
+                    &entry.record);
+  if (entry.record.section_index == SHN_XINDEX)
+    elf_write32(writer->format, writer->indices + 4 * index, entry.section_index);
+}
+
+static void write_section_symbols(const struct writer *writer, const uint32_t *numbers) {
+  vec_each (id, &writer->image->placement->file_order) {
+    const struct output_section *output = &writer->image->placement->outputs[*id];
+    struct elf_symbol record = {
+        .info = ELF64_ST_INFO(STB_LOCAL, STT_SECTION),
+        .section_index = output->index < SHN_LORESERVE ? (uint16_t)output->index : SHN_XINDEX,
+        .value = output->addr};
+    if (numbers[*id])
+      put_entry(writer, numbers[*id], (struct symbol_entry){record, output->index});
+  }
+}
 
 static inline void write_symbol(struct writer *writer, enum symtab_part part,
                                 const struct symbol *symbol, const struct elf_symbol *input,
@@ -193,10 +249,7 @@ static inline void write_symbol(struct writer *writer, enum symtab_part part,
   if (part == SYMTAB_LOCAL)
     entry.record.info = ELF64_ST_INFO(STB_LOCAL, symbol->type);
   entry.record.name = (uint32_t)writer->next.name_offset;
-  elf_encode_symbol(writer->format, writer->records + index * elf_symbol_size(writer->format),
-                    &entry.record);
-  if (entry.record.section_index == SHN_XINDEX)
-    elf_write32(writer->format, writer->indices + 4 * index, entry.section_index);
+  put_entry(writer, index, entry);
   memcpy(writer->names + writer->next.name_offset, name.data, name.size);
   writer->next.name_offset += name.size + 1;
 }
@@ -238,13 +291,16 @@ void symtab_write_file(const struct env *env, const struct image *image,
                           image_bytes(image, SYNTHETIC_SYMTAB, file),
                           image_bytes(image, SYNTHETIC_SYMTAB_INDICES, file),
                           image_bytes(image, SYNTHETIC_STRTAB, file),
-                          symtab->slices[file_id]};
+                          symtab->slices[file_id],
+                          options_is_relocatable(env->options)};
+  if (file_id == 0 && symtab->section_symbols)
+    write_section_symbols(&writer, symtab->section_symbols);
   const struct symbol_table *symbols = image->symbols;
   if (symtab->parts[file_id])
     write_object(&writer, symtab->parts[file_id], file_id);
   for (size_t i = 0; file_id == 0 && i < symtab->unowned.count; i++) {
     uint32_t id = symtab->unowned.items[i];
-    write_symbol(&writer, part_of_global(&symbols->items[id]), &symbols->items[id],
+    write_symbol(&writer, symtab_part_of_global(env, &symbols->items[id]), &symbols->items[id],
                  symbol_record(symbols, id), name_of_global(symbols, id));
   }
   assert(memcmp(&writer.next, &symtab->slices[file_id + 1], sizeof writer.next) == 0);

@@ -26,6 +26,7 @@ struct symtab {
   uint8_t **parts;             // By file id, then by ELF's number: enum symtab_part.
   id_vec unowned;              // File 0's symbols.
   added_symbol_vec added;      // The last of the local part.
+  uint32_t *section_symbols;   // By output id: the number of its symbol. NULL if there are none.
   uint32_t first_global;
   bool has_gnu_symbols; // An IFUNC or a unique symbol.
 };
@@ -36,6 +37,11 @@ struct symtab symtab_plan(const struct env *env, const struct image *image, size
 // Takes over `added`, in the place of any earlier list.
 void symtab_set_added(const struct env *env, const struct image *image, struct symtab *symtab,
                       added_symbol_vec added);
+
+// Puts a symbol for each output section first, for the relocations that the output keeps.
+void symtab_add_sections(const struct env *env, const struct image *image, struct symtab *symtab);
+
+enum symtab_part symtab_part_of_global(const struct env *env, const struct symbol *symbol);
 
 // May run concurrently for different files.
 void symtab_write_file(const struct env *env, const struct image *image,

@@ -6,6 +6,14 @@
 
 enum { READ = SHF_ALLOC, CODE = SHF_ALLOC | SHF_EXECINSTR, DATA = SHF_ALLOC | SHF_WRITE };
 
+static uint32_t stack_flags(const struct env *env, const struct section_table *sections) {
+  enum choice choice = env->options->executable_stack;
+  for (uint32_t id = 1; id < sections->inputs.count && choice == CHOICE_DEFAULT; id++)
+    if (sections->files[id].wants_executable_stack)
+      choice = CHOICE_YES;
+  return choice == CHOICE_YES ? SHF_EXECINSTR : 0;
+}
+
 void synthetic_declare_sections(const struct env *env, struct section_table *sections) {
   const struct target *target = env->target;
   bool is_rela = target->has_addends;
@@ -37,6 +45,7 @@ void synthetic_declare_sections(const struct env *env, struct section_table *sec
       [SYNTHETIC_IFUNC_SLOTS] = {".igot.plt", SHT_PROGBITS, DATA, word, word},
       [SYNTHETIC_COPIES] = {".dynbss", SHT_NOBITS, DATA, 1, 0},
       [SYNTHETIC_COMMENT] = {".comment", SHT_PROGBITS, SHF_MERGE | SHF_STRINGS, 1, 1},
+      [SYNTHETIC_STACK_NOTE] = {".note.GNU-stack", SHT_PROGBITS, stack_flags(env, sections), 1, 0},
       [SYNTHETIC_ATTRIBUTES] = {".attributes", target->attributes_type, 0, 1, 0},
       [SYNTHETIC_SYMTAB] = {".symtab", SHT_SYMTAB, 0, word, symbol},
       [SYNTHETIC_SYMTAB_INDICES] = {".symtab_shndx", SHT_SYMTAB_SHNDX, 0, 4, 4},
@@ -68,6 +77,8 @@ static void provide(const struct env *env, struct symbol_table *symbols, struct 
 }
 
 void synthetic_define_symbols(const struct env *env, struct symbol_table *symbols) {
+  if (options_is_relocatable(env->options))
+    return;
   provide(env, symbols, STR("_GLOBAL_OFFSET_TABLE_"), env->target->got_symbol_section);
   if (env->options->has_eh_frame_hdr)
     provide(env, symbols, STR("__GNU_EH_FRAME_HDR"), SYNTHETIC_EH_FRAME_HDR);

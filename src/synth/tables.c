@@ -1,5 +1,6 @@
 #include "synth/tables.h"
 
+#include "options/options.h"
 #include "synth/copies.h"
 #include "synth/eh_frame_hdr.h"
 #include "synth/hash_tables.h"
@@ -47,7 +48,8 @@ struct tables *tables_plan(const struct env *env, struct image image, struct sym
   tables->identity = identity_merge(env, &tables->image);
   labels_plan(env, &tables->image);
   eh_frame_hdr_plan(env, &tables->image);
-  plan_slots(env, tables, symbols);
+  if (!options_is_relocatable(env->options))
+    plan_slots(env, tables, symbols);
   if (image.exports->is_dynamic)
     plan_dynamic(env, tables);
   tables->symtab = symtab_plan(env, &tables->image, output_count);
@@ -57,6 +59,8 @@ struct tables *tables_plan(const struct env *env, struct image image, struct sym
 void tables_attach(const struct env *env, struct tables *tables,
                    const struct placement *placement) {
   tables->image.placement = placement;
+  if (tables->image.kept_relocs)
+    symtab_add_sections(env, &tables->image, &tables->symtab);
   if (tables->image.exports->is_dynamic)
     dynamic_set_size(env, &tables->image, &tables->dynamic);
 }

@@ -31,6 +31,7 @@ enum synthetic_id {
   SYNTHETIC_IFUNC_SLOTS,
   SYNTHETIC_COPIES,
   SYNTHETIC_COMMENT,
+  SYNTHETIC_STACK_NOTE, // Only in relocatable output, and always empty.
   SYNTHETIC_ATTRIBUTES, // The target's merged build attributes.
   // These three are not matched by rules: each is an output section of its own, at the end.
   SYNTHETIC_SYMTAB,

@@ -152,6 +152,9 @@ struct target {
   void (*read_addends)(const uint8_t *bytes, struct elf_reloc *relocs, size_t count);
   // Optional. Appends the places in a section of code from which bytes may be taken.
   void (*find_shrink_sites)(const struct shrink_job *job, shrink_site_vec *sites);
+  // Unless `has_addends`. For -r: stores the addends of the job's relocations, which have been
+  // checked, so that read_addends finds them. Reports FAULT_OUT_OF_RANGE if one does not fit.
+  void (*write_addends)(const struct apply_job *job);
   const struct thunk_abi *thunks;    // Optional.
   const struct erratum_abi *erratum; // Optional.
 

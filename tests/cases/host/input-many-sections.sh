@@ -14,3 +14,7 @@ run ./main
 link main main.o many.o -Wl,--gc-sections
 run ./main
 expect_count 4 ' v[0-9]+$' nm main
+link_raw joined.o -r main.o many.o
+expect 'SYMTAB SECTION INDICES' readelf -S joined.o
+link main joined.o
+run ./main

@@ -1,0 +1,42 @@
+// The relocation sections of -r and --emit-relocs. No script can place them: there is one for each
+// output section that has relocations, and they follow all that the layout placed.
+#pragma once
+
+#include "synth/symbol_numbers.h"
+#include "synth/tables.h"
+
+struct reloc_section {
+  const char *name;
+  uint64_t file_offset, count;
+  uint32_t index; // ELF's number; 0 if the output section has no relocations.
+};
+
+// Zeroed if the link keeps no relocations.
+struct reloc_sections {
+  struct reloc_section *items; // By the id of the output section.
+  id_vec output_ids;           // Of those that have one, in file order.
+  uint64_t *firsts;            // By section id: how many in its table precede its own.
+  uint64_t end_offset;
+  struct symbol_numbers numbers;
+};
+
+struct reloc_sections reloc_sections_plan(const struct env *env, const struct tables *tables);
+
+// The header but for its name.
+struct elf_section reloc_sections_header(const struct env *env, const struct image *image,
+                                         const struct reloc_sections *sections, uint32_t output_id);
+
+// One input section's relocations, as they apply to its bytes in the output.
+struct reloc_copy {
+  const struct env *env;
+  const struct image *image;
+  const struct reloc_sections *sections;
+  uint32_t section_id;
+  uint32_t file_table_id; // The file's section with the target's `file_table_name`, or 0.
+  const struct apply_job *job;
+  uint8_t *file;
+};
+
+// Renumbers the symbols and writes the records. With -r it also brings the addends that are kept
+// in the bytes up to date. `relocs` have offsets into the job's bytes, and are overwritten.
+void reloc_sections_write(const struct reloc_copy *copy, struct elf_reloc *relocs, size_t count);

@@ -1,0 +1,92 @@
+#include "sections/groups.h"
+
+#include "input/survey.h"
+
+enum { GROUP_WORD_SIZE = 4 };
+
+struct walk {
+  const struct section_table *sections;
+  void (*visit)(const struct walk *walk, uint32_t group_id, const id_vec *members);
+  const uint32_t *output_ids;
+  uint32_t *rings;
+  struct extents *extents;
+};
+
+void group_list_members(const struct section_table *sections, uint32_t group_id, id_vec *members) {
+  const struct section *header = &sections->items[group_id];
+  const struct input_file *file = section_file(sections, group_id);
+  struct section_group group = survey_group_at(file, header->index);
+  members->count = 0;
+  for (uint32_t n = 0; n < group.member_count; n++) {
+    uint32_t id = sections->files[header->file_id].ids[survey_group_member(file, &group, n)];
+    const struct section *member = &sections->items[id];
+    if ((member->flags & SHF_GROUP) && member->file_id == header->file_id &&
+        member->type != SHT_GROUP)
+      vec_push(members, id);
+  }
+}
+
+static void walk_file(void *context, size_t file_id, unsigned worker) {
+  (void)worker;
+  const struct walk *walk = context;
+  const struct file_sections *share = &walk->sections->files[file_id];
+  id_vec members = {0};
+  for (uint32_t id = share->first_id; id < share->end_id; id++) {
+    if (walk->sections->items[id].type != SHT_GROUP)
+      continue;
+    group_list_members(walk->sections, id, &members);
+    walk->visit(walk, id, &members);
+  }
+  vec_free(&members);
+}
+
+static void tie_group(const struct walk *walk, uint32_t group_id, const id_vec *members) {
+  (void)group_id;
+  uint32_t first = SECTION_NONE;
+  vec_each (id, members) {
+    const struct section *member = &walk->sections->items[*id];
+    if (!section_is_loaded(member) || !walk->output_ids[*id] || member->kind == SECTION_EH_FRAME)
+      continue;
+    if (!first)
+      walk->rings[*id] = first = *id;
+    walk->rings[*id] = walk->rings[first];
+    walk->rings[first] = *id;
+  }
+}
+
+const uint32_t *groups_tie(const struct env *env, const struct section_table *sections,
+                           const uint32_t *output_ids) {
+  struct walk walk = {.sections = sections,
+                      .visit = tie_group,
+                      .output_ids = output_ids,
+                      .rings = arena_array(env->arena, uint32_t, sections->count)};
+  pool_for(env->pool, sections->inputs.count, walk_file, &walk);
+  return walk.rings;
+}
+
+// A member's relocations are a member too.
+static void settle_group(const struct walk *walk, uint32_t group_id, const id_vec *members) {
+  struct extents *extents = walk->extents;
+  bool has_loaded = false, has_live_loaded = false;
+  vec_each (id, members) {
+    bool is_loaded = section_is_loaded(&walk->sections->items[*id]);
+    has_loaded |= is_loaded;
+    has_live_loaded |= is_loaded && extents->is_live[*id];
+  }
+  uint64_t count = 0;
+  vec_each (id, members) {
+    if (has_loaded && !has_live_loaded)
+      extents->is_live[*id] = false;
+    if (extents->is_live[*id])
+      count += walk->sections->items[*id].reloc_count ? 2 : 1;
+  }
+  extents->is_live[group_id] = count > 0;
+  extents->sizes[group_id] = GROUP_WORD_SIZE * (1 + count);
+  extents->align_log2[group_id] = (uint8_t)log2_ceil(GROUP_WORD_SIZE);
+}
+
+void groups_settle(const struct env *env, const struct section_table *sections,
+                   struct extents *extents) {
+  pool_for(env->pool, sections->inputs.count, walk_file,
+           &(struct walk){.sections = sections, .visit = settle_group, .extents = extents});
+}

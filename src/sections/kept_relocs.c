@@ -1,0 +1,91 @@
+#include "sections/kept_relocs.h"
+
+#include "base/atomic.h"
+#include "target/target.h"
+
+struct survey {
+  const struct env *env;
+  const struct symbol_table *symbols;
+  const struct scan *scan;
+  const struct extents *extents;
+  struct kept_relocs *result;
+};
+
+// `is_used` is by ELF's symbol number.
+static void note_relocs(const struct survey *survey, uint32_t section_id,
+                        const struct elf_reloc *relocs, uint32_t count, uint8_t *is_used) {
+  const struct section_table *sections = survey->symbols->sections;
+  uint32_t symbol_count = section_file(sections, section_id)->symbol_count;
+  for (uint32_t i = 0; i < count; i++) {
+    const struct reloc_type *type = target_reloc_type(survey->env->target, relocs[i].type);
+    if (UNLIKELY(
+            !type || relocs[i].symbol_index >= symbol_count ||
+            !range_fits(relocs[i].offset, type->field_size, sections->items[section_id].size))) {
+      section_report_bad_reloc(survey->env, sections, section_id, &relocs[i]);
+      return;
+    }
+    is_used[relocs[i].symbol_index] = true;
+  }
+  survey->result->counts[section_id] += count;
+}
+
+static void note_frame(const struct survey *survey, const struct eh_section *frame,
+                       uint8_t *is_used) {
+  const struct elf_reloc *relocs = survey->symbols->sections->items[frame->section_id].relocs;
+  for (const struct eh_record *record = frame->records;
+       record < frame->records + frame->record_count; record++)
+    if (record->is_kept && record[1].first_reloc > record->first_reloc)
+      note_relocs(survey, frame->section_id, relocs + record->first_reloc,
+                  record[1].first_reloc - record->first_reloc, is_used);
+}
+
+static void note_sections(const struct survey *survey, uint32_t file_id, uint8_t *is_used) {
+  const struct section_table *sections = survey->symbols->sections;
+  elf_reloc_vec scratch = {0};
+  for (uint32_t id = sections->files[file_id].first_id; id < sections->files[file_id].end_id;
+       id++) {
+    const struct section *section = &sections->items[id];
+    if (!survey->extents->is_live[id] || section->kind == SECTION_EH_FRAME)
+      continue;
+    if (section->type == SHT_GROUP)
+      is_used[sections->inputs.items[file_id]->sections[section->index].info] = true;
+    const struct elf_reloc *relocs = section_relocs(survey->env, sections, id, NULL, &scratch);
+    if (relocs)
+      note_relocs(survey, id, relocs, section->reloc_count, is_used);
+  }
+  vec_free(&scratch);
+}
+
+static void survey_file(void *context, size_t file_id, unsigned worker) {
+  (void)worker;
+  const struct survey *survey = context;
+  const struct section_table *sections = survey->symbols->sections;
+  if (!sections->files[file_id].ids)
+    return;
+  const struct input_file *file = sections->inputs.items[file_id];
+  uint8_t *is_used = arena_array(survey->env->arena, uint8_t, file->symbol_count);
+  note_sections(survey, (uint32_t)file_id, is_used);
+  for (const struct eh_section *frame = survey->scan->frames->by_file[file_id]; frame;
+       frame = frame->next)
+    note_frame(survey, frame, is_used);
+
+  survey->result->is_local_used[file_id] = is_used;
+  const uint32_t *ids = survey->symbols->global_ids[file_id];
+  for (uint32_t index = file->first_global; index < file->symbol_count; index++)
+    if (is_used[index])
+      relaxed_store(&survey->result->is_global_used[ids[index - file->first_global]], true);
+}
+
+const struct kept_relocs *kept_relocs_survey(const struct env *env,
+                                             const struct symbol_table *symbols,
+                                             const struct scan *scan,
+                                             const struct extents *extents) {
+  const struct section_table *sections = symbols->sections;
+  struct kept_relocs *result = arena_new(env->arena, struct kept_relocs);
+  *result = (struct kept_relocs){arena_array(env->arena, uint32_t, sections->count),
+                                 arena_array(env->arena, uint8_t, symbols->count),
+                                 arena_array(env->arena, uint8_t *, sections->inputs.count)};
+  pool_for(env->pool, sections->inputs.count, survey_file,
+           &(struct survey){env, symbols, scan, extents, result});
+  return result;
+}
