@@ -139,13 +139,18 @@ static void add_placed_files(struct gathering *gathering, size_t first, struct i
   vec_each (entry, &gathering->files)
     str_map_add(indices, str_from(entry->file->path), NO_ARGUMENT);
   for (size_t i = first, end = gathering->script->placed_files.count; i < end; i++) {
-    const char *path = gathering->script->placed_files.items[i];
+    const char **path = gathering->script->placed_files.items[i];
+    const struct mapped_file *file = NULL;
+    if (!str_map_find(indices, str_from(*path)))
+      file = search_file(env, &gathering->directories, *path, NULL);
+    if (file)
+      *path = file->path;
     size_t known_count = indices->count;
-    uint32_t index = str_map_add(indices, str_from(path), NO_ARGUMENT);
+    uint32_t index = str_map_add(indices, str_from(*path), NO_ARGUMENT);
     if (index != NO_ARGUMENT)
       add_opened(gathering, index, depth);
     else if (indices->count > known_count)
-      add_found(gathering, mapped_file_open(env, path), flags, false, depth);
+      add_found(gathering, file, flags, false, depth);
   }
 }
 

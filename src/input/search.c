@@ -96,7 +96,7 @@ const struct mapped_file *search_file(const struct env *env, const text_vec *dir
   for (size_t i = 0; !file && path[0] != '/' && i < directories->count; i++)
     file =
         try_library(env, text_format(env->arena, "%s/%s", directories->items[i], path), &skipped);
-  if (!file)
+  if (!file && what)
     diag_error(env->diag, "cannot open %s %s: %s%s", what, path, strerror(cause), skipped);
   return file;
 }

@@ -101,11 +101,13 @@ static void check_regions(const struct layout *layout) {
     if (!(output->flags & SHF_ALLOC))
       continue;
     if (commands->regions.count && !state->region_id && !planned->address &&
-        planned->origin == ORIGIN_SCRIPT && planned->syntax->overlay != OVERLAY_LATER &&
-        output_memory_size(output) && !layout->plan->default_script)
-      script_error(layout->env, planned->place,
-                   "no memory region is specified for %s; add >REGION after its closing brace",
-                   output->name);
+        planned->syntax->overlay != OVERLAY_LATER && output_memory_size(output) &&
+        !layout->plan->default_script)
+      script_error(layout->env, planned->place, "no memory region is specified for %s; %s",
+                   output->name,
+                   planned->origin == ORIGIN_SCRIPT
+                       ? "add >REGION after its closing brace"
+                       : "it is an orphan, so describe it in the script or discard it");
     check_fit(layout, *id, state->region_id, output->addr, overflows);
     if (output->type != SHT_NOBITS)
       check_fit(layout, *id, state->load_region_id, output->load_addr, overflows);

@@ -167,6 +167,15 @@ static void check_file_size(const struct layout *layout) {
   }
 }
 
+// A script may put a section at any address, but ELF wants that to be a multiple of its alignment.
+static void weaken_alignments(const struct layout *layout) {
+  vec_each (id, &layout->placement.file_order) {
+    struct output_section *output = layout_output(layout, *id);
+    while (output->addr % output->alignment)
+      output->alignment /= 2;
+  }
+}
+
 void layout_assign_offsets(struct layout *layout) {
   struct placement *placement = &layout->placement;
   size_t count = layout->segments.count;
@@ -189,6 +198,7 @@ void layout_assign_offsets(struct layout *layout) {
   }
   placement->tls = layout_tls_segment(layout);
   placement->end_offset = filer.next_offset;
+  weaken_alignments(layout);
   if (count >= PN_XNUM)
     diag_error(layout->env->diag, "the layout needs %zu segments, and the limit is %d", count,
                PN_XNUM - 1);

@@ -142,6 +142,16 @@ static uint64_t choose_entry_size(const struct layout *layout,
   return is_table || (output->flags & SHF_MERGE) ? first->entry_size : 0;
 }
 
+// To an orphan, a section is as writable as its members, and one with only data statements is data.
+static struct output_summary summarize(const struct output_section *output,
+                                       const struct tally *tally, struct own_contents own) {
+  uint32_t traits = (output->flags & ~SHF_WRITE) |
+                    (tally->count ? tally->any_traits & SHF_WRITE : SHF_WRITE) |
+                    (output->type == SHT_NOBITS ? 0 : TRAIT_CONTENTS);
+  return (struct output_summary){tally->count ? output->type : SHT_NULL, traits,
+                                 tally->count || own.has_data};
+}
+
 static struct output_summary describe_output(struct layout *layout, uint32_t id) {
   const struct plan_output *planned = layout_planned(layout, id);
   struct output_state *state = &layout->states[id];
@@ -167,8 +177,7 @@ static struct output_summary describe_output(struct layout *layout, uint32_t id)
   state->is_present |= is_relocatable && (state->tally.count || state->defines_symbols);
   state->has_no_address = (is_relocatable || !(output->flags & SHF_ALLOC)) && !planned->address &&
                           (planned->origin != ORIGIN_SCRIPT || text_after(output->name, ".debug"));
-  uint32_t traits = output->flags | (output->type == SHT_NOBITS ? 0 : TRAIT_CONTENTS);
-  return (struct output_summary){output->type, traits, state->is_present || state->tally.count};
+  return summarize(output, &state->tally, own);
 }
 
 static bool is_call_of(const struct step *step, enum expr_kind function) {

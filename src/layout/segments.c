@@ -234,10 +234,11 @@ static void add_requested_segments(struct layout *layout) {
   struct str_map indices = {0};
   vec_each (request, &layout->plan->commands->segments) {
     str_map_add(&indices, str_from(request->name), layout->segments.count);
-    struct segment_plan *segment = add_segment(layout, request->type, 0);
+    struct segment_plan *segment =
+        add_segment(layout, layout_evaluate_number(layout, request->type), 0);
     segment->request = request;
     segment->has_file_header = request->has_file_header;
-    segment->has_segment_table = request->has_segment_table || request->type == PT_PHDR;
+    segment->has_segment_table = request->has_segment_table || segment->type == PT_PHDR;
     segment->flags = segment->has_segment_table ? PF_R : 0;
   }
   const text_vec *names = NULL;

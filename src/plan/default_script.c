@@ -3,6 +3,7 @@
 #include "plan/default_script.h"
 
 #include "options/options.h"
+#include "plan/plan.h"
 #include "target/target.h"
 
 #define PAGE "CONSTANT(MAXPAGESIZE)"
@@ -97,6 +98,17 @@ static void begin_segment(struct writer *writer, bool is_apart) {
     add(writer, "  . = ALIGN(" PAGE ") + . % " PAGE ";\n");
 }
 
+static bool is_segment_placed(const struct writer *writer, const char *name) {
+  uint64_t addr;
+  return plan_segment_start(writer->env, name, &addr);
+}
+
+// -Trodata-segment and -Tldata-segment
+static void place_segment(struct writer *writer, const char *name) {
+  if (is_segment_placed(writer, name))
+    add_formatted(writer, "  . = SEGMENT_START(\"%s\", .);\n", name);
+}
+
 static void add_reloc_tables(struct writer *writer) {
   const char *prefix = writer->target->has_addends ? "rela" : "rel";
   add_formatted(writer,
@@ -112,6 +124,7 @@ static void add_reloc_tables(struct writer *writer) {
 }
 
 static void add_read_only_data(struct writer *writer) {
+  place_segment(writer, "rodata-segment");
   if (writer->target->large_section_flag)
     add(writer, "  .lrodata : { *(.lrodata .lrodata.* .gnu.linkonce.lr.*) }\n");
   add(writer, read_only_data);
@@ -138,7 +151,8 @@ static bool puts_code_first(const struct writer *writer) {
   vec_each (start, &options->section_starts)
     if (text_equal(start->name, ".text"))
       return true;
-  return options->paging != PAGING_ON_DEMAND || writer->is_raw_binary;
+  return options->paging != PAGING_ON_DEMAND || writer->is_raw_binary ||
+         is_segment_placed(writer, "rodata-segment");
 }
 
 static void add_read_only_segments(struct writer *writer) {
@@ -205,8 +219,9 @@ static void add_writable_segments(struct writer *writer) {
   add(writer, writer->target->script_after_bss);
   if (writer->target->large_section_flag) {
     add(writer, "  .lbss : { *(.lbss .lbss.* .gnu.linkonce.lb.*) *(LARGE_COMMON) }\n");
-    add(writer, "  . = SIZEOF(.ldata) ? ALIGN(" PAGE ") + . % " PAGE " : .;\n"
-                "  .ldata : { *(.ldata .ldata.* .gnu.linkonce.l.*) }\n");
+    add(writer, "  . = SIZEOF(.ldata) ? ALIGN(" PAGE ") + . % " PAGE " : .;\n");
+    place_segment(writer, "ldata-segment");
+    add(writer, "  .ldata : { *(.ldata .ldata.* .gnu.linkonce.l.*) }\n");
   }
   // Orphans go before the empty section, so that the symbols cover them too.
   add(writer, "  .image_end : { }\n");

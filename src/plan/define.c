@@ -45,6 +45,7 @@ void plan_request_symbols(const struct plan *plan, struct symbol_requests *reque
     add_reads(region->length, names);
   }
   vec_each (segment, &plan->commands->segments) {
+    add_reads(segment->type, names);
     add_reads(segment->load_address, names);
     add_reads(segment->flags, names);
   }

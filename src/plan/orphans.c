@@ -70,35 +70,40 @@ static enum orphan_class class_of(const struct placer *placer, uint32_t id) {
   return is_large ? CLASS_LARGE_READ_ONLY : CLASS_READ_ONLY;
 }
 
-// The last section so far whose traits agree with `wanted` in the bits of `mask`; 0 if none.
-static uint32_t last_alike(const struct placer *placer, uint32_t wanted, uint32_t mask) {
+// The last section so far whose traits agree with `wanted` in the bits of `mask`, and that has
+// `type` unless that is SHT_NULL. 0 if there is none.
+static uint32_t last_alike(const struct placer *placer, uint32_t type, uint32_t wanted,
+                           uint32_t mask) {
   uint32_t found = 0;
   const step_vec *steps = &placer->plan->steps;
   for (size_t i = 0; i <= steps->count; i++) {
     if (i > 0 && steps->items[i - 1].kind != STATEMENT_OUTPUT)
       continue;
     for (uint32_t id = i ? steps->items[i - 1].id : placer->followers[0]; id;
-         id = placer->followers[id])
-      if (placer->summaries[id].has_contents && !((placer->summaries[id].traits ^ wanted) & mask))
+         id = placer->followers[id]) {
+      const struct output_summary *summary = &placer->summaries[id];
+      if (summary->has_contents && !((summary->traits ^ wanted) & mask) &&
+          (!type || summary->type == type))
         found = id;
+    }
   }
   return found;
 }
 
-static uint32_t most_similar(const struct placer *placer, uint32_t traits) {
-  enum { KIND = SHF_ALLOC | TRAIT_CONTENTS | SHF_TLS };
-  uint32_t found = last_alike(placer, traits, KIND | SHF_WRITE | SHF_EXECINSTR);
-  if (found || !(traits & SHF_ALLOC))
+static uint32_t most_similar(const struct placer *placer, uint32_t type, uint32_t traits) {
+  enum { LOADED = SHF_ALLOC | TRAIT_CONTENTS, KIND = LOADED | SHF_TLS };
+  uint32_t found = last_alike(placer, type, traits, KIND | SHF_WRITE | SHF_EXECINSTR);
+  if (found)
     return found;
   if (traits & SHF_TLS) {
-    found = last_alike(placer, SHF_ALLOC | TRAIT_CONTENTS | SHF_TLS, KIND);
-    return found ? found : last_alike(placer, SHF_ALLOC | TRAIT_CONTENTS, KIND);
+    found = last_alike(placer, SHT_NULL, KIND, KIND);
+    return found ? found : last_alike(placer, SHT_NULL, LOADED, KIND);
   }
   if (!(traits & TRAIT_CONTENTS))
-    return last_alike(placer, traits, SHF_ALLOC);
+    return last_alike(placer, type, traits, SHF_ALLOC);
   if (traits & SHF_EXECINSTR)
-    return last_alike(placer, traits, KIND | SHF_EXECINSTR);
-  return last_alike(placer, traits, traits & SHF_WRITE ? KIND : KIND | SHF_WRITE);
+    return last_alike(placer, type, traits, KIND | SHF_EXECINSTR);
+  return last_alike(placer, type, traits, traits & SHF_WRITE ? KIND : KIND | SHF_WRITE);
 }
 
 // A name counts for nothing if the section is of another kind, such as a .comment that is loaded.
@@ -114,21 +119,17 @@ static uint32_t usual_host(const struct placer *placer, enum orphan_class class,
   return 0;
 }
 
-static uint32_t last_loaded(const struct placer *placer) {
-  return last_alike(placer, SHF_ALLOC, SHF_ALLOC);
-}
-
 // The section that the first orphan of a class follows. 0 puts it before all.
-static uint32_t choose_host(const struct placer *placer, enum orphan_class class, uint32_t traits) {
+static uint32_t choose_host(const struct placer *placer, enum orphan_class class,
+                            const struct output_summary *orphan) {
   // There is one TLS segment, with its data before its zeros.
   if (class == CLASS_TLS_ZEROS && placer->tails[CLASS_TLS_DATA] &&
       !plan_find_output(placer->plan, ".tbss"))
     return placer->tails[CLASS_TLS_DATA];
-  uint32_t host = usual_host(placer, class, traits);
+  uint32_t host = usual_host(placer, class, orphan->traits);
   if (!host)
-    host = most_similar(placer, traits);
-  // Whatever a script puts first may have to be first, such as a vector table.
-  return host ? host : last_loaded(placer);
+    host = most_similar(placer, orphan->type, orphan->traits);
+  return host ? host : most_similar(placer, SHT_NULL, orphan->traits);
 }
 
 static void add_chain(const struct placer *placer, uint32_t id, step_vec *steps) {
@@ -213,13 +214,14 @@ step_vec orphans_place(const struct env *env, const struct plan *plan,
     uint32_t host = placer.tails[class];
     if (!host && class == CLASS_NOT_LOADED)
       host = usual_host(&placer, class, 0);
+    // One that --section-start places must not take the sections after it along.
     if (origin == ORIGIN_SYMBOL_TABLE || (class >= CLASS_NOT_LOADED && !host) ||
-        !summaries[id].has_contents) {
+        !summaries[id].has_contents || plan->outputs.items[id].address) {
       vec_push(&last, id);
       continue;
     }
     if (!host)
-      host = choose_host(&placer, class, summaries[id].traits);
+      host = choose_host(&placer, class, &summaries[id]);
     placer.followers[id] = placer.followers[host];
     placer.followers[host] = id;
     placer.tails[class] = id;

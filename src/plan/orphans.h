@@ -5,9 +5,9 @@
 
 // What an output section turned out to hold.
 struct output_summary {
-  uint32_t type;
+  uint32_t type; // SHT_NULL if it has no members.
   uint32_t traits;
-  bool has_contents; // Live members, or statements that take up room.
+  bool has_contents; // Live members, or data statements.
 };
 
 // The plan's steps with the orphans among them. `summaries` is by output id, and so is `hosts`,

@@ -2,11 +2,12 @@
 
 #include "script/glob.h"
 
-enum tail_kind { TAIL_NONE, TAIL_ANY, TAIL_GLOB };
+// TAIL_SUFFIX is a star and then plain text. GNU ld's default script tries one on every function.
+enum tail_kind { TAIL_NONE, TAIL_ANY, TAIL_SUFFIX, TAIL_GLOB };
 
 // One section pattern of one rule. Ids follow the order of the rules; 0 is none.
 struct candidate {
-  const char *tail; // What follows the literal prefix.
+  struct str tail; // What follows the literal prefix.
   enum tail_kind tail_kind;
   uint32_t next; // At the same node.
   uint32_t rule_id;
@@ -90,15 +91,19 @@ static uint32_t root_for(struct rule_index *index, const struct file_pattern *pa
   return root;
 }
 
+static enum tail_kind kind_of_tail(const char *tail) {
+  if (*tail != '*')
+    return *tail ? TAIL_GLOB : TAIL_NONE;
+  return !tail[1] ? TAIL_ANY : glob_is_plain(tail + 1) ? TAIL_SUFFIX : TAIL_GLOB;
+}
+
 static void add_candidate(struct rule_index *index, uint32_t rule_id, const struct input_rule *rule,
                           const struct section_pattern *pattern) {
   struct str prefix = {pattern->glob, glob_literal_size(pattern->glob)};
   const char *tail = pattern->glob + prefix.size;
   struct candidate candidate = {
-      .tail = tail,
-      .tail_kind = !*tail                  ? TAIL_NONE
-                   : text_equal(tail, "*") ? TAIL_ANY
-                                           : TAIL_GLOB,
+      .tail = str_from(tail),
+      .tail_kind = kind_of_tail(tail),
       .rule_id = rule_id,
       .tests_file = rule->file->archive || !text_equal(rule->file->file, "*") || rule->excluded ||
                     pattern->excluded,
@@ -180,6 +185,11 @@ static bool accepts_file(const struct rule_index *index, struct worker_cache *ca
   return verdict->is_accepted;
 }
 
+static bool ends_with(struct str text, struct str suffix) {
+  return text.size >= suffix.size &&
+         str_equal((struct str){text.data + text.size - suffix.size, suffix.size}, suffix);
+}
+
 // `rest` is the section's name after the candidate's prefix.
 static bool accepts(const struct rule_index *index, struct worker_cache *cache, uint32_t id,
                     const char *rest, uint32_t flags) {
@@ -191,7 +201,10 @@ static bool accepts(const struct rule_index *index, struct worker_cache *cache, 
     return false;
   if (candidate->tests_file && !accepts_file(index, cache, id))
     return false;
-  return candidate->tail_kind != TAIL_GLOB || glob_match(candidate->tail, str_from(rest));
+  if (candidate->tail_kind == TAIL_SUFFIX)
+    return ends_with(str_from(rest),
+                     (struct str){candidate->tail.data + 1, candidate->tail.size - 1});
+  return candidate->tail_kind != TAIL_GLOB || glob_match(candidate->tail.data, str_from(rest));
 }
 
 // The first candidate under `node` that accepts the section, or `best` if that is earlier.

@@ -83,12 +83,20 @@ void parse_memory(struct parser *parser) {
   parse_items(parser, "}", parse_region, parser_layout(parser));
 }
 
+static const struct expr *parse_segment_type(struct parser *parser) {
+  if (!lexer_sees(parser->lexer, "PT_"))
+    return parse_expr(parser);
+  struct expr type = {.kind = EXPR_NUMBER, .place = lexer_place(parser->lexer)};
+  type.number = parse_named_number(parser, segment_types, "a segment type such as PT_LOAD");
+  return parser_make_expr(parser, type);
+}
+
 static void parse_segment(struct parser *parser, void *context) {
   struct script_layout *layout = context;
   struct lexer *lexer = parser->lexer;
   struct segment_request segment = {.place = lexer_place(lexer)};
   segment.name = lexer_name(lexer, WORD_SECTION, "the name of a segment");
-  segment.type = parse_named_number(parser, segment_types, "a segment type such as PT_LOAD");
+  segment.type = parse_segment_type(parser);
   while (lexer_list_continues(lexer, ";")) {
     if (lexer_accept_keyword(lexer, "FILEHDR"))
       segment.has_file_header = true;

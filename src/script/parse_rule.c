@@ -124,9 +124,10 @@ const struct input_rule *parse_input_rule(struct parser *parser) {
   unsigned open_count = parse_modifiers(parser, &rule->file_order, &rule->excluded);
   if (rule->file_order.keys[0] > SORT_NAME || rule->file_order.keys[1])
     lexer_fail(lexer, place, "files can be sorted only by name");
-  rule->file = parse_file_pattern(parser);
-  if (!rule->file->archive && glob_is_plain(rule->file->file))
-    vec_push(&parser->script->placed_files, rule->file->file);
+  struct file_pattern *file = parse_file_pattern(parser);
+  rule->file = file;
+  if (!file->archive && glob_is_plain(file->file))
+    vec_push(&parser->script->placed_files, &file->file);
   close_parentheses(lexer, open_count);
   const char *end = lexer->at;
   rule->patterns = &every_section;

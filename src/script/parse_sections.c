@@ -52,9 +52,10 @@ static bool parse_data(struct parser *parser, struct data_item *data) {
   return true;
 }
 
-// These serve object formats that have no sections for constructors, and mean nothing in ELF.
-static bool skip_constructors(struct lexer *lexer) {
-  if (lexer_accept_keyword(lexer, "CONSTRUCTORS"))
+// These serve older object formats, and GNU ld too makes nothing of them in ELF.
+static bool skip_obsolete_item(struct lexer *lexer) {
+  if (lexer_accept_keyword(lexer, "CONSTRUCTORS") ||
+      lexer_accept_keyword(lexer, "CREATE_OBJECT_SYMBOLS"))
     return true;
   struct lexer ahead = *lexer;
   bool is_sorted =
@@ -70,15 +71,13 @@ static void parse_output_item(struct parser *parser, void *context) {
   struct lexer *lexer = parser->lexer;
   struct script_place place = lexer_place(lexer);
   struct data_item data;
-  if (parse_assignment(parser, list) || skip_constructors(lexer))
+  if (parse_assignment(parser, list) || skip_obsolete_item(lexer))
     return;
   if (parse_data(parser, &data)) {
     parser_add_statement(parser, list, STATEMENT_DATA, place)->data = data;
   } else if (lexer_accept_call(lexer, "FILL")) {
     parser_add_statement(parser, list, STATEMENT_FILL, place)->fill = parse_fill(parser);
     lexer_expect(lexer, ")");
-  } else if (lexer_accept_keyword(lexer, "CREATE_OBJECT_SYMBOLS")) {
-    lexer_fail(lexer, place, "CREATE_OBJECT_SYMBOLS is an a.out convention, and is not supported");
   } else {
     parser_add_statement(parser, list, STATEMENT_INPUT, place)->input = parse_input_rule(parser);
   }

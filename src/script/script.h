@@ -17,7 +17,9 @@ struct script_input {
 // A zeroed script is empty. Each parse adds to it.
 struct script {
   VEC(struct script_input) inputs;
-  text_vec placed_files; // Those that input section descriptions name without wildcards.
+  // The patterns of input section descriptions that are plain file names. Whoever finds such a
+  // file in a search directory changes the pattern to its path.
+  VEC(const char **) placed_files;
   text_vec search_dirs;
   text_vec extern_symbols;
   const char *entry;

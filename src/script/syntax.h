@@ -210,7 +210,7 @@ struct region_alias {
 struct segment_request {
   const char *name;
   struct script_place place;
-  uint32_t type;
+  const struct expr *type;
   bool has_file_header, has_segment_table;
   const struct expr *load_address, *flags; // Each may be NULL.
 };

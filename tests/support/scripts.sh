@@ -20,8 +20,8 @@ sections() {
 
 # placement FILE: where the global symbols and the loaded sections are.
 placement() {
-  nm -g --defined-only "$1" | awk '{ print $3, $1 }'
-  objdump -hw "$1" | awk '/ALLOC/ && $3 !~ /^0+$/ { print $2, $3, $4, $5, /LOAD/ }'
+  objdump -htw "$1" | awk '$2 == "g" { print $NF, $1 }
+    /ALLOC/ && $3 !~ /^0+$/ { print $2, $3, $4, $5, /LOAD/ }' | sort
 }
 
 # agrees_with_gnu_ld ARGUMENT...: links `ours` and `theirs`, which must have the same symbol

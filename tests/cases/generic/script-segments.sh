@@ -17,7 +17,7 @@ PHDRS {
   per_cpu PT_LOAD;
   data PT_LOAD;
   note PT_NOTE;
-  stack 0x6474e551 FLAGS(6);
+  stack 0x6474e550 + 1 FLAGS(6);
 }
 SECTIONS {
   . = 0x100000 + SIZEOF_HEADERS;

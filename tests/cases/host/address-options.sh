@@ -9,6 +9,7 @@ _start: mov value, %edi
 .section .rodata
 constant: .long 5
 .data
+.balign 4
 value: .long 5
 .bss
 zero: .zero 4
@@ -21,6 +22,12 @@ for pair in .text=0x600000 .data=0x700000 .bss=0x10000000 .extra=0x20000000; do
   expect_equal "$(section_address out "${pair%=*}")" $((${pair#*=}))
 done
 expect_true "$(stat -c %s out) < 0x8000"
+
+link_raw out a.o -Tdata=700001 -Tbss=700010
+run ./out
+expect ' \.data .* 1$' readelf -S out
+link_raw out a.o --section-start=.extra=0x20000000
+expect_true "$(section_address out .bss) < 0x20000000"
 
 for option in -Ttext-segment=800000 --image-base=0x800000; do
   link_raw out a.o "$option"

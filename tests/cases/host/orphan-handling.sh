@@ -4,7 +4,7 @@ source "$TOP/tests/support/scripts.sh"
 for stem in a b; do
   sections $stem.s <<<$'.code ax 4 4\n.stray a 4 4'
 done
-echo 'SECTIONS { .text 0x1000 : { *(.code .text .data .bss) } }' >script.ld
+echo 'SECTIONS { .text 0x1000 : { *(.code .text) } .data : { *(.data .bss) } }' >script.ld
 link_raw out -e 0 -T script.ld a.o b.o
 expect_equal "$(section_address out .stray) $(section_size out .stray)" "$((0x1008)) 8"
 

@@ -8,7 +8,7 @@ sections wanted.s <<<'.data aw 4 4'
 archive libraries/libwanted.a wanted.o
 echo 'rom : ORIGIN = 0x500000, LENGTH = 1M' >parts/memory.ld
 echo '.text : { INCLUDE rules.ld } >rom' >parts/sections.ld
-echo '*(.text)' >parts/rules.ld
+echo 'CREATE_OBJECT_SYMBOLS *(.text) CONSTRUCTORS' >parts/rules.ld
 printf '\xef\xbb\xbf' >script.ld
 sed 's/$/\r/' >>script.ld <<'EOF'
 /* Café */

@@ -17,7 +17,7 @@ while read -r rules; do
   script_agrees two.o one.o --whole-archive lib.a <<<"SECTIONS { . = 0x1000; .all : { $rules *(.[xfp]*) } }"
 done <<'EOF'
 *(.x.a) *(.x.b .x.c)
-one.o(.x.*) *lib.a:member_a.o(.x.?)
+*(.f*.r .x*.a.x.a) one.o(.x.*) *lib.a:member_a.o(.x.?)
 lib.a:(.x.b) :*(.x.c)
 *(EXCLUDE_FILE(*two.o *lib.a:) .x.a .x.b)
 EXCLUDE_FILE(*two.o *lib.a) *(.x.a .x.b)
@@ -32,6 +32,10 @@ KEEP(*(".x.b", .x.[!ab]))
 EOF
 
 script_agrees two.o <<<'SECTIONS { .all 0x1000 : { one.o(.x.b) *(.[xfp]*) } }'
+
+mkdir elsewhere
+cp one.o elsewhere/found.o
+script_agrees two.o -L elsewhere <<<'SECTIONS { .all 0x1000 : { found.o(.x.b) *(.[xfp]*) } }'
 
 for order in name alignment; do
   script_agrees two.o one.o --sort-section=$order <<<'SECTIONS {

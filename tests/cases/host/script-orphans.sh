@@ -1,0 +1,22 @@
+# Sections that a script does not mention go where GNU ld puts them.
+# shellcheck source=../../support/scripts.sh
+source "$TOP/tests/support/scripts.sh"
+sections a.s <<'EOF'
+.text ax 20 4
+.rodata a 9 8
+.data aw 5 16
+.bss aw0 33 32
+EOF
+while read -r statements; do
+  script_agrees a.o <<<"SECTIONS { $statements }"
+done <<'EOF'
+. = 0x1000;
+. = 0x1000; .bss : { *(.bss) } end = .;
+.variables 0x1000 : { *(.data) }
+EOF
+
+# One that is given an address takes no other section along.
+script_agrees a.o --section-start=.rodata=0x9000 <<<'SECTIONS { .text 0x1000 : { *(.text) } }'
+
+script_refused a.o <<<'MEMORY { ram : o = 4K, l = 4K } SECTIONS { .data : { *(.data) } >ram }'
+expect_message 'no memory region is specified for \.text; it is an orphan'
