@@ -5,6 +5,7 @@
 #include "driver/partial.h"
 #include "driver/targets.h"
 #include "input/load.h"
+#include "layout/shrinking.h"
 #include "options/options.h"
 #include "output/headers.h"
 #include "output/write.h"
@@ -31,6 +32,7 @@ struct link {
   struct image image;
   struct tables *tables;
   struct layout *layout;
+  struct shrinking *shrinking;
   struct thunks *thunks;
 };
 
@@ -110,6 +112,8 @@ static bool refit(void *context) {
   struct link *link = context;
   if (options_is_relocatable(link->env->options))
     return false;
+  if (shrinking_refit(link->shrinking))
+    return true;
   bool has_grown = thunks_refit(link->thunks);
   symtab_set_added(link->env, &link->tables->image, &link->tables->symtab,
                    thunks_list_symbols(link->thunks));
@@ -125,6 +129,7 @@ static const char *output_path(const struct env *env, const struct script *scrip
 static bool place_sections(const struct env *env, struct link *link) {
   if (!begin(env, "layout"))
     return false;
+  link->shrinking = shrinking_create(env, &link->tables->image, &link->tables->plt);
   link->layout = layout_create(env, link->plan, link->matches, link->symbols, link->image.extents);
   tables_attach(env, link->tables, layout_placement(link->layout));
   link->thunks = thunks_create(env, link->tables, link->layout);

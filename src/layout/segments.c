@@ -148,9 +148,19 @@ static void add_relro_segment(struct layout *layout, const id_vec *loaded, bool 
   }
 }
 
+static bool has_segment(const struct layout *layout, uint32_t type) {
+  vec_each (segment, &layout->segments)
+    if (segment->type == type)
+      return true;
+  return false;
+}
+
+// As in GNU ld, these are added even to a PHDRS command's list.
 static void add_target_segments(struct layout *layout) {
   for (const struct section_segment *request = layout->env->target->section_segments;
        request && request->section_type; request++) {
+    if (has_segment(layout, request->segment_type))
+      continue;
     vec_each (id, &layout->placement.file_order) {
       if (layout_output(layout, *id)->type == request->section_type) {
         add_output(layout, add_segment(layout, request->segment_type, 0), *id);
@@ -255,6 +265,7 @@ static void add_requested_segments(struct layout *layout) {
       join_named_segments(layout, &indices, item->step.id, names);
   }
   str_map_free(&indices);
+  add_target_segments(layout);
   find_requested_headers(layout);
 }
 

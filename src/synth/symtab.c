@@ -37,7 +37,8 @@ static void note_gnu_symbol(const struct counting *counting, const struct symbol
     relaxed_store(&counting->symtab->has_gnu_symbols, true);
 }
 
-// An assembler keeps a temporary label only where a relocation cannot do without it.
+// An assembler keeps a temporary label only where a relocation cannot do without it. In code that
+// shrinks that is nearly everywhere.
 static bool lists_local(const struct counting *counting, const struct symbol *local,
                         const char *name) {
   enum discard_level discard = counting->env->options->discard;
@@ -51,7 +52,8 @@ static bool lists_local(const struct counting *counting, const struct symbol *lo
   const struct section *section = &counting->image->sections->items[local->section_id];
   if (name[0] != '.' || name[1] != 'L' || discard == DISCARD_NONE)
     return true;
-  return discard == DISCARD_DEFAULT && !(section->flags & SHF_MERGE);
+  return discard == DISCARD_DEFAULT && !(section->flags & SHF_MERGE) &&
+         !counting->env->target->find_shrink_sites;
 }
 
 static void count_locals(const struct counting *counting, uint32_t file_id,

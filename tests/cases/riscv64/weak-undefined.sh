@@ -1,0 +1,16 @@
+# A missing weak symbol is zero, even where the code is too far from zero to reach it.
+# shellcheck source=../../support/riscv64.sh
+source "$TOP/tests/support/riscv64.sh"
+assemble main.s <<'END'
+  .weak missing
+function _start
+  lla a0, missing
+  beqz a0, 1f
+  call missing
+  jal missing
+1: exit
+END
+for option in --relax --no-relax -pie; do
+  link_raw main main.o -Ttext=0x200000000 --no-dynamic-linker "$option"
+  run ./main
+done
