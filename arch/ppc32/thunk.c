@@ -2,6 +2,7 @@
 // r12: r11 may hold a static chain or the address of a frame.
 #include "arch/ppc32/code.h"
 #include "arch/ppc32/internal.h"
+#include "options/parse.h"
 
 enum { THUNK_ABSOLUTE, THUNK_RELATIVE };
 
@@ -30,8 +31,9 @@ static bool route(const struct branch *branch, struct detour *detour) {
       destination % INSTRUCTION_SIZE)
     return false;
   // Code compiled with -mrelocatable moves itself, though it is linked at a fixed address.
-  bool may_move =
-      branch->is_pic || (branch->output_flags & (EF_PPC_RELOCATABLE | EF_PPC_RELOCATABLE_LIB));
+  bool may_move = branch->is_pic ||
+                  (branch->output_flags & (EF_PPC_RELOCATABLE | EF_PPC_RELOCATABLE_LIB)) ||
+                  options_target_flag(branch->options, "--pic-veneer", NULL);
   *detour = (struct detour){.kind = may_move ? THUNK_RELATIVE : THUNK_ABSOLUTE, .addend = addend};
   return true;
 }

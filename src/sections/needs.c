@@ -35,6 +35,18 @@ static uint16_t needs_of(enum reloc_action action, enum symbol_class class) {
   }
 }
 
+// What meeting those needs would take, if the target has no such thing; else NULL.
+static const char *missing_means(const struct target *target, uint16_t needs,
+                                 enum symbol_class class) {
+  if ((needs & NEED_COPY) && !target->dynamic.copy)
+    return "copy relocations; recompile with -fPIC";
+  if ((needs & NEED_PLT) && class == CLASS_IFUNC && !target->dynamic.irelative)
+    return "indirect functions (IFUNC); make it a plain function";
+  if ((needs & NEED_PLT) && class != CLASS_IFUNC && !target->dynamic.plt_slot)
+    return "a PLT; recompile with -fPIC, or define it in this link";
+  return NULL;
+}
+
 static void add_needs(const struct scanner *scanner, uint32_t file_id, uint32_t symbol_index,
                       uint16_t needs, unsigned worker) {
   uint32_t first_global = scanner->sections->inputs.items[file_id]->first_global;
@@ -92,8 +104,12 @@ void scanner_record_needs(const struct scanner *scanner, uint32_t section_id, ui
     if (action == ACTION_ERROR_UNDEFINED)
       actions[i] = action = note_undefined(scanner, site, worker);
     uint32_t symbol_index = section->relocs[i].symbol_index;
-    uint16_t needs = needs_of(action, referent_class(referents[symbol_index]));
-    if (needs)
+    enum symbol_class class = referent_class(referents[symbol_index]);
+    uint16_t needs = needs_of(action, class);
+    const char *missing = missing_means(scanner->env->target, needs, class);
+    if (missing)
+      scanner_report_missing_means(scanner, site, missing);
+    else if (needs)
       add_needs(scanner, section->file_id, symbol_index, needs, worker);
 
     if (action == ACTION_RELATIVE || action == ACTION_SYMBOLIC)

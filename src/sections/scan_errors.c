@@ -64,6 +64,25 @@ static const char *explain_discard(const struct scanner *scanner, uint32_t file_
                      file->name, name, inputs.items[owner_id]->name);
 }
 
+static void report_at(const struct scanner *scanner, struct reloc_site site, const char *problem,
+                      const char *note) {
+  const struct env *env = scanner->env;
+  const struct section *section = &scanner->sections->items[site.section_id];
+  const struct elf_reloc *reloc = &section->relocs[site.reloc_number];
+  diag_error(env->diag, "%s: relocation %s against %s %s%s",
+             section_describe_place(env, scanner->sections, site.section_id, reloc->offset),
+             env->target->reloc_types[reloc->type].name,
+             describe_reloc_symbol(env, scanner->symbols, section->file_id, reloc->symbol_index),
+             problem, note);
+}
+
+void scanner_report_missing_means(const struct scanner *scanner, struct reloc_site site,
+                                  const char *means) {
+  const struct env *env = scanner->env;
+  report_at(scanner, site,
+            text_format(env->arena, "cannot be linked, for %s lacks ", env->target->name), means);
+}
+
 void scanner_report_reloc(const struct scanner *scanner, struct reloc_site site,
                           enum reloc_action error) {
   const struct env *env = scanner->env;
@@ -81,11 +100,7 @@ void scanner_report_reloc(const struct scanner *scanner, struct reloc_site site,
                : text_format(env->arena, "\n  defined in %s",
                              scanner->sections->inputs.items[file_id]->name);
   }
-  diag_error(env->diag, "%s: relocation %s against %s %s%s",
-             section_describe_place(env, scanner->sections, site.section_id, reloc->offset),
-             env->target->reloc_types[reloc->type].name,
-             describe_reloc_symbol(env, scanner->symbols, section->file_id, reloc->symbol_index),
-             explain(scanner, error), note);
+  report_at(scanner, site, explain(scanner, error), note);
 }
 
 static uint32_t symbol_at(const struct scanner *scanner, struct reloc_site site) {

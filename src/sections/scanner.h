@@ -72,4 +72,7 @@ void scanner_adopt_locals(const struct scanner *scanner);
 // scan_errors.c
 void scanner_report_reloc(const struct scanner *scanner, struct reloc_site site,
                           enum reloc_action error);
+// `means` names what the target would need for that relocation, and goes on with the remedy.
+void scanner_report_missing_means(const struct scanner *scanner, struct reloc_site site,
+                                  const char *means);
 void scanner_report_findings(const struct scanner *scanner);

@@ -5,6 +5,7 @@ CC=(clang-22 --target=hexagon-unknown-linux-musl -mv67 --ld-path=ld -Qunused-arg
 BINUTILS=llvm-%s-22
 RUNNER=(qemu-hexagon)
 WORD_SIZE=4
+LEAST_PAGE_SIZE=65536
 CAPABILITIES=()
 if [[ ${HEXAGON_SYSROOT:-} ]]; then
   # musl does not set gp, so there can be no small data.

@@ -20,5 +20,5 @@ link_raw library.so -shared library.o
 for name in f v; do
   compile user.s <<<"s_mov_b32 s0, $name@rel32@lo"
   refused link_raw out user.o library.so -e 0
-  expect_message "\\b$name\\b.*-fPIC"
+  expect_message "user\\.o:\\(\\.text\\+0x4\\).*'$name'.*AMDGPU lacks.*-fPIC"
 done

@@ -2,7 +2,7 @@
 # needs: copy-relocations
 shared_library lib.c <<<'__attribute__((visibility("protected"))) int guarded[8] = {1};'
 compile main.c -fno-pic <<<'extern int guarded[]; int main(void) { return guarded[0] != 1; }'
-refused link main -no-pie main.o lib.so
+refused link main -no-pie main.o lib.so -Wl,-z,text
 expect_message guarded 'main\.o'
 
 recompile main.c -fPIC

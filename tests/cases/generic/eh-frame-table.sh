@@ -1,7 +1,7 @@
 # The output has one frame for each live function, one terminator, and a header that counts them.
 # needs: eh-frame
 for name in one two; do
-  compile $name.c -fPIC -ffunction-sections -fasynchronous-unwind-tables <<EOF
+  compile $name.c -O1 -fPIC -ffunction-sections -fasynchronous-unwind-tables <<EOF
 int $name(void) { return 1; }
 __attribute__((visibility("hidden"))) int dead_$name(void) { return 2; }
 EOF

@@ -17,5 +17,5 @@ run ./main
 expect_equal "$(exports)" 'callback listed_one'
 link main main.o lib.so -Wl,--export-dynamic-symbol=unlisted
 expect_equal "$(exports)" 'callback unlisted'
-link main main.o lib.so -rdynamic
+link main main.o lib.so -Wl,--export-dynamic
 expect_equal "$(exports)" 'callback listed_one unlisted'

@@ -17,6 +17,7 @@ expect_output '' ./main
 expect_no GNU_RELRO readelf -l main
 
 for page in 4096 16384 65536; do
+  ((page >= ${LEAST_PAGE_SIZE:-0})) || continue
   link main main.o -Wl,-z,relro,-z,now,-z,max-page-size=$page,-z,common-page-size=$page
   expect_output protected ./main
   expect_count 1 GNU_RELRO readelf -l main

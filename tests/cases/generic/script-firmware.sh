@@ -1,4 +1,5 @@
 # A microcontroller's script: regions, data that is copied from flash, a heap, a stack and orphans.
+# needs: gcc
 # shellcheck source=../../support/scripts.sh
 source "$TOP/tests/support/scripts.sh"
 sections a.s <<'EOF'

@@ -5,7 +5,7 @@ extern int first[], last[], early[];
 __attribute__((used, section(".data.list.2"))) static int two = 2;
 __attribute__((used, section(".data.list.1"))) static int one = 1;
 int ordinary = 3;
-int main(void) { assert(last - first == 2 && first[0] == 1 && first[1] == 2 && early[0] == 7); }
+int main(void) { assert(last - first == 2 && first[0] == 1 && first[1] == 2 && early[0] + ordinary == 10); }
 EOF
 cat >insert.ld <<'EOF'
 SECTIONS { .list : { first = .; KEEP(*(SORT(.data.list.*))) last = .; } } INSERT BEFORE .data;

@@ -1,4 +1,5 @@
 # Random firmware scripts give GNU ld's addresses and bytes. SKALD_TEST_SEEDS="FIRST LAST" tries more.
+# needs: gcc
 # shellcheck source=../../support/scripts.sh
 source "$TOP/tests/support/scripts.sh"
 read -r first last <<<"${SKALD_TEST_SEEDS:-1 4}"

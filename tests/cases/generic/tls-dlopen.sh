@@ -16,6 +16,6 @@ int main(void) {
   assert(plugin() == 321 && plugin() == 323 && *(int *)dlsym(module, "exported") == 3);
 }
 EOF
-link main main.o -rdynamic -ldl
+link main main.o -Wl,--export-dynamic -ldl
 run ./main
 expect_no STATIC_TLS readelf -d plugin.so

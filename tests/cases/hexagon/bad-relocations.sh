@@ -20,4 +20,4 @@ compile ifunc.s <<'EOF'
 chooser: call chooser@PLT
 EOF
 refused link_raw out ifunc.o -e 0
-expect_message 'chooser.*IFUNC'
+expect_message 'ifunc\.o:\(\.text\+0x0\).*chooser.*IFUNC'

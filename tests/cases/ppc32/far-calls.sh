@@ -22,3 +22,10 @@ done
 link libfar.so -shared near.o far.o init.o -T far.ld
 link main libfar.so
 expect_output 138 ./main
+
+# A thunk at a fixed address is the shorter kind, unless that is forbidden.
+compile fixed.s -fno-pic <<<'.globl _start; _start: bl distant'
+link_raw fixed fixed.o --defsym distant=0x20000000
+link_raw moving fixed.o --defsym distant=0x20000000 --pic-veneer
+expect_no '\sbcl\s' objdump -d fixed
+expect '\sbcl\s' objdump -d moving
