@@ -2,7 +2,7 @@
 
 # Installs what the cases and each target need.
 install_test_packages() {
-  local packages=(ccache clang-22 lld-22 llvm-22 gdb) description PACKAGES
+  local packages=(ccache python3 clang-22 lld-22 llvm-22 gdb) description PACKAGES
   for description in tests/targets/*.sh; do
     # shellcheck source=/dev/null
     source "$description"

@@ -1,7 +1,8 @@
 #include "base/memory.h"
 
 #include <stdio.h>
-#include <unistd.h>
+
+#include "base/farewell.h"
 
 #ifdef SKALD_SANITIZED
 #include <stdlib.h>
@@ -14,7 +15,8 @@
 
 void memory_exhausted(void) {
   fputs("skald: error: out of memory; raise the memory limit or pass --threads=1\n", stderr);
-  _exit(1);
+  fflush(stderr);
+  farewell_exit(1);
 }
 
 static void *checked(void *block) {

@@ -1,9 +1,11 @@
 #include "base/pool.h"
 
 #include <pthread.h>
+#include <signal.h>
 
 #include "base/atomic.h"
 #include "base/memory.h"
+#include "base/trace.h"
 
 // The demangler recurses; nothing else needs much stack.
 enum { STACK_SIZE = 2 << 20 };
@@ -12,7 +14,11 @@ struct job {
   pool_task *task;
   void *context;
   size_t count;
-  size_t next_index; // Only hands out indices; the pool's lock orders the tasks' memory.
+  unsigned seat_count;        // Only workers with a lower index take part.
+  size_t *order;              // NULL unless shuffled.
+  struct trace_share *shares; // By worker; NULL unless traced.
+  // Only hands out indices; the pool's lock orders the tasks' memory.
+  _Alignas(CACHE_LINE_SIZE) size_t next_index;
 };
 
 struct worker {
@@ -23,6 +29,7 @@ struct worker {
 
 struct pool {
   struct diag *diag;
+  struct pool_settings settings;
   unsigned worker_count;
   pthread_mutex_t lock; // Guards the four fields after the conditions.
   pthread_cond_t job_posted, job_left;
@@ -34,8 +41,19 @@ struct pool {
 };
 
 static void run_tasks(struct job *job, unsigned worker) {
-  for (size_t index; (index = relaxed_add(&job->next_index, 1)) < job->count;)
-    job->task(job->context, index, worker);
+  struct trace_share share = {0};
+  if (job->shares)
+    share.begin_ms = share.end_ms = trace_now_ms();
+  for (size_t index; (index = relaxed_add(&job->next_index, 1)) < job->count;) {
+    job->task(job->context, job->order ? job->order[index] : index, worker);
+    if (job->shares) {
+      double task_ms = trace_now_ms() - share.end_ms;
+      share.end_ms += task_ms;
+      share.longest_task_ms = task_ms > share.longest_task_ms ? task_ms : share.longest_task_ms;
+    }
+  }
+  if (job->shares)
+    job->shares[worker] = share;
 }
 
 static void *work(void *argument) {
@@ -44,7 +62,8 @@ static void *work(void *argument) {
   unsigned long finished_serial = 0;
   pthread_mutex_lock(&pool->lock);
   while (!pool->is_stopping) {
-    if (!pool->job || pool->job_serial == finished_serial) {
+    if (!pool->job || pool->job_serial == finished_serial ||
+        worker->index >= pool->job->seat_count) {
       pthread_cond_wait(&pool->job_posted, &pool->lock);
       continue;
     }
@@ -71,6 +90,10 @@ struct pool *pool_create(struct diag *diag) {
   return pool;
 }
 
+void pool_configure(struct pool *pool, struct pool_settings settings) {
+  pool->settings = settings;
+}
+
 void pool_destroy(struct pool *pool) {
   pthread_mutex_lock(&pool->lock);
   pool->is_stopping = true;
@@ -82,6 +105,13 @@ void pool_destroy(struct pool *pool) {
 }
 
 void pool_grow(struct pool *pool, unsigned worker_count) {
+  // Signals from outside go to the main thread, which can hold them off.
+  sigset_t outside, before;
+  sigfillset(&outside);
+  sigdelset(&outside, SIGBUS);
+  sigdelset(&outside, SIGSEGV);
+  sigdelset(&outside, SIGPROF);
+  pthread_sigmask(SIG_BLOCK, &outside, &before);
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, STACK_SIZE);
@@ -92,6 +122,7 @@ void pool_grow(struct pool *pool, unsigned worker_count) {
       break;
   }
   pthread_attr_destroy(&attributes);
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 unsigned pool_size(const struct pool *pool) {
@@ -115,14 +146,40 @@ static void run_on_all_workers(struct pool *pool, struct job *job) {
   pthread_mutex_unlock(&pool->lock);
 }
 
+static size_t *shuffled_order(uint64_t *seed, size_t count) {
+  size_t *order = memory_alloc_zeroed(count, sizeof *order);
+  for (size_t i = 0; i < count; i++) {
+    *seed = *seed * UINT64_C(6364136223846793005) + 1;
+    size_t other = (*seed >> 24) % (i + 1);
+    order[i] = order[other];
+    order[other] = i;
+  }
+  return order;
+}
+
 void pool_for(struct pool *pool, size_t count, pool_task *task, void *context) {
-  struct job job = {task, context, count, 0};
+  struct pool_settings *settings = &pool->settings;
+  struct job job = {.task = task, .context = context, .count = count};
+  job.seat_count = count > 1 ? pool->worker_count : 1;
+  if (settings->admit && job.seat_count > 1)
+    job.seat_count = 1 + settings->admit(job.seat_count - 1);
+  if (settings->shuffle_seed)
+    job.order = shuffled_order(&settings->shuffle_seed, count);
+  if (settings->trace)
+    job.shares = memory_alloc_zeroed(pool->worker_count, sizeof *job.shares);
+  double begin_ms = job.shares ? trace_now_ms() : 0;
+
   diag_begin_unordered(pool->diag);
-  if (count > 1 && pool->worker_count > 1)
+  if (job.seat_count > 1)
     run_on_all_workers(pool, &job);
   else
     run_tasks(&job, 0);
   diag_end_unordered(pool->diag);
+
+  if (job.shares)
+    trace_job(settings->trace, begin_ms, job.shares, pool->worker_count);
+  memory_free(job.shares);
+  memory_free(job.order);
 }
 
 struct ranges {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdint.h>
 
 #include "base/diag.h"
 
@@ -14,15 +15,24 @@ struct pool;
 typedef void pool_task(void *context, size_t index, unsigned worker);
 typedef void pool_range_task(void *context, size_t begin, size_t end, unsigned worker);
 
+struct pool_settings {
+  // Asked before each job how many threads, beside the caller, may work. NULL lets all.
+  unsigned (*admit)(unsigned wanted_count);
+  uint64_t shuffle_seed; // For tests: unless zero, tasks start in a random order.
+  struct trace *trace;   // Or NULL.
+};
+
 // A pool of one worker.
 struct pool *pool_create(struct diag *diag);
+void pool_configure(struct pool *pool, struct pool_settings settings);
 void pool_destroy(struct pool *pool);
 
 // Adds threads until there are `worker_count` workers, or no more can be had.
 void pool_grow(struct pool *pool, unsigned worker_count);
 unsigned pool_size(const struct pool *pool);
 
-// Runs task(0) to task(count - 1), starting them in order, and waits for all.
+// Runs task(0) to task(count - 1), and waits for all. They start in order, but only speed may
+// depend on that.
 void pool_for(struct pool *pool, size_t count, pool_task *task, void *context);
 
 // The same for cheap items: each task gets up to `grain` of them.

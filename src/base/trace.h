@@ -1,5 +1,5 @@
-// The cost of each phase: wall time, CPU time and page faults. Every call takes NULL for a link
-// that is not being timed, and comes from the main thread.
+// The cost of each phase, and how much of it more cores could not shorten. Every call comes from
+// the main thread.
 #pragma once
 
 #include <stdio.h>
@@ -8,10 +8,23 @@
 
 struct trace;
 
+// One worker's part in one parallel job.
+struct trace_share {
+  double begin_ms, end_ms; // Zero if it took no part.
+  double longest_task_ms;
+};
+
 struct trace *trace_create(struct arena *arena);
 
-// Ends the running phase and begins one called `name`. NULL begins none.
+double trace_now_ms(void);
+
+// Ends the running phase and begins one called `name`. NULL begins none. `trace` is NULL for a
+// link that is not being timed.
 void trace_phase(struct trace *trace, const char *name);
+
+// Notes a job that began at `begin_ms` and has just ended.
+void trace_job(struct trace *trace, double begin_ms, const struct trace_share *shares,
+               unsigned worker_count);
 
 void trace_print_table(const struct trace *trace, FILE *stream);
 

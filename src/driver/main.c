@@ -1,9 +1,10 @@
 #include <errno.h>
-#include <unistd.h>
 
+#include "base/farewell.h"
 #include "base/trace.h"
 #include "driver/link.h"
 #include "driver/targets.h"
+#include "io/jobserver.h"
 #include "io/mapped_file.h"
 #include "options/parse.h"
 
@@ -34,6 +35,8 @@ static void report_costs(const struct env *env) {
 static void link_with_options(struct env *env) {
   if (env->options->prints_stats || env->options->time_trace_path)
     env->trace = trace_create(env->arena);
+  pool_configure(env->pool, (struct pool_settings){jobserver_connect() ? jobserver_borrow : NULL,
+                                                   env->options->shuffle_seed, env->trace});
   mapped_file_catch_truncation();
   if (link_run(env) && env->trace)
     report_costs(env);
@@ -54,5 +57,5 @@ int main(int argc, char **argv) {
   bool succeeded = diag_checkpoint(env.diag) && parsed != PARSE_FAILED;
   // Freeing the memory and joining the threads would only keep the build waiting.
   fflush(NULL);
-  _exit(succeeded ? 0 : 1);
+  farewell_exit(succeeded ? 0 : 1);
 }

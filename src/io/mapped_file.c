@@ -10,8 +10,8 @@
 #include <unistd.h>
 
 #include "base/atomic.h"
+#include "base/farewell.h"
 #include "base/vec.h"
-#include "io/temporary_name.h"
 
 enum {
   SMALL_FILE_SIZE = 64 << 10,
@@ -171,8 +171,7 @@ static void report_fault(int signal_number, siginfo_t *fault, void *context) {
                                        "link; link again once it is complete");
   else
     write_last_words("", "cannot write the output; the disk may be full or failing");
-  temporary_name_remove();
-  _exit(1);
+  farewell_exit(1);
 }
 
 void mapped_file_catch_truncation(void) {

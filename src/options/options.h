@@ -155,6 +155,7 @@ struct options {
 
   // The run itself.
   unsigned thread_count; // Zero to choose by the cores and the size of the inputs.
+  uint64_t shuffle_seed; // --shuffle-tasks, or zero.
   bool demangles;        // True by default.
   struct diag_settings diagnostics;
   bool is_verbose;
