@@ -1,7 +1,21 @@
-# What bench/run and bench/demo share. Sets top (the checkout) and work (where workloads are kept).
+# What the benchmark commands share. Sets top (the checkout) and work (where workloads are kept).
 
 top=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
 work=${SKALD_BENCH_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/skald-bench}
+
+# install_peers: installs the other linkers, and sets mold to the path of that one.
+install_peers() {
+  local version=2.40.4
+  mold=${MOLD:-$work/mold-$version/bin/mold}
+  if [[ -z ${MOLD:-} && ! -x $mold ]]; then
+    if ! command -v micromamba >/dev/null; then
+      echo "$0: install micromamba, or set MOLD to the path of mold $version"
+      exit 1
+    fi
+    micromamba create -q -y -p "${mold%/bin/mold}" --override-channels -c conda-forge "mold=$version"
+  fi
+  "$top/third_party/install-packages" python3 binutils lld-22
+} >&2
 
 # prepare WORKLOAD...: builds skald and those workloads, and sets workloads to their directories.
 # Progress goes to standard error, which leaves standard output to the results.
