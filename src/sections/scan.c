@@ -10,6 +10,12 @@
 
 enum { SECTIONS_PER_TASK = 8192 };
 
+// The classes whose addresses may lie at any distance from the code. A missing symbol's is zero.
+enum {
+  FAR_CLASSES = 1U << CLASS_FAR | 1U << CLASS_ABSOLUTE | 1U << CLASS_ASSIGNED_ABSOLUTE |
+                1U << CLASS_NULL | 1U << CLASS_UNDEFINED
+};
+
 struct sizing {
   struct scanner *scanner;
   uint64_t loaded_size;
@@ -137,7 +143,7 @@ static inline int plan_relocs(const struct scanner *scanner, uint32_t section_id
     classes |= 1U << referent_class(referent);
     live_set_mark(&live, referent_node(referent), worker);
   }
-  if (UNLIKELY(classes & (1U << CLASS_FAR | 1U << CLASS_ABSOLUTE | 1U << CLASS_ASSIGNED_ABSOLUTE)))
+  if (UNLIKELY(classes & FAR_CLASSES))
     relaxed_store(&scanner->result->has_far_referents[section_id], true);
   return combined & ACTION_MASK;
 }

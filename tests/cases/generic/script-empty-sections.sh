@@ -1,4 +1,5 @@
 # What an output section with nothing in it, or one that is not loaded, does to later addresses.
+# needs: gcc
 # shellcheck source=../../support/scripts.sh
 source "$TOP/tests/support/scripts.sh"
 sections a.s <<'EOF'

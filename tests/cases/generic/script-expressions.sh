@@ -1,4 +1,5 @@
 # Every operator and function, and the rules for numbers, absolute addresses and section offsets.
+# needs: gcc
 # shellcheck source=../../support/scripts.sh
 source "$TOP/tests/support/scripts.sh"
 sections a.s <<'EOF'

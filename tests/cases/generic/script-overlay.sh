@@ -1,4 +1,5 @@
 # The sections of an overlay share an address, load one after another, and may be kept apart.
+# needs: gcc
 # shellcheck source=../../support/scripts.sh
 source "$TOP/tests/support/scripts.sh"
 sections a.s <<'EOF'

@@ -1,4 +1,5 @@
 # PHDRS lists the segments outright: their types, flags, load addresses and sections.
+# needs: gcc
 # shellcheck source=../../support/scripts.sh
 source "$TOP/tests/support/scripts.sh"
 sections a.s <<'EOF'
