@@ -55,17 +55,19 @@ addresses_in() {
 
 # check_kernels FILE: the calls, pointers and descriptors of `kernels` lead to the right places.
 check_kernels() {
-  local name descriptor got open closed helper
+  local name address descriptor got open closed helper
+  local -A at
+  while read -r address _ name; do at[$name]=$((0x$address)); done < <(nm --defined-only "$1")
   for name in first second; do
-    descriptor=$(symbol_address "$1" $name.kd)
-    expect_equal $((descriptor + $(word_at $((descriptor + 16))))) "$(symbol_address "$1" $name)"
-    expect_true "$descriptor % 64 == 0 && $(symbol_address "$1" $name) % 256 == 0"
+    descriptor=${at[$name.kd]}
+    expect_equal $((descriptor + $(word_at $((descriptor + 16))))) "${at[$name]}"
+    expect_true "$descriptor % 64 == 0 && ${at[$name]} % 256 == 0"
   done
-  open=$(symbol_address "$1" open_table) closed=$(symbol_address "$1" closed_table)
-  expect_equal "$(word_at "$(symbol_address "$1" open_pointer)")" $((IMAGE_BASE + open + 12))
-  expect_equal "$(word_at "$(symbol_address "$1" closed_pointer)")" $((IMAGE_BASE + closed + 20))
+  open=${at[open_table]} closed=${at[closed_table]}
+  expect_equal "$(word_at "${at[open_pointer]}")" $((IMAGE_BASE + open + 12))
+  expect_equal "$(word_at "${at[closed_pointer]}")" $((IMAGE_BASE + closed + 20))
 
-  got=$(section_address "$1" .got) helper=$(symbol_address "$1" helper)
+  got=$(section_address "$1" .got) helper=${at[helper]}
   expect_equal "$(word_at "$got")" $((IMAGE_BASE + open))
   expect_equal "$(addresses_in "$1" first | sort -u)" "$(printf '%s\n' "$got" "$helper" "$closed" | sort)"
   expect_equal "$(addresses_in "$1" second)" "$helper"

@@ -18,23 +18,26 @@ forms=(
   'r1 = add(r8, r9); memw(X) = r1.new' 'r1 = add(r8, r9); memw(r2 + X) = r1.new'
   'p0 = cmp.eq(r8, r9); if (p0.new) r1 = memw(X)'
 )
-packets() { printf '{ %s }\n' "${forms[@]//X/$1}"; }
+definitions=(--defsym _SDA_BASE_=0x4000)
+# add_packets PREFIX BASE OPERAND: each form twice, with the operand and with a symbol that far
+# from BASE.
+add_packets() {
+  local name=x${#definitions[@]}
+  definitions+=("--defsym=$name=$(($2 + $3))")
+  printf '{ %s }\n' "${forms[@]//X/$1$name}" >>symbolic.s
+  printf '{ %s }\n' "${forms[@]//X/$1$3}" >>constant.s
+}
 
-packets '##x' | compile symbolic.s
 # Between them, these set and clear each bit and tell it from the others.
-for value in 0x1234567f 0xedcba980 0x55555555 0x33333333 0x0f0f0f0f; do
-  packets "##$value" | compile constant.s
-  link_raw out symbolic.o --defsym x=$value -e 0
-  expect_equal "$(section_bytes out .text)" "$(section_bytes constant.o .text)"
-done
+for value in 0x1234567f 0xedcba980 0x55555555 0x33333333 0x0f0f0f0f; do add_packets '##' 0 $value; done
 
 sizes=(b h w d) registers=(r1 r1 r1 r1:0)
 for n in 0 1 2 3; do
   forms=("${registers[n]} = mem${sizes[n]}(gp + X)" "mem${sizes[n]}(gp + X) = ${registers[n]}")
-  packets '#x' | compile symbolic.s
-  for offset in 0xffff 0xaaaa 0xcccc 0xf0f0 0xff00; do
-    packets "#$((offset << n))" | compile constant.s
-    link_raw out symbolic.o --defsym _SDA_BASE_=0x4000 --defsym x=$((0x4000 + (offset << n))) -e 0
-    expect_equal "$(section_bytes out .text)" "$(section_bytes constant.o .text)"
-  done
+  for offset in 0xffff 0xaaaa 0xcccc 0xf0f0 0xff00; do add_packets '#' 0x4000 $((offset << n)); done
 done
+
+recompile symbolic.s
+recompile constant.s
+link_raw out symbolic.o "${definitions[@]}" -e 0
+expect_equal "$(section_bytes out .text)" "$(section_bytes constant.o .text)"
