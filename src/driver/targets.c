@@ -2,6 +2,7 @@
 
 #include "arch/aarch64/target.h"
 #include "arch/amdgpu/target.h"
+#include "arch/arm32/target.h"
 #include "arch/hexagon/target.h"
 #include "arch/i386/target.h"
 #include "arch/ppc32/target.h"
@@ -13,6 +14,7 @@ const struct target *const all_targets[] = {
     &i386_target,    //
     &aarch64_target, //
     &riscv64_target, //
+    &arm32_target,   //
     &ppc32_target,   //
     &hexagon_target, //
     &amdgpu_target,  //

@@ -106,11 +106,15 @@ static bool attach_relocs(const struct env *env, const struct input_file *file, 
 static void keep_decoded_relocs(const struct building *building, uint32_t section_id,
                                 elf_reloc_vec *scratch) {
   struct section *section = &building->table->items[section_id];
+  const struct env *env = building->env;
   const struct elf_reloc *relocs =
-      section_relocs(building->env, building->table, section_id, section->data, scratch);
-  if (relocs)
-    section->relocs =
-        arena_copy(building->env->arena, relocs, section->reloc_count, sizeof *relocs);
+      section_relocs(env, building->table, section_id, section->data, scratch);
+  if (!relocs)
+    return;
+  struct elf_reloc *kept = arena_copy(env->arena, relocs, section->reloc_count, sizeof *relocs);
+  if (env->target->choose_types && !options_is_relocatable(env->options))
+    env->target->choose_types(env->options, kept, section->reloc_count);
+  section->relocs = kept;
 }
 
 // A section that describes a discarded one goes with it.

@@ -36,9 +36,10 @@ uint64_t destination_addr(const struct tables *tables, struct destination destin
   return subject_addr(tables, destination, &symbol) + (uint64_t)destination.addend;
 }
 
-bool branch_reaches(const struct target *target, uint32_t type, uint64_t from, uint64_t to) {
+bool branch_reaches(const struct target *target, struct reloc_range reach, uint64_t from,
+                    uint64_t to) {
   uint64_t distance = target->format.is_64_bit ? to - from : (uint64_t)sign_extend(to - from, 32);
-  return reloc_range_holds(target->reloc_types[type].range, distance);
+  return reloc_range_holds(reach, distance);
 }
 
 static void examine_branch(const struct search *search, size_t batch, uint32_t section_id,
@@ -61,10 +62,12 @@ static void examine_branch(const struct search *search, size_t batch, uint32_t s
       .symbol_type = symbol.type,
       .is_pic = options_is_pic(env->options),
       .output_flags = search->tables->identity.merged.flags,
+      .features = search->tables->identity.merged.features,
       .options = env->options,
   };
-  branch.is_in_range = branch_reaches(env->target, reloc->type, branch.addr,
-                                      branch.subject + (uint64_t)reloc->addend);
+  struct reloc_range reach = env->target->reloc_types[reloc->type].range;
+  branch.is_in_range =
+      branch_reaches(env->target, reach, branch.addr, branch.subject + (uint64_t)reloc->addend);
   struct detour detour;
   if (!env->target->thunks->route(&branch, &detour))
     return;
@@ -72,7 +75,8 @@ static void examine_branch(const struct search *search, size_t batch, uint32_t s
   vec_push(&search->found[batch],
            (struct far_branch){search->islands->batches.items[batch].run, section_id, number,
                                destination, branch.subject + (uint64_t)detour.addend,
-                               detour.branch_addend, detour.kind, action});
+                               detour.branch_addend, detour.reach.span ? detour.reach : reach,
+                               detour.kind, action});
 }
 
 static void search_batch(void *context, size_t index, unsigned worker) {
@@ -103,6 +107,7 @@ void far_branches_find(const struct env *env, const struct tables *tables,
     struct branch_type branch = target->thunks->branch_types[i];
     // The margin is for addends that allow for the processor's pipeline.
     bool is_suspect = branch.is_always_routed ||
+                      (branch.routing_features & tables->identity.merged.features) ||
                       islands->code_span + 64 > target->reloc_types[branch.type].range.span / 2;
     search.suspicions[branch.type] = is_suspect ? SUSPECT_EVERYWHERE : SUSPECT_WITH_FAR_REFERENTS;
     search.suspects_all_sections |= is_suspect;

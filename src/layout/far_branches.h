@@ -17,6 +17,7 @@ struct far_branch {
   struct destination destination;
   uint64_t destination_addr;
   int64_t branch_addend;
+  struct reloc_range reach;
   uint32_t kind;
   uint8_t action; // As the scan planned it.
 };
@@ -30,5 +31,6 @@ void far_branches_find(const struct env *env, const struct tables *tables,
 struct symbol destination_symbol(const struct tables *tables, struct destination destination);
 uint64_t destination_addr(const struct tables *tables, struct destination destination);
 
-// Whether a relocation of `type` at `from` can hold the distance to `to`.
-bool branch_reaches(const struct target *target, uint32_t type, uint64_t from, uint64_t to);
+// Whether a branch at `from` gets to `to`.
+bool branch_reaches(const struct target *target, struct reloc_range reach, uint64_t from,
+                    uint64_t to);

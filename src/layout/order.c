@@ -139,11 +139,32 @@ static uint64_t link_key(const void *context, uint32_t section_id) {
   return layout->placement.addrs[layout->plan->sections->items[section_id].linked_id];
 }
 
+static bool is_unwind_index(const struct layout *layout, uint32_t output_id) {
+  const struct unwind_index_abi *abi = layout->env->target->unwind_index;
+  return abi && layout_output(layout, output_id)->type == abi->section_type;
+}
+
+// An index is searched whole, however many rules gather it. Their runs lie one after another.
+static bool sort_unwind_index(struct layout *layout, uint32_t output_id) {
+  struct run whole = {.tally = layout->states[output_id].tally};
+  vec_each (step, &layout_planned(layout, output_id)->steps) {
+    if (step->kind != STATEMENT_INPUT)
+      continue;
+    whole.members = whole.members ? whole.members : layout->runs[step->id].members;
+    layout->runs[step->id].is_placed = false;
+  }
+  return whole.members && sort_run(&whole, link_key, layout);
+}
+
 bool layout_sort_by_links(struct layout *layout) {
   bool has_moved = false;
+  vec_each (id, &layout->placement.file_order)
+    if (is_unwind_index(layout, *id))
+      has_moved |= sort_unwind_index(layout, *id);
   for (uint32_t id = 0; id < layout->plan->rules.count; id++) {
     struct run *run = &layout->runs[id];
-    if (run->members && (run->tally.any_traits & SHF_LINK_ORDER))
+    if (run->members && (run->tally.any_traits & SHF_LINK_ORDER) &&
+        !is_unwind_index(layout, layout->plan->rules.items[id].output_id))
       has_moved |= sort_run(run, link_key, layout);
   }
   return has_moved;

@@ -66,10 +66,11 @@ static const struct elf_reloc *reloc_of(const struct thunks *thunks,
   return &thunks->islands.sections->items[branch->section_id].relocs[branch->reloc_number];
 }
 
-// A thunk that code at `addr` in `run` must be able to branch to with a relocation of `type`.
+// A thunk that code at `addr` in `run` must be able to branch to.
 struct request {
   struct destination destination;
-  uint32_t kind, type;
+  uint32_t kind;
+  struct reloc_range reach;
   const struct code_run *run;
   uint64_t addr;
 };
@@ -85,7 +86,7 @@ static uint32_t find_thunk(const struct thunks *thunks, id_vec *peers, struct re
         request.run->falls_through ||
         thunks->islands.placement->output_ids[thunk->spot.host_id] == request.run->output_id;
     if (thunk->kind == request.kind && is_at_hand &&
-        branch_reaches(thunks->env->target, request.type, request.addr,
+        branch_reaches(thunks->env->target, request.reach, request.addr,
                        entry_addr(thunks, number))) {
       peers->items[i] = *vec_last(peers);
       return *vec_last(peers) = number;
@@ -97,8 +98,8 @@ static uint32_t find_thunk(const struct thunks *thunks, id_vec *peers, struct re
 static uint32_t add_thunk(struct thunks *thunks, id_vec *peers, struct request request,
                           uint32_t landing_pad) {
   const struct target *target = thunks->env->target;
-  uint32_t host_id = islands_choose_host(&thunks->islands, request.run, request.addr,
-                                         target->reloc_types[request.type].range);
+  uint32_t host_id =
+      islands_choose_host(&thunks->islands, request.run, request.addr, request.reach);
   if (!host_id || thunks->round >= GROWING_ROUND_LIMIT)
     return THUNK_NONE;
   const struct thunk_kind *kind = &target->thunks->kinds[request.kind];
@@ -128,13 +129,13 @@ static const struct code_run *run_needing_pad(const struct thunks *thunks,
 static uint32_t thunk_for(struct thunks *thunks, id_vec *peers, const struct far_branch *branch) {
   const struct elf_reloc *reloc = reloc_of(thunks, branch);
   uint64_t addr = thunks->islands.placement->addrs[branch->section_id] + reloc->offset;
-  struct request request = {branch->destination, branch->kind, reloc->type, branch->run,
+  struct request request = {branch->destination, branch->kind, branch->reach, branch->run,
                             addr - (uint64_t)branch->branch_addend};
   uint32_t number = find_thunk(thunks, peers, request);
   if (number != THUNK_NONE)
     return number;
   struct request pad_request = {branch->destination, thunks->env->target->thunks->landing_pad_kind,
-                                reloc->type, run_needing_pad(thunks, branch->destination),
+                                branch->reach, run_needing_pad(thunks, branch->destination),
                                 branch->destination_addr};
   if (!pad_request.run)
     return add_thunk(thunks, peers, request, THUNK_NONE);
@@ -208,7 +209,7 @@ static const char *thunk_name(const struct thunks *thunks, const struct thunk *t
 }
 
 added_symbol_vec thunks_list_symbols(const struct thunks *thunks) {
-  added_symbol_vec symbols = {0};
+  added_symbol_vec symbols = tables_list_marks(thunks->tables);
   vec_each (thunk, &thunks->all) {
     const struct thunk_kind *kind = kind_of(thunks, thunk);
     uint64_t addr = island_addr(&thunks->islands, thunk->spot);
@@ -303,5 +304,12 @@ void thunks_write(const struct thunks *thunks, uint8_t *file) {
     write_redirect(thunks, *redirect, file);
   }
   memory_free(falls_short);
+  // The relocation's own check knows only its row's range.
+  vec_each (branch, &thunks->branches)
+    if (*action_of(thunks, branch) != ACTION_SKIP &&
+        branch->reach.span <
+            thunks->env->target->reloc_types[reloc_of(thunks, branch)->type].range.span)
+      report_branch(thunks, branch,
+                    "needs a thunk, but finds no room for one within reach; split the section");
   veneers_write(thunks->env, &thunks->veneers, &thunks->islands, file);
 }

@@ -15,7 +15,7 @@ struct thunks *thunks_create(const struct env *env, const struct tables *tables,
 // A step of the layout's refit. Returns whether any section grew.
 bool thunks_refit(struct thunks *thunks);
 
-// Local symbols for the thunks and veneers, and the mapping symbols within them.
+// Local symbols for the thunks and veneers, and the mapping symbols within them and the PLT.
 added_symbol_vec thunks_list_symbols(const struct thunks *thunks);
 
 // Writes the added code, and the instructions that lead to it. The input sections must have been

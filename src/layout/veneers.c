@@ -16,7 +16,7 @@ static void search_window(const struct search *search, size_t batch, uint32_t id
                           uint64_t window_addr) {
   const struct erratum_abi *abi = search->abi;
   const struct section *section = &search->islands->sections->items[id];
-  for (uint32_t at = 0; at < abi->window_size; at += abi->instruction_size) {
+  for (uint32_t at = 0; at < abi->window_size; at += abi->window_step) {
     uint64_t offset = window_addr + at - search->islands->placement->addrs[id];
     uint32_t distance =
         offset < section->size ? abi->find(section->data + offset, section->size - offset) : 0;
@@ -46,7 +46,7 @@ static void search_batch(void *context, size_t index, unsigned worker) {
 // The last mapping symbol before a hazard, of those that follow the hazard before it.
 struct mark {
   uint64_t offset;
-  bool is_present, is_data;
+  bool is_present, is_other;
 };
 
 static size_t first_not_before(const struct hazard *hazards, size_t count, uint32_t section_id,
@@ -72,14 +72,15 @@ static void find_marks(const struct erratum_abi *abi, const struct section_table
     if (elf_symbol_type(&file->symbols[index]) != STT_NOTYPE)
       continue;
     const char *name = input_file_symbol_name(file, index);
-    bool is_data = text_after(name, abi->data_mark);
-    if (!is_data && !text_after(name, abi->code_mark))
+    bool is_other = text_after(name, abi->other_marks[0]) ||
+                    (abi->other_marks[1] && text_after(name, abi->other_marks[1]));
+    if (!is_other && !text_after(name, abi->code_mark))
       continue;
     struct symbol symbol = symbol_of_local(sections, file_id, index);
     size_t at = first_not_before(hazards, count, symbol.section_id, symbol.value);
     if (at < count && hazards[at].section_id == symbol.section_id &&
         symbol.value >= marks[at].offset)
-      marks[at] = (struct mark){symbol.value, true, is_data};
+      marks[at] = (struct mark){symbol.value, true, is_other};
   }
 }
 
@@ -101,7 +102,9 @@ static void keep_code(const struct erratum_abi *abi, const struct section_table 
     if (marks[i].is_present || hazards->items[i].section_id != section_id)
       mark = marks[i];
     section_id = hazards->items[i].section_id;
-    if (!mark.is_data)
+    if (!mark.is_other &&
+        (!abi->confirm || abi->confirm(sections->items[section_id].data + mark.offset,
+                                       hazards->items[i].offset - mark.offset)))
       hazards->items[kept++] = hazards->items[i];
   }
   hazards->count = kept;
@@ -140,7 +143,7 @@ static struct island_spot take_veneer(const struct erratum_abi *abi, struct vene
   if (!block) {
     bool is_thrifty = islands->code_span < SMALL_CODE_SIZE && veneers->round < THRIFTY_ROUND_LIMIT;
     uint32_t size = is_thrifty ? abi->veneer_size : abi->page_size;
-    struct island_spot spot = islands_reserve(islands, host_id, size, abi->instruction_size);
+    struct island_spot spot = islands_reserve(islands, host_id, size, abi->veneer_alignment);
     vec_push(&veneers->blocks, (struct veneer_block){spot, size, 0});
     block = vec_last(&veneers->blocks);
   }
@@ -176,7 +179,10 @@ void veneers_write(const struct env *env, const struct veneers *veneers,
     struct reloc_range range = env->target->reloc_types[abi->branch_type].range;
     uint64_t addr = hazard_addr(islands, hazard);
     uint64_t veneer_addr = hazard->veneer.host_id ? island_addr(islands, hazard->veneer) : addr;
-    if (veneer_addr != addr && reloc_range_holds(range, veneer_addr - addr) &&
+    bool is_elsewhere = abi->needs_other_page
+                            ? veneer_addr / abi->page_size != addr / abi->page_size
+                            : veneer_addr != addr;
+    if (is_elsewhere && reloc_range_holds(range, veneer_addr - addr) &&
         reloc_range_holds(range, addr - veneer_addr))
       abi->move(file + placement_file_offset(islands->placement, hazard->section_id) +
                     hazard->offset,

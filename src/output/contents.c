@@ -21,6 +21,14 @@ static uint64_t subject_value(const struct apply_job *job, const struct elf_relo
                               reloc->symbol_index, job->table.values[reloc->symbol_index], action);
 }
 
+static uint8_t symbol_type(const struct apply_job *job, const struct elf_reloc *reloc) {
+  const struct section_writer *writer = job->context;
+  const struct image *image = writer->image;
+  uint32_t id = scan_symbol_id(image->scan, image->symbols, writer->file_id, reloc->symbol_index);
+  return id ? image->symbols->items[id].type
+            : (uint8_t)elf_symbol_type(&job->table.symbols[reloc->symbol_index]);
+}
+
 static void report(const struct apply_job *job, const struct elf_reloc *reloc,
                    enum apply_fault fault, uint64_t value) {
   const struct section_writer *writer = job->context;
@@ -156,8 +164,11 @@ void contents_write(const struct contents_job *job, uint32_t first_id, uint32_t 
   uint32_t file_id = image->sections->items[first_id].file_id;
   struct section_writer writer = {
       .link = job, .image = image, .scratch = scratch, .file_id = file_id};
-  writer.job = (struct apply_job){
-      .bases = job->bases, .subject_value = subject_value, .report = report, .context = &writer};
+  writer.job = (struct apply_job){.bases = job->bases,
+                                  .subject_value = subject_value,
+                                  .symbol_type = symbol_type,
+                                  .report = report,
+                                  .context = &writer};
   writer.file_table_id = find_file_table(job->env, image, file_id);
   if (file_id && !options_is_relocatable(job->env->options)) {
     writer.job.table = values_of_file(image, &job->globals, file_id, &scratch->values);
@@ -172,7 +183,7 @@ void contents_write(const struct contents_job *job, uint32_t first_id, uint32_t 
     writer.section_id = id;
     writer.job.addr = image_addr(image, id);
     pad_code(&writer, writer.job.bytes);
-    if (!section->data)
+    if (!section->data || extents_is_emptied(image->extents, image->sections, id))
       continue;
     const struct shrunk_section *shrunk = shrunk_section_of(image->extents, image->sections, id);
     if (shrunk) {

@@ -41,7 +41,9 @@ static const char *explain(const struct env *env, const struct image *image, uin
                        "is misaligned: 0x%" PRIx64 " is not a multiple of %u; align the symbol",
                        value, type->alignment);
   case FAULT_INSTRUCTION:
-    return "does not fit the instruction there, whose opcode is unknown to it; check the assembly";
+    return env->target->misfit ? env->target->misfit
+                               : "does not fit the instruction there, whose opcode is unknown to "
+                                 "it; check the assembly";
   case FAULT_UNPAIRED:
     return "lacks the relocation that it must be paired with in this section; check the assembly";
   case FAULT_NO_ROOM:

@@ -28,7 +28,8 @@ static void count_range(void *context, size_t begin, size_t end, unsigned worker
       continue;
     for (uint32_t i = 0; i < output->member_count; i++) {
       planning->sections->firsts[output->members[i]] = table->count;
-      table->count += image->kept_relocs->counts[output->members[i]];
+      if (!extents_is_emptied(image->extents, image->sections, output->members[i]))
+        table->count += image->kept_relocs->counts[output->members[i]];
     }
     if (table->count)
       table->name = text_format(planning->env->arena, ".%s%s",

@@ -4,6 +4,7 @@
 #include "options/options.h"
 #include "plan/rule_index.h"
 #include "script/glob.h"
+#include "target/target.h"
 
 enum { SECTIONS_PER_TASK = 4096 };
 
@@ -103,7 +104,11 @@ static void match_rules(struct matcher *matcher) {
   }
 }
 
-static const char *orphan_output_name(const struct section *section, uint32_t id) {
+static const char *orphan_output_name(const struct env *env, const struct section *section,
+                                      uint32_t id) {
+  const struct unwind_index_abi *index = env->target->unwind_index;
+  if (index && section->type == index->section_type && !options_is_relocatable(env->options))
+    return index->section_name;
   if (id == SYNTHETIC_COPIES || text_equal(section->name, "COMMON"))
     return ".bss";
   if (section->kind != SECTION_COMMON)
@@ -137,7 +142,7 @@ static uint32_t orphan_rule(struct matcher *matcher, uint32_t id) {
   if (env->options->orphan_handling == ORPHANS_DISCARD && section->kind != SECTION_SYNTHETIC &&
       section->type != SHT_GROUP)
     return RULE_DISCARDED_ORPHANS;
-  const char *name = orphan_output_name(section, id);
+  const char *name = orphan_output_name(env, section, id);
   if (must_stay_apart(env->options, section) ||
       (env->options->keeps_orphans_apart && section->kind == SECTION_PLAIN))
     return plan_add_orphan_rule(plan, plan_add_output(env, plan, name, ORIGIN_ORPHAN));

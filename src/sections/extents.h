@@ -27,3 +27,9 @@ static inline void extents_keep(struct extents *extents, const struct section_ta
   extents->sizes[section_id] = sections->items[section_id].size;
   extents->align_log2[section_id] = sections->items[section_id].align_log2;
 }
+
+// Whether a live section has lost all its bytes, and so its relocations.
+static inline bool extents_is_emptied(const struct extents *extents,
+                                      const struct section_table *sections, uint32_t section_id) {
+  return !extents->sizes[section_id] && sections->items[section_id].size;
+}

@@ -158,7 +158,8 @@ struct identity identity_merge(const struct env *env, const struct image *image)
                                   find_or_add(&merged, target->features_property)->bits};
   if (target->merge_identities)
     target->merge_identities(env, objects.items, objects.count, &identity.merged);
-  find_or_add(&merged, target->features_property)->bits = identity.merged.features;
+  if (target->features_property)
+    find_or_add(&merged, target->features_property)->bits = identity.merged.features;
   find_or_add(&merged, identity.merged.forced_property.type)->bits |=
       identity.merged.forced_property.bits;
   keep_sorted(&identity, &merged);

@@ -33,6 +33,8 @@ struct apply_bases image_bases(const struct env *env, const struct image *image)
           target->small_data_symbol ? addr_of_name(image, target->small_data_symbol) : 0,
       .thread_pointer_addr = thread_pointer_addr(&target->tls, &image->placement->tls),
       .tls_block_addr = image->placement->tls.addr + target->tls.block_bias,
+      .segments = image->placement->segments.items,
+      .segment_count = image->placement->segments.count,
       .is_pic = options_is_pic(options),
       .relaxes = options->relaxes,
       .writes_dynamic_values =

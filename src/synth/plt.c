@@ -21,6 +21,13 @@ static enum synthetic_id ifunc_reloc_section(const struct image *image, struct p
   return shape.loader_skips_lazy_relocs ? SYNTHETIC_DYNAMIC_RELOCS : SYNTHETIC_PLT_RELOCS;
 }
 
+static void add_tag(struct plt_shape *shape, uint32_t tag) {
+  size_t count = 0;
+  while (count + 1 < COUNT_OF(shape->tags) && shape->tags[count])
+    count++;
+  shape->tags[count] = tag;
+}
+
 struct plt plt_plan(const struct env *env, const struct image *image, const id_vec *needy,
                     feature_bits features, bool keeps_slots) {
   const struct target *target = env->target;
@@ -40,6 +47,9 @@ struct plt plt_plan(const struct env *env, const struct image *image, const id_v
     plt.numbers[*id] = (uint32_t)table->count;
     vec_push(table, *id);
   }
+
+  if (plt.ifuncs.count && plt.shape.ifuncs_need_bind_now)
+    add_tag(&plt.shape, DT_BIND_NOW);
 
   size_t count = plt.imports.count, ifunc_count = plt.ifuncs.count;
   size_t word_size = elf_word_size(target->format);
@@ -70,9 +80,10 @@ enum synthetic_id plt_entry_section(const struct image *image, const struct plt 
 uint64_t plt_entry_addr(const struct image *image, const struct plt *plt, uint32_t symbol_id) {
   uint64_t number = plt->numbers[symbol_id];
   enum synthetic_id id = plt_entry_section(image, plt, symbol_id);
+  uint64_t start = image_addr(image, id) + plt->shape.entry_offset;
   if (id == SYNTHETIC_PLT)
-    return image_addr(image, id) + plt->shape.header_size + number * plt->shape.entry_size;
-  return image_addr(image, id) +
+    return start + plt->shape.header_size + number * plt->shape.entry_size;
+  return start +
          number * (id == SYNTHETIC_PLT_STUBS ? plt->shape.stub_size : plt->shape.ifunc_entry_size);
 }
 

@@ -56,11 +56,23 @@ struct tables *tables_plan(const struct env *env, struct image image, struct sym
   return tables;
 }
 
+added_symbol_vec tables_list_marks(const struct tables *tables) {
+  static const enum synthetic_id ids[] = {SYNTHETIC_PLT, SYNTHETIC_PLT_STUBS, SYNTHETIC_IFUNC_PLT};
+  const char *name = tables->plt.shape.code_mark;
+  added_symbol_vec marks = {0};
+  for (size_t i = 0; name && i < COUNT_OF(ids); i++)
+    if (image_has(&tables->image, ids[i]))
+      vec_push(&marks, (struct added_symbol){name, ids[i], 0, image_addr(&tables->image, ids[i])});
+  return marks;
+}
+
 void tables_attach(const struct env *env, struct tables *tables,
                    const struct placement *placement) {
   tables->image.placement = placement;
   if (tables->image.kept_relocs)
     symtab_add_sections(env, &tables->image, &tables->symtab);
+  symtab_set_added(env, &tables->image, &tables->symtab, tables_list_marks(tables));
+  tables->unwind_stops = unwind_index_plan(env, &tables->image);
   if (tables->image.exports->is_dynamic)
     dynamic_set_size(env, &tables->image, &tables->dynamic);
 }
@@ -116,6 +128,7 @@ void tables_write_part(const struct env *env, const struct tables *tables, unsig
   switch (part) {
   case 0:
     eh_frame_hdr_write(env, image, file);
+    unwind_index_write(env, image, &tables->unwind_stops, file);
     break;
   case 1:
     dynsym_write(env, image, &tables->dynsym, &tables->plt, file);

@@ -4,6 +4,7 @@
 #include "synth/dynamic.h"
 #include "synth/identity.h"
 #include "synth/symtab.h"
+#include "synth/unwind_index.h"
 
 struct tables {
   struct image image;
@@ -16,6 +17,7 @@ struct tables {
   struct dynamic_relocs relocs;
   struct dynamic dynamic;
   struct symtab symtab;
+  unwind_stop_vec unwind_stops;
 };
 
 // Sizes the sections. `symbols` is the image's own table, in which copied variables get defined.
@@ -24,6 +26,9 @@ struct tables *tables_plan(const struct env *env, struct image image, struct sym
 
 // Once it is known which output sections there are.
 void tables_attach(const struct env *env, struct tables *tables, const struct placement *placement);
+
+// The mapping symbols of the tables that are code, at their addresses so far.
+added_symbol_vec tables_list_marks(const struct tables *tables);
 
 // Updates the sizes that depend on addresses. Returns whether any changed.
 bool tables_refit(const struct env *env, struct tables *tables);

@@ -11,6 +11,8 @@ struct apply_bases {
   uint64_t small_data_addr;
   uint64_t thread_pointer_addr; // A variable's address less this is its offset from that pointer.
   uint64_t tls_block_addr;      // Less this, its offset as __tls_get_addr takes it.
+  const struct elf_segment *segments;
+  size_t segment_count;
   bool is_pic;
   bool relaxes;
   bool writes_dynamic_values; // Whether ACTION_RELATIVE stores anything.
@@ -62,6 +64,8 @@ struct apply_job {
   // What ACTION_PLT to ACTION_GOT_TLS_DESC put in the stead of the relocation's symbol.
   uint64_t (*subject_value)(const struct apply_job *job, const struct elf_reloc *reloc,
                             enum reloc_action action);
+  // STT_FUNC and the like, of the definition that the relocation's symbol has come to mean.
+  uint8_t (*symbol_type)(const struct apply_job *job, const struct elf_reloc *reloc);
   void (*report)(const struct apply_job *job, const struct elf_reloc *reloc, enum apply_fault fault,
                  uint64_t value);
   const void *context;

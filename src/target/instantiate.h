@@ -7,6 +7,8 @@
 //   TARGET_WRITES_REL    1 if the output's relocations keep their addends at the place, else 0
 //   TARGET_REWRITE       optional: a function (job, index) for the actions that rewrite code
 //   TARGET_BASE          optional: a function (place, reloc) that gives BASE_TARGET's address
+//   TARGET_ADAPT         optional: a function (place, reloc, type, subject) that gives the subject
+//                        to use, for formulas that the columns cannot express
 //   TARGET_READS_REL     optional: asks for read_addends, and so for each field's load
 //
 // A row of the table is RELOC(name, number, subject, base, field, range, alignment). Subject, base
@@ -54,6 +56,9 @@ static ALWAYS_INLINE void store_row(const struct reloc_type *row, field_store *s
                                     uint64_t subject) {
   if (row->subject == SUBJECT_NONE || row->base == BASE_MARKER)
     return;
+#ifdef TARGET_ADAPT
+  subject = TARGET_ADAPT(place, reloc, (uint32_t)(row - reloc_types), subject);
+#endif
   uint64_t value = measure_from_base(place, row->base, subject);
 #ifdef TARGET_BASE
   if (row->base == BASE_TARGET)

@@ -59,6 +59,8 @@ struct reloc_range {
   { 0, (UINT64_C(1) << (bits)) - 1 }
 #define RANGE_EITHER(bits)                                                                         \
   { -(INT64_C(1) << ((bits)-1)), (UINT64_C(3) << ((bits)-1)) - 1 }
+#define RANGE_WITHIN(magnitude)                                                                    \
+  { -(magnitude), UINT64_C(2) * (magnitude) }
 
 static inline bool reloc_range_holds(struct reloc_range range, uint64_t value) {
   return value - (uint64_t)range.minimum <= range.span;

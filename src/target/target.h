@@ -7,6 +7,7 @@
 #include "target/shrink.h"
 #include "target/synthetic.h"
 #include "target/thunk.h"
+#include "target/unwind_index.h"
 
 // The types of the relocations that the loader applies. Zero for one that the target lacks.
 struct dynamic_reloc_types {
@@ -50,7 +51,8 @@ static inline void refine_unrelax(const struct refine_job *job, size_t index) {
   job->actions[index] = reloc_action_unrelaxed(job->actions[index]);
 }
 
-// The bits of the GNU property note's AND word, such as IBT or BTI, that the whole output has.
+// The bits of the GNU property note's AND word, such as IBT or BTI, that the whole output has. A
+// target without such a word may keep here what it learns from the objects' attributes.
 typedef uint32_t feature_bits;
 
 // PLT entry n is `entry_size` bytes after a header, and jumps through slot n. If `stub_size` is
@@ -62,6 +64,10 @@ struct plt_shape {
   uint32_t alignment;
   // Binding lazily, the loader never reads the PLT's relocations, so IFUNCs' must go with the rest.
   bool loader_skips_lazy_relocs;
+  // It refuses them there instead, and would run the rest too early, so IFUNCs end lazy binding.
+  bool ifuncs_need_bind_now;
+  uint32_t entry_offset; // From an entry's first byte to its address, such as a mode bit.
+  const char *code_mark; // Optional. The mapping symbol for the start of each section of entries.
   uint32_t tags[2]; // Dynamic tags that tell the loader of this form; the first zero ends them.
 };
 
@@ -142,11 +148,15 @@ struct target {
   // Whether BASE_SMALL_DATA only loads and stores, so that such code never runs for a missing
   // symbol.
   bool skips_missing_small_data;
+  // Optional. In the relocations of a loaded section, replaces the types whose meaning the options
+  // choose. Addends have been read.
+  void (*choose_types)(const struct options *options, struct elf_reloc *relocs, size_t count);
   // Optional. Called when a plan has a rewrite, or always if `refines_all`. It may undo
   // relaxations, skip the relocations that a rewrite swallows, and give actions of its own.
   void (*refine)(const struct refine_job *job);
   bool refines_all;
   const char *refusal; // The end of the message for ACTION_ERROR_TARGET, with the remedy.
+  const char *misfit;  // Optional. Likewise for FAULT_INSTRUCTION.
   void (*apply)(const struct apply_job *job);
   // Optional. Reads the addends of relocations that have none, all of known types and in bounds.
   void (*read_addends)(const uint8_t *bytes, struct elf_reloc *relocs, size_t count);
@@ -186,8 +196,9 @@ struct target {
 
   // Sections.
   uint32_t unwind_section_type; // The type that .eh_frame may have besides PROGBITS, or zero.
-  uint32_t attributes_type;     // Or zero.
-  uint32_t large_section_flag;  // Marks data that may lie beyond the reach of code, or zero.
+  const struct unwind_index_abi *unwind_index; // Optional.
+  uint32_t attributes_type;                    // Or zero.
+  uint32_t large_section_flag; // Marks data that may lie beyond the reach of code, or zero.
   // Optional. The section name for a common symbol with a processor's own index, or NULL.
   const char *(*common_section_name)(const struct options *options,
                                      const struct elf_symbol *symbol);

@@ -16,6 +16,7 @@ struct branch_type {
   // Whether it may need a thunk at any distance, as to change the instruction set. Other types are
   // looked at only if the code spans more than their row's range.
   bool is_always_routed;
+  uint32_t routing_features; // The same, if the output has any of these.
 };
 
 // One such relocation, whose action is ACTION_DIRECT, ACTION_PLT or one of the target's own.
@@ -30,6 +31,7 @@ struct branch {
   bool is_in_range;
   bool is_pic;
   uint32_t output_flags; // e_flags.
+  uint32_t features;     // The output's feature_bits.
   const struct options *options;
 };
 
@@ -40,6 +42,7 @@ struct detour {
   // The branch is stored as by ACTION_DIRECT, with the thunk's entry for its symbol and this for
   // its addend.
   int64_t branch_addend;
+  struct reloc_range reach; // Optional. The branch's range, if the processor has less than the row.
 };
 
 // A local symbol that tells code from data, or one instruction set from another.
@@ -76,14 +79,19 @@ struct erratum_abi {
   const char *option, *negation; // What asks for the fix, and what cancels that.
   uint32_t page_size;
   uint32_t window_size; // How many bytes at a page's end a sequence can start in.
-  uint32_t instruction_size;
+  uint32_t window_step; // From one such start to the next.
   // Looks at `size` bytes of input. Returns the offset of the instruction to move, or 0 if the
   // sequence is harmless however it is relocated.
   uint32_t (*find)(const uint8_t *bytes, uint64_t size);
-  // The starts of the names of the local symbols that begin code and data within a section.
-  const char *code_mark, *data_mark;
-  uint32_t veneer_size;
-  uint32_t branch_type; // Whose range a veneer must be within.
+  // The starts of the names of the local symbols that begin such code within a section, and of
+  // those that begin anything else. The second of those is optional.
+  const char *code_mark, *other_marks[2];
+  // Optional, for instructions of several sizes. Whether the one that `find` chose really starts
+  // `offset` bytes into the code at `bytes`.
+  bool (*confirm)(const uint8_t *bytes, uint64_t offset);
+  uint32_t veneer_size, veneer_alignment;
+  bool needs_other_page; // Whether a veneer in the instruction's own page would not help.
+  uint32_t branch_type;  // Whose range a veneer must be within.
   // Moves the relocated instruction at `bytes` to its veneer.
   void (*move)(uint8_t *bytes, uint64_t addr, uint8_t *veneer, uint64_t veneer_addr);
 };

@@ -58,7 +58,10 @@ static struct section store(const struct row *row, uint64_t value) {
       .relocs = &reloc,
       .actions = (const uint8_t[]){ACTION_DIRECT},
       .reloc_count = 1,
-      .table = {.values = &symbol_value, .kinds = (const uint8_t[]){VALUE_PLAIN}, .count = 1},
+      .table = {.values = &symbol_value,
+                .symbols = &(struct elf_symbol){0},
+                .kinds = (const uint8_t[]){VALUE_PLAIN},
+                .count = 1},
       .bases = {.got_addr = GOT_ADDR, .small_data_addr = SMALL_DATA_ADDR},
       .report = record,
       .context = &section,
@@ -84,7 +87,6 @@ static struct section expect_fault(const struct row *row, uint64_t value, int fa
 // Fills the place with random bytes until they make an instruction that the field takes.
 static void find_instruction(struct row *row) {
   unsigned seed = row->number;
-  row->input.fault = NO_FAULT;
   for (size_t try = 0; try < OPCODE_TRIES; try++) {
     for (size_t i = 0; i < SECTION_SIZE; i++)
       row->input.bytes[i] = rand_r(&seed);
@@ -123,7 +125,10 @@ static void check_edges(const struct row *row) {
 }
 
 static void check_row(const struct target *target, uint32_t number) {
-  struct row row = {.target = target, .number = number, .type = &target->reloc_types[number]};
+  struct row row = {.target = target,
+                    .number = number,
+                    .type = &target->reloc_types[number],
+                    .input.fault = NO_FAULT};
   assert_true(is_power_of_two(row.type->alignment));
   row.base = base_of(row.type);
   if (row.type->base == BASE_TARGET)

@@ -18,9 +18,10 @@ run ./main
 for name in .text .data .eh_frame; do
   expect_equal "$(section_bytes main $name)" "$(section_bytes plain $name)"
 done
-for name in text data eh_frame debug_info; do
+for name in text data debug_info; do
   expect " \.rela?\.$name +RELA? " readelf -S main
 done
+if has eh-frame; then expect ' \.rela?\.eh_frame +RELA? ' readelf -S main; fi
 
 # relocation_at ADDRESS: its symbol's value, then its addend if the target writes one.
 relocation_at() {

@@ -1,0 +1,78 @@
+// What the files of the ARM32 target share.
+#pragma once
+
+#include "arch/arm32/code.h"
+#include "target/target.h"
+
+enum arm32_reloc {
+#define RELOC(name, number, ...) ARM32_##name = number,
+#include "arch/arm32/relocs.def"
+#undef RELOC
+};
+
+// The output's feature_bits: what the processor that the attributes ask for may be without.
+enum {
+  LACKS_ARM = 1,           // The M profile has only Thumb.
+  LACKS_BLX = 2,           // Before Armv5T, a call cannot switch between the two.
+  LACKS_LONG_THUMB_BL = 4, // Before Thumb-2, it reaches 4 MiB.
+  LACKS_MOVW = 8,
+};
+
+// A call through a TLS descriptor, which needs a thunk.
+enum { ACTION_DESCRIPTOR_CALL = ACTION_TARGET };
+
+static inline bool is_function_type(unsigned symbol_type) {
+  return symbol_type == STT_FUNC || symbol_type == STT_GNU_IFUNC;
+}
+
+// Whether a branch's instruction, as it was assembled, leads to Thumb code.
+static inline bool assembled_for_thumb(uint32_t type, const uint8_t *bytes) {
+  switch (type) {
+  case ARM32_CALL:
+    return arm_is_blx(read_le32(bytes));
+  case ARM32_THM_CALL:
+    return thumb_read(bytes) & THUMB_STAYS;
+  default:
+    return type != ARM32_JUMP24 && type != ARM32_PC24 && type != ARM32_PLT32;
+  }
+}
+
+static inline void emit_word(struct placed_bytes *at, uint32_t code) {
+  write_le32(at->bytes, code);
+  *at = placed_at(*at, 4);
+}
+
+static inline void emit_half(struct placed_bytes *at, uint32_t code) {
+  write_le16(at->bytes, code);
+  *at = placed_at(*at, 2);
+}
+
+// refine.c
+void arm32_choose_types(const struct options *options, struct elf_reloc *relocs, size_t count);
+void arm32_refine(const struct refine_job *job);
+void arm32_rewrite(const struct apply_job *job, size_t index);
+
+// tls.c
+void arm32_refine_descriptor(const struct refine_job *job, size_t index);
+void arm32_rewrite_descriptor(const struct apply_job *job, size_t index);
+// What the literal's plain formula has too much, for the anchor adds more than its own address.
+uint64_t arm32_descriptor_bias(const struct apply_job *job, const struct elf_reloc *reloc);
+
+// plt.c
+struct plt_shape arm32_plt_shape(const struct options *options, feature_bits features);
+void arm32_write_plt(const struct plt_job *job);
+
+// thunk.c
+extern const struct thunk_abi arm32_thunks;
+// Three ARM instructions that put all but the low 12 bits of `addr` in a register, and return
+// those.
+uint32_t arm32_emit_page(struct placed_bytes *at, uint32_t number, uint64_t addr);
+// Nine Thumb instructions that push r0 and r1, and put `addr` in r0.
+void arm32_emit_baseline_address(struct placed_bytes *at, uint64_t addr);
+bool arm32_write_thumb2_thunk(uint8_t *bytes, uint64_t addr, uint64_t destination);
+
+// attributes.c
+void arm32_merge_identities(const struct env *env, const struct object_identity *objects,
+                            size_t count, struct output_identity *output);
+
+extern const struct erratum_abi arm32_erratum_657417;

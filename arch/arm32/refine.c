@@ -1,0 +1,75 @@
+// Settles the types that the ABI leaves to the platform, and reviews the core's plan. Addresses are
+// loaded from literals that may lie far from their uses, so only TLS descriptors can be relaxed.
+#include "arch/arm32/internal.h"
+#include "options/parse.h"
+
+// Drivers for Linux and Android pass -m. GCC for bare metal does not, and its runtime has no GOT.
+static uint32_t type_of_target2(const struct options *options) {
+  const char *form =
+      options_target_value(options, "--target2=", options->emulation ? "got-rel" : "rel");
+  return text_equal(form, "rel")   ? ARM32_REL32
+         : text_equal(form, "abs") ? ARM32_ABS32
+                                   : ARM32_TARGET2;
+}
+
+void arm32_choose_types(const struct options *options, struct elf_reloc *relocs, size_t count) {
+  for (struct elf_reloc *reloc = relocs; reloc != relocs + count; reloc++) {
+    if (reloc->type == ARM32_TARGET1 &&
+        options_target_flag(options, "--target1-rel", "--target1-abs"))
+      reloc->type = ARM32_REL32;
+    else if (reloc->type == ARM32_TARGET2)
+      reloc->type = type_of_target2(options);
+    else if (reloc->type == ARM32_V4BX && !options_target_flag(options, "--fix-v4bx", NULL))
+      reloc->type = ARM32_NONE;
+  }
+}
+
+void arm32_refine(const struct refine_job *job) {
+  for (size_t i = 0; i < job->reloc_count; i++) {
+    const struct elf_reloc *reloc = &job->relocs[i];
+    switch (job->actions[i]) {
+    case ACTION_GOT_TLS_DESC:
+    case ACTION_RELAX_DESC_TO_IE:
+    case ACTION_RELAX_DESC_TO_LE:
+      arm32_refine_descriptor(job, i);
+      break;
+    case ACTION_CALL_NOTHING:
+      // A branch without a symbol has a number for its destination.
+      if (reloc->type == ARM32_PREL31 || !reloc->symbol_index)
+        refine_unrelax(job, i);
+      break;
+    case ACTION_GOT_BASE:
+      if (reloc->type == ARM32_BASE_ABS && job->is_pic)
+        job->actions[i] = ACTION_ERROR_NEEDS_PIC;
+      break;
+    default:
+      refine_unrelax(job, i);
+    }
+  }
+}
+
+// A branch to an undefined weak function goes on to the next instruction.
+static void remove_branch(uint8_t *bytes, uint32_t type) {
+  switch (type) {
+  case ARM32_CALL:
+  case ARM32_JUMP24:
+  case ARM32_PC24:
+  case ARM32_PLT32:
+    write_le32(bytes, ARM_NOP);
+    break;
+  case ARM32_THM_JUMP11:
+  case ARM32_THM_JUMP8:
+  case ARM32_THM_JUMP6:
+    write_le16(bytes, THUMB_NOP);
+    break;
+  default:
+    thumb_write(bytes, THUMB_NOP << 16 | THUMB_NOP);
+  }
+}
+
+void arm32_rewrite(const struct apply_job *job, size_t index) {
+  if (job->actions[index] == ACTION_CALL_NOTHING)
+    remove_branch(job->bytes + job->relocs[index].offset, job->relocs[index].type);
+  else
+    arm32_rewrite_descriptor(job, index);
+}

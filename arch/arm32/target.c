@@ -1,0 +1,219 @@
+// The description of ARM32, and its relocation loops.
+#include "arch/arm32/target.h"
+
+#include "arch/arm32/fields.h"
+#include "arch/arm32/internal.h"
+
+// Only a function's address tells which instruction set is there. A PLT entry counts as one.
+static bool refers_to_function(const struct apply_job *job, const struct elf_reloc *reloc) {
+  if (job->actions && job->actions[reloc - job->relocs] == ACTION_PLT)
+    return true;
+  const struct elf_symbol *record = &job->table.symbols[reloc->symbol_index];
+  return is_function_type(elf_symbol_binding(record) == STB_LOCAL ? elf_symbol_type(record)
+                                                                  : job->symbol_type(job, reloc));
+}
+
+// A branch to anything else leads to the set that it was assembled for.
+static ALWAYS_INLINE uint64_t branch_subject(struct reloc_place place,
+                                             const struct elf_reloc *reloc, uint32_t type,
+                                             uint64_t subject) {
+  if (subject & THUMB_BIT)
+    return subject;
+  if (assembled_for_thumb(type, place.bytes) && !refers_to_function(place.job, reloc))
+    return subject | THUMB_BIT;
+  // BLX counts from the place rounded down to a word.
+  return type == ARM32_THM_CALL ? subject + (place_addr(place) & 2) : subject;
+}
+
+// 1 if the subject includes the Thumb bit of its symbol.
+static uint64_t thumb_bit_of(const struct apply_job *job, const struct elf_reloc *reloc) {
+  return job->actions && job->actions[reloc - job->relocs] <= ACTION_RELATIVE &&
+         (job->table.values[reloc->symbol_index] & THUMB_BIT) && refers_to_function(job, reloc);
+}
+
+// Where the ABI's formulas differ from the plain sum of symbol and addend.
+static ALWAYS_INLINE uint64_t adapt_subject(struct reloc_place place, const struct elf_reloc *reloc,
+                                            uint32_t type, uint64_t subject) {
+  switch (type) {
+  case ARM32_CALL:
+  case ARM32_THM_CALL:
+  case ARM32_THM_JUMP24:
+  case ARM32_THM_JUMP19:
+  case ARM32_THM_JUMP11:
+  case ARM32_THM_JUMP8:
+  case ARM32_THM_JUMP6:
+  case ARM32_THM_BF12:
+  case ARM32_THM_BF16:
+  case ARM32_THM_BF18:
+    return branch_subject(place, reloc, type, subject);
+  case ARM32_ABS32:
+  case ARM32_TARGET1:
+  case ARM32_REL32:
+  case ARM32_MOVW_ABS_NC:
+  case ARM32_THM_MOVW_ABS_NC:
+    // The Thumb bit is ORed in, so `function + 1` does not set it twice.
+    return UNLIKELY(reloc->addend & 1) ? subject - thumb_bit_of(place.job, reloc) : subject;
+  case ARM32_ABS32_NOI:
+  case ARM32_REL32_NOI:
+  case ARM32_LDR_PC_G0:
+    return subject - thumb_bit_of(place.job, reloc);
+  case ARM32_THM_PC8:
+  case ARM32_THM_PC12:
+    return subject - thumb_bit_of(place.job, reloc) + (place_addr(place) & 2);
+  case ARM32_THM_ALU_PREL_11_0:
+    return subject + (place_addr(place) & 2);
+  case ARM32_TLS_GOTDESC:
+    return subject - arm32_descriptor_bias(place.job, reloc);
+  default:
+    return subject;
+  }
+}
+
+// The static base is the start of the segment that holds the symbol.
+static uint64_t static_base(struct reloc_place place, const struct elf_reloc *reloc) {
+  const struct apply_bases *bases = &place.job->bases;
+  uint64_t addr = place.job->table.values[reloc->symbol_index], base = 0;
+  for (size_t i = 0; i < bases->segment_count; i++)
+    if (bases->segments[i].type == PT_LOAD && bases->segments[i].addr <= addr)
+      base = max_u64(base, bases->segments[i].addr);
+  return base;
+}
+
+#define TARGET_RELOCS "arch/arm32/relocs.def"
+#define TARGET_RELOC_PREFIX "R_ARM_"
+#define TARGET_ADDRESS_BITS 32
+#define TARGET_WRITES_REL 1
+#define TARGET_REWRITE arm32_rewrite
+#define TARGET_ADAPT adapt_subject
+#define TARGET_BASE static_base
+#define TARGET_READS_REL
+#include "target/instantiate.h"
+
+// Every part of an address keeps the whole addend, as the first part does.
+static field_store *addend_store(field_store *store) {
+  static field_store *const substitutes[][2] = {
+      {field_movt_store, field_movw_store},   {field_thumb_movt_store, field_thumb_movw_store},
+      {field_byte1_store, field_byte0_store}, {field_byte2_store, field_byte0_store},
+      {field_byte3_store, field_byte0_store}, {field_alu1_nc_store, field_alu0_store},
+      {field_alu1_store, field_alu0_store},   {field_alu2_store, field_alu0_store},
+      {field_ldr1_store, field_ldr0_store},   {field_ldr2_store, field_ldr0_store},
+      {field_ldrs1_store, field_ldrs0_store}, {field_ldrs2_store, field_ldrs0_store},
+      {field_ldc1_store, field_ldc0_store},   {field_ldc2_store, field_ldc0_store},
+      {field_bx_store, field_none_store},
+  };
+  for (size_t i = 0; i < COUNT_OF(substitutes); i++)
+    if (substitutes[i][0] == store)
+      return substitutes[i][1];
+  return store;
+}
+
+static bool holds_addend(const struct apply_job *job, const struct elf_reloc *reloc) {
+  struct elf_reloc found = *reloc;
+  read_addends(job->bytes, &found, 1);
+  return (uint32_t)found.addend == (uint32_t)reloc->addend;
+}
+
+static void write_addends(const struct apply_job *job) {
+  static field_store *const stores[] = {
+#define RELOC(name, number, subject, base, field, ...) [number] = field_##field##_store,
+#include TARGET_RELOCS
+#undef RELOC
+  };
+  for (const struct elf_reloc *reloc = job->relocs; reloc != job->relocs + job->reloc_count;
+       reloc++) {
+    const struct reloc_type *row = &reloc_types[reloc->type];
+    if (row->subject == SUBJECT_NONE || row->base == BASE_MARKER || holds_addend(job, reloc))
+      continue;
+    struct reloc_place place = {job->bytes + reloc->offset, job};
+    bool is_branch = row->subject == SUBJECT_CALL && reloc->type != ARM32_PREL31;
+    uint64_t value =
+        (uint64_t)reloc->addend | (is_branch && assembled_for_thumb(reloc->type, place.bytes));
+    if (!addend_store(stores[reloc->type])(place, value) || !holds_addend(job, reloc))
+      job->report(job, reloc, FAULT_OUT_OF_RANGE, (uint64_t)reloc->addend);
+  }
+}
+
+// An entry of .ARM.exidx is the distance to a function, and then "cannot unwind", unwinding
+// instructions under the top bit, or the distance to more of them in .ARM.extab.
+enum { INDEX_ENTRY_SIZE = 8, CANNOT_UNWIND = 1 };
+
+static uint32_t rule_in_entry(const uint8_t *entry) {
+  uint32_t word = read_le32(entry + 4);
+  return word == CANNOT_UNWIND || word >> 31 ? word : 0;
+}
+
+static void write_stop_entry(uint8_t *entry, uint64_t addr, uint64_t code_addr) {
+  write_le32(entry, (code_addr - addr) & INT32_MAX);
+  write_le32(entry + 4, CANNOT_UNWIND);
+}
+
+static const struct unwind_index_abi unwind_index = {
+    .section_type = SHT_ARM_EXIDX,
+    .section_name = ".ARM.exidx",
+    .keeping_option = "--no-merge-exidx-entries",
+    .entry_size = INDEX_ENTRY_SIZE,
+    .rule_in = rule_in_entry,
+    .stop_rule = CANNOT_UNWIND,
+    .write_stop = write_stop_entry,
+};
+
+static void adjust_synthetic(enum synthetic_id id, struct synthetic_header *header) {
+  if (id == SYNTHETIC_ATTRIBUTES)
+    header->name = ".ARM.attributes";
+}
+
+const struct target arm32_target = {
+    .name = "ARM32",
+    .emulations = (const char *const[]){"armelf_linux_eabi", "armelf", NULL},
+    .format_name = "elf32-littlearm",
+    .triple = "arm-linux-gnueabihf",
+    .machine = EM_ARM,
+    .image_base = 0x10000,
+    .max_page_size = 0x10000,
+    .common_page_size = 0x1000,
+    .dynamic_linker = "/lib/ld-linux-armhf.so.3",
+
+    .reloc_types = reloc_types,
+    .reloc_type_count = COUNT_OF(reloc_types),
+    .dynamic =
+        {
+            .word = R_ARM_ABS32,
+            .relative = R_ARM_RELATIVE,
+            .irelative = R_ARM_IRELATIVE,
+            .copy = R_ARM_COPY,
+            .got_slot = R_ARM_GLOB_DAT,
+            .plt_slot = R_ARM_JUMP_SLOT,
+            .tls_module = R_ARM_TLS_DTPMOD32,
+            .tls_dtp_offset = R_ARM_TLS_DTPOFF32,
+            .tls_tp_offset = R_ARM_TLS_TPOFF32,
+            .tls_descriptor = R_ARM_TLS_DESC,
+        },
+    .tls = {.control_block_size = 8},
+    .choose_types = arm32_choose_types,
+    .refine = arm32_refine,
+    .refines_all = true,
+    .misfit = "does not fit the instruction there, which cannot hold that value or switch between "
+              "ARM and Thumb; use a longer sequence, or check the assembly",
+    .apply = apply_relocs,
+    .read_addends = read_addends,
+    .write_addends = write_addends,
+    .thunks = &arm32_thunks,
+    .erratum = &arm32_erratum_657417,
+
+    .got_symbol_section = SYNTHETIC_PLT_SLOTS,
+    .plt_shape = arm32_plt_shape,
+    .write_plt = arm32_write_plt,
+
+    .unwind_index = &unwind_index,
+    .attributes_type = SHT_ARM_ATTRIBUTES,
+    .adjust_synthetic = adjust_synthetic,
+    .script_after_rodata = "  .ARM.extab : { *(.ARM.extab* .gnu.linkonce.armextab.*) }\n"
+                           "  .ARM.exidx : {\n"
+                           "    PROVIDE_HIDDEN(__exidx_start = .);\n"
+                           "    *(.ARM.exidx* .gnu.linkonce.armexidx.*)\n"
+                           "    PROVIDE_HIDDEN(__exidx_end = .);\n"
+                           "  }\n",
+    .section_segments = (const struct section_segment[]){{SHT_ARM_EXIDX, PT_ARM_EXIDX}, {0}},
+
+    .merge_identities = arm32_merge_identities,
+};

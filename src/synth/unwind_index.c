@@ -1,0 +1,116 @@
+#include "synth/unwind_index.h"
+
+#include "options/parse.h"
+
+enum { FILES_PER_TASK = 16 };
+
+// What the index says of one section of code.
+struct coverage {
+  uint32_t piece_id;  // SECTION_NONE if nothing.
+  uint32_t last_rule; // Zero if it is like no other.
+  bool is_uniform;    // Every entry has that rule.
+};
+
+struct survey {
+  const struct env *env;
+  const struct image *image;
+  struct coverage *coverages; // By section id.
+};
+
+static void survey_piece(const struct survey *survey, uint32_t id) {
+  const struct unwind_index_abi *abi = survey->env->target->unwind_index;
+  const struct section *piece = &survey->image->sections->items[id];
+  struct extents *extents = survey->image->extents;
+  if (piece->size % abi->entry_size) {
+    input_file_damaged(survey->env, section_file(survey->image->sections, id),
+                       "section %s ends within an entry", piece->name);
+    return;
+  }
+  // The entries of code that takes no room would compete with those of the code after it.
+  if (!extents->is_live[piece->linked_id] || !extents->sizes[piece->linked_id]) {
+    extents->sizes[id] = 0;
+    return;
+  }
+  struct coverage *coverage = &survey->coverages[piece->linked_id];
+  uint32_t rule = abi->rule_in(piece->data + piece->size - abi->entry_size);
+  bool is_uniform = rule && !coverage->piece_id;
+  for (uint64_t at = 0; is_uniform && at < piece->size; at += abi->entry_size)
+    is_uniform = abi->rule_in(piece->data + at) == rule;
+  *coverage = (struct coverage){id, rule, is_uniform};
+}
+
+static void survey_files(void *context, size_t begin, size_t end, unsigned worker) {
+  (void)worker;
+  const struct survey *survey = context;
+  const struct section_table *sections = survey->image->sections;
+  uint32_t type = survey->env->target->unwind_index->section_type;
+  for (uint32_t id = sections->files[begin].first_id; id < sections->files[end - 1].end_id; id++) {
+    const struct section *section = &sections->items[id];
+    if (survey->image->placement->output_ids[id] && section->type == type && section->linked_id &&
+        section->size && section_is_loaded(section))
+      survey_piece(survey, id);
+  }
+}
+
+// The entry in force, and the last code that it is right for.
+struct cover {
+  struct unwind_stop stop;
+  uint32_t rule;
+};
+
+static void end_cover(const struct survey *survey, struct cover *cover, unwind_stop_vec *stops) {
+  const struct unwind_index_abi *abi = survey->env->target->unwind_index;
+  if (!cover->stop.piece_id || cover->rule == abi->stop_rule)
+    return;
+  survey->image->extents->sizes[cover->stop.piece_id] += abi->entry_size;
+  vec_push(stops, cover->stop);
+  cover->rule = abi->stop_rule;
+}
+
+// Output sections may yet change places, so each begins and ends its own entries.
+static void plan_output(const struct survey *survey, const struct output_section *output,
+                        bool merges, unwind_stop_vec *stops) {
+  uint64_t *sizes = survey->image->extents->sizes;
+  struct cover cover = {0};
+  for (uint32_t i = 0; i < output->member_count; i++) {
+    uint32_t id = output->members[i];
+    struct coverage coverage = survey->coverages[id];
+    if (!coverage.piece_id) {
+      if (sizes[id])
+        end_cover(survey, &cover, stops);
+    } else if (merges && coverage.is_uniform && coverage.last_rule == cover.rule) {
+      sizes[coverage.piece_id] = 0;
+      cover.stop.code_id = id;
+    } else {
+      cover = (struct cover){{coverage.piece_id, id}, coverage.last_rule};
+    }
+  }
+  end_cover(survey, &cover, stops);
+}
+
+unwind_stop_vec unwind_index_plan(const struct env *env, const struct image *image) {
+  const struct unwind_index_abi *abi = env->target->unwind_index;
+  unwind_stop_vec stops = {0};
+  if (!abi || options_is_relocatable(env->options))
+    return stops;
+  struct survey survey = {env, image,
+                          arena_array(env->arena, struct coverage, image->sections->count)};
+  pool_for_ranges(env->pool, image->sections->inputs.count, FILES_PER_TASK, survey_files, &survey);
+  bool merges = !options_target_flag(env->options, abi->keeping_option, NULL);
+  vec_each (id, &image->placement->file_order)
+    if (image->placement->outputs[*id].flags & SHF_EXECINSTR)
+      plan_output(&survey, &image->placement->outputs[*id], merges, &stops);
+  return stops;
+}
+
+void unwind_index_write(const struct env *env, const struct image *image,
+                        const unwind_stop_vec *stops, uint8_t *file) {
+  vec_each (stop, stops) {
+    uint8_t *piece = image_bytes(image, stop->piece_id, file);
+    uint64_t offset = image->sections->items[stop->piece_id].size;
+    if (piece)
+      env->target->unwind_index->write_stop(
+          piece + offset, image_addr(image, stop->piece_id) + offset,
+          image_addr(image, stop->code_id) + image->extents->sizes[stop->code_id]);
+  }
+}
