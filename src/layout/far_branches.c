@@ -73,10 +73,16 @@ static void examine_branch(const struct search *search, size_t batch, uint32_t s
     return;
   destination.addend = detour.addend;
   vec_push(&search->found[batch],
-           (struct far_branch){search->islands->batches.items[batch].run, section_id, number,
-                               destination, branch.subject + (uint64_t)detour.addend,
-                               detour.branch_addend, detour.reach.span ? detour.reach : reach,
-                               detour.kind, action});
+           (struct far_branch){.run = search->islands->batches.items[batch].run,
+                               .section_id = section_id,
+                               .reloc_number = number,
+                               .destination = destination,
+                               .addr = branch.addr,
+                               .destination_addr = branch.subject + (uint64_t)detour.addend,
+                               .branch_addend = detour.branch_addend,
+                               .reach = detour.reach.span ? detour.reach : reach,
+                               .kind = (uint8_t)detour.kind,
+                               .action = action});
 }
 
 static void search_batch(void *context, size_t index, unsigned worker) {
@@ -113,6 +119,10 @@ void far_branches_find(const struct env *env, const struct tables *tables,
     search.suspects_all_sections |= is_suspect;
   }
   pool_for(env->pool, batch_count, search_batch, &search);
+  size_t total = found->count;
+  for (size_t i = 0; i < batch_count; i++)
+    total += search.found[i].count;
+  vec_reserve(found, total);
   for (size_t i = 0; i < batch_count; i++) {
     vec_each (branch, &search.found[i])
       vec_push(found, *branch);

@@ -15,10 +15,11 @@ struct far_branch {
   const struct code_run *run;
   uint32_t section_id, reloc_number;
   struct destination destination;
-  uint64_t destination_addr;
+  uint64_t addr, destination_addr;
   int64_t branch_addend;
   struct reloc_range reach;
-  uint32_t kind;
+  uint32_t thunk; // For whoever finds it one.
+  uint8_t kind;
   uint8_t action; // As the scan planned it.
 };
 

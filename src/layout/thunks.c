@@ -10,6 +10,7 @@
 
 // After this many rounds, a branch that still has no thunk is left to be reported as out of range.
 enum { GROWING_ROUND_LIMIT = 30 };
+enum { BRANCHES_PER_TASK = 4096 };
 #define THUNK_NONE UINT32_MAX
 
 struct thunk {
@@ -19,11 +20,6 @@ struct thunk {
   uint32_t landing_pad; // The thunk that it leads to instead, or THUNK_NONE.
 };
 
-struct redirect {
-  const struct far_branch *branch;
-  uint32_t thunk;
-};
-
 struct thunks {
   const struct env *env;
   const struct tables *tables;
@@ -31,7 +27,6 @@ struct thunks {
   struct islands islands;
   VEC(struct thunk) all;
   far_branch_vec branches;
-  VEC(struct redirect) redirects;
   unsigned round;
   bool fixes_erratum;
   struct veneers veneers;
@@ -127,10 +122,8 @@ static const struct code_run *run_needing_pad(const struct thunks *thunks,
 }
 
 static uint32_t thunk_for(struct thunks *thunks, id_vec *peers, const struct far_branch *branch) {
-  const struct elf_reloc *reloc = reloc_of(thunks, branch);
-  uint64_t addr = thunks->islands.placement->addrs[branch->section_id] + reloc->offset;
   struct request request = {branch->destination, branch->kind, branch->reach, branch->run,
-                            addr - (uint64_t)branch->branch_addend};
+                            branch->addr - (uint64_t)branch->branch_addend};
   uint32_t number = find_thunk(thunks, peers, request);
   if (number != THUNK_NONE)
     return number;
@@ -153,6 +146,7 @@ static uint8_t *action_of(const struct thunks *thunks, const struct far_branch *
 static void redirect_branches(struct thunks *thunks) {
   uint32_t old_count = (uint32_t)thunks->all.count;
   keyed_id_vec order = {0};
+  vec_reserve(&order, old_count + thunks->branches.count);
   vec_each (thunk, &thunks->all)
     vec_push(&order, (struct keyed_id){destination_addr(thunks->tables, thunk->destination),
                                        (uint32_t)(thunk - thunks->all.items)});
@@ -168,13 +162,12 @@ static void redirect_branches(struct thunks *thunks) {
       vec_push(&peers, item->id);
       continue;
     }
-    const struct far_branch *branch = &thunks->branches.items[item->id - old_count];
-    uint32_t number = thunk_for(thunks, &peers, branch);
-    if (number != THUNK_NONE) {
-      vec_push(&thunks->redirects, (struct redirect){branch, number});
-      *action_of(thunks, branch) = ACTION_SKIP;
-    }
+    struct far_branch *branch = &thunks->branches.items[item->id - old_count];
+    branch->thunk = thunk_for(thunks, &peers, branch);
   }
+  vec_each (branch, &thunks->branches)
+    if (branch->thunk != THUNK_NONE)
+      *action_of(thunks, branch) = ACTION_SKIP;
   vec_free(&peers);
   vec_free(&order);
 }
@@ -185,9 +178,9 @@ bool thunks_refit(struct thunks *thunks) {
     return false;
   islands_survey(&thunks->islands, thunks->layout);
   if (env->target->thunks) {
-    vec_each (redirect, &thunks->redirects)
-      *action_of(thunks, redirect->branch) = redirect->branch->action;
-    thunks->redirects.count = thunks->branches.count = 0;
+    vec_each (branch, &thunks->branches)
+      *action_of(thunks, branch) = branch->action;
+    thunks->branches.count = 0;
     far_branches_find(env, thunks->tables, &thunks->islands, &thunks->branches);
     redirect_branches(thunks);
   }
@@ -257,8 +250,8 @@ static void report_store(const struct apply_job *job, const struct elf_reloc *re
 }
 
 // Applies the branch's relocation as if the thunk were its symbol.
-static void write_redirect(const struct thunks *thunks, struct redirect redirect, uint8_t *file) {
-  const struct far_branch *branch = redirect.branch;
+static void write_redirect(const struct thunks *thunks, const struct far_branch *branch,
+                           uint8_t *file) {
   const struct placement *placement = thunks->islands.placement;
   struct elf_reloc reloc = *reloc_of(thunks, branch);
   reloc.symbol_index = 0;
@@ -270,7 +263,7 @@ static void write_redirect(const struct thunks *thunks, struct redirect redirect
       .relocs = &reloc,
       .actions = &(uint8_t){ACTION_DIRECT},
       .reloc_count = 1,
-      .table = {.values = &(uint64_t){entry_addr(thunks, redirect.thunk)},
+      .table = {.values = &(uint64_t){entry_addr(thunks, branch->thunk)},
                 .kinds = (uint8_t[4]){VALUE_PLAIN},
                 .symbols = &(struct elf_symbol){.info = STT_FUNC},
                 .count = 1},
@@ -289,6 +282,34 @@ static bool write_thunk(const struct thunks *thunks, const struct thunk *thunk, 
               island_addr(&thunks->islands, thunk->spot), destination);
 }
 
+struct writing {
+  const struct thunks *thunks;
+  const bool *falls_short; // By thunk.
+  uint8_t *file;
+};
+
+static void write_branches(void *context, size_t begin, size_t end, unsigned worker) {
+  (void)worker;
+  const struct writing *writing = context;
+  const struct thunks *thunks = writing->thunks;
+  for (size_t i = begin; i < end; i++) {
+    const struct far_branch *branch = &thunks->branches.items[i];
+    const struct reloc_type *type =
+        &thunks->env->target->reloc_types[reloc_of(thunks, branch)->type];
+    if (branch->thunk == THUNK_NONE) {
+      // The relocation's own check knows only its row's range.
+      if (branch->reach.span < type->range.span)
+        report_branch(thunks, branch,
+                      "needs a thunk, but finds no room for one within reach; split the section");
+    } else if (writing->falls_short[branch->thunk]) {
+      report_branch(thunks, branch,
+                    "is out of range even for a thunk; place the two closer together");
+    } else {
+      write_redirect(thunks, branch, writing->file);
+    }
+  }
+}
+
 void thunks_write(const struct thunks *thunks, uint8_t *file) {
   // A thunk that has been left behind may miss its destination, so only those in use must not.
   bool *falls_short = memory_alloc(thunks->all.count, sizeof(bool));
@@ -297,19 +318,8 @@ void thunks_write(const struct thunks *thunks, uint8_t *file) {
     falls_short[i] = !write_thunk(thunks, thunk, file) ||
                      (thunk->landing_pad != THUNK_NONE && falls_short[thunk->landing_pad]);
   }
-  vec_each (redirect, &thunks->redirects) {
-    if (falls_short[redirect->thunk])
-      report_branch(thunks, redirect->branch,
-                    "is out of range even for a thunk; place the two closer together");
-    write_redirect(thunks, *redirect, file);
-  }
+  pool_for_ranges(thunks->env->pool, thunks->branches.count, BRANCHES_PER_TASK, write_branches,
+                  &(struct writing){thunks, falls_short, file});
   memory_free(falls_short);
-  // The relocation's own check knows only its row's range.
-  vec_each (branch, &thunks->branches)
-    if (*action_of(thunks, branch) != ACTION_SKIP &&
-        branch->reach.span <
-            thunks->env->target->reloc_types[reloc_of(thunks, branch)->type].range.span)
-      report_branch(thunks, branch,
-                    "needs a thunk, but finds no room for one within reach; split the section");
   veneers_write(thunks->env, &thunks->veneers, &thunks->islands, file);
 }

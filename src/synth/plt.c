@@ -39,11 +39,6 @@ struct plt plt_plan(const struct env *env, const struct image *image, const id_v
     if (!(image->scan->needs[*id] & NEED_PLT))
       continue;
     id_vec *table = is_import(image, *id) ? &plt.imports : &plt.ifuncs;
-    if (!(table == &plt.imports ? target->dynamic.plt_slot : target->dynamic.irelative))
-      diag_error(env->diag,
-                 "symbol '%s' %s, which %s does not have; define it plainly in this link",
-                 symbol_describe(env, image->symbols, *id),
-                 table == &plt.imports ? "needs a PLT" : "is an IFUNC", target->name);
     plt.numbers[*id] = (uint32_t)table->count;
     vec_push(table, *id);
   }
