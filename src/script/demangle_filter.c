@@ -67,6 +67,8 @@ void demangle_filter_add(struct demangle_filter *filter, const char *pattern, bo
     str_map_add(&filter->identifiers, identifier, 0);
   else if (fragment.size)
     add_fragment(filter, fragment);
+  else if (text_after(pattern, "std::"))
+    filter->wants_leading_std = true;
   else if (names_std)
     filter->wants_std = true;
   else
@@ -101,6 +103,29 @@ static bool mentions_std(struct str name) {
   return contains(name, STR("std")) || contains(name, STR("DF16b"));
 }
 
+// A function template's name ends in EE, and its return type follows. Lower-case letters but r and
+// u are built-in types, and a digit begins a name without a scope.
+static bool may_return_std(struct str name) {
+  for (size_t i = 2; i < name.size; i++) {
+    char next = name.data[i];
+    if (name.data[i - 1] == 'E' && name.data[i - 2] == 'E' &&
+        ((next >= 'A' && next <= 'Z' && next != 'E') || next == 'r' || next == 'u'))
+      return true;
+  }
+  return false;
+}
+
+// A demangled name begins with words like "vtable for", or a return type, or its outermost scope.
+static bool may_begin_with_std(struct str name) {
+  if (name.size < 8)
+    return true;
+  if (name.data[2] == 'T' || name.data[2] == 'G')
+    return false;
+  const char *scope = name.data + 3 + (name.data[3] == 'K');
+  return name.data[2] != 'N' || !isdigit((unsigned char)*scope) || memcmp(scope, "3std", 4) == 0 ||
+         may_return_std(name);
+}
+
 bool demangle_filter_passes(const struct demangle_filter *filter, struct str name) {
   // Other manglings, Rust's escapes within this one, and suffixes like .cold can spell any word.
   if (filter->passes_all || name.size < 2 || memcmp(name.data, "_Z", 2) != 0 ||
@@ -109,6 +134,7 @@ bool demangle_filter_passes(const struct demangle_filter *filter, struct str nam
   for (unsigned i = 0; i < filter->fragment_count; i++)
     if (contains(name, filter->fragments[i]))
       return true;
-  return (filter->wants_std && mentions_std(name)) ||
+  bool wants_std = filter->wants_std || (filter->wants_leading_std && may_begin_with_std(name));
+  return (wants_std && mentions_std(name)) ||
          (filter->identifiers.count && has_identifier(&filter->identifiers, name));
 }

@@ -11,7 +11,7 @@ struct demangle_filter {
   struct str_map identifiers;                          // Clues that are whole identifiers.
   struct str fragments[DEMANGLE_FILTER_MAX_FRAGMENTS]; // Clues that may be part of one.
   unsigned fragment_count;
-  bool wants_std;
+  bool wants_std, wants_leading_std;
   bool passes_all;
 };
 

@@ -126,6 +126,10 @@ static void the_filter_spares_names_that_cannot_match(void **state) {
   (void)state;
   assert_false(passes("std::*", "_ZN5shapeC2ERKS_"));
   assert_true(passes("std::*", "_ZNKSs4sizeEv"));
+  assert_false(passes("std::*", "_ZN5shape4nameERKSs"));   // shape::name(std::string const&)
+  assert_true(passes("std::*", "_ZN5shape4nameIiEESsT_")); // std::string shape::name<int>(int)
+  assert_true(passes("*std::*", "_ZN5shape4nameERKSs"));
+  assert_false(passes("std::*", "_ZTVSt9exception"));
   assert_false(passes("typeinfo for shape*", "_ZTI6circle"));
   assert_true(passes("typeinfo for shape*", "_ZTI5shape"));
   assert_true(passes("operator new*", "_Znwm"));
