@@ -73,6 +73,7 @@ const struct target aarch64_target = {
     .write_plt = aarch64_write_plt,
 
     .fill_code = fill_code,
+    .has_zero_gaps = true,
 
     .features_property = GNU_PROPERTY_AARCH64_FEATURE_1_AND,
     .processor_property_rule = aarch64_property_rule,

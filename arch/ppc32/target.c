@@ -64,10 +64,11 @@ static void adjust_synthetic(enum synthetic_id id, struct synthetic_header *head
     header->name = ".gnu.attributes";
 }
 
-// The padding ends where code begins, so that end is the aligned one.
+// Execution cannot run through a gap that holds part of an instruction, so that stays zero.
 static void fill_code(uint8_t *bytes, size_t size) {
-  memset(bytes, 0, size % INSTRUCTION_SIZE);
-  for (size_t offset = size % INSTRUCTION_SIZE; offset < size; offset += INSTRUCTION_SIZE)
+  if (size % INSTRUCTION_SIZE)
+    return;
+  for (size_t offset = 0; offset < size; offset += INSTRUCTION_SIZE)
     write_be32(bytes + offset, NOP);
 }
 

@@ -90,6 +90,7 @@ const struct target riscv64_target = {
     .attributes_type = SHT_RISCV_ATTRIBUTES,
     .adjust_synthetic = adjust_synthetic,
     .fill_code = fill_code,
+    .has_zero_gaps = true,
     .script_after_rodata = "  .srodata : { *(.srodata .srodata.*) }\n",
     .script_after_data = "  .sdata : { *(.sdata .sdata.* .gnu.linkonce.s.*) }\n",
     .script_before_bss = "  .sbss : { *(.sbss .sbss.* .gnu.linkonce.sb.*) }\n",

@@ -143,12 +143,15 @@ static uint64_t choose_entry_size(const struct layout *layout,
 }
 
 // To an orphan, a section is as writable as its members, and one with only data statements is data.
-static struct output_summary summarize(const struct output_section *output,
-                                       const struct tally *tally, struct own_contents own) {
+static struct output_summary summarize(const struct layout *layout, uint32_t id,
+                                       struct own_contents own) {
+  const struct output_section *output = layout_output(layout, id);
+  const struct tally *tally = &layout->states[id].tally;
+  bool has_members_type = tally->count && layout_planned(layout, id)->syntax->type != TYPE_NOLOAD;
   uint32_t traits = (output->flags & ~SHF_WRITE) |
                     (tally->count ? tally->any_traits & SHF_WRITE : SHF_WRITE) |
                     (output->type == SHT_NOBITS ? 0 : TRAIT_CONTENTS);
-  return (struct output_summary){tally->count ? output->type : SHT_NULL, traits,
+  return (struct output_summary){has_members_type ? output->type : SHT_NULL, traits,
                                  tally->count || own.has_data};
 }
 
@@ -177,7 +180,7 @@ static struct output_summary describe_output(struct layout *layout, uint32_t id)
   state->is_present |= is_relocatable && (state->tally.count || state->defines_symbols);
   state->has_no_address = (is_relocatable || !(output->flags & SHF_ALLOC)) && !planned->address &&
                           (planned->origin != ORIGIN_SCRIPT || text_after(output->name, ".debug"));
-  return summarize(output, &state->tally, own);
+  return summarize(layout, id, own);
 }
 
 static bool is_call_of(const struct step *step, enum expr_kind function) {

@@ -117,6 +117,14 @@ static inline uint64_t layout_header_size(const struct layout *layout, size_t se
   return elf_header_size(format) + segment_count * elf_segment_size(format);
 }
 
+// Whether the target's no-ops fill the gaps for which a script gives no pattern.
+static inline bool layout_pads_with_no_ops(const struct layout *layout,
+                                           const struct output_section *output) {
+  const struct target *target = layout->env->target;
+  return (output->flags & SHF_EXECINSTR) && output->type != SHT_NOBITS && target->fill_code &&
+         !target->has_zero_gaps;
+}
+
 // Zeroed thread-local data takes room in each thread's block, but none in the image.
 static inline bool output_is_tls_zeros(const struct output_section *output) {
   return output->type == SHT_NOBITS && (output->flags & SHF_TLS);

@@ -23,7 +23,7 @@ static void fill_gap(const struct painter *painter, uint64_t addr, uint64_t size
   if (pattern.size) {
     for (uint64_t done = 0; done < size; done += pattern.size)
       memcpy(gap + done, pattern.data, min_u64(pattern.size, size - done));
-  } else if (size && (painter->output->flags & SHF_EXECINSTR) && target->fill_code) {
+  } else if (size && layout_pads_with_no_ops(painter->layout, painter->output)) {
     target->fill_code(gap, size);
   }
 }

@@ -131,18 +131,29 @@ static void add_read_only_data(struct writer *writer) {
   add(writer, writer->target->script_after_rodata);
 }
 
+// The pieces of .init or .fini make up one function, which runs through the gaps between them.
+static void add_pieced_function(struct writer *writer, const char *name) {
+  add_formatted(writer, "  %s : { KEEP(*(SORT_NONE(%s))) }", name, name);
+  if (writer->target->has_zero_gaps) {
+    uint8_t no_op[4];
+    writer->target->fill_code(no_op, sizeof no_op);
+    add_formatted(writer, " =0x%08x", read_be32(no_op));
+  }
+  add(writer, "\n");
+}
+
 static void add_code(struct writer *writer) {
   if (writer->target->large_section_flag)
     add(writer, "  .ltext : { *(.ltext .ltext.*) }\n");
-  add(writer, "  .init : { KEEP(*(SORT_NONE(.init))) }\n");
+  add_pieced_function(writer, ".init");
   add_synthetic(writer, SYNTHETIC_PLT, ".plt");
   add_synthetic(writer, SYNTHETIC_PLT_STUBS, ".plt.sec");
   add_synthetic(writer, SYNTHETIC_IFUNC_PLT, ".iplt");
   if (writer->options->keeps_text_prefixes)
     add(writer, text_by_prefix);
-  add(writer, "  .text : { *(.text .stub .text.* .gnu.linkonce.t.*) }\n"
-              "  .fini : { KEEP(*(SORT_NONE(.fini))) }\n"
-              "  PROVIDE(__etext = .); PROVIDE(_etext = .); PROVIDE(etext = .);\n");
+  add(writer, "  .text : { *(.text .stub .text.* .gnu.linkonce.t.*) }\n");
+  add_pieced_function(writer, ".fini");
+  add(writer, "  PROVIDE(__etext = .); PROVIDE(_etext = .); PROVIDE(etext = .);\n");
 }
 
 // Whoever places the code by hand, or wants a raw image, expects the code to come first.

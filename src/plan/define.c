@@ -72,6 +72,22 @@ static bool define(const struct env *env, const struct plan *plan, struct symbol
   return symbol->symbol_id;
 }
 
+// A script may describe a section twice, with ONLY_IF_RO and ONLY_IF_RW, and provide a symbol in
+// both. The description that is used gives the value.
+static void prefer_enabled_provisions(const struct plan *plan) {
+  vec_each (output, &plan->outputs) {
+    if (output->is_disabled || output->syntax->constraint == ALWAYS)
+      continue;
+    vec_each (step, &output->steps) {
+      if (step->kind != STATEMENT_ASSIGNMENT || !step->statement->assignment.is_provided)
+        continue;
+      struct plan_symbol *symbol = plan_find_symbol(plan, step->statement->assignment.name);
+      if (symbol->assignment->is_provided)
+        symbol->assignment = &step->statement->assignment;
+    }
+  }
+}
+
 // A PROVIDE that is wanted makes the symbols that it reads wanted in turn.
 static void define_script_symbols(const struct env *env, struct plan *plan,
                                   struct symbol_table *table) {
@@ -266,6 +282,7 @@ static void provide_builtins(const struct env *env, struct plan *plan, struct sy
 }
 
 void plan_define_symbols(const struct env *env, struct plan *plan, struct symbol_table *symbols) {
+  prefer_enabled_provisions(plan);
   define_script_symbols(env, plan, symbols);
   bind_aliases(plan, symbols);
   if (!options_is_relocatable(env->options))

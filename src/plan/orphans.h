@@ -5,7 +5,7 @@
 
 // What an output section turned out to hold.
 struct output_summary {
-  uint32_t type; // SHT_NULL if it has no members.
+  uint32_t type; // SHT_NULL unless it has that from its members.
   uint32_t traits;
   bool has_contents; // Live members, or data statements.
 };

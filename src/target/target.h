@@ -206,6 +206,7 @@ struct target {
   void (*adjust_synthetic)(enum synthetic_id id, struct synthetic_header *header);
   // Optional. Pads code with no-ops; without it the padding is zero.
   void (*fill_code)(uint8_t *bytes, size_t size);
+  bool has_zero_gaps; // As in GNU ld, the gaps between sections of code get no no-ops unasked.
   // Optional. Output sections that the default script gains, in script syntax.
   const char *script_after_rodata, *script_after_data, *script_after_bss;
   const char *script_in_relro, *script_before_bss;

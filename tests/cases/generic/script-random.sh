@@ -3,8 +3,13 @@
 # shellcheck source=../../support/scripts.sh
 source "$TOP/tests/support/scripts.sh"
 read -r first last <<<"${SKALD_TEST_SEEDS:-1 4}"
-"$TOP/tests/support/random-firmware" "$first" "$last"
+# The two exceptions below are among the differences in docs/scripts.md.
+flags=()
+[[ $TARGET != ppc32 ]] || flags=(--usual-names)
+"$TOP/tests/support/random-firmware" "$first" "$last" "${flags[@]}"
 for seed in $(seq "$first" "$last"); do
   for stem in a b; do binutil as "$seed-$stem.s" -o "$seed-$stem.o"; done
-  agrees_with_gnu_ld -T "$seed.ld" "$seed-a.o" "$seed-b.o"
+  inputs=(-T "$seed.ld" "$seed-a.o" "$seed-b.o")
+  [[ $(gnu_ld -o theirs "${inputs[@]}" 2>&1) == *'dot moved backwards'* ]] ||
+    agrees_with_gnu_ld "${inputs[@]}"
 done

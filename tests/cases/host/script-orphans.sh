@@ -13,6 +13,7 @@ done <<'EOF'
 . = 0x1000;
 . = 0x1000; .bss : { *(.bss) } end = .;
 .variables 0x1000 : { *(.data) }
+.code 0x1000 : { *(.text) } .stack : { . += 16; } .variables : { *(.data) }
 EOF
 
 # One that is given an address takes no other section along.

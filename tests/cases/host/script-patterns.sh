@@ -44,11 +44,14 @@ done
 
 script_agrees one.o <<'EOF'
 SECTIONS {
-  .never 0x1000 : ONLY_IF_RO { *(.flagged.*) }
+  .never 0x1000 : ONLY_IF_RO { PROVIDE(start = .); *(.flagged.*) }
   .read_only 0x2000 : ONLY_IF_RO { *(.x.* .priority.*) }
-  .writable 0x3000 : ONLY_IF_RW { *(.flagged.*) }
+  .writable 0x3000 : ONLY_IF_RW { PROVIDE(start = .); *(.flagged.*) }
 }
 EOF
+
+link_raw provided -e 0 -T script.ld one.o -u start
+expect_equal "$(symbol_address provided start)" $((0x3000))
 
 echo 'SECTIONS { .all : { *(REVERSE(SORT(.x.*))) } }' >reverse.ld
 link_raw reversed -e 0 -T reverse.ld one.o
