@@ -193,6 +193,13 @@ segments() {
 # needed_libraries FILE: the DT_NEEDED names on one line, in order.
 needed_libraries() { readelf -d "$1" | sed -n 's/.*(NEEDED).*\[\(.*\)\]/\1/p' | paste -sd ' '; }
 
+# kept_relocs FILE SECTION: a line "hex_offset type symbol [+ addend]" for each that is not NONE.
+kept_relocs() {
+  readelf -r "$1" | awk -v wanted="'.rela?$2'" '/^Relocation section/ { is_in = $3 ~ wanted }
+    is_in && $3 ~ /^R_/ && $3 !~ /_NONE$/ { sub(/^0+/, "", $1); print $1, $3, $5, $6, $7 }' |
+    sed 's/ *$//'
+}
+
 symbol_field() {
   local value
   value=$(readelf -s "$1" | awk -v name="$2" -v field="$3" '$8 == name && !n++ { print $field }')

@@ -4,6 +4,7 @@
 //   adrp x0, :got:s; ldr x0, [x0, :got_lo12:s]  ->  adrp x0, s; add x0, x0, :lo12:s
 //   adrp x0, s; add x0, x0, :lo12:s             ->  nop; adr x0, s        (within 1 MiB)
 #include "arch/aarch64/internal.h"
+#include "target/restate.h"
 
 static bool works_on_one_register(const uint8_t *pair, uint32_t second_opcode) {
   uint32_t first = read_le32(pair), second = read_le32(pair + INSTRUCTION_SIZE);
@@ -79,8 +80,9 @@ void aarch64_refine(const struct refine_job *job) {
     refuse_slot_addends(job);
 }
 
-// Makes the ADRP and ADD at `offset` an ADR, if that reaches `addr`.
-static void shorten_pair(const struct apply_job *job, uint64_t offset, uint64_t addr) {
+// Makes the ADRP of `page` and the ADD of the next relocation an ADR, if that reaches `addr`.
+static void shorten_pair(const struct apply_job *job, const struct elf_reloc *page, uint64_t addr) {
+  uint64_t offset = page->offset;
   uint8_t *pair = job->bytes + offset;
   uint64_t distance = addr - (job->addr + offset + INSTRUCTION_SIZE);
   if (!fits_signed(distance, 21) || !works_on_one_register(pair, CODE_ADD_IMMEDIATE))
@@ -88,6 +90,8 @@ static void shorten_pair(const struct apply_job *job, uint64_t offset, uint64_t 
   uint32_t adr = code_with_adr_offset(CODE_ADR | code_result(read_le32(pair)), distance);
   write_le32(pair, CODE_NOP);
   write_le32(pair + INSTRUCTION_SIZE, adr);
+  restate_as_none(job, page);
+  restate_as(job, page + 1, AARCH64_ADR_PREL_LO21, offset + INSTRUCTION_SIZE);
 }
 
 void aarch64_shorten_addresses(const struct apply_job *job) {
@@ -96,7 +100,7 @@ void aarch64_shorten_addresses(const struct apply_job *job) {
     if (reloc->type == AARCH64_ADR_PREL_PG_HI21 &&
         (job->actions[i] & ACTION_MASK) == ACTION_DIRECT &&
         reloc_continues(reloc, reloc + 1, AARCH64_ADD_ABS_LO12_NC))
-      shorten_pair(job, reloc->offset, apply_symbol_plus_addend(job, i));
+      shorten_pair(job, reloc, apply_symbol_plus_addend(job, i));
   }
 }
 
@@ -105,13 +109,15 @@ static void bypass_got(const struct apply_job *job, size_t index) {
   uint64_t addr = apply_symbol_plus_addend(job, index);
   if (reloc->type == AARCH64_ADR_GOT_PAGE) {
     aarch64_store(job, reloc, AARCH64_ADR_PREL_PG_HI21, reloc->offset, addr);
+    restate_as(job, reloc, AARCH64_ADR_PREL_PG_HI21, reloc->offset);
     return;
   }
   uint8_t *place = job->bytes + reloc->offset;
   uint32_t result = code_result(read_le32(place));
   write_le32(place,
              code_with_page_offset(CODE_ADD_IMMEDIATE | code_registers(result, result), addr, 1));
-  shorten_pair(job, reloc->offset - INSTRUCTION_SIZE, addr);
+  restate_as(job, reloc, AARCH64_ADD_ABS_LO12_NC, reloc->offset);
+  shorten_pair(job, reloc - 1, addr);
 }
 
 // An undefined weak symbol is at the place itself, and a branch to it does nothing.

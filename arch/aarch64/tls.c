@@ -5,6 +5,7 @@
 //   local exec       movz x0, #:tprel_g1:v       movk x0, #:tprel_g0_nc:v
 //   initial exec     adrp x0, :gottprel:v        ldr  x0, [x0, :gottprel_lo12:v]
 #include "arch/aarch64/internal.h"
+#include "target/restate.h"
 
 #define CODE_READ_THREAD_POINTER 0xd53bd040U // mrs x0, tpidr_el0
 
@@ -81,6 +82,7 @@ static void fetch_part(const struct apply_job *job, size_t index, bool is_low, u
       job->subject_value(job, reloc, has_slot ? ACTION_GOT_TP_OFFSET : ACTION_TP_OFFSET);
   write_le32(job->bytes + reloc->offset, replacement.code);
   aarch64_store(job, reloc, replacement.type, reloc->offset, subject + (uint64_t)reloc->addend);
+  restate_as(job, reloc, replacement.type, reloc->offset);
 }
 
 void aarch64_rewrite_tls(const struct apply_job *job, size_t index) {

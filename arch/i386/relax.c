@@ -8,6 +8,7 @@
 //
 // This file also settles what a type means where only the instruction tells.
 #include "arch/i386/internal.h"
+#include "target/restate.h"
 
 // add, or, adc, sbb, and, sub, xor and cmp, with the operation where ModRM has its register.
 static bool is_arithmetic(uint8_t opcode) {
@@ -70,10 +71,13 @@ static void bypass_got(const struct apply_job *job, size_t index) {
   uint8_t *field = job->bytes + job->relocs[index].offset;
   uint64_t value = apply_symbol_plus_addend(job, index);
   uint8_t opcode = field[-2];
+  enum i386_reloc type = I386_32;
   if (opcode == OPCODE_INDIRECT) {
+    type = I386_PC32;
     field -= code_branch_directly(field);
     value -= job->addr + (uint64_t)(field + 4 - job->bytes);
   } else if (job->bases.is_pic) {
+    type = I386_GOTOFF;
     field[-2] = OPCODE_LEA;
     value -= job->bases.got_addr;
   } else if (is_arithmetic(opcode)) {
@@ -83,6 +87,7 @@ static void bypass_got(const struct apply_job *job, size_t index) {
                        0);
   }
   write_le32(field, value);
+  restate_as(job, &job->relocs[index], type, (uint64_t)(field - job->bytes));
 }
 
 void i386_rewrite(const struct apply_job *job, size_t index) {

@@ -6,6 +6,7 @@
 // Code that is not recognised keeps its model, except for descriptors, whose two instructions must
 // change together and may lie far apart.
 #include "arch/i386/internal.h"
+#include "target/restate.h"
 
 enum { REGISTER_EAX = 0, REGISTER_EBX = 3 };
 enum { OPCODE_LOAD_EAX = 0xa1, OPCODE_LOAD_EAX_IMMEDIATE = 0xb8 };
@@ -97,7 +98,30 @@ void i386_refine_tls(const struct refine_job *job, size_t index) {
   }
 }
 
-static void replace_call(const struct apply_job *job, size_t index, uint64_t value) {
+// Stores what the new code takes in place of the old field.
+static void store_operand(const struct apply_job *job, size_t index, uint8_t *field) {
+  const struct elf_reloc *reloc = &job->relocs[index];
+  uint64_t offset = (uint64_t)(field - job->bytes);
+  switch (job->actions[index]) {
+  case ACTION_RELAX_LD_TO_LE:
+    // The result is the start of the block, as it was, so that the offsets added to it stand.
+    write_le32(field, job->bases.tls_block_addr - job->bases.thread_pointer_addr);
+    break;
+  case ACTION_RELAX_GD_TO_IE:
+  case ACTION_RELAX_DESC_TO_IE:
+    write_le32(field, job->subject_value(job, reloc, ACTION_GOT_TP_OFFSET) - job->bases.got_addr);
+    restate_as(job, reloc, I386_TLS_GOTIE, offset);
+    break;
+  default: {
+    uint64_t value = job->subject_value(job, reloc, ACTION_TP_OFFSET);
+    bool is_negated = reloc->type == I386_TLS_IE_32;
+    write_le32(field, is_negated ? -value : value);
+    restate_as(job, reloc, is_negated ? I386_TLS_LE_32 : I386_TLS_LE, offset);
+  }
+  }
+}
+
+static void replace_call(const struct apply_job *job, size_t index) {
   const struct elf_reloc *reloc = &job->relocs[index];
   struct call_sequence call = find_call(job->bytes, job->size, reloc);
   // Only another relocation that overlaps the code could have changed it since it was recognised.
@@ -113,25 +137,8 @@ static void replace_call(const struct apply_job *job, size_t index, uint64_t val
   } else {
     *at++ = 0x05; // add $offset, %eax
   }
-  write_le32(at, value);
+  store_operand(job, index, at);
   x86_fill_short_no_ops(at + 4, (size_t)(start + call.size - (at + 4)));
-}
-
-// What the new code takes in place of the old field.
-static uint64_t new_operand(const struct apply_job *job, size_t index) {
-  const struct elf_reloc *reloc = &job->relocs[index];
-  switch (job->actions[index]) {
-  case ACTION_RELAX_LD_TO_LE:
-    // The result is the start of the block, as it was, so that the offsets added to it stand.
-    return job->bases.tls_block_addr - job->bases.thread_pointer_addr;
-  case ACTION_RELAX_GD_TO_IE:
-  case ACTION_RELAX_DESC_TO_IE:
-    return job->subject_value(job, reloc, ACTION_GOT_TP_OFFSET) - job->bases.got_addr;
-  default: {
-    uint64_t offset = job->subject_value(job, reloc, ACTION_TP_OFFSET);
-    return reloc->type == I386_TLS_IE_32 ? -offset : offset;
-  }
-  }
 }
 
 void i386_rewrite_tls(const struct apply_job *job, size_t index) {
@@ -142,7 +149,7 @@ void i386_rewrite_tls(const struct apply_job *job, size_t index) {
     return;
   }
   if (reloc->type == I386_TLS_GD || reloc->type == I386_TLS_LDM) {
-    replace_call(job, index, new_operand(job, index));
+    replace_call(job, index);
     return;
   }
   int opcode = opcode_of(reloc, field);
@@ -154,5 +161,5 @@ void i386_rewrite_tls(const struct apply_job *job, size_t index) {
     code_use_immediate(field, OPCODE_ARITHMETIC_IMMEDIATE, modrm_register(opcode));
   else
     field[-1] = OPCODE_LOAD_EAX_IMMEDIATE;
-  write_le32(field, new_operand(job, index));
+  store_operand(job, index, field);
 }

@@ -12,6 +12,7 @@
 // section keep their model, which is slower but just as right.
 #include "arch/ppc32/code.h"
 #include "arch/ppc32/internal.h"
+#include "target/restate.h"
 
 // The GOT relocations of each model come in this order.
 enum part { PART_WHOLE, PART_LOW, PART_HIGH, PART_HIGH_ADJUSTED, PART_COUNT };
@@ -122,6 +123,13 @@ static uint64_t tp_offset(const struct apply_job *job, size_t index) {
              : job->subject_value(job, &job->relocs[index], ACTION_TP_OFFSET);
 }
 
+// The relocation is now that of the immediate of the instruction at `code`.
+static void restate_tp_offset(const struct apply_job *job, size_t index, enum ppc32_reloc type,
+                              const uint8_t *code) {
+  if (job->actions[index] != ACTION_RELAX_LD_TO_LE)
+    restate_as(job, &job->relocs[index], type, (uint64_t)(code + 2 - job->bytes));
+}
+
 static void rewrite_setup(const struct apply_job *job, size_t index) {
   const struct elf_reloc *reloc = &job->relocs[index];
   uint8_t *code = job->bytes + reloc->offset - 2;
@@ -129,21 +137,29 @@ static void rewrite_setup(const struct apply_job *job, size_t index) {
   bool is_upper_half = part_of(reloc) == PART_HIGH_ADJUSTED;
   if (job->actions[index] != ACTION_RELAX_GD_TO_IE) {
     write_be32(code, is_upper_half ? NOP : add_high(result, THREAD_POINTER, tp_offset(job, index)));
+    if (!is_upper_half)
+      restate_tp_offset(job, index, PPC32_TPREL16_HA, code);
     return;
   }
   if (!is_upper_half)
     write_be32(code, with_immediate(OPCODE_LWZ, result, base, 0));
   ppc32_store(job, reloc, PPC32_GOT_TPREL16 + part_of(reloc), reloc->offset,
               job->subject_value(job, reloc, ACTION_GOT_TP_OFFSET));
+  restate_as(job, reloc, PPC32_GOT_TPREL16 + part_of(reloc), reloc->offset);
 }
 
-static uint32_t relaxed_call(const struct apply_job *job, size_t index) {
-  const struct elf_reloc *call = &job->relocs[index + 1];
-  if (!is_direct_call(call) && call->type != PPC32_PLTCALL)
-    return NOP;
-  return job->actions[index] == ACTION_RELAX_GD_TO_IE
-             ? add_registers(R3, R3, THREAD_POINTER)
-             : with_immediate(OPCODE_ADDI, R3, R3, tp_offset(job, index));
+static void replace_call(const struct apply_job *job, size_t index) {
+  const struct elf_reloc *marker = &job->relocs[index], *call = marker + 1;
+  uint8_t *code = job->bytes + marker->offset;
+  if (!is_direct_call(call) && call->type != PPC32_PLTCALL) {
+    write_be32(code, NOP);
+  } else if (job->actions[index] == ACTION_RELAX_GD_TO_IE) {
+    write_be32(code, add_registers(R3, R3, THREAD_POINTER));
+    restate_as(job, marker, PPC32_TLS, marker->offset);
+  } else {
+    write_be32(code, with_immediate(OPCODE_ADDI, R3, R3, tp_offset(job, index)));
+    restate_tp_offset(job, index, PPC32_TPREL16_LO, code);
+  }
 }
 
 void ppc32_rewrite_tls(const struct apply_job *job, size_t index) {
@@ -155,7 +171,8 @@ void ppc32_rewrite_tls(const struct apply_job *job, size_t index) {
     uint32_t use = read_be32(code);
     write_be32(code, with_immediate(displacement_opcode(use), result_register(use),
                                     base_register(use), tp_offset(job, index)));
+    restate_tp_offset(job, index, PPC32_TPREL16_LO, code);
   } else {
-    write_be32(code, relaxed_call(job, index));
+    replace_call(job, index);
   }
 }

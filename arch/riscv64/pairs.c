@@ -1,6 +1,7 @@
 // The relocations that mean nothing alone: the low parts of addresses, the rest of a TLS
 // descriptor's sequence, and the two halves of a ULEB128 difference.
 #include "arch/riscv64/internal.h"
+#include "target/restate.h"
 
 static enum reloc_action action_of(const struct apply_job *job, size_t index) {
   return job->actions[index] & ACTION_MASK;
@@ -46,6 +47,20 @@ static uint32_t descriptor_code(uint32_t type, enum reloc_action action, uint32_
   return code_with_low_i(upper_part(value) ? code : code_with_base(code, ZERO), value);
 }
 
+static void restate_descriptor(const struct apply_job *job, const struct elf_reloc *reloc,
+                               size_t high) {
+  if (reloc->type != RISCV_TLSDESC_ADD_LO12) {
+    restate_as_none(job, reloc);
+  } else if (action_of(job, high) == ACTION_RELAX_DESC_TO_IE) {
+    restate_as(job, reloc, RISCV_PCREL_LO12_I, reloc->offset);
+  } else {
+    struct elf_reloc now = job->relocs[high];
+    now.type = RISCV_TPREL_LO12_I;
+    now.offset = reloc->offset;
+    restate(job, reloc, now);
+  }
+}
+
 static void store_low_part(const struct apply_job *job, struct high_parts *parts, size_t index) {
   const struct elf_reloc *reloc = &job->relocs[index];
   // The addend of a section's symbol finds the label. That of any other is added to the address.
@@ -69,6 +84,8 @@ static void store_low_part(const struct apply_job *job, struct high_parts *parts
   value += addend;
   uint8_t *place = job->bytes + reloc->offset;
   uint32_t code = read_le32(place);
+  if (is_descriptor && reloc_action_is_rewrite(action_of(job, high)))
+    restate_descriptor(job, reloc, high);
   if (is_descriptor)
     write_le32(place, descriptor_code(reloc->type, action_of(job, high), code, value));
   else if (reloc->type == RISCV_PCREL_LO12_S)

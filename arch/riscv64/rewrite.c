@@ -1,5 +1,6 @@
 // Reviews the core's plan, and makes the rewrites that keep the code's size.
 #include "arch/riscv64/internal.h"
+#include "target/restate.h"
 
 static bool is_half_of_difference(uint32_t type) {
   return (type >= RISCV_ADD8 && type <= RISCV_SUB64) ||
@@ -81,11 +82,14 @@ void riscv_rewrite(const struct apply_job *job, size_t index) {
   if (reloc->type == RISCV_NONE)
     return;
   // pairs.c rewrites the rest of a descriptor's sequence.
-  if (job->actions[index] == ACTION_RELAX_DESC_TO_LE)
+  if (job->actions[index] == ACTION_RELAX_DESC_TO_LE) {
     store_absolute(job, reloc, job->subject_value(job, reloc, ACTION_TP_OFFSET) + reloc->addend);
-  else if (job->actions[index] == ACTION_RELAX_DESC_TO_IE)
+    restate_as(job, reloc, RISCV_TPREL_HI20, reloc->offset);
+  } else if (job->actions[index] == ACTION_RELAX_DESC_TO_IE) {
     riscv_store(job, reloc, RISCV_TLS_GOT_HI20, reloc->offset,
                 job->subject_value(job, reloc, ACTION_GOT_TP_OFFSET));
-  else
+    restate_as(job, reloc, RISCV_TLS_GOT_HI20, reloc->offset);
+  } else {
     refer_to_nothing(job, reloc);
+  }
 }

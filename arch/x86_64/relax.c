@@ -9,6 +9,7 @@
 // which would fail in an image above 2 GiB when it is too late to make the slot.
 #include "arch/x86/code.h"
 #include "arch/x86_64/internal.h"
+#include "target/restate.h"
 
 static bool can_bypass_got(const struct refine_job *job, const struct elf_reloc *reloc) {
   // Any other addend reads a part of the slot.
@@ -62,6 +63,7 @@ static void bypass_got(const struct apply_job *job, size_t index) {
   else
     offset -= code_branch_directly(field);
   x86_64_store(job, reloc, X86_64_PC32, offset, apply_symbol_plus_addend(job, index));
+  restate_as(job, reloc, X86_64_PC32, offset);
 }
 
 void x86_64_rewrite(const struct apply_job *job, size_t index) {

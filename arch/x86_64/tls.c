@@ -7,6 +7,7 @@
 // the exception, because their two instructions must change together and may lie far apart.
 #include "arch/x86/code.h"
 #include "arch/x86_64/internal.h"
+#include "target/restate.h"
 
 // The addend of a field that ends its instruction and counts from %rip.
 enum { END_OF_FIELD = -4 };
@@ -115,12 +116,18 @@ static void store_tp_offset(const struct apply_job *job, const struct elf_reloc 
   uint64_t addend = (uint64_t)reloc->addend - END_OF_FIELD;
   x86_64_store(job, reloc, X86_64_TPOFF32, offset,
                job->subject_value(job, reloc, ACTION_TP_OFFSET) + addend);
+  restate(job, reloc,
+          (struct elf_reloc){.offset = offset,
+                             .type = X86_64_TPOFF32,
+                             .symbol_index = reloc->symbol_index,
+                             .addend = (int64_t)addend});
 }
 
 static void store_slot_addr(const struct apply_job *job, const struct elf_reloc *reloc,
                             uint64_t offset) {
   x86_64_store(job, reloc, X86_64_GOTTPOFF, offset,
                job->subject_value(job, reloc, ACTION_GOT_TP_OFFSET) + (uint64_t)reloc->addend);
+  restate_as(job, reloc, X86_64_GOTTPOFF, offset);
 }
 
 // Replaces a call form with `code`, room for a field, and no-ops. Returns the field's offset.

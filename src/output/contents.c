@@ -5,6 +5,7 @@
 #include "output/reloc_faults.h"
 #include "sections/merge.h"
 #include "sections/shrunk.h"
+#include "target/restate.h"
 
 struct section_writer {
   const struct contents_job *link;
@@ -42,14 +43,27 @@ static uint64_t tombstone_for(const char *name) {
   return text_equal(name, ".debug_ranges") || text_equal(name, ".debug_loc");
 }
 
-static void keep_relocs(const struct section_writer *writer) {
-  const struct apply_job *job = &writer->job;
-  struct elf_reloc *relocs = vec_reserve(&writer->scratch->kept_relocs, job->reloc_count);
-  memcpy(relocs, job->relocs, job->reloc_count * sizeof *relocs);
-  reloc_sections_write(&(struct reloc_copy){writer->link->env, writer->image, writer->link->relocs,
+// Whether the code that the relocation was for is rewritten.
+static bool is_relaxed(const struct target *target, const struct elf_reloc *reloc, uint8_t action) {
+  if (action == ACTION_SKIP)
+    return target->reloc_types[reloc->type].subject != SUBJECT_NONE;
+  return action >= ACTION_RELAX_GOT && action <= ACTION_RELAX_DESC_TO_LE;
+}
+
+static void apply_and_keep(struct section_writer *writer) {
+  const struct env *env = writer->link->env;
+  struct apply_job *job = &writer->job;
+  job->kept_relocs = vec_reserve(&writer->scratch->kept_relocs, job->reloc_count);
+  memcpy(job->kept_relocs, job->relocs, job->reloc_count * sizeof *job->relocs);
+  if (!options_is_relocatable(env->options)) {
+    for (size_t i = 0; job->actions && i < job->reloc_count; i++)
+      if (is_relaxed(env->target, &job->relocs[i], job->actions[i] & ACTION_MASK))
+        restate_as_none(job, &job->relocs[i]);
+    env->target->apply(job);
+  }
+  reloc_sections_write(&(struct reloc_copy){env, writer->image, writer->link->relocs,
                                             writer->section_id, writer->file_table_id, job,
-                                            writer->link->file},
-                       relocs, job->reloc_count);
+                                            writer->link->file});
 }
 
 static void apply(struct section_writer *writer, const struct elf_reloc *relocs,
@@ -58,10 +72,10 @@ static void apply(struct section_writer *writer, const struct elf_reloc *relocs,
   writer->job.actions = actions;
   writer->job.reloc_count = count;
   const struct env *env = writer->link->env;
-  if (!options_is_relocatable(env->options))
+  if (LIKELY(!env->options->keeps_relocs))
     env->target->apply(&writer->job);
-  if (UNLIKELY(env->options->keeps_relocs) && count)
-    keep_relocs(writer);
+  else if (count)
+    apply_and_keep(writer);
 }
 
 static void reverse_words(uint8_t *bytes, size_t size, size_t word_size) {

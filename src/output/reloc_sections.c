@@ -115,7 +115,9 @@ static void rebase_addend(const struct reloc_copy *copy, uint32_t file_id,
         file->symbols[index].value + (uint64_t)reloc->addend);
 }
 
-void reloc_sections_write(const struct reloc_copy *copy, struct elf_reloc *relocs, size_t count) {
+void reloc_sections_write(const struct reloc_copy *copy) {
+  struct elf_reloc *relocs = copy->job->kept_relocs;
+  size_t count = copy->job->reloc_count;
   const struct target *target = copy->env->target;
   const struct image *image = copy->image;
   const struct symbol_numbers *numbers = &copy->sections->numbers;
@@ -133,7 +135,6 @@ void reloc_sections_write(const struct reloc_copy *copy, struct elf_reloc *reloc
     base -= placement_output(image->placement, id)->addr;
     struct apply_job job = *copy->job;
     job.relocs = relocs;
-    job.reloc_count = count;
     if (!target->has_addends)
       target->write_addends(&job);
   }

@@ -38,5 +38,5 @@ struct reloc_copy {
 };
 
 // Renumbers the symbols and writes the records. With -r it also brings the addends that are kept
-// in the bytes up to date. `relocs` have offsets into the job's bytes, and are overwritten.
-void reloc_sections_write(const struct reloc_copy *copy, struct elf_reloc *relocs, size_t count);
+// in the bytes up to date. The job's `kept_relocs` are overwritten.
+void reloc_sections_write(const struct reloc_copy *copy);

@@ -55,6 +55,7 @@ struct apply_job {
   // is not loaded, and then nothing has been checked.
   const uint8_t *actions;
   size_t reloc_count;
+  struct elf_reloc *kept_relocs; // A copy that the output keeps, or NULL: see restate.h.
   uint64_t tombstone;
   struct value_table table;
   struct apply_bases bases;
