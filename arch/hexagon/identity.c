@@ -82,7 +82,7 @@ void hexagon_merge_identities(const struct env *env, const struct object_identit
     }
   }
   uint32_t needed = output->flags & VERSION_MASK, allowed = allowed_version(env);
-  if (needed > allowed)
+  if (needed > allowed && !env->options->is_named_lld)
     diag_warning(env->diag,
                  "%s: is for hexagonv%x, but -mcpu names hexagonv%x; compile and link for one "
                  "processor",

@@ -6,6 +6,7 @@
 #include "driver/targets.h"
 #include "input/load.h"
 #include "layout/shrinking.h"
+#include "lto/lto.h"
 #include "options/options.h"
 #include "output/headers.h"
 #include "output/write.h"
@@ -61,8 +62,9 @@ static bool resolve_symbols(const struct env *env, struct link *link) {
   struct symbol_requests requests =
       requests_of_options(env, &link->script, headers_entry_name(env, &link->script));
   plan_request_symbols(link->plan, &requests);
-  link->resolution = resolve_names(env, link->inputs, &requests);
-  if (!begin(env, "select sections"))
+  struct lto lto = lto_resolve(env, &link->script, link->inputs, &requests);
+  link->resolution = lto.resolution;
+  if (!begin(env, "select sections") || !link->resolution)
     return false;
   link->sections = comdat_select_sections(env, link->resolution);
   if (!begin(env, "bind symbols"))
@@ -70,6 +72,7 @@ static bool resolve_symbols(const struct env *env, struct link *link) {
   link->symbols = bind_symbols(env, link->resolution, link->sections);
   if (!begin(env, "match rules"))
     return false;
+  lto_restore_symbols(&lto, link->symbols);
   synthetic_declare_sections(env, link->sections);
   link->matches = plan_match(env, link->plan, link->sections);
   if (!begin(env, "exports"))
@@ -79,6 +82,7 @@ static bool resolve_symbols(const struct env *env, struct link *link) {
   requests_check_required(env, link->symbols);
   link->image.exports =
       exports_choose(env, &link->script, &link->resolution->versioned, link->symbols);
+  exports_check(env, link->image.exports, link->symbols);
   return true;
 }
 

@@ -12,8 +12,8 @@ enum file_kind {
   FILE_FOREIGN, // An archive member that is no object. It defines nothing.
 };
 
-// What an object was made from: see made_object.h.
-enum file_source { SOURCE_ITSELF, SOURCE_BYTES, SOURCE_SYMBOLS };
+// What an object was made from, or is yet to be: see made_object.h and ir.h.
+enum file_source { SOURCE_ITSELF, SOURCE_BYTES, SOURCE_SYMBOLS, SOURCE_GCC_IR, SOURCE_LLVM_IR };
 
 struct input_file {
   enum file_kind kind;
@@ -25,6 +25,7 @@ struct input_file {
   size_t size;
   const struct mapped_file *container; // What it was read from: its own file, or its archive.
   bool is_lazy;                        // Linked only if it defines a symbol that is wanted.
+  bool was_extracted; // By the resolution before LTO, and so linked though it is lazy.
   bool is_as_needed;
 
   struct elf_header header;

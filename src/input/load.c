@@ -4,7 +4,9 @@
 
 #include "base/str_map.h"
 #include "input/archive.h"
+#include "input/bitcode.h"
 #include "input/implied.h"
+#include "input/ir.h"
 #include "input/made_object.h"
 #include "input/shared_library.h"
 
@@ -81,16 +83,17 @@ static bool locate_member(const struct env *env, const struct pending_file *pend
   return true;
 }
 
-static void reject_content(const struct env *env, const struct input_file *file,
-                           enum content_kind content) {
-  if (content == CONTENT_BITCODE)
-    diag_error(env->diag, "%s: is LLVM bitcode, which skald cannot link; compile without -flto",
-               file->name);
-  else if (!file->archive_path)
+static void open_other_content(const struct env *env, struct input_file *file,
+                               enum content_kind content) {
+  if (content == CONTENT_BITCODE) {
+    file->kind = FILE_OBJECT;
+    file->source = SOURCE_LLVM_IR;
+  } else if (!file->archive_path) {
     diag_error(env->diag, "%s: unknown file type: not an object, archive, library or script",
                file->name);
-  else if (!file->is_lazy)
+  } else if (!file->is_lazy) {
     diag_warning(env->diag, "%s: is not an object, so it is left out", file->name);
+  }
 }
 
 static void open_file(const struct env *env, const struct pending_file *pending,
@@ -121,11 +124,13 @@ static void open_file(const struct env *env, const struct pending_file *pending,
     return;
   enum content_kind content = identify_content(file->data, file->size);
   if (content != CONTENT_ELF) {
-    reject_content(env, file, content);
+    open_other_content(env, file, content);
     return;
   }
   if (!input_file_open(env, file))
     file->kind = FILE_FOREIGN;
+  if (file->kind == FILE_OBJECT)
+    ir_recognise(env, file);
   if (file->kind != FILE_SHARED)
     return;
 
@@ -183,7 +188,9 @@ static const struct target *last_resort_target(target_list targets, const struct
   uint32_t id = 1;
   while (id < inputs.count && inputs.items[id]->source == SOURCE_BYTES)
     id++;
-  if (id < inputs.count)
+  if (id < inputs.count && inputs.items[id]->source == SOURCE_LLVM_IR)
+    target = bitcode_find_target(targets, inputs.items[id]);
+  if (id < inputs.count && !target)
     target = identify_target_of_machine(
         targets, (struct machine){inputs.items[id]->header.machine, inputs.items[id]->format});
   if (!target && script->output_format)
@@ -212,9 +219,13 @@ struct input_files load_inputs(struct env *env, target_list targets, const struc
   struct input_files inputs = number_files(&loading);
   if (!env->target)
     env->target = last_resort_target(targets, script, inputs);
-  for (size_t i = 0; i < loading.pending.count; i++)
-    if (loading.files[i].source == SOURCE_BYTES)
-      made_object_of_bytes(env, &loading.files[i]);
+  for (struct input_file *file = loading.files; file < loading.files + loading.pending.count;
+       file++) {
+    if (file->source == SOURCE_BYTES)
+      made_object_of_bytes(env, file);
+    else if (file->source == SOURCE_LLVM_IR && !file->sections)
+      bitcode_set_machine(env, targets, file);
+  }
   if (env->target->implied_symbol.name && !options_is_relocatable(env->options))
     pool_for_ranges(env->pool, loading.pending.count, FILES_PER_TASK, add_implied_symbols,
                     &loading);

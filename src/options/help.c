@@ -6,9 +6,9 @@
 
 enum { SYNTAX_COLUMN_WIDTH = 32 };
 
-void help_print_banner(const char *program_path) {
+void help_print_banner(bool is_named_lld) {
   // glibc and libtool would take " 0.1.0" for the version of lld, hence the hyphen.
-  if (text_after(text_base_name(program_path), "ld.lld"))
+  if (is_named_lld)
     puts("LLD 22.0.0 (skald-" SKALD_VERSION ", compatible with GNU linkers)");
   else
     puts("GNU ld (skald " SKALD_VERSION ") 2.42");

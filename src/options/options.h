@@ -62,6 +62,17 @@ struct named_address {
 
 typedef VEC(struct named_address) named_address_vec;
 
+struct lto_plugin {
+  const char *path; // NULL unless -plugin names it.
+  text_vec options;
+};
+
+struct lto_options {
+  struct lto_plugin gcc, llvm;
+  enum choice fat_llvm_objects;
+  bool emits_index_files; // Beside an ordinary link.
+};
+
 struct options {
   // Inputs.
   VEC(struct input_argument) inputs;
@@ -153,7 +164,10 @@ struct options {
   // them; the target reads them.
   text_vec target_options;
 
+  struct lto_options lto;
+
   // The run itself.
+  bool is_named_lld;     // Then builds make warnings fatal, so there are none that lld lacks.
   unsigned thread_count; // Zero to choose by the cores and the size of the inputs.
   uint64_t shuffle_seed; // --shuffle-tasks, or zero.
   bool demangles;        // True by default.

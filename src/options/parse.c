@@ -254,7 +254,7 @@ static enum parse_result conclude(const struct option_state *state, const char *
   if (state->query == QUERY_HELP)
     help_print_options(program_path, targets);
   else if (state->query == QUERY_VERSION || has_banner || state->options.is_verbose)
-    help_print_banner(program_path);
+    help_print_banner(state->options.is_named_lld);
   if (state->prints_emulations)
     help_print_emulations(targets);
   fflush(stdout);
@@ -276,6 +276,8 @@ static enum parse_result conclude(const struct option_state *state, const char *
 enum parse_result options_parse(const struct env *env, int argc, char **argv,
                                 const struct supported_targets *targets, struct options *options) {
   struct parser parser = {.state = {.env = env, .options = default_options()}};
+  const char *program_path = argc ? argv[0] : "ld.skald";
+  parser.state.options.is_named_lld = text_after(text_base_name(program_path), "ld.lld");
   index_spellings(&parser);
   if (argc > 1 && response_file_expand(env, (const char *const *)argv + 1, argc - 1, &parser.words))
     parse_words(&parser);
@@ -289,7 +291,7 @@ enum parse_result options_parse(const struct env *env, int argc, char **argv,
   str_map_free(&parser.state.known_run_paths);
   if (diag_failed(env->diag))
     return PARSE_FAILED;
-  return conclude(&parser.state, argc ? argv[0] : "ld.skald", targets);
+  return conclude(&parser.state, program_path, targets);
 }
 
 bool options_target_flag(const struct options *options, const char *yes, const char *no) {

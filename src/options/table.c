@@ -291,6 +291,37 @@ static void add_unique(struct option_state *state, const struct option_use *use)
     state->options.keeps_orphans_apart = true;
 }
 
+static void set_plugin(struct option_state *state, const struct option_use *use) {
+  struct lto_options *lto = &state->options.lto;
+  state->follows_gcc_plugin = strstr(text_base_name(use->value), "lto_plugin");
+  (state->follows_gcc_plugin ? &lto->gcc : &lto->llvm)->path = use->value;
+}
+
+// -pass-through has GCC's plugin name the libraries again, but every archive is searched again.
+static void add_plugin_option(struct option_state *state, const struct option_use *use) {
+  struct lto_options *lto = &state->options.lto;
+  text_vec *texts = state->follows_gcc_plugin ? &lto->gcc.options : &lto->llvm.options;
+  if (!text_after(use->value, "-pass-through="))
+    vec_push(texts, use->value);
+}
+
+// The plugin spells most of lld's options with the same words, after some prefix.
+static void add_llvm_option(struct option_state *state, const struct option_use *use) {
+  vec_push(&state->options.lto.llvm.options,
+           text_format(state->env->arena, "%s%s%s", text_after(use->name, use->row->action.prefix),
+                       use->value ? "=" : "", use->value ? use->value : ""));
+}
+
+static void add_profile_path(struct option_state *state, const struct option_use *use) {
+  vec_push(&state->options.lto.llvm.options,
+           text_format(state->env->arena, "cs-profile-path=%s", use->value));
+}
+
+static void save_temporaries(struct option_state *state, const struct option_use *use) {
+  (void)use;
+  vec_push(&state->options.lto.llvm.options, "save-temps");
+}
+
 // The vocabulary of table.def. A plain `field` is a member of struct options.
 #define STATE_FIELD(field)                                                                         \
   .field_offset = offsetof(struct option_state, field),                                            \
@@ -312,6 +343,7 @@ static void add_unique(struct option_state *state, const struct option_use *use)
 #define INPUT(kind) CALL_WITH(add_input, kind)
 #define DYNAMIC_FLAGS(flags, flags_1)                                                              \
   CALL_WITH(add_dynamic_flags, (flags) | (uint64_t)(flags_1) << 32)
+#define LLVM_OPTION_AFTER(text) .run = add_llvm_option, .prefix = (text)
 #define TARGET .run = add_target_option
 #define CALL(function) .run = (function)
 #define CALL_WITH(function, value) .run = (function), .constant = (value)

@@ -19,6 +19,7 @@ struct option_state {
   enum choice color;
   bool prints_banner, prints_emulations;
   bool warns_of_unresolved;
+  bool follows_gcc_plugin;
   bool writes_time_trace;
   bool is_relocatable, dissolves_groups;
 };
@@ -37,6 +38,7 @@ struct option_action {
   uint64_t constant;
   const uint64_t *choices;
   const char *separators;
+  const char *prefix;
 };
 
 struct option_row {

@@ -50,7 +50,9 @@ void plan_request_symbols(const struct plan *plan, struct symbol_requests *reque
     add_reads(segment->flags, names);
   }
   vec_each (symbol, &plan->symbols)
-    if (!symbol->assignment->is_provided)
+    if (symbol->assignment->is_provided)
+      add_reads(symbol->assignment->value, &requests->possible_references);
+    else
       vec_push(&requests->definitions, symbol->name);
 }
 

@@ -1,6 +1,7 @@
 #include "symbols/bind.h"
 
 #include "base/atomic.h"
+#include "input/ir.h"
 #include "options/options.h"
 #include "symbols/common.h"
 #include "symbols/offer.h"
@@ -110,7 +111,7 @@ static void offer_again(const struct binding *binding, struct name *name, uint64
 static const char *describe_definition(const struct binding *binding, uint64_t offer) {
   uint32_t file_id = offer_file_id(offer), index = offer_symbol_index(offer);
   const struct input_file *file = binding->resolution->inputs.items[file_id];
-  if (file->symbols[index].section_index == SHN_ABS)
+  if (file->symbols[index].section_index == SHN_ABS || ir_is_source_of(file))
     return file->name;
   return section_describe_place(binding->env, binding->table->sections,
                                 section_id_of(binding, file_id, index), file->symbols[index].value);

@@ -1,6 +1,7 @@
 #include "symbols/comdat.h"
 
 #include "base/atomic.h"
+#include "input/ir.h"
 #include "input/section_table.h"
 #include "input/survey.h"
 
@@ -24,6 +25,11 @@ struct selection {
 static bool is_named_by_global(const struct input_file *file, const struct section_group *group) {
   return group->signature >= file->first_global &&
          file->symbols[group->signature].section_index != SHN_UNDEF;
+}
+
+// The least claim wins. IR yields to native code, since its compiler may not keep the group.
+static uint32_t claim_of(const struct input_file *file, size_t file_id) {
+  return (uint32_t)ir_is_source_of(file) << 31 | (uint32_t)file_id;
 }
 
 static void survey_file(void *context, size_t file_id, unsigned worker) {
@@ -55,7 +61,7 @@ static void claim_groups(void *context, size_t file_id, unsigned worker) {
   for (size_t i = 0; i < groups->count; i++) {
     if (i + PREFETCH_DISTANCE < groups->count)
       __builtin_prefetch(&names->names[groups->items[i + PREFETCH_DISTANCE].signature]);
-    relaxed_min(&names->names[groups->items[i].signature].group_owner, (uint32_t)file_id);
+    relaxed_min(&names->names[groups->items[i].signature].group_owner, claim_of(file, file_id));
   }
 }
 
@@ -77,7 +83,7 @@ static void discard_losers(void *context, size_t file_id, unsigned worker) {
       __builtin_prefetch(&names[own->groups.items[i + PREFETCH_DISTANCE].signature]);
     const struct section_group *group = &own->groups.items[i];
     const struct name *name = &names[group->signature];
-    if (name->group_owner != file_id)
+    if (name->group_owner != claim_of(file, file_id))
       survey_discard_group(file, group, &selection->shares[file_id]);
     if (name->best_offer == UINT64_MAX && !own->has_macros)
       own->has_macros = holds_macros(file, group);

@@ -146,9 +146,15 @@ const struct exports *exports_choose(const struct env *env, const struct script 
     return exports;
 
   versions_assign_named(env, &exports->versions, versioned, symbols);
+  pool_for_ranges(env->pool, symbols->count, SYMBOLS_PER_TASK, choose_range, &choosing);
+  return exports;
+}
+
+void exports_check(const struct env *env, const struct exports *exports,
+                   const struct symbol_table *symbols) {
+  if (diag_failed(env->diag))
+    return;
   if (!env->options->allows_undefined_version)
     versions_check_defined(env, &exports->versions, symbols);
-  pool_for_ranges(env->pool, symbols->count, SYMBOLS_PER_TASK, choose_range, &choosing);
   libraries_check_references(env, symbols, &exports->needed);
-  return exports;
 }

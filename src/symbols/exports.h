@@ -15,5 +15,9 @@ const struct exports *exports_choose(const struct env *env, const struct script 
                                      const versioned_mention_vec *versioned,
                                      struct symbol_table *symbols);
 
+// Reports what a version script names, or a needed library uses, that nothing defines.
+void exports_check(const struct env *env, const struct exports *exports,
+                   const struct symbol_table *symbols);
+
 // The same answer as `is_dynamic`, for those who need it earlier.
 bool exports_output_is_dynamic(const struct env *env, struct input_files inputs);

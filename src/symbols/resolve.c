@@ -234,7 +234,7 @@ static void run_spans(struct resolver *resolver, pool_task *task) {
 }
 
 // The earlier of a library and a member wins, but a library cannot satisfy a hidden reference.
-static bool should_extract(const struct name *name) {
+bool resolve_should_extract(const struct name *name) {
   enum offer_rank rank = offer_rank(name->best_offer);
   if (name->lazy_offer == UINT32_MAX)
     return false;
@@ -253,7 +253,7 @@ static void extract_sought(struct resolver *resolver) {
     vec_each (id, &resolver->findings[worker].sought) {
       const struct name *name = &resolver->names->names[*id];
       uint32_t file_id = lazy_offer_file_id(name->lazy_offer);
-      if (should_extract(name) && !resolver->is_linked[file_id]) {
+      if (resolve_should_extract(name) && !resolver->is_linked[file_id]) {
         resolver->is_linked[file_id] = true;
         vec_push(&extracted, (struct keyed_id){file_id, file_id});
       }
@@ -361,7 +361,7 @@ struct resolution *resolve_names(const struct env *env, struct input_files input
   add_requests(&resolver, requests);
 
   for (uint32_t id = 1; id < inputs.count; id++) {
-    resolver.is_linked[id] = !inputs.items[id]->is_lazy;
+    resolver.is_linked[id] = !inputs.items[id]->is_lazy || inputs.items[id]->was_extracted;
     if (resolver.is_linked[id])
       add_spans(&resolver, id);
   }

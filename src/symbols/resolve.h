@@ -27,3 +27,6 @@ struct resolution {
 
 struct resolution *resolve_names(const struct env *env, struct input_files inputs,
                                  const struct symbol_requests *requests);
+
+// Whether a reference to the name is to be met by the member that its `lazy_offer` names.
+bool resolve_should_extract(const struct name *name);

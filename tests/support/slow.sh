@@ -25,3 +25,11 @@ expect_lines() {
     grep -aqE -e "$pattern" "$1" || die "no line of $1 matches '$pattern'"
   done
 }
+
+# need_linked_by_skald FILE...: a build system may have found some other linker.
+need_linked_by_skald() {
+  local file
+  for file; do
+    [[ $(readelf -p .comment "$file") == *skald* ]] || die "skald did not link $file"
+  done
+}

@@ -1,0 +1,130 @@
+// The encoding is that of "LLVM Bitcode File Format". Damage only cuts the label short: the plugin
+// reports it.
+#include "input/bitcode.h"
+
+#include <stdlib.h>
+
+enum { MAGIC_BITS = 32, TOP_ID_BITS = 2 };
+enum entry_id { END_BLOCK, ENTER_BLOCK, DEFINE_ABBREVIATION, PLAIN_RECORD, FIRST_ABBREVIATION };
+enum { MODULE_BLOCK = 8, IDENTIFICATION_BLOCK = 13 };
+enum { PRODUCER_RECORD = 1, TRIPLE_RECORD = 2 };
+enum { ENCODING_FIXED = 1, ENCODING_VARIABLE = 2 };
+
+struct bit_reader {
+  const uint8_t *data;
+  uint64_t at, end; // In bits. Past the end, all bits are zero.
+};
+
+struct block {
+  uint64_t id, end;
+  unsigned id_bits;
+};
+
+static uint64_t read_fixed(struct bit_reader *reader, unsigned width) {
+  uint64_t value = 0;
+  for (unsigned i = 0; i < width && reader->at < reader->end; i++, reader->at++)
+    value |= (uint64_t)(reader->data[reader->at / 8] >> reader->at % 8 & 1) << i;
+  return value;
+}
+
+static uint64_t read_variable(struct bit_reader *reader, unsigned width) {
+  uint64_t value = 0, more = UINT64_C(1) << (width - 1), chunk = more;
+  for (unsigned shift = 0; (chunk & more) && shift < 64; shift += width - 1) {
+    chunk = read_fixed(reader, width);
+    value |= (chunk & ~more) << shift;
+  }
+  return value;
+}
+
+static struct block enter_block(struct bit_reader *reader) {
+  struct block block = {.id = read_variable(reader, 8)};
+  block.id_bits = (unsigned)min_u64(read_variable(reader, 4), 32);
+  reader->at = align_up(reader->at, 32);
+  uint64_t word_count = read_fixed(reader, 32);
+  block.end = reader->at + 32 * word_count;
+  return block;
+}
+
+static void skip_abbreviation(struct bit_reader *reader) {
+  for (uint64_t count = read_variable(reader, 5); count && reader->at < reader->end; count--) {
+    if (read_fixed(reader, 1)) {
+      read_variable(reader, 8);
+      continue;
+    }
+    uint64_t encoding = read_fixed(reader, 3);
+    if (encoding == ENCODING_FIXED || encoding == ENCODING_VARIABLE)
+      read_variable(reader, 5);
+  }
+}
+
+// Reads a record's operands as characters, and keeps those that fit.
+static void read_text(struct bit_reader *reader, bool is_packed, char *text, size_t capacity) {
+  static const char alphabet[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
+  size_t size = 0;
+  for (uint64_t count = read_variable(reader, 6); count && reader->at < reader->end; count--) {
+    uint64_t code = is_packed ? (uint8_t)alphabet[read_fixed(reader, 6)] : read_variable(reader, 6);
+    if (size + 1 < capacity)
+      text[size++] = (char)code;
+  }
+  text[size] = '\0';
+}
+
+// Both wanted records come before any abbreviated one, but LLVM may abbreviate the producer itself,
+// as an array of six-bit characters.
+static void find_text(struct bit_reader *reader, struct block block, uint64_t wanted_code,
+                      char *text, size_t capacity) {
+  for (;;) {
+    uint64_t id = read_fixed(reader, block.id_bits);
+    if (id == ENTER_BLOCK) {
+      reader->at = enter_block(reader).end;
+    } else if (id == DEFINE_ABBREVIATION) {
+      skip_abbreviation(reader);
+    } else if (id == PLAIN_RECORD) {
+      uint64_t code = read_variable(reader, 6);
+      read_text(reader, false, text, code == wanted_code ? capacity : 1);
+      if (code == wanted_code)
+        return;
+    } else {
+      if (id == FIRST_ABBREVIATION && block.id == IDENTIFICATION_BLOCK)
+        read_text(reader, true, text, capacity);
+      return;
+    }
+  }
+}
+
+struct bitcode_label bitcode_read_label(const struct input_file *file) {
+  struct bit_reader reader = {file->data, MAGIC_BITS, 8 * (uint64_t)file->size};
+  struct bitcode_label label = {0};
+  char producer[16] = "";
+  while (read_fixed(&reader, TOP_ID_BITS) == ENTER_BLOCK) {
+    struct block block = enter_block(&reader);
+    if (block.id == MODULE_BLOCK) {
+      find_text(&reader, block, TRIPLE_RECORD, label.architecture, sizeof label.architecture);
+      break;
+    }
+    if (block.id == IDENTIFICATION_BLOCK)
+      find_text(&reader, block, PRODUCER_RECORD, producer, sizeof producer);
+    reader.at = block.end;
+  }
+  *strchrnul(label.architecture, '-') = '\0';
+  const char *version = text_after(producer, "LLVM");
+  label.llvm_version = version ? (uint16_t)strtoul(version, NULL, 10) : 0;
+  return label;
+}
+
+const struct target *bitcode_find_target(target_list targets, const struct input_file *file) {
+  struct bitcode_label label = bitcode_read_label(file);
+  for (; *targets; targets++) {
+    const char *rest = text_after((*targets)->triple, label.architecture);
+    if (rest && *rest == '-')
+      break;
+  }
+  return *targets;
+}
+
+void bitcode_set_machine(const struct env *env, target_list targets, struct input_file *file) {
+  const struct target *target = bitcode_find_target(targets, file);
+  target = target ? target : env->target;
+  file->header = (struct elf_header){.type = ET_REL, .machine = target->machine};
+  file->format = target->format;
+}

@@ -1,0 +1,20 @@
+// The two facts that the linker reads from LLVM bitcode itself: they choose the plugin and the
+// target. The rest is left to the plugin.
+#pragma once
+
+#include "input/file.h"
+#include "target/target.h"
+
+struct bitcode_label {
+  unsigned llvm_version; // The major one; 0 if the file does not say.
+  char architecture[32]; // The first part of the triple, or "".
+};
+
+struct bitcode_label bitcode_read_label(const struct input_file *file);
+
+// The target whose triple begins as the file's does, or NULL.
+const struct target *bitcode_find_target(target_list targets, const struct input_file *file);
+
+// Gives the file the machine of that target. Architectures have many spellings, so an unknown one
+// passes for the link's own until it has been compiled.
+void bitcode_set_machine(const struct env *env, target_list targets, struct input_file *file);

@@ -1,0 +1,186 @@
+#include "lto/lto.h"
+
+#include "base/trace.h"
+#include "input/ir.h"
+#include "lto/compile.h"
+#include "lto/find_plugin.h"
+#include "lto/ir_symbols.h"
+#include "lto/plugin.h"
+#include "symbols/offer.h"
+
+enum { SYMBOLS_PER_TASK = 4096 };
+
+struct bridge {
+  const struct env *env;
+  struct input_files inputs;
+  struct input_files stand_ins; // The same files, but for the IR.
+  struct str *symbol_lists;     // By file id.
+  const char *llvm_plugin_path;
+};
+
+static bool has_ir(struct input_files inputs) {
+  for (uint32_t id = 1; id < inputs.count; id++)
+    if (ir_is_source_of(inputs.items[id]))
+      return true;
+  return false;
+}
+
+static void list_bitcode_symbols(struct bridge *bridge) {
+  const struct env *env = bridge->env;
+  struct plugin_job job = {.inputs = bridge->inputs,
+                           .source = SOURCE_LLVM_IR,
+                           .file_ids = compile_select_files(bridge->inputs, SOURCE_LLVM_IR),
+                           .symbol_lists = bridge->symbol_lists};
+  if (job.file_ids.count)
+    job.plugin.path = find_llvm_plugin(env, job.inputs, &job.file_ids);
+  if (job.plugin.path && !plugin_run(env, &job, &(mapped_file_vec){0}) && !diag_failed(env->diag))
+    diag_error(env->diag, "%s: the LTO plugin left before it had read the inputs", job.plugin.path);
+  bridge->llvm_plugin_path = job.plugin.path;
+  vec_free(&job.file_ids);
+}
+
+static void make_stand_in(void *context, size_t id, unsigned worker) {
+  (void)worker;
+  const struct bridge *bridge = context;
+  const struct input_file *file = bridge->inputs.items[id];
+  if (file->source == SOURCE_GCC_IR)
+    bridge->symbol_lists[id] = ir_symbols_of_gcc(bridge->env, file);
+  bridge->stand_ins.items[id] =
+      ir_is_source_of(file) ? ir_symbols_make_stand_in(bridge->env, file, bridge->symbol_lists[id])
+                            : file;
+}
+
+static bool read_ir(struct bridge *bridge) {
+  const struct env *env = bridge->env;
+  uint32_t count = bridge->inputs.count;
+  bridge->symbol_lists = arena_array(env->arena, struct str, count);
+  bridge->stand_ins =
+      (struct input_files){arena_array(env->arena, const struct input_file *, count), count};
+  for (uint32_t id = 0; id < count; id++)
+    bridge->symbol_lists[id] = STR("");
+  list_bitcode_symbols(bridge);
+  pool_for(env->pool, count, make_stand_in, bridge);
+  return !diag_failed(env->diag);
+}
+
+// The objects go where the first linked IR was, so that they beat the weak definitions that it
+// beat. A member stays extracted, since the compiler was told that its definitions prevail.
+static struct input_files replace_ir(const struct bridge *bridge, const struct trial *trial,
+                                     const input_file_vec *objects) {
+  struct arena *arena = bridge->env->arena;
+  struct input_files result = {
+      arena_array(arena, const struct input_file *, bridge->inputs.count + objects->count), 0};
+  size_t placed_count = 0;
+  for (uint32_t id = 0; id < bridge->inputs.count; id++) {
+    const struct input_file *file = bridge->inputs.items[id];
+    if (ir_is_source_of(file)) {
+      while (trial_links(trial, id) && placed_count < objects->count)
+        result.items[result.count++] = objects->items[placed_count++];
+    } else if (file->is_lazy && trial_links(trial, id)) {
+      struct input_file *copy = arena_copy(arena, file, 1, sizeof *file);
+      copy->was_extracted = true;
+      result.items[result.count++] = copy;
+    } else {
+      result.items[result.count++] = file;
+    }
+  }
+  return result;
+}
+
+// Whether the compiled code, or a member that it brought in, needs a definition that is still IR:
+// one that was dropped as unused, or one in a member that nothing wanted before.
+static bool is_missed(const struct trial *trial, const struct resolution *final,
+                      const struct name *name) {
+  if (!(name->mentions & SYMBOL_IS_REFERENCED))
+    return false;
+  uint32_t old_id = name_table_find(trial->resolution->names, name_text(name));
+  const struct name *old = &trial->resolution->names->names[old_id];
+  if (!old_id || (old->mentions & SYMBOL_IS_ROOT))
+    return false;
+  if (trial_is_in_ir(trial, old_id))
+    return offer_rank(name->best_offer) >= RANK_SHARED ||
+           final->inputs.items[offer_file_id(name->best_offer)]->is_lazy;
+  if (!(name->mentions & SYMBOL_IS_WANTED) || !resolve_should_extract(old))
+    return false;
+  uint32_t member_id = lazy_offer_file_id(old->lazy_offer);
+  return ir_is_source_of(trial->resolution->inputs.items[member_id]) &&
+         !trial_links(trial, member_id);
+}
+
+// Returns whether there were any.
+static bool request_missed(const struct trial *trial, const struct resolution *final,
+                           text_vec *references) {
+  size_t old_count = references->count;
+  for (uint32_t id = 1; id < final->names->count; id++) {
+    const struct name *name = &final->names->names[id];
+    if (name->data && is_missed(trial, final, name))
+      vec_push(references, str_to_text(trial->env->arena, name_text(name)));
+  }
+  return references->count > old_count;
+}
+
+// Code generation can add references, as to memcpy. If only IR can meet them, all is done again
+// with those names requested. That is rare, and the requests only grow.
+static struct lto compile_until_complete(const struct bridge *bridge, const struct script *script,
+                                         const struct symbol_requests *requests) {
+  const struct env *env = bridge->env;
+  struct symbol_requests grown = *requests;
+  grown.references = (text_vec){0};
+  vec_each (name, &requests->references)
+    vec_push(&grown.references, *name);
+  struct lto lto;
+  do {
+    input_file_vec objects = {0};
+    lto = (struct lto){.trial = trial_run(env, script, bridge->stand_ins, &grown)};
+    trace_phase(env->trace, "compile IR");
+    if (lto.trial && compile_ir(lto.trial, bridge->inputs, bridge->llvm_plugin_path, &objects)) {
+      trace_phase(env->trace, "resolve again");
+      lto.resolution = resolve_names(env, replace_ir(bridge, lto.trial, &objects), requests);
+    }
+    vec_free(&objects);
+  } while (lto.resolution && request_missed(lto.trial, lto.resolution, &grown.references));
+  vec_free(&grown.references);
+  return lto;
+}
+
+struct lto lto_resolve(const struct env *env, const struct script *script,
+                       struct input_files inputs, const struct symbol_requests *requests) {
+  if (!has_ir(inputs))
+    return (struct lto){resolve_names(env, inputs, requests), NULL};
+  struct bridge bridge = {.env = env, .inputs = inputs};
+  return read_ir(&bridge) ? compile_until_complete(&bridge, script, requests) : (struct lto){0};
+}
+
+struct restoration {
+  const struct trial *trial;
+  struct symbol_table *symbols;
+};
+
+// A compiled object comes from no archive, may have lost a hidden reference, and has its wrapped
+// definitions made weak.
+static void restore_range(void *context, size_t begin, size_t end, unsigned worker) {
+  (void)worker;
+  const struct restoration *restoration = context;
+  const struct trial *trial = restoration->trial;
+  for (uint32_t id = (uint32_t)begin; id < end; id++) {
+    struct symbol *symbol = &restoration->symbols->items[id];
+    if (!symbol_is_defined(symbol))
+      continue;
+    uint32_t old_id = symbol_find(trial->symbols, symbol_name(restoration->symbols, id));
+    const struct symbol *old = &trial->symbols->items[old_id];
+    if (old->visibility && (!symbol->visibility || old->visibility < symbol->visibility))
+      symbol->visibility = old->visibility;
+    if (!trial_is_in_ir(trial, old_id))
+      continue;
+    if (trial->resolution->inputs.items[old->file_id]->archive_path)
+      symbol->flags |= old->flags & SYMBOL_IS_LOCALIZED;
+    if (old->binding == STB_GLOBAL && symbol->binding == STB_WEAK)
+      symbol->binding = STB_GLOBAL;
+  }
+}
+
+void lto_restore_symbols(const struct lto *lto, struct symbol_table *symbols) {
+  if (lto->trial)
+    pool_for_ranges(lto->trial->env->pool, symbols->count, SYMBOLS_PER_TASK, restore_range,
+                    &(struct restoration){lto->trial, symbols});
+}

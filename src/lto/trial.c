@@ -1,0 +1,153 @@
+#include "lto/trial.h"
+
+#include "base/atomic.h"
+#include "input/ir.h"
+#include "options/options.h"
+#include "symbols/bind.h"
+#include "symbols/comdat.h"
+#include "symbols/exports.h"
+#include "symbols/offer.h"
+#include "target/target.h"
+
+static const struct input_file *file_at(const struct trial *trial, uint32_t file_id) {
+  return trial->resolution->inputs.items[file_id];
+}
+
+bool trial_is_in_ir(const struct trial *trial, uint32_t symbol_id) {
+  const struct symbol *symbol = &trial->symbols->items[symbol_id];
+  return symbol_is_defined(symbol) && ir_is_source_of(file_at(trial, symbol->file_id));
+}
+
+static void pin(const struct trial *trial, const char *name) {
+  trial->is_pinned[symbol_find(trial->symbols, str_from(name))] = true;
+}
+
+// These are uses that the compiler cannot see, and that leave no mark on the symbol.
+static void pin_named_symbols(const struct trial *trial, const struct symbol_requests *requests,
+                              const struct versions *versions) {
+  const struct env *env = trial->env;
+  pin(trial, env->options->init_symbol);
+  pin(trial, env->options->fini_symbol);
+  if (env->target->implied_symbol.name)
+    pin(trial, env->target->implied_symbol.name);
+  vec_each (name, &requests->possible_references)
+    pin(trial, *name);
+  vec_each (name, &env->options->wrapped_symbols) {
+    pin(trial, *name);
+    pin(trial, text_format(env->arena, "__wrap_%s", *name));
+  }
+  if (env->options->allows_undefined_version)
+    return;
+  vec_each (node, &versions->nodes)
+    vec_each (pattern, &node->patterns)
+      if (!pattern->is_local)
+        pin(trial, pattern->text);
+}
+
+static bool is_common(const struct trial *trial, uint32_t symbol_id) {
+  const struct elf_symbol *record = symbol_record(trial->symbols, symbol_id);
+  return record && input_symbol_is_common(record);
+}
+
+// A common symbol is as large as its largest mention, so the largest in IR must be compiled even if
+// another came first. LLVM's plugin tells no sizes, so any of its mentions may be the largest.
+static void choose_winners(const struct trial *trial) {
+  const struct symbol_table *symbols = trial->symbols;
+  for (uint32_t id = 1; id < symbols->count; id++)
+    trial->winner_ids[id] = symbol_is_defined(&symbols->items[id]) ? symbols->items[id].file_id : 0;
+  for (uint32_t file_id = trial->resolution->inputs.count; --file_id;) {
+    const struct input_file *file = file_at(trial, file_id);
+    if (!ir_is_source_of(file) || !trial->resolution->common_counts[file_id])
+      continue;
+    for (uint32_t index = file->first_global; index < file->symbol_count; index++) {
+      uint32_t id = symbols->global_ids[file_id][index - file->first_global];
+      if (input_symbol_is_common(&file->symbols[index]) && is_common(trial, id) &&
+          (!file->symbols[index].size || file->symbols[index].size == symbol_size(symbols, id)))
+        trial->winner_ids[id] = file_id;
+    }
+  }
+}
+
+const struct trial *trial_run(const struct env *env, const struct script *script,
+                              struct input_files inputs, const struct symbol_requests *requests) {
+  struct resolution *resolution = resolve_names(env, inputs, requests);
+  struct section_table *sections =
+      diag_failed(env->diag) ? NULL : comdat_select_sections(env, resolution);
+  struct symbol_table *symbols = sections ? bind_symbols(env, resolution, sections) : NULL;
+  if (diag_failed(env->diag))
+    return NULL;
+  const struct exports *exports = exports_choose(env, script, &resolution->versioned, symbols);
+  if (diag_failed(env->diag))
+    return NULL;
+
+  struct trial *trial = arena_new(env->arena, struct trial);
+  *trial =
+      (struct trial){env, resolution, symbols, arena_array(env->arena, uint8_t, symbols->count),
+                     arena_array(env->arena, uint32_t, symbols->count)};
+  pin_named_symbols(trial, requests, &exports->versions);
+  choose_winners(trial);
+  return trial;
+}
+
+static void mark_mentions(void *context, size_t file_id, unsigned worker) {
+  (void)worker;
+  const struct unit *unit = context;
+  const struct input_file *file = file_at(unit->trial, (uint32_t)file_id);
+  const uint32_t *ids = unit->trial->resolution->global_ids[file_id];
+  if (file->kind != FILE_OBJECT || !ids || unit->has_file[file_id])
+    return;
+  for (uint32_t i = 0; i < file->symbol_count - file->first_global; i++)
+    relaxed_store(&unit->is_needed_outside[ids[i]], true);
+}
+
+struct unit trial_make_unit(const struct trial *trial, const id_vec *file_ids) {
+  const struct env *env = trial->env;
+  uint32_t file_count = trial->resolution->inputs.count;
+  struct unit unit = {trial, arena_array(env->arena, uint8_t, file_count),
+                      arena_copy(env->arena, trial->is_pinned, trial->symbols->count, 1)};
+  vec_each (id, file_ids)
+    unit.has_file[*id] = true;
+  pool_for(env->pool, file_count, mark_mentions, &unit);
+  return unit;
+}
+
+static enum plugin_verdict judge_reference(const struct unit *unit, uint32_t id) {
+  const struct symbol *symbol = &unit->trial->symbols->items[id];
+  if (symbol->kind <= SYMBOL_UNDEFINED ||
+      (unit->trial->resolution->names->names[id].mentions & MENTION_IS_WRAPPED))
+    return VERDICT_UNDEFINED;
+  // Code must not assume that an absolute symbol lies within its reach.
+  if (symbol->kind != SYMBOL_IN_SECTION)
+    return VERDICT_FOUND_AT_RUN_TIME;
+  return unit->has_file[unit->trial->winner_ids[id]] ? VERDICT_FOUND_IN_IR
+                                                     : VERDICT_FOUND_IN_NATIVE;
+}
+
+static enum plugin_verdict judge_definition(const struct unit *unit, uint32_t file_id,
+                                            uint32_t id) {
+  uint32_t winner_id = unit->trial->winner_ids[id];
+  if (winner_id != file_id)
+    return unit->has_file[winner_id] ? VERDICT_BEATEN_BY_IR : VERDICT_BEATEN_BY_NATIVE;
+  unsigned flags = unit->trial->symbols->items[id].flags;
+  if (unit->is_needed_outside[id] ||
+      (flags & (SYMBOL_IS_ROOT | SYMBOL_IN_LIBRARY | SYMBOL_HAS_OWN_VERSION)) ||
+      options_is_relocatable(unit->trial->env->options))
+    return VERDICT_PREVAILS;
+  return flags & SYMBOL_IS_EXPORTED ? VERDICT_PREVAILS_EXPORTED : VERDICT_PREVAILS_IN_IR;
+}
+
+bool trial_judge(const void *context, uint32_t file_id, struct plugin_symbol *symbols,
+                 size_t count) {
+  const struct unit *unit = context;
+  if (!trial_links(unit->trial, file_id))
+    return false;
+  for (struct plugin_symbol *symbol = symbols; symbol < symbols + count; symbol++) {
+    const char *version = strstr(symbol->name, "@@");
+    struct str name = str_from(symbol->name);
+    uint32_t id =
+        symbol_find(unit->trial->symbols, version ? symbol_name_without_version(name) : name);
+    symbol->verdict = plugin_symbol_is_reference(symbol) ? judge_reference(unit, id)
+                                                         : judge_definition(unit, file_id, id);
+  }
+  return true;
+}

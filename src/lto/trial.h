@@ -1,0 +1,39 @@
+// The link's symbols as they would be bound if IR were code, from which a compiler learns which of
+// its definitions prevail, and which of those anything else needs.
+#pragma once
+
+#include "lto/plugin_abi.h"
+#include "symbols/resolve.h"
+
+struct trial {
+  const struct env *env;
+  const struct resolution *resolution;
+  struct symbol_table *symbols;
+  // By symbol id.
+  uint8_t *is_pinned;   // Something other than an object needs it.
+  uint32_t *winner_ids; // The file whose definition the compiler is to keep.
+};
+
+// Some files that are compiled together. To their compiler, all others are native.
+struct unit {
+  const struct trial *trial;
+  uint8_t *has_file;          // By file id.
+  uint8_t *is_needed_outside; // By symbol id.
+};
+
+// `inputs` has stand-ins for the IR. Reports errors, such as duplicates, and returns NULL.
+const struct trial *trial_run(const struct env *env, const struct script *script,
+                              struct input_files inputs, const struct symbol_requests *requests);
+
+static inline bool trial_links(const struct trial *trial, uint32_t file_id) {
+  return trial->resolution->global_ids[file_id];
+}
+
+// Whether the symbol is defined in IR.
+bool trial_is_in_ir(const struct trial *trial, uint32_t symbol_id);
+
+struct unit trial_make_unit(const struct trial *trial, const id_vec *file_ids);
+
+// The judge of a plugin's job, with a unit for its context.
+bool trial_judge(const void *context, uint32_t file_id, struct plugin_symbol *symbols,
+                 size_t count);

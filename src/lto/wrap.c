@@ -1,0 +1,70 @@
+#include "lto/wrap.h"
+
+#include "base/str_map.h"
+#include "input/ir.h"
+#include "options/options.h"
+#include "symbols/offer.h"
+
+// From the name of each wrapped symbol that IR both defines and refers to, to the defining file.
+static struct str_map find_wrapped_in_ir(const struct trial *trial) {
+  struct str_map found = {0};
+  bool is_any_defined = false;
+  vec_each (name, &trial->env->options->wrapped_symbols)
+    is_any_defined |= trial_is_in_ir(trial, symbol_find(trial->symbols, str_from(*name)));
+  struct input_files inputs = trial->resolution->inputs;
+  for (uint32_t file_id = 1; file_id < inputs.count && is_any_defined; file_id++) {
+    const struct input_file *file = inputs.items[file_id];
+    if (!ir_is_source_of(file) || !trial_links(trial, file_id))
+      continue;
+    for (uint32_t index = file->first_global; index < file->symbol_count; index++) {
+      if (file->symbols[index].section_index != SHN_UNDEF)
+        continue;
+      struct str name = str_from(input_file_symbol_name(file, index));
+      uint32_t id = symbol_find(trial->symbols, name);
+      if (trial_is_in_ir(trial, id) &&
+          (trial->resolution->names->names[id].mentions & MENTION_IS_WRAPPED))
+        str_map_add(&found, name, trial->symbols->items[id].file_id);
+    }
+  }
+  return found;
+}
+
+uint8_t *wrap_find_definers(const struct trial *trial) {
+  uint8_t *is_definer = arena_array(trial->env->arena, uint8_t, trial->resolution->inputs.count);
+  struct str_map wrapped = find_wrapped_in_ir(trial);
+  vec_each (name, &trial->env->options->wrapped_symbols) {
+    const uint32_t *file_id = str_map_find(&wrapped, str_from(*name));
+    if (file_id)
+      is_definer[*file_id] = true;
+  }
+  str_map_free(&wrapped);
+  return is_definer;
+}
+
+static void detach_in_object(const struct trial *trial, const struct str_map *wrapped,
+                             struct input_file *file) {
+  struct arena *arena = trial->env->arena;
+  uint32_t old_count = file->symbol_count;
+  struct elf_symbol *symbols = arena_array(arena, struct elf_symbol, old_count + wrapped->count);
+  uint32_t *section_indices = arena_array(arena, uint32_t, old_count + wrapped->count);
+  file->symbols = memcpy(symbols, file->symbols, old_count * sizeof *symbols);
+  if (file->extended_indices)
+    file->extended_indices = memcpy(section_indices, file->extended_indices, 4 * (size_t)old_count);
+  for (uint32_t index = file->first_global;
+       index < old_count && file->symbol_count < old_count + wrapped->count; index++) {
+    if (symbols[index].section_index == SHN_UNDEF ||
+        !str_map_find(wrapped, str_from(input_file_symbol_name(file, index))))
+      continue;
+    section_indices[file->symbol_count] = section_indices[index];
+    symbols[file->symbol_count++] = symbols[index];
+    symbols[index] = (struct elf_symbol){.name = symbols[index].name,
+                                         .info = ELF64_ST_INFO(STB_GLOBAL, STT_NOTYPE)};
+  }
+}
+
+void wrap_detach_references(const struct trial *trial, struct input_file **objects, size_t count) {
+  struct str_map wrapped = find_wrapped_in_ir(trial);
+  for (size_t i = 0; i < count && wrapped.count; i++)
+    detach_in_object(trial, &wrapped, objects[i]);
+  str_map_free(&wrapped);
+}
