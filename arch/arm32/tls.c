@@ -9,6 +9,7 @@
 // thunk that does what the three instructions do. In an executable the literal holds the variable's
 // offset instead, or the distance to a slot with that offset.
 #include "arch/arm32/internal.h"
+#include "target/restate.h"
 
 enum step { STEP_UNKNOWN, STEP_CALL, STEP_ADD, STEP_LOAD, STEP_BRANCH };
 
@@ -121,6 +122,8 @@ void arm32_rewrite_descriptor(const struct apply_job *job, size_t index) {
   uint8_t *place = job->bytes + reloc->offset;
   struct site site = site_of(reloc);
   bool has_slot = job->actions[index] == ACTION_RELAX_DESC_TO_IE;
+  if (reloc->type == ARM32_TLS_GOTDESC)
+    restate_as(job, reloc, has_slot ? ARM32_TLS_IE32 : ARM32_TLS_LE32, reloc->offset);
   if (job->actions[index] == ACTION_DESCRIPTOR_CALL) // It got no thunk.
     job->report(job, reloc, FAULT_INSTRUCTION, 0);
   else if (reloc->type == ARM32_TLS_GOTDESC && has_slot)

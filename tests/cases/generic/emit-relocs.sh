@@ -16,7 +16,7 @@ link plain -no-pie main.o one.o two.o -Wl,--build-id=none
 link main -no-pie main.o one.o two.o -Wl,--build-id=none,--emit-relocs,-x
 run ./main
 for name in .text .data $(! has eh-frame || echo .eh_frame); do
-  expect_equal "$(section_bytes main $name)" "$(section_bytes plain $name)"
+  expect_equal "$(section_bytes main "$name")" "$(section_bytes plain "$name")"
 done
 for name in text data debug_info; do
   expect " \.rela?\.$name +RELA? " readelf -S main
