@@ -109,6 +109,7 @@ struct options {
   // Symbols.
   text_vec undefined_symbols; // -u
   text_vec required_symbols;  // --require-defined
+  bool warns_of_commons;
   text_vec wrapped_symbols;
   text_vec version_scripts, dynamic_lists;
   text_vec exported_patterns;  // --export-dynamic-symbol

@@ -43,6 +43,17 @@ static void widen(const struct env *env, const struct input_file *file, uint32_t
   section->align_log2 = (uint8_t)max_u64(section->align_log2, log2_ceil(record->value));
 }
 
+static void warn_of_loser(const struct env *env, const struct symbol_table *symbols,
+                          const struct input_file *file, uint32_t symbol_id) {
+  const struct section_table *sections = symbols->sections;
+  const struct symbol *winner = &symbols->items[symbol_id];
+  bool is_merged = sections->items[winner->section_id].kind == SECTION_COMMON;
+  diag_warning(env->diag, "%s: common symbol %s %s in %s; declare one of them extern", file->name,
+               symbol_describe(env, symbols, symbol_id),
+               is_merged ? "is merged with the one" : "is overridden by the definition",
+               sections->inputs.items[winner->file_id]->name);
+}
+
 static void leave_unallocated(struct symbol_table *symbols, struct section_table *sections,
                               uint32_t file_id) {
   const struct file_sections *share = &sections->files[file_id];
@@ -69,11 +80,13 @@ void common_allocate(const struct env *env, struct symbol_table *symbols,
     for (uint32_t index = file->first_global; spare_id < sections->files[file_id].end_id; index++) {
       if (!input_symbol_is_common(&file->symbols[index]))
         continue;
-      struct symbol *symbol =
-          &symbols->items[symbols->global_ids[file_id][index - file->first_global]];
-      if (symbol->file_id == file_id && symbol->index == index &&
-          create_section(env, file, symbol, &sections->items[spare_id]))
+      uint32_t symbol_id = symbols->global_ids[file_id][index - file->first_global];
+      struct symbol *symbol = &symbols->items[symbol_id];
+      bool has_won = symbol->file_id == file_id && symbol->index == index;
+      if (has_won && create_section(env, file, symbol, &sections->items[spare_id]))
         symbol->section_id = spare_id;
+      if (!has_won && env->options->warns_of_commons)
+        warn_of_loser(env, symbols, file, symbol_id);
       if (sections->items[symbol->section_id].kind == SECTION_COMMON)
         widen(env, file, index, &sections->items[symbol->section_id]);
       spare_id++;

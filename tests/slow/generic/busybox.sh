@@ -3,10 +3,10 @@
 source "$TOP/tests/support/kbuild.sh"
 applets=(basename cut expand factor fold grep md5sum sed seq sha256sum tr uniq)
 
-printf 'CONFIG_%s=y\n' STATIC LFS BUSYBOX SHOW_USAGE LONG_OPTS DEBUG DEBUG_PESSIMIZE EGREP \
+printf 'CONFIG_%s=y\n' LFS BUSYBOX SHOW_USAGE LONG_OPTS DEBUG DEBUG_PESSIMIZE EGREP \
   FEATURE_MD5_SHA1_SUM_CHECK "${applets[@]^^}" >settings
 kbuild_start "$CACHE/busybox-source" "$CACHE/busybox-$TARGET" "$LINKER" \
-  CROSS_COMPILE="${BINUTILS%\%s}" CFLAGS_busybox="-B$CACHE/busybox-$TARGET/"
+  CROSS_COMPILE="${BINUTILS%\%s}" CFLAGS_busybox="-static -B$CACHE/busybox-$TARGET/"
 kbuild_configure allnoconfig settings
 kbuild busybox &>log || fail "$(tail -n 30 log)"
 expect '-r .*built-in\.o' cat "$objects/links"
