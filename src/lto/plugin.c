@@ -65,7 +65,8 @@ static void await_child(const struct env *env, const char *path, pid_t child) {
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
   if (WIFSIGNALED(status))
-    diag_error(env->diag, "%s: the LTO plugin died: %s; try the link without -flto", path,
+    diag_error(env->diag,
+               "%s: the LTO plugin died: %s; compile without -flto, or try another version", path,
                strsignal(WTERMSIG(status)));
   else if (WEXITSTATUS(status) && !diag_failed(env->diag))
     diag_error(env->diag, "%s: the LTO plugin failed with status %d; see what it printed above",

@@ -1,7 +1,6 @@
 #include "symbols/comdat.h"
 
 #include "base/atomic.h"
-#include "input/ir.h"
 #include "input/section_table.h"
 #include "input/survey.h"
 
@@ -27,9 +26,9 @@ static bool is_named_by_global(const struct input_file *file, const struct secti
          file->symbols[group->signature].section_index != SHN_UNDEF;
 }
 
-// The least claim wins. IR yields to native code, since its compiler may not keep the group.
+// The least claim wins. GCC's IR yields to the rest, since its compiler may not keep the group.
 static uint32_t claim_of(const struct input_file *file, size_t file_id) {
-  return (uint32_t)ir_is_source_of(file) << 31 | (uint32_t)file_id;
+  return (uint32_t)(file->source == SOURCE_GCC_IR) << 31 | (uint32_t)file_id;
 }
 
 static void survey_file(void *context, size_t file_id, unsigned worker) {
