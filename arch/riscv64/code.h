@@ -6,7 +6,7 @@
 
 enum { INSTRUCTION_SIZE = 4, COMPRESSED_SIZE = 2 };
 
-enum { ZERO = 0, SP = 2, TP = 4, T0 = 5, T1 = 6, T2 = 7, T3 = 28 };
+enum { ZERO = 0, SP = 2, GP = 3, TP = 4, T0 = 5, T1 = 6, T2 = 7, T3 = 28 };
 
 // With every operand zero.
 #define CODE_ADDI 0x00000013U

@@ -4,6 +4,7 @@
 #include "arch/riscv64/internal.h"
 #include "arch/riscv64/isa.h"
 #include "elf/attributes.h"
+#include "options/options.h"
 
 enum {
   TAG_STACK_ALIGN = 4,
@@ -19,6 +20,9 @@ enum {
 
 // This mapping of atomic operations to fences works with either of the other two.
 enum { ATOMIC_ABI_A6S = 2 };
+
+// Greater values give x3 to a shadow stack or to the compiler.
+enum { X3_IS_GLOBAL_POINTER = 1 };
 
 static const struct attribute_vendor vendor = {"riscv", attributes_form_by_parity, {0}};
 
@@ -165,6 +169,9 @@ void riscv_merge_identities(const struct env *env, const struct object_identity 
     merge_object(&merging, object);
     previous = section;
   }
+  if (env->options->relaxes_small_data && merging.numbers[TAG_X3_USAGE] > X3_IS_GLOBAL_POINTER)
+    diag_error(env->diag, "%s: does not keep the global pointer in x3; leave out --relax-gp",
+               merging.object_names[TAG_X3_USAGE]);
   struct str attributes = write_attributes(&merging);
   vec_free(&merging.isa);
   output->attributes = (const uint8_t *)attributes.data;

@@ -41,7 +41,7 @@ void riscv_rewrite(const struct apply_job *job, size_t index);
 void riscv_apply_pairs(const struct apply_job *job);
 
 // shrink.c
-void riscv_find_shrink_sites(const struct shrink_job *job, shrink_site_vec *sites);
+extern const struct shrink_abi riscv_shrink_abi;
 
 // plt.c
 struct plt_shape riscv_plt_shape(const struct options *options, feature_bits features);

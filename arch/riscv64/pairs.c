@@ -94,8 +94,9 @@ static void store_low_part(const struct apply_job *job, struct high_parts *parts
     write_le32(place, code_with_low_i(code, value));
 }
 
-// A value whose upper part is zero counts straight from `base`. The instructions that would have
-// made that part may be gone, in this section or in another.
+// A value whose upper part is zero counts straight from `base`, and one near the global pointer
+// from that. The instructions that would have made the part may be gone, here or in another
+// section.
 static void bypass_upper_part(const struct apply_job *job, size_t index, uint32_t base) {
   const struct elf_reloc *reloc = &job->relocs[index];
   if (!job->bases.relaxes || !reloc_may_relax(job->relocs, job->reloc_count, index))
@@ -103,8 +104,14 @@ static void bypass_upper_part(const struct apply_job *job, size_t index, uint32_
   uint64_t value = base == TP ? job->subject_value(job, reloc, ACTION_TP_OFFSET) + reloc->addend
                               : apply_symbol_plus_addend(job, index);
   uint8_t *place = job->bytes + reloc->offset;
-  if (!upper_part(value))
+  if (!upper_part(value)) {
     write_le32(place, code_with_base(read_le32(place), base));
+  } else if (base == ZERO && job->bases.relaxes_small_data &&
+             !upper_part(value - job->bases.small_data_addr)) {
+    write_le32(place, code_with_base(read_le32(place), GP));
+    riscv_store(job, reloc, reloc->type, reloc->offset, value - job->bases.small_data_addr);
+    restate_as_none(job, reloc); // The psABI has no type for it.
+  }
 }
 
 // The number keeps the length that the assembler gave it.

@@ -11,8 +11,10 @@ static const struct shrink_form jumps[] = {
 static const struct shrink_form jump_to_zero = {RANGE_ANY,        BASE_ZERO, 1,
                                                 INSTRUCTION_SIZE, CODE_JALR, RISCV_NONE};
 
-// For what makes an upper part. If that is zero, pairs.c has the low parts do without it.
+// For what makes an upper part. Where it is removed, pairs.c has the low parts do without it.
+enum { FROM_GP, FROM_ZERO, COMPRESSED_UPPER };
 static const struct shrink_form upper_parts[] = {
+    {RANGE_SIGNED(12), BASE_SMALL_DATA, 1, 0, 0, RISCV_NONE},
     {RANGE_SIGNED(12), BASE_ZERO, 1, 0, 0, RISCV_NONE},
     {RANGE_UPPER(18), BASE_ZERO, 1, COMPRESSED_SIZE, CODE_C_LUI, RISCV_RVC_LUI},
 };
@@ -68,9 +70,12 @@ static struct shrink_site lui_site(struct search *search, size_t index) {
   if (code_opcode(code) != CODE_LUI)
     return (struct shrink_site){0};
   uint32_t result = code_result(code);
-  bool can_drop = can_drop_upper_parts(search);
+  unsigned first = !can_drop_upper_parts(search)     ? COMPRESSED_UPPER
+                   : search->job->relaxes_small_data ? FROM_GP
+                                                     : FROM_ZERO;
   bool can_compress = search->can_compress && result != ZERO && result != SP;
-  return offer(INSTRUCTION_SIZE, upper_parts + !can_drop, can_drop + can_compress, result);
+  return offer(INSTRUCTION_SIZE, &upper_parts[first], COMPRESSED_UPPER + can_compress - first,
+               result);
 }
 
 // The load and the call of a rewritten descriptor are no-ops. Only its high part has a marker.
@@ -108,15 +113,16 @@ static struct shrink_site site_at(struct search *search, size_t index) {
     return lui_site(search, index);
   case RISCV_TPREL_HI20:
   case RISCV_TPREL_ADD:
-    return offer(INSTRUCTION_SIZE, upper_parts, can_drop_upper_parts(search), 0);
+    return offer(INSTRUCTION_SIZE, &upper_parts[FROM_ZERO], can_drop_upper_parts(search), 0);
   case RISCV_TLSDESC_HI20:
-    return offer(INSTRUCTION_SIZE, upper_parts, job->actions[index] == ACTION_RELAX_DESC_TO_LE, 0);
+    return offer(INSTRUCTION_SIZE, &upper_parts[FROM_ZERO],
+                 job->actions[index] == ACTION_RELAX_DESC_TO_LE, 0);
   default:
     return (struct shrink_site){0};
   }
 }
 
-void riscv_find_shrink_sites(const struct shrink_job *job, shrink_site_vec *sites) {
+static void find_sites(const struct shrink_job *job, shrink_site_vec *sites) {
   struct search search = {
       .job = job,
       .parts = {job->relocs, job->reloc_count, .symbols = job->symbols},
@@ -130,3 +136,10 @@ void riscv_find_shrink_sites(const struct shrink_job *job, shrink_site_vec *site
   }
   vec_free(&search.parts.by_offset);
 }
+
+const struct shrink_abi riscv_shrink_abi = {
+    .find_sites = find_sites,
+    .marker_type = RISCV_RELAX,
+    .padding_type = RISCV_ALIGN,
+    .step_log2 = 1,
+};

@@ -76,7 +76,7 @@ const struct target riscv64_target = {
     .refusal = "asks for padding that is not within an executable section of less than 1 GiB; "
                "check the assembly",
     .apply = apply,
-    .find_shrink_sites = riscv_find_shrink_sites,
+    .shrink = &riscv_shrink_abi,
 
     .got_symbol_section = SYNTHETIC_GOT,
     .reserved_got_count = 1,

@@ -5,6 +5,7 @@
 #include "driver/partial.h"
 #include "driver/targets.h"
 #include "input/load.h"
+#include "layout/realign.h"
 #include "layout/shrinking.h"
 #include "lto/lto.h"
 #include "options/options.h"
@@ -136,6 +137,7 @@ static bool place_sections(const struct env *env, struct link *link) {
   link->shrinking = shrinking_create(env, &link->tables->image, &link->tables->plt);
   link->layout = layout_create(env, link->plan, link->matches, link->symbols, link->image.extents);
   tables_attach(env, link->tables, layout_placement(link->layout));
+  realign_joined_code(env, &link->tables->image);
   link->thunks = thunks_create(env, link->tables, link->layout);
   layout_settle(env, link->layout, refit, link);
   if (layout_has_addresses(link->layout))

@@ -22,7 +22,7 @@ struct shrinking {
   const struct plt *plt;
   struct batch *batches;
   size_t batch_count;
-  uint64_t thread_pointer_addr;
+  struct apply_bases bases;
   unsigned round;
   bool has_changed;
 };
@@ -62,11 +62,16 @@ static uint32_t list_sites(const struct shrinking *shrinking, uint32_t id, shrin
   const struct section *section = &sections->items[id];
   const struct input_file *file = section_file(sections, id);
   size_t first = sites->count;
-  env->target->find_shrink_sites(&(struct shrink_job){section->data, section->size, section->relocs,
-                                                      shrinking->image->scan->actions[id],
-                                                      section->reloc_count, file->symbols,
-                                                      file->header.flags, env->options->relaxes},
-                                 sites);
+  struct shrink_job job = {.bytes = section->data,
+                           .size = section->size,
+                           .relocs = section->relocs,
+                           .actions = shrinking->image->scan->actions[id],
+                           .reloc_count = section->reloc_count,
+                           .symbols = file->symbols,
+                           .object_flags = file->header.flags,
+                           .relaxes = env->options->relaxes,
+                           .relaxes_small_data = options_relaxes_small_data(env->options)};
+  env->target->shrink->find_sites(&job, sites);
   size_t count = sites->count - first;
   if (!count || !find_disorder(section, sites->items + first, count))
     return (uint32_t)count;
@@ -172,7 +177,7 @@ static void cut_batch(void *context, size_t index, unsigned worker) {
 
 struct shrinking *shrinking_create(const struct env *env, const struct image *image,
                                    const struct plt *plt) {
-  if (!env->target->find_shrink_sites)
+  if (!env->target->shrink || options_is_relocatable(env->options))
     return NULL;
   uint32_t count = image->sections->count;
   size_t batch_count = (count + SECTIONS_PER_BATCH - 1) / SECTIONS_PER_BATCH;
@@ -227,7 +232,7 @@ static uint64_t subject_of(const struct shrinking *shrinking, const struct cut *
   const struct image *image = shrinking->image;
   uint64_t base = LIKELY(cut->home) ? image_addr(image, cut->home->section_id) + cut->home->offset
                                     : plt_symbol_value(image, shrinking->plt, cut->symbol_id);
-  return base + cut->distance - (cut->is_tp_offset ? shrinking->thread_pointer_addr : 0);
+  return base + cut->distance - (cut->is_tp_offset ? shrinking->bases.thread_pointer_addr : 0);
 }
 
 static uint8_t choose_form(const struct shrinking *shrinking, const struct cut *cut,
@@ -238,7 +243,9 @@ static uint8_t choose_form(const struct shrinking *shrinking, const struct cut *
   uint8_t number = shrinking->round < FREE_ROUND_LIMIT ? 0 : cut->form;
   for (; number < cut->site.form_count; number++) {
     const struct shrink_form *form = &cut->site.forms[number];
-    uint64_t value = subject - (form->base == BASE_PC ? addr : 0);
+    uint64_t value = subject - (form->base == BASE_PC           ? addr
+                                : form->base == BASE_SMALL_DATA ? shrinking->bases.small_data_addr
+                                                                : 0);
     if (reloc_range_holds(form->range, value) && !(value & (form->alignment - 1U)))
       break;
   }
@@ -278,7 +285,7 @@ bool shrinking_refit(struct shrinking *shrinking) {
   if (!shrinking)
     return false;
   const struct env *env = shrinking->env;
-  shrinking->thread_pointer_addr = image_bases(env, shrinking->image).thread_pointer_addr;
+  shrinking->bases = image_bases(env, shrinking->image);
   shrinking->has_changed = false;
   pool_for(env->pool, shrinking->batch_count, choose_forms, shrinking);
   if (shrinking->has_changed)

@@ -7,8 +7,8 @@
 
 struct shrinking;
 
-// Gives code its offset maps and its alignment, so it comes before the layout. NULL for a target
-// whose code does not shrink. `image` and `plt` are read again in each round.
+// Gives code its offset maps and its alignment, so it comes before the layout. NULL for a link
+// in which code does not shrink. `image` and `plt` are read again in each round.
 struct shrinking *shrinking_create(const struct env *env, const struct image *image,
                                    const struct plt *plt);
 

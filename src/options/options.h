@@ -130,7 +130,8 @@ struct options {
   enum folding folding;     // --icf
   text_vec unique_symbols;  // --keep-unique
   bool prints_folds;
-  bool relaxes;                // True unless --no-relax.
+  bool relaxes; // True unless --no-relax.
+  bool relaxes_small_data;
   bool allows_copy_relocs;     // True unless -z nocopyreloc.
   enum choice text_relocs;     // -z notext is CHOICE_YES.
   bool applies_dynamic_relocs; // True unless --no-apply-dynamic-relocs.
@@ -191,4 +192,9 @@ static inline bool options_is_relocatable(const struct options *options) {
 
 static inline bool options_is_shared(const struct options *options) {
   return options->output_kind == OUTPUT_SHARED;
+}
+
+// Only at a fixed address is an absolute value a fixed distance from the small-data symbol.
+static inline bool options_relaxes_small_data(const struct options *options) {
+  return options->relaxes_small_data && !options_is_pic(options);
 }

@@ -113,14 +113,13 @@ static void write_shrunk(struct section_writer *writer, const struct section *se
                          const struct shrunk_section *shrunk) {
   const struct env *env = writer->link->env;
   const struct image *image = writer->image;
-  const struct elf_reloc *relocs =
-      shrunk_relocs(env, image->sections, shrunk, &writer->scratch->relocs);
-  if (!relocs)
+  elf_reloc_vec *relocs = &writer->scratch->shrunk_relocs;
+  if (!shrunk_relocs(env, image->sections, shrunk, relocs))
     return;
   shrunk_copy(env, section, shrunk, writer->job.bytes);
   writer->job.size = image->extents->sizes[writer->section_id];
   writer->job.input_relocs = section->relocs;
-  apply(writer, relocs, image->scan->actions[writer->section_id], section->reloc_count);
+  apply(writer, relocs->items, image->scan->actions[writer->section_id], relocs->count);
   writer->job.input_relocs = NULL;
 }
 
@@ -220,5 +219,6 @@ void contents_free_scratch(struct contents_scratch *scratch) {
   values_free_scratch(&scratch->values);
   vec_free(&scratch->relocs);
   vec_free(&scratch->kept_relocs);
+  vec_free(&scratch->shrunk_relocs);
   vec_free(&scratch->actions);
 }

@@ -8,7 +8,7 @@
 // One worker's storage, reused from task to task. A zeroed one is empty.
 struct contents_scratch {
   struct value_scratch values;
-  elf_reloc_vec relocs, kept_relocs;
+  elf_reloc_vec relocs, kept_relocs, shrunk_relocs;
   byte_vec actions;
   uint8_t padding[CACHE_LINE_SIZE];
 };

@@ -135,14 +135,6 @@ static bool follows_link(const struct matcher *matcher, size_t id) {
   return options_is_relocatable(matcher->env->options) && matcher->sections->items[id].linked_id;
 }
 
-// The final link may take bytes out of the code before it, and can then restore its alignment only
-// if it still starts a section. Shrinking keeps the alignment that instructions need.
-static bool would_lose_alignment(const struct env *env, const struct section *section) {
-  enum { INSTRUCTION_ALIGN_LOG2 = 2 };
-  return options_is_relocatable(env->options) && env->target->find_shrink_sites &&
-         (section->flags & SHF_EXECINSTR) && section->align_log2 > INSTRUCTION_ALIGN_LOG2;
-}
-
 static uint32_t orphan_rule(struct matcher *matcher, uint32_t id) {
   const struct env *env = matcher->env;
   struct plan *plan = matcher->plan;
@@ -151,7 +143,7 @@ static uint32_t orphan_rule(struct matcher *matcher, uint32_t id) {
       section->type != SHT_GROUP)
     return RULE_DISCARDED_ORPHANS;
   const char *name = orphan_output_name(env, section, id);
-  if (must_stay_apart(env->options, section) || would_lose_alignment(env, section) ||
+  if (must_stay_apart(env->options, section) ||
       (env->options->keeps_orphans_apart && section->kind == SECTION_PLAIN))
     return plan_add_orphan_rule(plan, plan_add_output(env, plan, name, ORIGIN_ORPHAN));
 

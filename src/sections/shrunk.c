@@ -4,6 +4,7 @@ void shrunk_copy(const struct env *env, const struct section *section,
                  const struct shrunk_section *shrunk, uint8_t *out) {
   const uint32_t *starts = shrunk->map.starts;
   uint32_t count = shrunk->cut_count;
+  env->target->fill_code(out, shrunk->homes[0].offset);
   for (uint32_t i = 0; i < count; i++) {
     const struct cut *cut = &shrunk->cuts[i];
     const uint8_t *piece = section->data + starts[i];
@@ -20,10 +21,16 @@ void shrunk_copy(const struct env *env, const struct section *section,
          section->size - starts[count]);
 }
 
-const struct elf_reloc *shrunk_relocs(const struct env *env, const struct section_table *sections,
-                                      const struct shrunk_section *shrunk, elf_reloc_vec *scratch) {
+bool shrunk_relocs(const struct env *env, const struct section_table *sections,
+                   const struct shrunk_section *shrunk, elf_reloc_vec *out) {
   const struct section *section = &sections->items[shrunk->section_id];
-  struct elf_reloc *relocs = vec_reserve(scratch, section->reloc_count);
+  out->count = 0;
+  if (shrunk->homes[0].offset)
+    vec_push(out, (struct elf_reloc){.type = env->target->shrink->padding_type,
+                                     .addend = shrunk->homes[0].offset});
+  if (!section->reloc_count)
+    return true;
+  struct elf_reloc *relocs = vec_extend(out, section->reloc_count);
   memcpy(relocs, section->relocs, section->reloc_count * sizeof *relocs);
   for (uint32_t i = 0; i < shrunk->cut_count; i++) {
     const struct cut *cut = &shrunk->cuts[i];
@@ -42,8 +49,8 @@ const struct elf_reloc *shrunk_relocs(const struct env *env, const struct sectio
           env->diag, "%s: relocation %s is on bytes that relaxation removes; check the assembly",
           section_describe_place(env, sections, shrunk->section_id, section->relocs[i].offset),
           env->target->reloc_types[section->relocs[i].type].name);
-      return NULL;
+      return false;
     }
   }
-  return relocs;
+  return true;
 }

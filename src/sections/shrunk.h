@@ -21,19 +21,23 @@ struct cut {
 
 struct shrunk_section {
   struct offset_map map;
-  struct piece_home *homes; // The map's.
+  struct piece_home *homes; // The map's. Before the first is any padding that -r has added.
   struct cut *cuts;         // Cut n ends piece n.
   uint32_t cut_count;
   uint32_t section_id;
   bool has_changed;
 };
 
+static inline bool section_is_plain_code(const struct section *section) {
+  return section->kind == SECTION_PLAIN && (section->flags & SHF_EXECINSTR) &&
+         section_is_loaded(section) && section->data;
+}
+
 // Each such section that is live has a `struct shrunk_section`, even without a site.
 static inline bool section_may_shrink(const struct env *env, const struct section *section) {
-  return env->target->find_shrink_sites && section->kind == SECTION_PLAIN &&
-         (section->flags & SHF_EXECINSTR) && section_is_loaded(section) && section->reloc_count &&
+  return env->target->shrink && section_is_plain_code(section) && section->reloc_count &&
          section->size && section->size < SHRINK_SIZE_LIMIT &&
-         env->options->output_kind != OUTPUT_RELOCATABLE;
+         !options_is_relocatable(env->options);
 }
 
 // NULL if the section's bytes all stay where they are.
@@ -45,7 +49,7 @@ static inline const struct shrunk_section *shrunk_section_of(const struct extent
   if (LIKELY(!map) || !(sections->items[section_id].flags & SHF_EXECINSTR))
     return NULL;
   const struct shrunk_section *shrunk = (const struct shrunk_section *)map;
-  return shrunk->cut_count ? shrunk : NULL;
+  return shrunk->cut_count || shrunk->homes[0].offset ? shrunk : NULL;
 }
 
 // Where a byte of the input is, from the section's start.
@@ -58,6 +62,7 @@ static inline uint64_t shrunk_offset(const struct shrunk_section *shrunk, uint64
 void shrunk_copy(const struct env *env, const struct section *section,
                  const struct shrunk_section *shrunk, uint8_t *out);
 
-// The relocations of that code, in the order of the input's. Reports damage and returns NULL.
-const struct elf_reloc *shrunk_relocs(const struct env *env, const struct section_table *sections,
-                                      const struct shrunk_section *shrunk, elf_reloc_vec *scratch);
+// Lists the relocations of that code in the order of the input's, after one for added padding.
+// Reports damage and returns false.
+bool shrunk_relocs(const struct env *env, const struct section_table *sections,
+                   const struct shrunk_section *shrunk, elf_reloc_vec *out);

@@ -37,6 +37,7 @@ struct apply_bases image_bases(const struct env *env, const struct image *image)
       .segment_count = image->placement->segments.count,
       .is_pic = options_is_pic(options),
       .relaxes = options->relaxes,
+      .relaxes_small_data = options_relaxes_small_data(options),
       .writes_dynamic_values =
           options->applies_dynamic_relocs || options->packs_relative_relocs || !target->has_addends,
   };

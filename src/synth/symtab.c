@@ -53,7 +53,7 @@ static bool lists_local(const struct counting *counting, const struct symbol *lo
   if (name[0] != '.' || name[1] != 'L' || discard == DISCARD_NONE)
     return true;
   return discard == DISCARD_DEFAULT && !(section->flags & SHF_MERGE) &&
-         !counting->env->target->find_shrink_sites;
+         !counting->env->target->shrink;
 }
 
 static void count_locals(const struct counting *counting, uint32_t file_id,

@@ -14,7 +14,7 @@ struct apply_bases {
   const struct elf_segment *segments;
   size_t segment_count;
   bool is_pic;
-  bool relaxes;
+  bool relaxes, relaxes_small_data;
   bool writes_dynamic_values; // Whether ACTION_RELATIVE stores anything.
 };
 

@@ -16,7 +16,7 @@
 // the relocation's action says.
 struct shrink_form {
   struct reloc_range range;
-  uint8_t base; // BASE_ZERO or BASE_PC.
+  uint8_t base; // BASE_ZERO, BASE_PC or BASE_SMALL_DATA.
   uint8_t alignment;
   uint8_t size;  // At most 4.
   uint32_t code; // Little-endian.
@@ -46,4 +46,13 @@ struct shrink_job {
   const struct elf_symbol *symbols; // Those of its object.
   uint32_t object_flags;            // Its object's e_flags.
   bool relaxes;                     // Padding must be cut to size even if this is false.
+  bool relaxes_small_data;          // Whether forms may count from BASE_SMALL_DATA.
+};
+
+struct shrink_abi {
+  // Appends the places from which bytes may be taken.
+  void (*find_sites)(const struct shrink_job *job, shrink_site_vec *sites);
+  uint32_t marker_type;  // The relocation that allows an instruction to shrink.
+  uint32_t padding_type; // The one whose addend is a number of bytes of padding.
+  uint8_t step_log2;     // Code moves by multiples of this.
 };

@@ -160,8 +160,7 @@ struct target {
   void (*apply)(const struct apply_job *job);
   // Optional. Reads the addends of relocations that have none, all of known types and in bounds.
   void (*read_addends)(const uint8_t *bytes, struct elf_reloc *relocs, size_t count);
-  // Optional. Appends the places in a section of code from which bytes may be taken.
-  void (*find_shrink_sites)(const struct shrink_job *job, shrink_site_vec *sites);
+  const struct shrink_abi *shrink; // Optional.
   // Unless `has_addends`. For -r: stores the addends of the job's relocations, which have been
   // checked, so that read_addends finds them. Reports FAULT_OUT_OF_RANGE if one does not fit.
   void (*write_addends)(const struct apply_job *job);

@@ -23,3 +23,5 @@ expect_equal "$(kept_relocs main .text | grep -v RELAX)" "\
 500004 R_RISCV_RVC_JUMP helper + 0
 500010 R_RISCV_TPREL_LO12_I own + 0"
 expect ' R_RISCV_64 \.text \+ 4$' kept_relocs main .data
+link_raw plain -Ttext=0x500000 code.o
+expect_equal "$(section_bytes main .text)" "$(section_bytes plain .text)"
