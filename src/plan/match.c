@@ -49,6 +49,24 @@ static void assign(const struct matcher *matcher, size_t id, uint32_t rule_id, b
   relaxed_or(&matcher->output_traits[rule->output_id], matcher->traits[id]);
 }
 
+// Scripts are written for GNU ld, whose own sections are not quite these.
+static uint32_t revise_for_synthetic(const struct matcher *matcher, unsigned worker, size_t id,
+                                     uint32_t rule_id) {
+  const struct plan *plan = matcher->plan;
+  uint32_t output_id = plan->rules.items[rule_id].output_id;
+  // The linker's note of its name must not get into the image through a pattern such as *(*).
+  if (id == SYNTHETIC_COMMENT && output_id &&
+      !text_equal(plan->outputs.items[output_id].syntax->name, ".comment"))
+    return RULE_NONE;
+  if (id != SYNTHETIC_DYNAMIC_RELOCS || rule_id != RULE_NONE)
+    return rule_id;
+  // GNU ld names dynamic relocations after the section that they change.
+  struct section renamed = matcher->sections->items[id];
+  renamed.name = matcher->env->target->has_addends ? ".rela.data" : ".rel.data";
+  rule_id = rule_index_find(matcher->index, worker, section_file(matcher->sections, id), &renamed);
+  return plan->rules.items[rule_id].output_id ? rule_id : RULE_NONE;
+}
+
 static void match_range(void *context, size_t begin, size_t end, unsigned worker) {
   enum { PREFETCH_DISTANCE = 8 };
   const struct matcher *matcher = context;
@@ -60,6 +78,8 @@ static void match_range(void *context, size_t begin, size_t end, unsigned worker
     if (id == SECTION_NONE || section->kind == SECTION_UNUSED || is_symbol_table(id))
       continue;
     uint32_t rule_id = rule_index_find(matcher->index, worker, section_file(sections, id), section);
+    if (UNLIKELY(id < SYNTHETIC_COUNT))
+      rule_id = revise_for_synthetic(matcher, worker, id, rule_id);
     const struct plan_rule *rule = &matcher->plan->rules.items[rule_id];
     // A group goes only when its members have gone.
     if ((rule->output_id || section->type == SHT_GROUP) &&

@@ -21,3 +21,9 @@ script_agrees a.o --section-start=.rodata=0x9000 <<<'SECTIONS { .text 0x1000 : {
 
 script_refused a.o <<<'MEMORY { ram : o = 4K, l = 4K } SECTIONS { .data : { *(.data) } >ram }'
 expect_message 'no memory region is specified for \.text; it is an orphan'
+
+# gnu-efi's script knows the dynamic relocations only by the names that GNU ld gives them.
+compile pointer.s <<<$'.data\n.balign 8\nself: .quad self'
+echo 'SECTIONS { .data : { *(.data) } .rela : { *(.rela.data*) *(.rela.got) } }' >efi.ld
+link_raw efi.so -shared pointer.o -T efi.ld
+expect_equal "$(section_size efi.so .rela)" 24

@@ -33,6 +33,8 @@ EOF
 
 script_agrees two.o <<<'SECTIONS { .all 0x1000 : { one.o(.x.b) *(.[xfp]*) } }'
 
+script_agrees one.o <<<'SECTIONS { .all 0x1000 : { *(*) } }'
+
 mkdir elsewhere
 cp one.o elsewhere/found.o
 script_agrees two.o -L elsewhere <<<'SECTIONS { .all 0x1000 : { found.o(.x.b) *(.[xfp]*) } }'
