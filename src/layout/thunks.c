@@ -40,7 +40,9 @@ struct thunks *thunks_create(const struct env *env, const struct tables *tables,
       .env = env,
       .tables = tables,
       .layout = layout,
-      .islands = {tables->image.sections, layout_placement(layout), tables->image.extents},
+      .islands = {.sections = tables->image.sections,
+                  .placement = layout_placement(layout),
+                  .extents = tables->image.extents},
       .fixes_erratum =
           erratum && options_target_flag(env->options, erratum->option, erratum->negation),
   };

@@ -36,5 +36,5 @@ for system in amdhsa:RELA amdpal:REL; do
   expect_equal "$((forward & 0xffff)) $((backward & 0xffff))" "1 $((-16 & 0xffff))"
   expect_equal "$(words .got)" '4 7'
   expect_equal "$(words .data)" \
-    "3 7 $(low "x + 1 - (data + 8)") 6 $((0xfffffff2)) $(low "text + 3 - (data + 20)")"
+    "3 7 $(low "x + 1 - ($data + 8)") 6 $((0xfffffff2)) $(low "text + 3 - (data + 20)")"
 done
