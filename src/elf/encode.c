@@ -51,11 +51,9 @@ uint8_t *elf_encode_relocs(struct elf_format format, bool with_addends, uint8_t 
                            const struct elf_reloc *relocs, size_t count) {
   if (elf_is_native(format) && with_addends)
     return count ? mempcpy(out, relocs, count * sizeof *relocs) : out;
-  unsigned type_bits = format.is_64_bit ? 32 : 8;
   for (size_t i = 0; i < count; i++) {
     out = elf_write_word(format, out, relocs[i].offset);
-    out =
-        elf_write_word(format, out, (uint64_t)relocs[i].symbol_index << type_bits | relocs[i].type);
+    out = elf_write_word(format, out, elf_reloc_info(format, &relocs[i]));
     if (with_addends)
       out = elf_write_word(format, out, (uint64_t)relocs[i].addend);
   }

@@ -11,6 +11,10 @@ uint8_t *elf_encode_section(struct elf_format format, uint8_t *out,
 uint8_t *elf_encode_relocs(struct elf_format format, bool with_addends, uint8_t *out,
                            const struct elf_reloc *relocs, size_t count);
 
+static inline uint64_t elf_reloc_info(struct elf_format format, const struct elf_reloc *reloc) {
+  return (uint64_t)reloc->symbol_index << (format.is_64_bit ? 32 : 8) | reloc->type;
+}
+
 // The start of a note, up to its description. `owner` is terminated.
 uint8_t *elf_encode_note_header(struct elf_format format, uint8_t *out, const char *owner,
                                 uint32_t type, uint32_t description_size);

@@ -136,7 +136,9 @@ struct options {
   enum choice text_relocs;     // -z notext is CHOICE_YES.
   bool applies_dynamic_relocs; // True unless --no-apply-dynamic-relocs.
   bool packs_relative_relocs;  // By either spelling.
-  bool needs_relr_version;     // -z pack-relative-relocs, which glibc wants announced.
+  bool packs_for_android;      // The relocations that RELR does not take go into an APS2 table.
+  bool uses_android_relr_tags;
+  bool needs_relr_version; // -z pack-relative-relocs, which glibc wants announced.
 
   // Layout.
   bool has_relro; // True by default.

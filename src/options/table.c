@@ -228,6 +228,11 @@ static void set_unresolved(struct option_state *state, const struct option_use *
   state->options.undefined_in_libraries = use->choice_index & 2 ? REPORT_IGNORE : REPORT_ERROR;
 }
 
+static void set_packing(struct option_state *state, const struct option_use *use) {
+  state->options.packs_relative_relocs = strstr(use->value, "relr");
+  state->options.packs_for_android = strstr(use->value, "android");
+}
+
 // A bare --threads, as gold has it, undoes --no-threads but not --thread-count.
 static void set_threads(struct option_state *state, const struct option_use *use) {
   uint64_t count = state->options.thread_count == 1 ? 0 : state->options.thread_count;

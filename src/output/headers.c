@@ -90,6 +90,8 @@ static void link_section(const struct tables *tables, const struct output_sectio
     break;
   case SHT_REL:
   case SHT_RELA:
+  case SHT_ANDROID_REL:
+  case SHT_ANDROID_RELA:
   case SHT_HASH:
   case SHT_GNU_HASH:
   case SHT_GNU_versym:

@@ -94,8 +94,9 @@ struct dynamic dynamic_plan(const struct env *env, const struct image *image, st
   if (calls_variant(env, image, relocs->sources.plt))
     add(entries, env->target->variant_call_tag, 0);
   add_plt_tags(entries, relocs->sources.plt);
-  add_unless_zero(entries, env->target->has_addends ? DT_RELACOUNT : DT_RELCOUNT,
-                  dynamic_relocs_count(relocs, DYNAMIC_RELATIVE));
+  if (!options->packs_for_android)
+    add_unless_zero(entries, env->target->has_addends ? DT_RELACOUNT : DT_RELCOUNT,
+                    dynamic_relocs_count(relocs, DYNAMIC_RELATIVE));
   add_unless_zero(entries, DT_VERDEFNUM, versions->definition_count);
   add_unless_zero(entries, DT_VERNEEDNUM, versions->library_count);
   image_set_size(image, SYNTHETIC_DYNAMIC, 1);
@@ -132,6 +133,24 @@ static void add_function(const struct image *image, dynamic_entry_vec *entries, 
     add(entries, tag, image_symbol_addr(image, symbol));
 }
 
+static void add_reloc_table(const struct image *image, dynamic_entry_vec *entries,
+                            enum synthetic_id id, uint64_t entry_size) {
+  static const struct {
+    uint32_t type, addr_tag, size_tag, entry_size_tag;
+  } forms[] = {
+      {SHT_REL, DT_REL, DT_RELSZ, DT_RELENT},
+      {SHT_RELA, DT_RELA, DT_RELASZ, DT_RELAENT},
+      {SHT_RELR, DT_RELR, DT_RELRSZ, DT_RELRENT},
+      {SHT_ANDROID_REL, DT_ANDROID_REL, DT_ANDROID_RELSZ, DT_RELENT},
+      {SHT_ANDROID_RELA, DT_ANDROID_RELA, DT_ANDROID_RELASZ, DT_RELAENT},
+      {SHT_ANDROID_RELR, DT_ANDROID_RELR, DT_ANDROID_RELRSZ, DT_ANDROID_RELRENT},
+  };
+  for (size_t i = 0; i < COUNT_OF(forms); i++)
+    if (forms[i].type == image->sections->items[id].type &&
+        add_table(image, entries, id, forms[i].addr_tag, forms[i].size_tag))
+      add(entries, forms[i].entry_size_tag, entry_size);
+}
+
 static dynamic_entry_vec list_entries(const struct env *env, const struct image *image,
                                       const struct dynamic *dynamic) {
   struct elf_format format = env->target->format;
@@ -152,11 +171,8 @@ static dynamic_entry_vec list_entries(const struct env *env, const struct image 
   add_table(image, &entries, SYNTHETIC_VERSYM, DT_VERSYM, DT_NULL);
   add_table(image, &entries, SYNTHETIC_VERDEF, DT_VERDEF, DT_NULL);
   add_table(image, &entries, SYNTHETIC_VERNEED, DT_VERNEED, DT_NULL);
-  if (add_table(image, &entries, SYNTHETIC_DYNAMIC_RELOCS, is_rela ? DT_RELA : DT_REL,
-                is_rela ? DT_RELASZ : DT_RELSZ))
-    add(&entries, is_rela ? DT_RELAENT : DT_RELENT, elf_reloc_size(format, is_rela));
-  if (add_table(image, &entries, SYNTHETIC_RELR, DT_RELR, DT_RELRSZ))
-    add(&entries, DT_RELRENT, elf_word_size(format));
+  add_reloc_table(image, &entries, SYNTHETIC_DYNAMIC_RELOCS, elf_reloc_size(format, is_rela));
+  add_reloc_table(image, &entries, SYNTHETIC_RELR, elf_word_size(format));
   if (add_table(image, &entries, SYNTHETIC_PLT_RELOCS, DT_JMPREL, DT_PLTRELSZ))
     add(&entries, DT_PLTREL, is_rela ? DT_RELA : DT_REL);
   add_table(image, &entries, SYNTHETIC_PLT_SLOTS, DT_PLTGOT, DT_NULL);

@@ -4,6 +4,7 @@
 
 #include "elf/encode.h"
 #include "options/options.h"
+#include "synth/aps2.h"
 
 enum { SECTIONS_PER_TASK = 2048 };
 
@@ -12,28 +13,31 @@ struct walk {
   const struct env *env;
   const struct dynamic_relocs *relocs;
   bool is_counting;
-  struct keyed_id *packed;
-  uint8_t *relative; // In the file's format.
-  struct elf_reloc *other;
+  struct keyed_id *relr;
+  uint8_t *encoded_relative; // Straight into the file, instead of into `relative`.
+  struct elf_reloc *relative, *other;
   struct apply_bases bases;
 };
 
 static bool wants(const struct walk *walk, enum dynamic_class class) {
-  return class == DYNAMIC_PACKED     ? !!walk->packed
-         : class == DYNAMIC_RELATIVE ? !!walk->relative
+  return class == DYNAMIC_RELR       ? !!walk->relr
+         : class == DYNAMIC_RELATIVE ? walk->relative || walk->encoded_relative
                                      : !!walk->other;
 }
 
 static void emit(const struct walk *walk, enum dynamic_class class, size_t number,
                  struct elf_reloc reloc) {
   const struct target *target = walk->env->target;
-  if (class == DYNAMIC_PACKED)
-    walk->packed[number].key = reloc.offset;
+  if (class == DYNAMIC_RELR)
+    walk->relr[number].key = reloc.offset;
   else if (class == DYNAMIC_OTHER)
     walk->other[number] = reloc;
+  else if (walk->relative)
+    walk->relative[number] = reloc;
   else
     elf_encode_relocs(target->format, target->has_addends,
-                      walk->relative + number * elf_reloc_size(target->format, target->has_addends),
+                      walk->encoded_relative +
+                          number * elf_reloc_size(target->format, target->has_addends),
                       &reloc, 1);
 }
 
@@ -68,7 +72,7 @@ static struct elf_reloc reloc_at_site(const struct walk *walk, uint32_t section_
   if (action == ACTION_SYMBOLIC)
     reloc.symbol_index = sources->dynsym_indices[scan_symbol_id(
         image->scan, image->symbols, section->file_id, site->symbol_index)];
-  else if (class != DYNAMIC_PACKED)
+  else if (class != DYNAMIC_RELR)
     reloc.addend =
         (int64_t)relative_addend(sources, section->file_id, site, action & ACTION_PIECEWISE);
   return reloc;
@@ -91,7 +95,7 @@ static void walk_section(const struct walk *walk, uint32_t section_id,
     enum dynamic_class class =
         action == ACTION_RELATIVE && is_word ? DYNAMIC_RELATIVE : DYNAMIC_OTHER;
     if (can_pack && class == DYNAMIC_RELATIVE && (section->relocs[i].offset & (word_size - 1)) == 0)
-      class = DYNAMIC_PACKED;
+      class = DYNAMIC_RELR;
     if (wants(walk, class))
       emit(walk, class, next->of[class], reloc_at_site(walk, section_id, i, class));
     next->of[class]++;
@@ -106,7 +110,7 @@ static void walk_tables(const struct walk *walk, struct dynamic_counts *next) {
     if (!word->reloc_type)
       continue;
     enum dynamic_class class = word->reloc_type != env->target->dynamic.relative ? DYNAMIC_OTHER
-                               : env->options->packs_relative_relocs             ? DYNAMIC_PACKED
+                               : env->options->packs_relative_relocs             ? DYNAMIC_RELR
                                                                                  : DYNAMIC_RELATIVE;
     if (wants(walk, class))
       emit(walk, class, next->of[class],
@@ -152,10 +156,15 @@ static void walk_task(void *context, size_t task, unsigned worker) {
   assert(memcmp(&next, &starts[task + 1], sizeof next) == 0);
 }
 
+static size_t count_outside_relr(const struct dynamic_relocs *relocs) {
+  return dynamic_relocs_count(relocs, DYNAMIC_RELATIVE) +
+         dynamic_relocs_count(relocs, DYNAMIC_OTHER);
+}
+
 struct dynamic_relocs dynamic_relocs_plan(const struct env *env, struct dynamic_sources sources) {
   const struct target *target = env->target;
   struct dynamic_relocs relocs = {
-      sources, sources.image->sections->count / SECTIONS_PER_TASK + 2, NULL, {0}};
+      .sources = sources, .task_count = sources.image->sections->count / SECTIONS_PER_TASK + 2};
   relocs.starts = arena_array(env->arena, struct dynamic_counts, relocs.task_count + 1);
   pool_for(env->pool, relocs.task_count, walk_task,
            &(struct walk){.env = env, .relocs = &relocs, .is_counting = true});
@@ -163,53 +172,68 @@ struct dynamic_relocs dynamic_relocs_plan(const struct env *env, struct dynamic_
     for (unsigned class = 0; class < DYNAMIC_CLASS_COUNT; class ++)
       relocs.starts[task + 1].of[class] += relocs.starts[task].of[class];
 
-  size_t count = dynamic_relocs_count(&relocs, DYNAMIC_RELATIVE) +
-                 dynamic_relocs_count(&relocs, DYNAMIC_OTHER);
+  // A packed table starts at its least size, and grows as the layout settles.
+  size_t count = count_outside_relr(&relocs);
   image_set_size(sources.image, SYNTHETIC_DYNAMIC_RELOCS,
-                 count * elf_reloc_size(target->format, target->has_addends));
-  if (dynamic_relocs_count(&relocs, DYNAMIC_PACKED))
+                 env->options->packs_for_android
+                     ? count > 0
+                     : count * elf_reloc_size(target->format, target->has_addends));
+  if (dynamic_relocs_count(&relocs, DYNAMIC_RELR))
     image_set_size(sources.image, SYNTHETIC_RELR, elf_word_size(target->format));
   return relocs;
 }
 
+static bool refit_relr(const struct env *env, struct dynamic_relocs *relocs,
+                       struct keyed_id *places, size_t count) {
+  unsigned word_size = elf_word_size(env->target->format);
+  sort_by_key(places, count);
+  relr_encode(places, count, word_size, &relocs->relr);
+  return image_grow(relocs->sources.image, SYNTHETIC_RELR, relocs->relr.count * word_size);
+}
+
+static bool refit_packed(const struct env *env, struct dynamic_relocs *relocs,
+                         const struct elf_reloc *listed, size_t count) {
+  aps2_encode(env->target->format, env->target->has_addends, listed, count, &relocs->packed);
+  return image_grow(relocs->sources.image, SYNTHETIC_DYNAMIC_RELOCS, relocs->packed.count);
+}
+
 bool dynamic_relocs_refit(const struct env *env, struct dynamic_relocs *relocs) {
-  const struct image *image = relocs->sources.image;
-  size_t count = dynamic_relocs_count(relocs, DYNAMIC_PACKED);
-  if (!count)
+  size_t relr_count = dynamic_relocs_count(relocs, DYNAMIC_RELR);
+  size_t packed_count = env->options->packs_for_android ? count_outside_relr(relocs) : 0;
+  if (!relr_count && !packed_count)
     return false;
   struct walk walk = {.env = env,
                       .relocs = relocs,
-                      .packed = memory_alloc_zeroed(count, sizeof(struct keyed_id)),
-                      .bases = image_bases(env, image)};
+                      .relr = memory_alloc_zeroed(relr_count, sizeof *walk.relr),
+                      .bases = image_bases(env, relocs->sources.image)};
+  if (packed_count) {
+    walk.relative = memory_alloc(packed_count, sizeof *walk.relative);
+    walk.other = walk.relative + dynamic_relocs_count(relocs, DYNAMIC_RELATIVE);
+  }
   pool_for(env->pool, relocs->task_count, walk_task, &walk);
-  sort_by_key(walk.packed, count);
-  unsigned word_size = elf_word_size(env->target->format);
-  relr_encode(walk.packed, count, word_size, &relocs->relr);
-  memory_free(walk.packed);
-
-  // A table that shrank could move things back and forth for ever. An empty bitmap does nothing.
-  uint64_t old_size = image->extents->sizes[SYNTHETIC_RELR];
-  while (relocs->relr.count * word_size < old_size)
-    vec_push(&relocs->relr, 1);
-  image_set_size(image, SYNTHETIC_RELR, relocs->relr.count * word_size);
-  return relocs->relr.count * word_size > old_size;
+  bool has_grown = relr_count && refit_relr(env, relocs, walk.relr, relr_count);
+  has_grown |= packed_count && refit_packed(env, relocs, walk.relative, packed_count);
+  memory_free(walk.relr);
+  memory_free(walk.relative);
+  return has_grown;
 }
 
-void dynamic_relocs_write(const struct env *env, const struct dynamic_relocs *relocs,
-                          uint8_t *file) {
+// Empty bitmaps fill what an earlier round needed.
+static void write_relr(struct elf_format format, const struct dynamic_relocs *relocs,
+                       uint8_t *out) {
+  size_t count = relocs->sources.image->extents->sizes[SYNTHETIC_RELR] / elf_word_size(format);
+  for (size_t i = 0; i < count; i++)
+    out = elf_write_word(format, out, i < relocs->relr.count ? relocs->relr.items[i] : 1);
+}
+
+static void write_unpacked(const struct env *env, const struct dynamic_relocs *relocs,
+                           uint8_t *out) {
   const struct target *target = env->target;
   const struct image *image = relocs->sources.image;
-  uint8_t *out = image_bytes(image, SYNTHETIC_RELR, file);
-  for (size_t i = 0; out && i < relocs->relr.count; i++)
-    out = elf_write_word(target->format, out, relocs->relr.items[i]);
-
-  out = image_bytes(image, SYNTHETIC_DYNAMIC_RELOCS, file);
-  if (!out)
-    return;
   size_t other_count = dynamic_relocs_count(relocs, DYNAMIC_OTHER);
   struct walk walk = {.env = env,
                       .relocs = relocs,
-                      .relative = out,
+                      .encoded_relative = out,
                       .other = arena_array(env->arena, struct elf_reloc, other_count),
                       .bases = image_bases(env, image)};
   pool_for(env->pool, relocs->task_count, walk_task, &walk);
@@ -224,4 +248,16 @@ void dynamic_relocs_write(const struct env *env, const struct dynamic_relocs *re
          elf_reloc_size(target->format, target->has_addends);
   for (size_t i = 0; i < other_count; i++)
     out = elf_encode_relocs(target->format, target->has_addends, out, &walk.other[order[i].id], 1);
+}
+
+void dynamic_relocs_write(const struct env *env, const struct dynamic_relocs *relocs,
+                          uint8_t *file) {
+  uint8_t *out = image_bytes(relocs->sources.image, SYNTHETIC_RELR, file);
+  if (out)
+    write_relr(env->target->format, relocs, out);
+  out = image_bytes(relocs->sources.image, SYNTHETIC_DYNAMIC_RELOCS, file);
+  if (out && relocs->packed.count)
+    memcpy(out, relocs->packed.items, relocs->packed.count);
+  else if (out)
+    write_unpacked(env, relocs, out);
 }

@@ -6,7 +6,7 @@
 #include "synth/relr.h"
 
 enum dynamic_class {
-  DYNAMIC_PACKED, // Relative, and in the RELR table.
+  DYNAMIC_RELR, // Relative, and in the RELR table.
   DYNAMIC_RELATIVE,
   DYNAMIC_OTHER,
   DYNAMIC_CLASS_COUNT,
@@ -29,6 +29,7 @@ struct dynamic_relocs {
   size_t task_count;             // Runs of section ids, and last the GOT and the copies.
   struct dynamic_counts *starts; // By task, and then the totals.
   word_vec relr;
+  byte_vec packed; // The other classes, if they are packed for Android.
 };
 
 struct dynamic_relocs dynamic_relocs_plan(const struct env *env, struct dynamic_sources sources);
@@ -38,7 +39,7 @@ static inline size_t dynamic_relocs_count(const struct dynamic_relocs *relocs,
   return relocs->starts[relocs->task_count].of[class];
 }
 
-// Encodes the RELR table for the present addresses. Returns whether it grew.
+// Encodes the packed tables for the present addresses. Returns whether either grew.
 bool dynamic_relocs_refit(const struct env *env, struct dynamic_relocs *relocs);
 
 // Uses the pool.

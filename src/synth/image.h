@@ -25,6 +25,15 @@ static inline void image_set_size(const struct image *image, enum synthetic_id i
   image->extents->sizes[id] = size;
 }
 
+// For a table whose size depends on addresses. One that shrank could move them back and forth for
+// ever, so it keeps its greatest size. Returns whether it grew.
+static inline bool image_grow(const struct image *image, enum synthetic_id id, uint64_t size) {
+  if (size <= image->extents->sizes[id])
+    return false;
+  image_set_size(image, id, size);
+  return true;
+}
+
 // False too if a script discards it.
 static inline bool image_has(const struct image *image, uint32_t section_id) {
   return placement_output(image->placement, section_id)->index != 0;

@@ -16,9 +16,11 @@ static uint32_t stack_flags(const struct env *env, const struct section_table *s
 
 void synthetic_declare_sections(const struct env *env, struct section_table *sections) {
   const struct target *target = env->target;
-  bool is_rela = target->has_addends;
+  bool is_rela = target->has_addends, is_packed = env->options->packs_for_android;
   uint32_t word = elf_word_size(target->format), symbol = elf_symbol_size(target->format);
   uint32_t reloc = elf_reloc_size(target->format, is_rela), relocs = is_rela ? SHT_RELA : SHT_REL;
+  uint32_t packed = is_rela ? SHT_ANDROID_RELA : SHT_ANDROID_REL;
+  uint32_t relr = env->options->uses_android_relr_tags ? SHT_ANDROID_RELR : SHT_RELR;
   const struct synthetic_header headers[SYNTHETIC_COUNT] = {
       [SYNTHETIC_INTERP] = {".interp", SHT_PROGBITS, READ, 1, 0},
       [SYNTHETIC_PROPERTY_NOTE] = {".note.gnu.property", SHT_NOTE, READ, word, 0},
@@ -30,8 +32,9 @@ void synthetic_declare_sections(const struct env *env, struct section_table *sec
       [SYNTHETIC_VERSYM] = {".gnu.version", SHT_GNU_versym, READ, 2, 2},
       [SYNTHETIC_VERDEF] = {".gnu.version_d", SHT_GNU_verdef, READ, word, 0},
       [SYNTHETIC_VERNEED] = {".gnu.version_r", SHT_GNU_verneed, READ, word, 0},
-      [SYNTHETIC_DYNAMIC_RELOCS] = {is_rela ? ".rela.dyn" : ".rel.dyn", relocs, READ, word, reloc},
-      [SYNTHETIC_RELR] = {".relr.dyn", SHT_RELR, READ, word, word},
+      [SYNTHETIC_DYNAMIC_RELOCS] = {is_rela ? ".rela.dyn" : ".rel.dyn", is_packed ? packed : relocs,
+                                    READ, word, is_packed ? 1 : reloc},
+      [SYNTHETIC_RELR] = {".relr.dyn", relr, READ, word, word},
       [SYNTHETIC_PLT_RELOCS] = {is_rela ? ".rela.plt" : ".rel.plt", relocs, READ, word, reloc},
       [SYNTHETIC_IFUNC_RELOCS] = {is_rela ? ".rela.iplt" : ".rel.iplt", relocs, READ, word, reloc},
       [SYNTHETIC_EH_FRAME_HDR] = {".eh_frame_hdr", SHT_PROGBITS, READ, 4, 0},

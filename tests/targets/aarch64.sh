@@ -6,4 +6,5 @@ BINUTILS=aarch64-linux-gnu-%s
 RUNNER=(qemu-aarch64 -L /usr/aarch64-linux-gnu)
 WORD_SIZE=8
 TLSDESC_FLAG=-mtls-dialect=desc
-CAPABILITIES=(libc glibc gcc c++ eh-frame static-pie ifunc copy-relocations tlsdesc)
+ANDROID_TRIPLE=aarch64-linux-android
+CAPABILITIES=(libc glibc gcc c++ eh-frame static-pie ifunc copy-relocations tlsdesc android)

@@ -7,4 +7,5 @@ BINUTILS=i686-linux-gnu-%s
 RUNNER=(qemu-i386 -L /usr/i686-linux-gnu -E LD_LIBRARY_PATH=.:/usr/i686-linux-gnu/lib)
 WORD_SIZE=4
 TLSDESC_FLAG=-mtls-dialect=gnu2
-CAPABILITIES=(libc glibc gcc c++ eh-frame static-pie ifunc copy-relocations tlsdesc)
+ANDROID_TRIPLE=i686-linux-android
+CAPABILITIES=(libc glibc gcc c++ eh-frame static-pie ifunc copy-relocations tlsdesc android)

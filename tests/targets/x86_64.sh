@@ -6,4 +6,5 @@ BINUTILS=%s
 RUNNER=()
 WORD_SIZE=8
 TLSDESC_FLAG=-mtls-dialect=gnu2
-CAPABILITIES=(libc glibc gcc c++ eh-frame static-pie ifunc copy-relocations tlsdesc)
+ANDROID_TRIPLE=x86_64-linux-android
+CAPABILITIES=(libc glibc gcc c++ eh-frame static-pie ifunc copy-relocations tlsdesc android)
