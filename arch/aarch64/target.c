@@ -29,6 +29,18 @@ static void fill_code(uint8_t *bytes, size_t size) {
     write_le32(bytes + offset, CODE_NOP);
 }
 
+// From the Memtag ABI extension to ELF.
+static const struct memtag_abi memtag = {
+    .granule_size = 16,
+    .list_type = SHT_LOPROC + 7,
+    .table_type = SHT_LOPROC + 8,
+    .mode_tag = DT_LOPROC + 9,
+    .heap_tag = DT_LOPROC + 11,
+    .stack_tag = DT_LOPROC + 12,
+    .table_tag = DT_LOPROC + 13,
+    .table_size_tag = DT_LOPROC + 15,
+};
+
 const struct target aarch64_target = {
     .name = "AArch64",
     .emulations = (const char *const[]){"aarch64linux", "aarch64elf", NULL},
@@ -62,6 +74,7 @@ const struct target aarch64_target = {
     .refine = aarch64_refine,
     .refines_all = true,
     .apply = apply,
+    .memtag = &memtag,
     .thunks = &aarch64_thunks,
     .erratum = &aarch64_erratum_843419,
 

@@ -81,10 +81,23 @@ static bool describes_other_sections(uint32_t type, uint64_t flags) {
   }
 }
 
+static bool lists_tagged_variables(const struct target *target, uint32_t type) {
+  return target->memtag && type == target->memtag->list_type;
+}
+
+static void note_annotations(const struct target *target, uint32_t type, uint32_t index,
+                             struct file_sections *share) {
+  if (type == SHT_LLVM_ADDRSIG)
+    share->significance_index = index;
+  if (type == SHT_LLVM_CALL_GRAPH_PROFILE)
+    share->call_graph_index = index;
+  share->lists_tagged_variables |= lists_tagged_variables(target, type);
+}
+
 // A partial link passes these on.
-static bool is_only_for_linkers(const struct elf_section *header) {
-  return (header->flags & SHF_EXCLUDE) || header->type == SHT_LLVM_DEPENDENT_LIBRARIES ||
-         header->type == SHT_LLVM_LINKER_OPTIONS;
+static bool is_only_for_linkers(const struct target *target, const struct elf_section *header) {
+  return (header->flags & SHF_EXCLUDE) || lists_tagged_variables(target, header->type) ||
+         header->type == SHT_LLVM_DEPENDENT_LIBRARIES || header->type == SHT_LLVM_LINKER_OPTIONS;
 }
 
 bool survey_sections(const struct env *env, const struct input_file *file,
@@ -104,10 +117,10 @@ bool survey_sections(const struct env *env, const struct input_file *file,
       share->attributes_index = index;
       continue;
     }
-    if (header->type == SHT_LLVM_ADDRSIG)
-      share->significance_index = index;
+    if (UNLIKELY(header->type >= SHT_LOOS))
+      note_annotations(env->target, header->type, index, share);
     if (describes_other_sections(header->type, header->flags) ||
-        (is_only_for_linkers(header) && !options_is_relocatable(env->options)))
+        (is_only_for_linkers(env->target, header) && !options_is_relocatable(env->options)))
       continue;
 
     // Most sections are loaded members of groups, and their names need not be read yet.

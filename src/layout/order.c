@@ -1,9 +1,11 @@
 // The order of the sections within a run: by a script's sorting commands, by a list of symbols,
-// or by the sections that they describe. Ties always keep the order of the inputs.
+// by a profile, or by the sections that they describe. Ties always keep the order of the inputs.
 #include <stdlib.h>
 
+#include "layout/call_graph.h"
 #include "layout/state.h"
 #include "layout/symbol_order.h"
+#include "options/options.h"
 
 enum { LAST_PRIORITY = 65535 };
 
@@ -120,9 +122,25 @@ static void sort_rule(void *context, size_t index, unsigned worker) {
     sort_run(run, rank_key, sorting->ranks);
 }
 
+// By section id: listed sections come first, then those of the call graph. NULL if there are none.
+static const uint32_t *rank_sections(const struct layout *layout) {
+  const struct env *env = layout->env;
+  size_t section_count = layout->plan->sections->count;
+  id_vec called =
+      call_graph_order(env, layout->symbols, layout->extents, layout->matches->output_ids);
+  if (!called.count && !env->options->symbol_ordering_path)
+    return NULL;
+  uint32_t *ranks = arena_array(env->arena, uint32_t, section_count);
+  memset(ranks, 0xff, section_count * sizeof *ranks);
+  for (uint32_t i = 0; i < called.count; i++)
+    ranks[called.items[i]] = UINT32_MAX - (uint32_t)called.count + i;
+  vec_free(&called);
+  symbol_order_lower_ranks(env, layout->symbols, layout->extents, ranks);
+  return ranks;
+}
+
 void layout_sort_members(struct layout *layout) {
-  struct sorting sorting = {
-      .layout = layout, .ranks = symbol_order_ranks(layout->env, layout->symbols, layout->extents)};
+  struct sorting sorting = {.layout = layout, .ranks = rank_sections(layout)};
   for (uint32_t id = 0; id < layout->plan->rules.count; id++) {
     const struct plan_rule *rule = &layout->plan->rules.items[id];
     bool is_ranked = sorting.ranks && rule->order.keys[0] != SORT_NONE;

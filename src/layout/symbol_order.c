@@ -86,27 +86,22 @@ static void rank_globals(const struct env *env, struct ranking *ranking) {
   }
 }
 
-const uint32_t *symbol_order_ranks(const struct env *env, const struct symbol_table *symbols,
-                                   const struct extents *extents) {
+void symbol_order_lower_ranks(const struct env *env, const struct symbol_table *symbols,
+                              const struct extents *extents, uint32_t *ranks) {
   const char *path = env->options->symbol_ordering_path;
   if (!path)
-    return NULL;
+    return;
   const struct mapped_file *file = mapped_file_open(env, path);
   if (!file)
     diag_error(env->diag, "cannot open %s: %s", path, strerror(errno));
   struct str text;
   if (!file || !mapped_file_text(env, file, &text))
-    return NULL;
+    return;
 
-  size_t section_count = symbols->sections->count;
-  struct ranking ranking = {.symbols = symbols,
-                            .extents = extents,
-                            .ranks = arena_array(env->arena, uint32_t, section_count)};
-  memset(ranking.ranks, 0xff, section_count * sizeof *ranking.ranks);
+  struct ranking ranking = {.symbols = symbols, .extents = extents, .ranks = ranks};
   read_list(env, &ranking, text);
   pool_for(env->pool, symbols->sections->inputs.count, rank_locals, &ranking);
   rank_globals(env, &ranking);
   vec_free(&ranking.list);
   str_map_free(&ranking.indices);
-  return ranking.ranks;
 }

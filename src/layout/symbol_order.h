@@ -4,6 +4,6 @@
 #include "sections/extents.h"
 #include "symbols/symbol.h"
 
-// By section id, its place in the list, or UINT32_MAX. NULL if there is no list.
-const uint32_t *symbol_order_ranks(const struct env *env, const struct symbol_table *symbols,
-                                   const struct extents *extents);
+// Lowers the rank of each such section, by its id, to its place in the list, if there is a list.
+void symbol_order_lower_ranks(const struct env *env, const struct symbol_table *symbols,
+                              const struct extents *extents, uint32_t *ranks);

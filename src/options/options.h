@@ -43,6 +43,8 @@ enum symbolic_binding {
 
 enum folding { FOLD_NOTHING, FOLD_SAFELY, FOLD_ALL };
 
+enum memtag_mode { MEMTAG_UNSET, MEMTAG_NONE, MEMTAG_ASYNC, MEMTAG_SYNC };
+
 enum paging {
   PAGING_ON_DEMAND,
   PAGING_UNALIGNED, // -n: the file is read, not mapped.
@@ -134,6 +136,7 @@ struct options {
   bool relaxes_small_data;
   bool allows_copy_relocs;     // True unless -z nocopyreloc.
   enum choice text_relocs;     // -z notext is CHOICE_YES.
+  bool warns_of_text_relocs;   // Even with -z notext.
   bool applies_dynamic_relocs; // True unless --no-apply-dynamic-relocs.
   bool packs_relative_relocs;  // By either spelling.
   bool packs_for_android;      // The relocations that RELR does not take go into an APS2 table.
@@ -159,10 +162,14 @@ struct options {
   uint64_t small_data_size;         // -G, or SMALL_DATA_SIZE_UNSET.
   const char *symbol_ordering_path; // Or NULL.
   bool hides_ordering_warnings;
+  bool ignores_call_graph;
   bool allows_overlaps; // --no-check-sections
   bool warns_of_rwx_segments;
   const char *output_format; // --oformat, or NULL.
   bool prints_memory_usage;
+
+  enum memtag_mode memtag_mode;
+  bool tags_heap, tags_stack;
 
   // Options that only some targets know, as written: "-z ibt", "--secure-plt". The table lists
   // them; the target reads them.
@@ -190,6 +197,10 @@ static inline bool options_is_pic(const struct options *options) {
 
 static inline bool options_is_relocatable(const struct options *options) {
   return options->output_kind == OUTPUT_RELOCATABLE;
+}
+
+static inline bool options_tag_memory(const struct options *options) {
+  return options->memtag_mode > MEMTAG_NONE && options->output_kind != OUTPUT_RELOCATABLE;
 }
 
 static inline bool options_is_shared(const struct options *options) {

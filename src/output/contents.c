@@ -88,6 +88,27 @@ static void reverse_words(uint8_t *bytes, size_t size, size_t word_size) {
   }
 }
 
+// Two functions must not claim one address in the debug information. But the lines of a folded one
+// are kept, for breakpoints, as is what other tools record of it.
+static bool follows_folds(const struct options *options, const char *name) {
+  return options->folding != FOLD_NOTHING && !options_is_relocatable(options) &&
+         (!text_after(name, ".debug") || text_equal(name, ".debug_line"));
+}
+
+static void apply_unloaded(struct section_writer *writer, const struct section *section) {
+  const struct env *env = writer->link->env;
+  const struct elf_reloc *relocs = section_relocs(env, writer->image->sections, writer->section_id,
+                                                  writer->job.bytes, &writer->scratch->relocs);
+  const uint8_t *kinds = writer->job.table.kinds;
+  if (follows_folds(env->options, section->name))
+    writer->job.table.kinds =
+        values_kinds_with_folds(writer->image, writer->file_id, &writer->scratch->values);
+  writer->job.tombstone = tombstone_for(section->name);
+  if (relocs)
+    apply(writer, relocs, NULL, section->reloc_count);
+  writer->job.table.kinds = kinds;
+}
+
 static void write_plain(struct section_writer *writer, const struct section *section) {
   const struct env *env = writer->link->env;
   const struct image *image = writer->image;
@@ -96,15 +117,10 @@ static void write_plain(struct section_writer *writer, const struct section *sec
   if (!section_copy(env, image->sections, id, out))
     return;
   writer->job.size = section->size;
-  if (section->reloc_count && section_is_loaded(section)) {
+  if (section->reloc_count && section_is_loaded(section))
     apply(writer, section->relocs, image->scan->actions[id], section->reloc_count);
-  } else if (section->reloc_count) {
-    const struct elf_reloc *relocs =
-        section_relocs(env, image->sections, id, out, &writer->scratch->relocs);
-    writer->job.tombstone = tombstone_for(section->name);
-    if (relocs)
-      apply(writer, relocs, NULL, section->reloc_count);
-  }
+  else if (section->reloc_count)
+    apply_unloaded(writer, section);
   if (UNLIKELY(image_reorder_offset(env, image, id, 0) != 0))
     reverse_words(out, section->size, elf_word_size(env->target->format));
 }

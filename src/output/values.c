@@ -57,6 +57,7 @@ struct value_table values_of_file(const struct image *image, const struct global
   uint64_t *values = vec_reserve(&scratch->values, file->symbol_count);
   uint8_t *kinds = vec_reserve(&scratch->kinds, file->symbol_count + GATHER_SLACK);
   vec_reserve(&scratch->maps, file->symbol_count);
+  scratch->kinds_with_folds.count = 0;
   fill_locals(image, file_id, scratch);
 
   const uint32_t *local_ids = image->scan->local_ids[file_id];
@@ -76,8 +77,23 @@ struct value_table values_of_file(const struct image *image, const struct global
                               file->symbol_count};
 }
 
+const uint8_t *values_kinds_with_folds(const struct image *image, uint32_t file_id,
+                                       struct value_scratch *scratch) {
+  if (scratch->kinds_with_folds.count)
+    return scratch->kinds_with_folds.items;
+  uint32_t count = image->sections->inputs.items[file_id]->symbol_count;
+  uint8_t *kinds = vec_extend(&scratch->kinds_with_folds, count + GATHER_SLACK);
+  memcpy(kinds, scratch->kinds.items, count);
+  for (uint32_t index = 0; index < count; index++)
+    if (kinds[index] == VALUE_DEAD &&
+        image->extents->stand_ins[symbol_of_file(image->symbols, file_id, index).section_id])
+      kinds[index] = VALUE_PLAIN;
+  return kinds;
+}
+
 void values_free_scratch(struct value_scratch *scratch) {
   vec_free(&scratch->values);
   vec_free(&scratch->kinds);
+  vec_free(&scratch->kinds_with_folds);
   vec_free(&scratch->maps);
 }

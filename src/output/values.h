@@ -15,11 +15,16 @@ struct global_values values_of_globals(const struct env *env, const struct table
 // One worker's storage, reused from file to file. A zeroed one is empty.
 struct value_scratch {
   VEC(uint64_t) values;
-  byte_vec kinds;
+  byte_vec kinds, kinds_with_folds;
   VEC(const struct offset_map *) maps;
 };
 
 struct value_table values_of_file(const struct image *image, const struct global_values *globals,
                                   uint32_t file_id, struct value_scratch *scratch);
+
+// The kinds of the table that `scratch` holds, but with folded sections as alive as their
+// stand-ins.
+const uint8_t *values_kinds_with_folds(const struct image *image, uint32_t file_id,
+                                       struct value_scratch *scratch);
 
 void values_free_scratch(struct value_scratch *scratch);

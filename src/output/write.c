@@ -136,6 +136,7 @@ static void write_elf(const struct env *env, const struct tables *tables,
   layout_write(env, layout, file);
   write_sections(env, tables, &headers->relocs, file);
   thunks_write(thunks, file);
+  tables_patch(env, tables, file);
   headers_write(env, tables, headers, file);
 
   trace_phase(env->trace, "build ID");

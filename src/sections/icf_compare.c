@@ -77,10 +77,8 @@ static struct reference resolve(struct painter *painter, uint32_t file_id,
                                 const struct elf_reloc *reloc, unsigned action) {
   const struct icf *icf = painter->icf;
   uint32_t index = reloc->symbol_index;
-  uint32_t first_global = icf->sections->inputs.items[file_id]->first_global;
-  uint32_t id = index < first_global ? 0 : icf->symbols->global_ids[file_id][index - first_global];
-  struct symbol symbol =
-      id ? icf->symbols->items[id] : symbol_of_local(icf->sections, file_id, index);
+  uint32_t id = symbol_id_in_file(icf->symbols, file_id, index);
+  struct symbol symbol = symbol_of_file(icf->symbols, file_id, index);
   uint64_t addend = (uint64_t)reloc->addend;
   if (symbol.kind == SYMBOL_IN_SECTION && symbol.type != STT_GNU_IFUNC &&
       !(symbol.flags & SYMBOL_IS_PREEMPTIBLE) && uses_address(action))

@@ -39,13 +39,11 @@ static bool has_significance_table(const struct section_table *sections, uint32_
 
 static void mark_symbol(const struct search *search, uint32_t file_id, uint32_t index) {
   const struct icf *icf = search->icf;
-  const struct input_file *file = icf->sections->inputs.items[file_id];
+  uint32_t id = symbol_id_in_file(icf->symbols, file_id, index);
   uint8_t *flag =
-      index >= file->first_global
-          ? &search->is_symbol_significant[icf->symbols
-                                               ->global_ids[file_id][index - file->first_global]]
-          : &search->is_section_significant[icf->sections->files[file_id]
-                                                .ids[input_file_symbol_section(file, index)]];
+      id ? &search->is_symbol_significant[id]
+         : &search
+                ->is_section_significant[symbol_of_local(icf->sections, file_id, index).section_id];
   if (!relaxed_load(flag))
     relaxed_store(flag, true);
 }

@@ -40,12 +40,23 @@ static void survey_range(void *context, size_t begin, size_t end, unsigned worke
   relaxed_add(&sizing->loaded_size, loaded_size);
 }
 
-static struct link_traits traits_of(const struct env *env, uint64_t loaded_size) {
+bool scan_may_tag_variables(const struct env *env, const struct section_table *sections) {
+  if (!options_tag_memory(env->options) || !options_is_pic(env->options))
+    return false;
+  for (uint32_t id = 1; id < sections->inputs.count; id++)
+    if (sections->files[id].lists_tagged_variables)
+      return true;
+  return false;
+}
+
+static struct link_traits traits_of(const struct env *env, const struct section_table *sections,
+                                    uint64_t loaded_size) {
   const struct options *options = env->options;
   return (struct link_traits){
       .is_pic = options_is_pic(options),
       .is_shared = options_is_shared(options),
-      .relaxes_got = options->relaxes && loaded_size < RELAXATION_SIZE_LIMIT,
+      .relaxes_got = options->relaxes && loaded_size < RELAXATION_SIZE_LIMIT &&
+                     !scan_may_tag_variables(env, sections),
       .allows_copies = options->allows_copy_relocs,
       .allows_text_relocs = options->text_relocs != CHOICE_NO,
       .plt_needs_register = options_is_pic(options) && env->target->pic_plt_needs_register,
@@ -262,7 +273,7 @@ const struct scan *scan_sections(const struct env *env, struct section_table *se
   };
   struct sizing sizing = {&scanner, 0};
   pool_for_ranges(env->pool, sections->count, SECTIONS_PER_TASK, survey_range, &sizing);
-  scanner.traits = traits_of(env, sizing.loaded_size);
+  scanner.traits = traits_of(env, sections, sizing.loaded_size);
   scanner.plans[false] = tabulate_plans(&scanner, false);
   scanner.plans[true] = tabulate_plans(&scanner, true);
   if (env->options->keeps_groups && env->options->collects_garbage)

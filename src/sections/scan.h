@@ -39,6 +39,9 @@ const struct scan *scan_sections(const struct env *env, struct section_table *se
                                  struct symbol_table *symbols, const struct matches *matches,
                                  struct extents *extents);
 
+// Whether the loader may give variables tags, which reach their addresses only through the GOT.
+bool scan_may_tag_variables(const struct env *env, const struct section_table *sections);
+
 // SYMBOL_NONE for a local symbol that needs nothing.
 static inline uint32_t scan_symbol_id(const struct scan *scan, const struct symbol_table *symbols,
                                       uint32_t file_id, uint32_t symbol_index) {

@@ -185,15 +185,16 @@ void scanner_report_findings(const struct scanner *scanner) {
   for (unsigned worker = 0; worker < pool_size(env->pool); worker++)
     first = max_u64(first, scanner->findings[worker].first_text_reloc);
   scanner->result->has_text_relocs = first != 0;
-  if (!first || env->options->text_relocs == CHOICE_YES)
+  if (!first || (env->options->text_relocs == CHOICE_YES && !env->options->warns_of_text_relocs))
     return;
   uint32_t section_id = (uint32_t)(~first >> 32);
   const struct section *section = &scanner->sections->items[section_id];
   const struct elf_reloc *reloc = &section->relocs[(uint32_t)~first];
   diag_warning(env->diag,
                "%s: relocation %s against %s is a text relocation, in a read-only section; "
-               "recompile with -fPIC, or pass -z notext to accept it",
+               "recompile with -fPIC%s",
                section_describe_place(env, scanner->sections, section_id, reloc->offset),
                env->target->reloc_types[reloc->type].name,
-               describe_reloc_symbol(env, scanner->symbols, section->file_id, reloc->symbol_index));
+               describe_reloc_symbol(env, scanner->symbols, section->file_id, reloc->symbol_index),
+               env->options->warns_of_text_relocs ? "" : ", or pass -z notext to accept it");
 }

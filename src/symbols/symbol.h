@@ -111,6 +111,21 @@ uint32_t symbol_mention(const struct env *env, struct symbol_table *table, struc
 struct symbol symbol_of_local(const struct section_table *sections, uint32_t file_id,
                               uint32_t symbol_index);
 
+// The global symbol that an object's symbol stands for; SYMBOL_NONE if it is local.
+static inline uint32_t symbol_id_in_file(const struct symbol_table *table, uint32_t file_id,
+                                         uint32_t symbol_index) {
+  uint32_t first_global = table->sections->inputs.items[file_id]->first_global;
+  return symbol_index < first_global ? SYMBOL_NONE
+                                     : table->global_ids[file_id][symbol_index - first_global];
+}
+
+// What an object's symbol means, be it local or global.
+static inline struct symbol symbol_of_file(const struct symbol_table *table, uint32_t file_id,
+                                           uint32_t symbol_index) {
+  uint32_t id = symbol_id_in_file(table, file_id, symbol_index);
+  return id ? table->items[id] : symbol_of_local(table->sections, file_id, symbol_index);
+}
+
 // Gives a local symbol an id of its own. May move `items`.
 uint32_t symbol_add_local(const struct env *env, struct symbol_table *table, uint32_t file_id,
                           uint32_t symbol_index);

@@ -151,6 +151,17 @@ static void add_reloc_table(const struct image *image, dynamic_entry_vec *entrie
       add(entries, forms[i].entry_size_tag, entry_size);
 }
 
+static void add_memtag_tags(const struct env *env, const struct image *image,
+                            dynamic_entry_vec *entries) {
+  const struct memtag_abi *abi = env->target->memtag;
+  if (!abi || !options_tag_memory(env->options))
+    return;
+  add(entries, abi->mode_tag, env->options->memtag_mode == MEMTAG_ASYNC);
+  add(entries, abi->heap_tag, env->options->tags_heap);
+  add(entries, abi->stack_tag, env->options->tags_stack);
+  add_table(image, entries, SYNTHETIC_MEMTAG_TABLE, abi->table_tag, abi->table_size_tag);
+}
+
 static dynamic_entry_vec list_entries(const struct env *env, const struct image *image,
                                       const struct dynamic *dynamic) {
   struct elf_format format = env->target->format;
@@ -178,6 +189,7 @@ static dynamic_entry_vec list_entries(const struct env *env, const struct image 
   add_table(image, &entries, SYNTHETIC_PLT_SLOTS, DT_PLTGOT, DT_NULL);
   if (env->target->got_tag && image_has(image, SYNTHETIC_GOT))
     add(&entries, env->target->got_tag, image_bases(env, image).got_addr);
+  add_memtag_tags(env, image, &entries);
   add(&entries, DT_NULL, 0);
   return entries;
 }

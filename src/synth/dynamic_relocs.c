@@ -16,6 +16,7 @@ struct walk {
   struct keyed_id *relr;
   uint8_t *encoded_relative; // Straight into the file, instead of into `relative`.
   struct elf_reloc *relative, *other;
+  uint8_t *tagged_file; // The output, if the walk is to store tag offsets.
   struct apply_bases bases;
 };
 
@@ -78,6 +79,18 @@ static struct elf_reloc reloc_at_site(const struct walk *walk, uint32_t section_
   return reloc;
 }
 
+// In a file with tagged variables, the place of a relative relocation holds the way from its result
+// to an address that has the right tag. That is the start of the variable, for a pointer may lie
+// past its bounds.
+static void store_tag_offset(const struct walk *walk, uint32_t section_id, uint64_t addr,
+                             uint64_t tag_offset) {
+  const struct image *image = walk->relocs->sources.image;
+  uint8_t *bytes = image_bytes(image, section_id, walk->tagged_file);
+  if (bytes)
+    elf_write_word(walk->env->target->format, bytes + (addr - image_addr(image, section_id)),
+                   tag_offset);
+}
+
 static void walk_section(const struct walk *walk, uint32_t section_id,
                          struct dynamic_counts *next) {
   const struct image *image = walk->relocs->sources.image;
@@ -91,13 +104,49 @@ static void walk_section(const struct walk *walk, uint32_t section_id,
     if (action != ACTION_RELATIVE && action != ACTION_SYMBOLIC)
       continue;
     // Part of an instruction keeps its own type. Its symbol is then zero: the load address.
-    bool is_word = walk->env->target->reloc_types[section->relocs[i].type].base == BASE_WORD;
+    const struct elf_reloc *site = &section->relocs[i];
+    bool is_word = walk->env->target->reloc_types[site->type].base == BASE_WORD;
     enum dynamic_class class =
         action == ACTION_RELATIVE && is_word ? DYNAMIC_RELATIVE : DYNAMIC_OTHER;
-    if (can_pack && class == DYNAMIC_RELATIVE && (section->relocs[i].offset & (word_size - 1)) == 0)
+    bool has_tag =
+        memtag_has_tag(walk->relocs->sources.memtag, section->file_id, site->symbol_index);
+    if (can_pack && class == DYNAMIC_RELATIVE && (site->offset & (word_size - 1)) == 0 && !has_tag)
       class = DYNAMIC_RELR;
+    if (walk->tagged_file && class == DYNAMIC_RELATIVE)
+      store_tag_offset(walk, section_id, reloc_at_site(walk, section_id, i, class).offset,
+                       has_tag ? -(uint64_t)site->addend : 0);
     if (wants(walk, class))
       emit(walk, class, next->of[class], reloc_at_site(walk, section_id, i, class));
+    next->of[class]++;
+  }
+}
+
+static enum dynamic_class class_of_got_word(const struct walk *walk, const struct got_word *word) {
+  const struct dynamic_sources *sources = &walk->relocs->sources;
+  const struct symbol *symbol = &sources->image->symbols->items[word->symbol_id];
+  if (word->reloc_type != walk->env->target->dynamic.relative)
+    return DYNAMIC_OTHER;
+  return walk->env->options->packs_relative_relocs &&
+                 !memtag_has_tag(sources->memtag, symbol->file_id, symbol->index)
+             ? DYNAMIC_RELR
+             : DYNAMIC_RELATIVE;
+}
+
+static void walk_got(const struct walk *walk, struct dynamic_counts *next) {
+  const struct dynamic_sources *sources = &walk->relocs->sources;
+  const struct image *image = sources->image;
+  vec_each (word, &sources->got->words) {
+    if (!word->reloc_type)
+      continue;
+    enum dynamic_class class = class_of_got_word(walk, word);
+    size_t number = (size_t)(word - sources->got->words.items);
+    if (walk->tagged_file && class == DYNAMIC_RELATIVE)
+      store_tag_offset(walk, SYNTHETIC_GOT, got_word_addr(walk->env, image, number), 0);
+    if (wants(walk, class))
+      emit(walk, class, next->of[class],
+           (struct elf_reloc){got_word_addr(walk->env, image, number), word->reloc_type,
+                              word->is_symbolic ? sources->dynsym_indices[word->symbol_id] : 0,
+                              (int64_t)got_word_value(image, sources->plt, &walk->bases, word)});
     next->of[class]++;
   }
 }
@@ -106,20 +155,7 @@ static void walk_tables(const struct walk *walk, struct dynamic_counts *next) {
   const struct env *env = walk->env;
   const struct dynamic_sources *sources = &walk->relocs->sources;
   const struct image *image = sources->image;
-  vec_each (word, &sources->got->words) {
-    if (!word->reloc_type)
-      continue;
-    enum dynamic_class class = word->reloc_type != env->target->dynamic.relative ? DYNAMIC_OTHER
-                               : env->options->packs_relative_relocs             ? DYNAMIC_RELR
-                                                                                 : DYNAMIC_RELATIVE;
-    if (wants(walk, class))
-      emit(walk, class, next->of[class],
-           (struct elf_reloc){got_word_addr(env, image, (size_t)(word - sources->got->words.items)),
-                              word->reloc_type,
-                              word->is_symbolic ? sources->dynsym_indices[word->symbol_id] : 0,
-                              (int64_t)got_word_value(image, sources->plt, &walk->bases, word)});
-    next->of[class]++;
-  }
+  walk_got(walk, next);
   vec_each (id, sources->copies) {
     if (walk->other)
       emit(walk, DYNAMIC_OTHER, next->of[DYNAMIC_OTHER],
@@ -260,4 +296,10 @@ void dynamic_relocs_write(const struct env *env, const struct dynamic_relocs *re
     memcpy(out, relocs->packed.items, relocs->packed.count);
   else if (out)
     write_unpacked(env, relocs, out);
+}
+
+void dynamic_relocs_store_tag_offsets(const struct env *env, const struct dynamic_relocs *relocs,
+                                      uint8_t *file) {
+  pool_for(env->pool, relocs->task_count, walk_task,
+           &(struct walk){.env = env, .relocs = relocs, .tagged_file = file});
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "synth/got.h"
+#include "synth/memtag.h"
 #include "synth/relr.h"
 
 enum dynamic_class {
@@ -20,6 +21,7 @@ struct dynamic_sources {
   const struct image *image;
   const struct got *got;
   const struct plt *plt;
+  const struct memtag *memtag;
   const id_vec *copies;
   const uint32_t *dynsym_indices; // By symbol id.
 };
@@ -45,3 +47,7 @@ bool dynamic_relocs_refit(const struct env *env, struct dynamic_relocs *relocs);
 // Uses the pool.
 void dynamic_relocs_write(const struct env *env, const struct dynamic_relocs *relocs,
                           uint8_t *file);
+
+// For an output with tagged variables, once its sections have been written. Uses the pool.
+void dynamic_relocs_store_tag_offsets(const struct env *env, const struct dynamic_relocs *relocs,
+                                      uint8_t *file);

@@ -32,9 +32,9 @@ static void plan_dynamic(const struct env *env, struct tables *tables) {
   const struct image *image = &tables->image;
   tables->dynsym = dynsym_plan(env, image);
   hash_tables_plan(env, image, &tables->dynsym);
-  tables->relocs =
-      dynamic_relocs_plan(env, (struct dynamic_sources){image, &tables->got, &tables->plt,
-                                                        &tables->copies, tables->dynsym.indices});
+  tables->relocs = dynamic_relocs_plan(
+      env, (struct dynamic_sources){image, &tables->got, &tables->plt, &tables->memtag,
+                                    &tables->copies, tables->dynsym.indices});
   bool has_relr = dynamic_relocs_count(&tables->relocs, DYNAMIC_RELR);
   tables->versions = version_tables_plan(env, image, &tables->dynsym, has_relr);
   tables->dynamic = dynamic_plan(env, image, &tables->dynsym, &tables->versions, &tables->relocs);
@@ -47,6 +47,7 @@ struct tables *tables_plan(const struct env *env, struct image image, struct sym
   tables->image = image;
   tables->identity = identity_merge(env, &tables->image);
   labels_plan(env, &tables->image);
+  tables->memtag = memtag_plan(env, &tables->image);
   eh_frame_hdr_plan(env, &tables->image);
   if (!options_is_relocatable(env->options))
     plan_slots(env, tables, symbols);
@@ -78,7 +79,8 @@ void tables_attach(const struct env *env, struct tables *tables,
 }
 
 bool tables_refit(const struct env *env, struct tables *tables) {
-  return tables->image.exports->is_dynamic && dynamic_relocs_refit(env, &tables->relocs);
+  bool has_grown = tables->image.exports->is_dynamic && dynamic_relocs_refit(env, &tables->relocs);
+  return memtag_refit(env, &tables->image, &tables->memtag) || has_grown;
 }
 
 uint64_t tables_subject_value(const struct env *env, const struct tables *tables,
@@ -143,5 +145,11 @@ void tables_write_part(const struct env *env, const struct tables *tables, unsig
     dynamic_write(env, image, &tables->dynamic, file);
     identity_write(env, image, &tables->identity, file);
     labels_write(env, image, file);
+    memtag_write(env, image, &tables->memtag, file);
   }
+}
+
+void tables_patch(const struct env *env, const struct tables *tables, uint8_t *file) {
+  if (tables->memtag.variables.count && tables->image.exports->is_dynamic)
+    dynamic_relocs_store_tag_offsets(env, &tables->relocs, file);
 }

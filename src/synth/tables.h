@@ -9,6 +9,7 @@
 struct tables {
   struct image image;
   struct identity identity;
+  struct memtag memtag;
   id_vec copies;
   struct plt plt;
   struct got got;
@@ -46,3 +47,6 @@ void tables_write_parallel(const struct env *env, const struct tables *tables, u
 enum { TABLES_PART_COUNT = 4 };
 void tables_write_part(const struct env *env, const struct tables *tables, unsigned part,
                        uint8_t *file);
+
+// Changes what the loader must find in other sections, once all have been written.
+void tables_patch(const struct env *env, const struct tables *tables, uint8_t *file);

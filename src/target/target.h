@@ -125,6 +125,13 @@ struct section_segment {
   uint32_t section_type, segment_type;
 };
 
+// Memory tagging: how objects list the variables to be tagged, and how the loader is told.
+struct memtag_abi {
+  uint32_t granule_size;
+  uint32_t list_type, table_type; // Of sections, in objects and in the output.
+  uint32_t mode_tag, heap_tag, stack_tag, table_tag, table_size_tag;
+};
+
 struct target {
   const char *name;              // For messages: "x86-64".
   const char *const *emulations; // For -m; the last is NULL.
@@ -166,6 +173,7 @@ struct target {
   void (*write_addends)(const struct apply_job *job);
   const struct thunk_abi *thunks;    // Optional.
   const struct erratum_abi *erratum; // Optional.
+  const struct memtag_abi *memtag;   // Optional.
 
   // The GOT and the PLT.
   enum synthetic_id got_symbol_section; // Whose start _GLOBAL_OFFSET_TABLE_ is.

@@ -5,4 +5,5 @@ CXX=(riscv64-linux-gnu-g++)
 BINUTILS=riscv64-linux-gnu-%s
 RUNNER=(qemu-riscv64 -L /usr/riscv64-linux-gnu)
 WORD_SIZE=8
-CAPABILITIES=(libc glibc gcc c++ eh-frame ifunc copy-relocations)
+ANDROID_TRIPLE=riscv64-linux-android
+CAPABILITIES=(libc glibc gcc c++ eh-frame ifunc copy-relocations android)

@@ -183,8 +183,10 @@ static void apply_relr(const struct module *module, const word *words, word size
     bool is_bitmap = words[i] & 1;
     word begin = is_bitmap ? next : words[i], offset = begin;
     for (word bits = is_bitmap ? words[i] >> 1 : 1; bits; bits >>= 1, offset += sizeof(word))
-      if (bits & 1)
-        *(word *)with_tag(module->base + offset) += (word)module->base;
+      if (bits & 1) {
+        char **place = with_tag(module->base + offset);
+        *place = with_tag(module->base + (word)*place);
+      }
     next = begin + (is_bitmap ? WORD_BITS - 1 : 1) * sizeof(word);
   }
 }

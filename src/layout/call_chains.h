@@ -1,0 +1,16 @@
+// Orders functions so that each follows its most frequent caller, and the hottest bytes come first.
+// This is the call-chain clustering of Ottoni and Maher (CGO 2017).
+#pragma once
+
+#include "base/vec.h"
+
+struct call {
+  uint32_t caller, callee;
+  uint64_t count;
+};
+
+typedef VEC(struct call) call_vec;
+
+// Functions are numbered below `id_count`, and `sizes` is indexed so. Returns those that `calls`
+// mentions, in their new order.
+id_vec call_chains_order(const call_vec *calls, const uint64_t *sizes, uint32_t id_count);

@@ -1,0 +1,162 @@
+#include "synth/memtag.h"
+
+#include "base/atomic.h"
+#include "base/leb128.h"
+#include "elf/encode.h"
+#include "input/annotations.h"
+#include "options/options.h"
+
+#define NOTE_OWNER "Android"
+
+enum { NOTE_TYPE = 4, NOTE_ASYNC = 1, NOTE_SYNC = 2, NOTE_HEAP = 4, NOTE_STACK = 8 };
+
+// An entry of the table is the gap before a variable, above its size if that fits, in granules.
+enum { SIZE_BITS = 3 };
+
+struct search {
+  const struct env *env;
+  const struct image *image;
+  uint8_t **is_tagged;
+  uint8_t *has_plain_mention;     // By symbol id.
+  tagged_variable_vec *variables; // By file id.
+};
+
+// An object that does not list a symbol may reach it without its tag.
+static void read_list(void *context, size_t file_id, unsigned worker) {
+  (void)worker;
+  const struct search *search = context;
+  const struct section_table *sections = search->image->sections;
+  const struct input_file *file = sections->inputs.items[file_id];
+  if (!sections->files[file_id].ids)
+    return;
+  id_vec indices = {0};
+  uint8_t *is_listed = NULL;
+  if (sections->files[file_id].lists_tagged_variables &&
+      annotations_read(search->env, file, search->env->target->memtag->list_type, &indices)) {
+    is_listed = search->is_tagged[file_id] =
+        arena_array(search->env->arena, uint8_t, file->symbol_count);
+    vec_each (index, &indices)
+      is_listed[*index] = true;
+  }
+  vec_free(&indices);
+  const uint32_t *ids = search->image->symbols->global_ids[file_id];
+  for (uint32_t index = file->first_global; index < file->symbol_count; index++, ids++)
+    if (!is_listed || !is_listed[index])
+      relaxed_store(&search->has_plain_mention[*ids], true);
+}
+
+static void add_variable(const struct search *search, const struct symbol *symbol, uint64_t size) {
+  const struct env *env = search->env;
+  const struct section_table *sections = search->image->sections;
+  const struct section *section = &sections->items[symbol->section_id];
+  uint64_t granule = env->target->memtag->granule_size;
+  if (size && (size | symbol->value | UINT64_C(1) << section->align_log2) % granule == 0 &&
+      range_fits(symbol->value, size, section->size) && section->kind != SECTION_MERGEABLE)
+    vec_push(&search->variables[symbol->file_id],
+             (struct tagged_variable){symbol->section_id, symbol->value, size});
+  else
+    diag_error(env->diag,
+               "%s: tagged variable '%s' must fill whole, aligned granules of %u bytes; pad it, or "
+               "do not tag it",
+               section_describe_place(env, sections, symbol->section_id, symbol->value),
+               input_file_symbol_name(sections->inputs.items[symbol->file_id], symbol->index),
+               (unsigned)granule);
+}
+
+static void choose_variables(void *context, size_t file_id, unsigned worker) {
+  (void)worker;
+  const struct search *search = context;
+  const struct symbol_table *symbols = search->image->symbols;
+  const struct input_file *file = symbols->sections->inputs.items[file_id];
+  uint8_t *is_tagged = search->is_tagged[file_id];
+  for (uint32_t index = 0; is_tagged && index < file->symbol_count; index++) {
+    if (!is_tagged[index])
+      continue;
+    uint32_t id = symbol_id_in_file(symbols, (uint32_t)file_id, index);
+    struct symbol symbol = symbol_of_file(symbols, (uint32_t)file_id, index);
+    is_tagged[index] = symbol.kind == SYMBOL_IN_SECTION && symbol.type == STT_OBJECT &&
+                       symbol.file_id && image_holds(search->image, &symbol) &&
+                       !(id && search->has_plain_mention[id]);
+    if (is_tagged[index] && symbol.file_id == file_id && symbol.index == index)
+      add_variable(search, &symbol, id ? symbol_size(symbols, id) : file->symbols[index].size);
+  }
+}
+
+static struct memtag find_variables(const struct env *env, const struct image *image) {
+  uint32_t file_count = image->sections->inputs.count;
+  struct search search = {env, image, arena_array(env->arena, uint8_t *, file_count),
+                          arena_array(env->arena, uint8_t, image->symbols->count),
+                          arena_array(env->arena, tagged_variable_vec, file_count)};
+  pool_for(env->pool, file_count, read_list, &search);
+  pool_for(env->pool, file_count, choose_variables, &search);
+  struct memtag memtag = {0};
+  for (uint32_t file_id = 0; file_id < file_count; file_id++) {
+    vec_each (variable, &search.variables[file_id])
+      vec_push(&memtag.variables, *variable);
+    vec_free(&search.variables[file_id]);
+  }
+  memtag.is_tagged = memtag.variables.count ? search.is_tagged : NULL;
+  image_set_size(image, SYNTHETIC_MEMTAG_TABLE, memtag.variables.count > 0);
+  return memtag;
+}
+
+struct memtag memtag_plan(const struct env *env, const struct image *image) {
+  const struct options *options = env->options;
+  if (options->memtag_mode == MEMTAG_UNSET && (options->tags_heap || options->tags_stack))
+    diag_warning(env->diag, "--android-memtag-%s has no effect without --android-memtag-mode",
+                 options->tags_heap ? "heap" : "stack");
+  if (!options_tag_memory(options))
+    return (struct memtag){0};
+  if (!env->target->memtag) {
+    diag_error(env->diag, "--android-memtag-mode: %s has no memory tags", env->target->name);
+    return (struct memtag){0};
+  }
+  image_set_size(image, SYNTHETIC_MEMTAG_NOTE, elf_note_header_size(NOTE_OWNER) + sizeof(uint32_t));
+  return scan_may_tag_variables(env, image->sections) ? find_variables(env, image)
+                                                      : (struct memtag){0};
+}
+
+bool memtag_refit(const struct env *env, const struct image *image, struct memtag *memtag) {
+  size_t count = memtag->variables.count;
+  if (!count)
+    return false;
+  const struct tagged_variable *variables = memtag->variables.items;
+  uint64_t granule = env->target->memtag->granule_size, end = 0;
+  struct keyed_id *order = memory_alloc(count, sizeof *order);
+  for (uint32_t i = 0; i < count; i++)
+    order[i] = (struct keyed_id){
+        (image_addr(image, variables[i].section_id) + variables[i].offset) / granule, i};
+  sort_by_key(order, count);
+  memtag->table.count = 0;
+  for (const struct keyed_id *next = order; next < order + count; next++) {
+    if (next->key < end)
+      continue; // An alias.
+    uint64_t size = variables[next->id].size / granule, is_small = size >> SIZE_BITS == 0;
+    leb128_add_unsigned(&memtag->table, (next->key - end) << SIZE_BITS | (is_small ? size : 0));
+    if (!is_small)
+      leb128_add_unsigned(&memtag->table, size - 1);
+    end = next->key + size;
+  }
+  memory_free(order);
+  // A zero would be an entry, so the last number stretches over what an earlier round needed.
+  while (memtag->table.count < image->extents->sizes[SYNTHETIC_MEMTAG_TABLE]) {
+    *vec_last(&memtag->table) |= 0x80;
+    vec_push(&memtag->table, 0);
+  }
+  return image_grow(image, SYNTHETIC_MEMTAG_TABLE, memtag->table.count);
+}
+
+void memtag_write(const struct env *env, const struct image *image, const struct memtag *memtag,
+                  uint8_t *file) {
+  const struct options *options = env->options;
+  struct elf_format format = env->target->format;
+  uint8_t *out = image_bytes(image, SYNTHETIC_MEMTAG_NOTE, file);
+  if (out)
+    elf_write32(format,
+                elf_encode_note_header(format, out, NOTE_OWNER, NOTE_TYPE, sizeof(uint32_t)),
+                (options->memtag_mode == MEMTAG_SYNC ? NOTE_SYNC : NOTE_ASYNC) |
+                    (options->tags_heap ? NOTE_HEAP : 0) | (options->tags_stack ? NOTE_STACK : 0));
+  out = image_bytes(image, SYNTHETIC_MEMTAG_TABLE, file);
+  if (out)
+    memcpy(out, memtag->table.items, memtag->table.count);
+}

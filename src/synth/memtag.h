@@ -1,0 +1,32 @@
+// Memory tagging. A note and dynamic tags ask the loader to turn it on, and a table lists the
+// variables to which it must give tags. Pointers to those get their tags when they are relocated.
+#pragma once
+
+#include "synth/image.h"
+
+struct tagged_variable {
+  uint32_t section_id;
+  uint64_t offset, size;
+};
+
+typedef VEC(struct tagged_variable) tagged_variable_vec;
+
+struct memtag {
+  tagged_variable_vec variables;
+  uint8_t **is_tagged; // By file id, then by ELF's number. NULL at either level if none is.
+  byte_vec table;
+};
+
+struct memtag memtag_plan(const struct env *env, const struct image *image);
+
+static inline bool memtag_has_tag(const struct memtag *memtag, uint32_t file_id,
+                                  uint32_t symbol_index) {
+  return UNLIKELY(memtag->is_tagged) && memtag->is_tagged[file_id] &&
+         memtag->is_tagged[file_id][symbol_index];
+}
+
+// Encodes the table for the present addresses. Returns whether it grew.
+bool memtag_refit(const struct env *env, const struct image *image, struct memtag *memtag);
+
+void memtag_write(const struct env *env, const struct image *image, const struct memtag *memtag,
+                  uint8_t *file);
