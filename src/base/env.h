@@ -11,5 +11,6 @@ struct env {
   struct arena *arena;
   struct pool *pool;
   struct diag *diag;
-  struct trace *trace; // NULL unless the phases are being timed.
+  struct trace *trace;   // NULL unless the phases are being timed.
+  struct input_log *log; // NULL unless the link is being recorded or replayed.
 };

@@ -7,6 +7,7 @@
 #include "io/jobserver.h"
 #include "io/mapped_file.h"
 #include "options/parse.h"
+#include "report/reproduce.h"
 
 static struct supported_targets list_targets(void) {
   struct supported_targets supported = {0};
@@ -38,8 +39,10 @@ static void link_with_options(struct env *env) {
   pool_configure(env->pool, (struct pool_settings){jobserver_connect() ? jobserver_borrow : NULL,
                                                    env->options->shuffle_seed, env->trace});
   mapped_file_catch_truncation();
+  env->log = reproduce_create_log(env);
   if (link_run(env) && env->trace)
     report_costs(env);
+  reproduce_write(env);
 }
 
 int main(int argc, char **argv) {

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "input/identify.h"
+#include "io/input_log.h"
 #include "options/options.h"
 
 const char *search_expand_sysroot(const struct env *env, const char *path) {
@@ -101,8 +102,9 @@ const struct mapped_file *search_file(const struct env *env, const text_vec *dir
   return file;
 }
 
-static bool is_in_sysroot(const char *sysroot, const char *path) {
-  char *real_root = realpath(sysroot, NULL), *real_path = realpath(path, NULL);
+static bool is_in_sysroot(const struct env *env, const char *sysroot, const char *path) {
+  char *real_root = realpath(input_log_locate(env, sysroot), NULL);
+  char *real_path = realpath(input_log_locate(env, path), NULL);
   const char *rest = real_root && real_path ? text_after(real_path, real_root) : NULL;
   bool is_inside = rest && rest[0] == '/';
   free(real_root);
@@ -113,7 +115,7 @@ static bool is_in_sysroot(const char *sysroot, const char *path) {
 const struct mapped_file *search_script_input(const struct env *env, const text_vec *directories,
                                               const char *name, const char *script_path) {
   const char *sysroot = env->options->sysroot;
-  if (name[0] == '/' && *sysroot && is_in_sysroot(sysroot, script_path))
+  if (name[0] == '/' && *sysroot && is_in_sysroot(env, sysroot, script_path))
     name = text_format(env->arena, "%s%s", sysroot, name);
   if (name[0] != '/') {
     int directory_size = (int)(text_base_name(script_path) - script_path);

@@ -12,6 +12,7 @@
 #include "base/atomic.h"
 #include "base/farewell.h"
 #include "base/vec.h"
+#include "io/input_log.h"
 
 enum {
   SMALL_FILE_SIZE = 64 << 10,
@@ -112,12 +113,14 @@ static const struct mapped_file *load(struct arena *arena, int descriptor, const
 }
 
 const struct mapped_file *mapped_file_open(const struct env *env, const char *path) {
-  int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+  int descriptor = open(input_log_locate(env, path), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0)
     return NULL;
   const struct mapped_file *file = load(env->arena, descriptor, path);
   int error = errno;
   close(descriptor);
+  if (file && env->log)
+    input_log_add(env, file);
   errno = error;
   return file;
 }

@@ -187,7 +187,9 @@ struct options {
   const char *map_path; // "-" for standard output, or NULL.
   bool map_omits_discarded;
   bool prints_cross_references;
-  bool prints_stats;           // --stats
+  const char *reproduce_path, *replay_directory; // Or NULL.
+  text_vec words;                                // The command line, with its response files read.
+  bool prints_stats;                             // --stats
   const char *time_trace_path; // --time-trace[=FILE]; OUTPUT.time-trace by default.
 };
 

@@ -283,8 +283,8 @@ enum parse_result options_parse(const struct env *env, int argc, char **argv,
     parse_words(&parser);
   settle(&parser.state);
   *options = parser.state.options;
+  options->words = parser.words;
 
-  vec_free(&parser.words);
   vec_free(&parser.spellings);
   str_map_free(&parser.spelling_ids);
   vec_free(&parser.state.saved_flags);

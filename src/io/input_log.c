@@ -1,0 +1,28 @@
+#include "io/input_log.h"
+
+#include "base/atomic.h"
+
+void input_log_add(const struct env *env, const struct mapped_file *file) {
+  struct logged_file *entry = arena_new(env->arena, struct logged_file);
+  *entry = (struct logged_file){file, relaxed_load(&env->log->last)};
+  while (!__atomic_compare_exchange_n(&env->log->last, &entry->next, entry, true, __ATOMIC_RELEASE,
+                                      __ATOMIC_RELAXED)) {
+  }
+}
+
+const char *input_log_copy_name(const struct env *env, const char *path) {
+  if (path[0] != '/')
+    path = text_format(env->arena, "%s/%s", env->log->directory, path);
+  char *name = arena_array(env->arena, char, strlen(path) + 1), *end = name;
+  while (*(path += strspn(path, "/"))) {
+    struct str part = {path, strcspn(path, "/")};
+    path += part.size;
+    if (str_equal(part, STR("..")))
+      while (end > name && *--end != '/') {
+      }
+    else if (!str_equal(part, STR(".")))
+      end = mempcpy(mempcpy(end, "/", 1), part.data, part.size);
+  }
+  *end = '\0';
+  return end == name ? "." : name + 1;
+}

@@ -1,0 +1,16 @@
+// Writes a tar archive in GNU's form, with no dates or owners, so that equal files give equal
+// bytes.
+#pragma once
+
+#include "base/env.h"
+#include "base/str.h"
+
+struct tar_member {
+  const char *name;
+  const char *link_to; // An earlier member that is the same file, or NULL.
+  struct str contents;
+};
+
+// Reports a failure.
+void tar_write(const struct env *env, const char *path, const struct tar_member *members,
+               size_t count);

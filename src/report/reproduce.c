@@ -1,0 +1,109 @@
+#include "report/reproduce.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/str_map.h"
+#include "io/tar.h"
+#include "options/options.h"
+
+typedef VEC(struct tar_member) member_vec;
+
+struct input_log *reproduce_create_log(const struct env *env) {
+  const struct options *options = env->options;
+  if (!options->replay_directory && !options->reproduce_path)
+    return NULL;
+  char buffer[PATH_MAX];
+  const char *directory =
+      options->replay_directory ? options->replay_directory : getcwd(buffer, sizeof buffer);
+  if (!directory) {
+    diag_error(env->diag, "--reproduce: cannot name the working directory: %s", strerror(errno));
+    return NULL;
+  }
+  struct input_log *log = arena_new(env->arena, struct input_log);
+  log->directory = str_to_text(env->arena, str_from(directory));
+  log->is_replay = options->replay_directory;
+  return log;
+}
+
+static void add_word(byte_vec *text, const char *word) {
+  static const char special[] = " \t\n\r\f\v'\"\\";
+  bool is_quoted = !*word || strpbrk(word, special);
+  if (is_quoted)
+    vec_push(text, '"');
+  for (; *word; word++) {
+    if (*word == '"' || *word == '\\')
+      vec_push(text, '\\');
+    vec_push(text, *word);
+  }
+  if (is_quoted)
+    vec_push(text, '"');
+  vec_push(text, '\n');
+}
+
+// The later option wins, so what the link writes goes into the present directory.
+static void redirect(const struct env *env, byte_vec *text, const char *option, const char *path) {
+  if (path)
+    add_word(text, text_format(env->arena, "%s=%s", option, text_base_name(path)));
+}
+
+static byte_vec response_file(const struct env *env) {
+  const struct options *options = env->options;
+  byte_vec text = {0};
+  vec_each (word, &options->words)
+    add_word(&text, *word);
+  add_word(&text, text_format(env->arena, "--replay=%s", env->log->directory));
+  redirect(env, &text, "--output", options->output_path);
+  redirect(env, &text, "-Map", options->map_path);
+  redirect(env, &text, "--time-trace", options->time_trace_path);
+  return text;
+}
+
+static int compare_paths(const void *a, const void *b) {
+  return strcmp(((const struct mapped_file *)a)->path, ((const struct mapped_file *)b)->path);
+}
+
+static void add_inputs(const struct env *env, const char *folder, member_vec *members) {
+  VEC(struct mapped_file) files = {0};
+  for (const struct logged_file *entry = env->log->last; entry; entry = entry->next)
+    vec_push(&files, *entry->file);
+  if (files.count)
+    qsort(files.items, files.count, sizeof *files.items, compare_paths);
+
+  struct str_map names = {0}, identities = {0};
+  vec_each (file, &files) {
+    uint32_t number = (uint32_t)members->count;
+    const char *name =
+        text_format(env->arena, "%s/%s", folder, input_log_copy_name(env, file->path));
+    if (str_map_add(&names, str_from(name), number) != number)
+      continue;
+    const char *identity = text_format(env->arena, "%llx %llx", (unsigned long long)file->device,
+                                       (unsigned long long)file->inode);
+    uint32_t first = str_map_add(&identities, str_from(identity), number);
+    const char *link_to = first == number ? NULL : members->items[first].name;
+    vec_push(members, (struct tar_member){name, link_to, {(const char *)file->data, file->size}});
+  }
+  str_map_free(&names);
+  str_map_free(&identities);
+  vec_free(&files);
+}
+
+void reproduce_write(const struct env *env) {
+  const char *path = env->options->reproduce_path;
+  if (!env->log || env->log->is_replay)
+    return;
+  const char *name = text_base_name(path), *dot = strrchr(name, '.');
+  bool has_stem = dot && dot > name + strspn(name, ".");
+  const char *folder = has_stem ? str_to_text(env->arena, (struct str){name, dot - name})
+                                : text_format(env->arena, "%s.d", name);
+  byte_vec text = response_file(env);
+  member_vec members = {0};
+  vec_push(&members, (struct tar_member){.name = text_format(env->arena, "%s/response.txt", folder),
+                                         .contents = {(const char *)text.items, text.count}});
+  add_inputs(env, folder, &members);
+  tar_write(env, path, members.items, members.count);
+  vec_free(&members);
+  vec_free(&text);
+}

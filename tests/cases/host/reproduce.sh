@@ -1,0 +1,23 @@
+# --reproduce packs all that a link read, and the link gives the same bytes without the originals.
+folder="it's \"a\" folder/$(printf 'long%.0s' {1..30})"
+mkdir -p "$folder" out
+compile main.c <<<'int f(void); int main(void) { return f(); }'
+compile "$folder/f.c" <<<'int f(void) { return 0; }'
+ar rcT "$folder/libf.a" "$folder/f.o"
+echo '{ global: main; };' >"$folder/exports"
+link out/main main.o -L"$PWD/out/../$folder" -lf -Wl,--dynamic-list="$folder/exports" \
+  -Wl,--reproduce=case.tar
+rm -r "${folder%/*}"
+
+tar -xf case.tar
+expect 'libc\.so\.6' tar -tf case.tar
+(cd case && "$LINKER" @response.txt)
+cmp out/main case/main
+
+# The replay reads nothing but the copies.
+rm "case$PWD/main.o"
+(cd case && fails "$LINKER" @response.txt)
+
+refused link_raw bad main.o --reproduce=failure.tar
+expect "^failure$PWD/main.o" tar -tf failure.tar
+fails "$LINKER" -shared main.o --reproduce=missing/case.tar
