@@ -4,6 +4,7 @@
 #include "base/reader.h"
 #include "options/options.h"
 #include "sections/icf_state.h"
+#include "target/target.h"
 
 enum {
   SECTIONS_PER_TASK = 4096,
@@ -113,9 +114,10 @@ static void find_kept_unique(struct search *search) {
 }
 
 // Only the unwinder reads these, whatever an object says or fails to say of their addresses.
-static bool serves_unwinder(const struct section *section) {
+static bool serves_unwinder(const struct unwind_index_abi *index, const struct section *section) {
   return text_after(section->name, ".gcc_except_table") ||
-         (section->linked_id && section->type != SHT_PROGBITS);
+         (index &&
+          (section->type == index->section_type || text_after(section->name, index->table_name)));
 }
 
 static bool is_candidate(const struct search *search, uint32_t id) {
@@ -132,7 +134,8 @@ static bool is_candidate(const struct search *search, uint32_t id) {
   if ((section->flags & SHF_EXECINSTR) && icf->env->options->folding == FOLD_ALL)
     return true;
   return (search->knows_significance && !search->is_section_significant[id]) ||
-         (!(section->flags & SHF_EXECINSTR) && serves_unwinder(section));
+         (!(section->flags & SHF_EXECINSTR) &&
+          serves_unwinder(icf->env->target->unwind_index, section));
 }
 
 // These are also found by their place, even if no script keeps them.

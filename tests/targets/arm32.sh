@@ -7,4 +7,5 @@ BINUTILS=arm-linux-gnueabihf-%s
 RUNNER=(qemu-arm -L /usr/arm-linux-gnueabihf)
 WORD_SIZE=4
 TLSDESC_FLAG=-mtls-dialect=gnu2
-CAPABILITIES=(libc glibc gcc c++ ifunc copy-relocations tlsdesc)
+ANDROID_TRIPLE=armv7a-linux-androideabi
+CAPABILITIES=(libc glibc gcc c++ ifunc copy-relocations tlsdesc android)

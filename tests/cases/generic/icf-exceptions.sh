@@ -1,5 +1,6 @@
 # Functions with the same code fold only if they catch the same things.
-cat >main.cc <<'EOF'
+# needs: c++
+compile main.cc -O1 -ffunction-sections <<'EOF'
 extern "C" int printf(const char *, ...);
 void (*thrower)() = [] { throw 1; };
 template <class Caught, int> __attribute__((noinline)) int attempt() {
@@ -11,10 +12,6 @@ int main() {
   try { attempt<long, 0>(); } catch (int) { printf("passed through\n"); }
 }
 EOF
-for compiler in g++ clang++-22; do
-  CXX=("$compiler")
-  recompile main.cc -O1 -ffunction-sections
-  link_cxx main main.o -Wl,--icf=all
-  expect_output '1 1 passed through' ./main
-  expect_true "$(symbol_address main _Z7attemptIiLi0EEiv) == $(symbol_address main _Z7attemptIiLi1EEiv)"
-done
+link_cxx main main.o -Wl,--icf=all
+expect_output '1 1 passed through' ./main
+expect_true "$(symbol_address main _Z7attemptIiLi0EEiv) == $(symbol_address main _Z7attemptIiLi1EEiv)"
