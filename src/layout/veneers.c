@@ -84,6 +84,15 @@ static void find_marks(const struct erratum_abi *abi, const struct section_table
   }
 }
 
+// Where instructions have several sizes, nothing tells where they start but a mapping symbol.
+static bool is_code(const struct erratum_abi *abi, const struct section_table *sections,
+                    const struct hazard *hazard, struct mark mark) {
+  if (mark.is_other || !abi->confirm)
+    return !mark.is_other;
+  return mark.is_present && abi->confirm(sections->items[hazard->section_id].data + mark.offset,
+                                         hazard->offset - mark.offset);
+}
+
 // Keeps those of `hazards` that are not data which looks like instructions.
 static void keep_code(const struct erratum_abi *abi, const struct section_table *sections,
                       hazard_vec *hazards) {
@@ -102,9 +111,7 @@ static void keep_code(const struct erratum_abi *abi, const struct section_table 
     if (marks[i].is_present || hazards->items[i].section_id != section_id)
       mark = marks[i];
     section_id = hazards->items[i].section_id;
-    if (!mark.is_other &&
-        (!abi->confirm || abi->confirm(sections->items[section_id].data + mark.offset,
-                                       hazards->items[i].offset - mark.offset)))
+    if (is_code(abi, sections, &hazards->items[i], mark))
       hazards->items[kept++] = hazards->items[i];
   }
   hazards->count = kept;

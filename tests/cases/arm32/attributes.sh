@@ -38,7 +38,7 @@ warned link_raw main -e 0 a.o b.o
 expect_message -fshort-wchar -fshort-enums
 link_raw main -e 0 a.o b.o --no-wchar-size-warning --no-enum-size-warning
 
-printf 'A\xff\0\0\0aeabi' >cut
-objcopy --update-section .attributes=cut a.o
+printf 'A\xff\0\0\0aeabi' >short.bin
+objcopy --update-section .attributes=short.bin a.o
 refused link_raw bad -e 0 a.o
 expect_message 'a\.o.*damaged'
