@@ -18,6 +18,7 @@ struct gathering {
   struct script *script;
   text_vec directories;
   gathered_file_vec files;
+  bool has_main_script; // One given with -T.
   // By argument, for those that name a file outright.
   const struct mapped_file **opened;
   enum content_kind *contents;
@@ -197,12 +198,22 @@ static bool add_file(struct gathering *gathering, struct gathered_file entry, un
   return true;
 }
 
+static void add_main_script(struct gathering *gathering, const char *path,
+                            struct input_flags flags) {
+  struct script_source source;
+  gathering->has_main_script = true;
+  if (!search_script_source(gathering->env, &gathering->directories, path, "the linker script",
+                            &source))
+    return;
+  source.replaces_default = true;
+  add_script(gathering, &source, flags, 0);
+}
+
 static void add_argument(struct gathering *gathering, size_t index) {
   const struct env *env = gathering->env;
   const struct input_argument *argument = &env->options->inputs.items[index];
   const text_vec *directories = &gathering->directories;
   struct input_flags flags = argument->flags;
-  struct script_source source;
   switch (argument->kind) {
   case ARGUMENT_FILE:
     add_opened(gathering, index, 0);
@@ -212,10 +223,7 @@ static void add_argument(struct gathering *gathering, size_t index) {
               true, 0);
     break;
   case ARGUMENT_SCRIPT:
-    if (!search_script_source(env, directories, argument->text, "the linker script", &source))
-      break;
-    source.replaces_default = true;
-    add_script(gathering, &source, flags, 0);
+    add_main_script(gathering, argument->text, flags);
     break;
   case ARGUMENT_DEFSYM:
     script_parse_defsym(env, argument->text, gathering->script);
@@ -234,6 +242,9 @@ gathered_file_vec gather_inputs(struct env *env, target_list targets, struct scr
   open_named_files(&gathering);
   for (size_t i = 0; i < env->options->inputs.count; i++)
     add_argument(&gathering, i);
+  if (env->options->fallback_script_path && !gathering.has_main_script)
+    add_main_script(&gathering, env->options->fallback_script_path,
+                    (struct input_flags){.is_static = env->options->is_static});
   vec_free(&gathering.directories);
   str_map_free(&gathering.argument_indices);
 

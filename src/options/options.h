@@ -160,6 +160,7 @@ struct options {
   enum section_order section_order;
   enum common_order common_order;
   uint64_t small_data_size;         // -G, or SMALL_DATA_SIZE_UNSET.
+  const char *fallback_script_path; // -dT, or NULL.
   const char *symbol_ordering_path; // Or NULL.
   bool hides_ordering_warnings;
   bool ignores_call_graph;

@@ -35,6 +35,13 @@ for option in -Ttext-segment=800000 --image-base=0x800000; do
   expect "^0 $((0x800000)) " segments out LOAD
 done
 
+link_raw out a.o -Trodata-segment=900000
+run ./out
+expect_equal "$(section_address out .rodata)" $((0x900000))
+compile large.s <<<$'.section .ldata, "awl"\n.long 1'
+link_raw out a.o large.o -Tldata-segment=a00000
+expect_equal "$(section_address out .ldata)" $((0xa00000))
+
 link_raw out a.o -N
 run ./out
 expect_count 1 'LOAD' readelf -l out

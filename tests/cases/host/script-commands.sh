@@ -29,6 +29,12 @@ run ./named
 expect_equal "$(symbol_address named first_text)" $((0x500000))
 expect_equal "$(section_bytes named .data)" 0101010161096200
 
+echo 'fallback = 1;' >fallback.ld
+link_raw out -e 0 first.o -dT fallback.ld
+expect fallback readelf -s out
+"$LINKER" -L parts -T script.ld --default-script=fallback.ld
+expect_no fallback readelf -s named
+
 compile library.c -fPIC <<<'int shown, hidden;'
 echo 'VERSION { V1 { global: shown; local: *; }; }' >versions.ld
 link library.so -shared library.o versions.ld
