@@ -31,7 +31,9 @@ static void take_report(const struct env *env, const struct plugin_job *job,
   if (report.kind == HOST_SYMBOLS) {
     job->symbol_lists[report.file_id] = text;
   } else if (report.kind == HOST_OBJECT) {
-    const struct mapped_file *object = mapped_file_open(env, payload);
+    struct env unlogged = *env; // What the plugin makes is no input for --reproduce.
+    unlogged.log = NULL;
+    const struct mapped_file *object = mapped_file_open(&unlogged, payload);
     if (object)
       vec_push(objects, object);
     else

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/atomic.h"
+#include "io/input_log.h"
 #include "lto/ir_symbols.h"
 
 // The interface's callbacks take no context. Only the child ever sets this.
@@ -201,7 +202,7 @@ static void offer(uint32_t file_id) {
   const struct input_file *const *handle = &host.job->inputs.items[file_id];
   struct plugin_file file;
   get_input_file(handle, &file);
-  file.descriptor = open(file.path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  file.descriptor = open(input_log_locate(host.env, file.path), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   if (file.descriptor < 0)
     give_up("cannot open %s for the LTO plugin: %s", file.path, strerror(errno));
   int is_claimed = 0;

@@ -1,26 +1,33 @@
 # What the Android cases share. No package carries bionic, so their programs use no C library, a
 # checker holds each output to the rules of bionic's loader, and a small loader runs it.
 # From here on the compiler is clang for Android, and the linker runs as ld.lld.
+# shellcheck disable=SC2034
 
 export PYTHONDONTWRITEBYTECODE=1
 stand_ins=$TOP/tests/support/android
-cc -O1 -c "$stand_ins/loader.c" -o loader.o
-link loader loader.o
+glibc_cc=("${CC[@]}")
 
-ln -s "$LINKER" "$LINKER_DIRECTORY/ld.lld"
+ln -sf "$LINKER" "$LINKER_DIRECTORY/ld.lld"
 LINKER=$LINKER_DIRECTORY/ld.lld
 CC=(clang-22 --target="${ANDROID_TRIPLE}35" --ld-path="$LINKER" -nostdlib -Qunused-arguments)
 
 # What Soong gives every link for a device, but for the packing of relocations.
-# shellcheck disable=SC2034
 soong_flags=(--icf=safe --no-demangle -z noexecstack -z relro -z now --build-id=md5 --fatal-warnings
   --no-undefined-version --gc-sections --exclude-libs libunwind.a --hash-style=gnu --eh-frame-hdr
   -z max-page-size=$((WORD_SIZE == 8 ? 16384 : 4096)))
 ((WORD_SIZE == 4)) || soong_flags+=(-z separate-code -z separate-loadable-segments)
 
 check_android() { "$stand_ins/check" "$@"; }
-run_android() { run ./loader "$1"; }
 describe_relocations() { "$stand_ins/describe" "$@"; }
+
+run_android() {
+  if [[ ! -e loader ]]; then
+    local CC=("${glibc_cc[@]}")
+    cc -O1 -c "$stand_ins/loader.c" -o loader.o
+    link loader loader.o
+  fi
+  run ./loader "$1"
+}
 
 # android_sources: makes program.o and library.o, which use each kind of dynamic relocation. The
 # program returns 0, or the line of the check that failed.

@@ -13,3 +13,6 @@ expect_message 'pointer\.o' value '-fPIC|notext'
 link main -pie main.o pointer.o -Wl,-z,notext
 run ./main
 expect TEXTREL readelf -d main
+
+warned link main -pie main.o pointer.o -Wl,-z,notext,--warn-shared-textrel
+expect_message 'text relocation'

@@ -1,4 +1,5 @@
 # A profile puts each function after its most frequent caller, and the hottest chain first.
+# shellcheck disable=SC2034
 CC=(clang-22)
 compile main.s <<'EOF'
 .irp name, cold, leaf, warm_leaf, warm, middle, hot

@@ -1,4 +1,5 @@
 # --icf=safe folds what no object compares the address of, as .llvm_addrsig tells.
+# shellcheck disable=SC2034
 CC=(clang-22)
 compile main.c -O1 -ffunction-sections -fdata-sections <<'EOF'
 #define TWIN(name) __attribute__((noinline)) int name(int n) { return n * 77; }

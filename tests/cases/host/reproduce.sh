@@ -21,3 +21,10 @@ rm "case$PWD/main.o"
 refused link_raw bad main.o --reproduce=failure.tar
 expect "^failure$PWD/main.o" tar -tf failure.tar
 fails "$LINKER" -shared main.o --reproduce=missing/case.tar
+
+ccache clang-22 -c -flto=thin -fPIC main.c -o bitcode.o
+link_raw lto.so -shared bitcode.o --reproduce=lto.tar
+rm bitcode.o
+tar -xf lto.tar
+(cd lto && "$LINKER" @response.txt)
+cmp lto.so lto/lto.so

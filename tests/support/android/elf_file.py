@@ -10,6 +10,7 @@ PF_X, PF_W = 1, 2
 SHT_SYMTAB, SHT_STRTAB, SHT_DYNAMIC, SHT_NOTE, SHT_NOBITS, SHT_DYNSYM = 2, 3, 6, 7, 8, 11
 SHF_WRITE, SHF_ALLOC, SHF_TLS = 1, 2, 0x400
 STB_LOCAL, STB_GNU_UNIQUE = 0, 10
+RELOCATION_ROW = re.compile(r" *(0x\w+) R_(?:X86_64|[A-Z0-9]+)_(\w+) ([^ @]+)\S* ?(\w*)")
 
 
 class Segment(NamedTuple):
@@ -120,7 +121,7 @@ class ElfFile:
         for line in listing.splitlines():
             if heading := re.match(r" *Section \(\d+\) (\S+)", line):
                 table = heading[1]
-            elif row := re.match(r" *(0x\w+) R_(?:X86_64|[A-Z0-9]+)_(\w+) ([^ @]+)\S* ?(\w*)", line):
+            elif row := RELOCATION_ROW.match(line):
                 place = int(row[1], 16)
                 is_rela = table.startswith(".rela")
                 addend = int(row[4], 16) if is_rela else self.read(self.offset_of(place), "W")[0]

@@ -86,5 +86,5 @@ static inline void set_tag(void *addr, word tag) {
 #define PROT_TAGS 0
 #define enable_tags() (void)0
 #define with_tag(addr) (void *)(addr)
-#define set_tag(addr, tag) (void)0
+#define set_tag(addr, tag) (void)(addr)
 #endif
