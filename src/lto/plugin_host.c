@@ -21,13 +21,6 @@ static struct {
   uint8_t is_leaving;  // The first of the plugin's threads to fail ends the process.
 } host;
 
-#ifdef __SANITIZE_THREAD__
-// The child starts LLVM's threads, and uses nothing that the linker's idle ones could hold.
-const char *__tsan_default_options(void) {
-  return "die_after_fork=0";
-}
-#endif
-
 static void report(enum host_report_kind kind, uint32_t file_id, struct str payload) {
   flockfile(host.channel);
   fwrite(&(struct host_report){kind, file_id, payload.size}, sizeof(struct host_report), 1,

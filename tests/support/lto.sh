@@ -1,5 +1,8 @@
 # Words for the cases about link-time optimisation.
 
+# LLVM starts threads in the linker's child process, and gives them signal stacks of its own.
+export TSAN_OPTIONS=${TSAN_OPTIONS:-}:die_after_fork=0 ASAN_OPTIONS=${ASAN_OPTIONS:-}:use_sigaltstack=0
+
 # bitcode NAME.{c,cc} [FLAG...] <<SOURCE: makes NAME.o with clang, for full LTO unless a flag says
 # otherwise.
 bitcode() {
@@ -24,6 +27,7 @@ for_each_compiler() {
   for maker in gcc_ir bitcode; do
     mkdir "$maker"
     cd "$maker" || return
+    # shellcheck disable=SC2317 # The case calls it.
     ir() { "$maker" "$@"; }
     "$1"
     cd ..

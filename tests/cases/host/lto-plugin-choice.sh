@@ -6,8 +6,7 @@ ccache clang-14 -c -fPIC -flto old.c
 link old old.o -Wl,--save-temps
 expect 'LLVM14' llvm-bcanalyzer-22 --dump old.0.5.precodegen.bc
 run ./old
-CC=(clang-22 --ld-path="$LINKER")
-link new new.o -flto
+judge_link new clang-22 --ld-path="$LINKER" -flto new.o -o new
 run ./new
-refused link bad new.o -Wl,-plugin,/usr/lib/llvm-14/lib/LLVMgold.so
+refused link_raw bad new.o -plugin /usr/lib/llvm-14/lib/LLVMgold.so
 expect_message 'new\.o: ' 'as new as its compiler'

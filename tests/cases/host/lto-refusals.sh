@@ -30,3 +30,8 @@ refused link_raw bad start.o cut.o
 expect_message 'cut\.o: .*LLVM'
 refused link_raw bad start.o code.o -m aarch64linux
 expect_message 'code\.o: is incompatible with AArch64'
+table=$(readelf -S slim.o | grep -o '\.gnu\.lto_\.symtab[^ ]*')
+printf 'f\0\0\7' >entry
+objcopy --update-section "$table=entry" slim.o damaged.o
+refused link_raw bad start.o damaged.o
+expect_message 'damaged\.o: damaged file: .*symbol table'
