@@ -4,6 +4,7 @@
 
 #include "elf/encode.h"
 #include "options/options.h"
+#include "sections/shrunk.h"
 #include "synth/aps2.h"
 
 enum { SECTIONS_PER_TASK = 2048 };
@@ -98,7 +99,8 @@ static void walk_section(const struct walk *walk, uint32_t section_id,
   const uint8_t *actions = image->scan->actions[section_id];
   unsigned word_size = elf_word_size(walk->env->target->format);
   bool can_pack = walk->env->options->packs_relative_relocs && section->kind == SECTION_PLAIN &&
-                  UINT64_C(1) << section->align_log2 >= word_size;
+                  UINT64_C(1) << section->align_log2 >= word_size &&
+                  !section_may_shrink(walk->env, section);
   for (uint32_t i = 0; i < section->reloc_count; i++) {
     unsigned action = actions[i] & ACTION_MASK;
     if (action != ACTION_RELATIVE && action != ACTION_SYMBOLIC)

@@ -41,3 +41,8 @@ expect_equal "$(mnemonics main outer)" 'c.mv c.j'
 expect_equal "$(mnemonics main fixed)" 'auipc jalr'
 expect_equal "$(symbol_size main middle)" $((400 * 4 + 2))
 expect_no '\.L' nm main
+
+# A choice that undoes its own reason settles on the longer form.
+echo 'SECTIONS { .text 0x10000 : { *(.text) } target = SIZEOF(.text) == 2 ? 0x20000 : 0x10040; }' >swing.ld
+link_raw swing edge.o -e jump -T swing.ld
+expect 'jal.*\b10040 <target>' objdump -M no-aliases -d swing
