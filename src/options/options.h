@@ -102,6 +102,8 @@ struct options {
   enum build_id_kind build_id_kind;
   uint32_t build_id_size;
   const uint8_t *build_id_bytes; // For BUILD_ID_GIVEN.
+  uint32_t debug_compression;    // ELFCOMPRESS_*, or zero.
+  bool has_gdb_index;
   enum strip_level strip;
   enum discard_level discard;
   bool keeps_relocs;      // -r or --emit-relocs

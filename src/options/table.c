@@ -3,10 +3,11 @@
 #include "options/table.h"
 
 #include <ctype.h>
-#include <elf.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+
+#include "elf/records.h"
 
 static void refuse_value(struct option_state *state, const struct option_use *use,
                          const char *expected) {

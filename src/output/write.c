@@ -4,7 +4,9 @@
 #include "io/output_file.h"
 #include "options/options.h"
 #include "output/build_id.h"
+#include "output/compress.h"
 #include "output/contents.h"
+#include "output/gdb_index.h"
 #include "output/headers.h"
 #include "output/raw_binary.h"
 #include "synth/labels.h"
@@ -138,13 +140,52 @@ static void write_elf(const struct env *env, const struct tables *tables,
   thunks_write(thunks, file);
   tables_patch(env, tables, file);
   headers_write(env, tables, headers, file);
+}
 
+// `id` is NULL if the output has no build ID.
+static void seal(const struct env *env, uint8_t *file, uint64_t size, uint8_t *id) {
   trace_phase(env->trace, "build ID");
-  uint8_t *build_id = labels_build_id(&tables->image, file);
-  if (build_id)
-    build_id_write(env, file, headers->file_size, build_id);
-
+  if (id)
+    build_id_write(env, file, size, id);
   trace_phase(env->trace, "publish");
+}
+
+static bool publish(const struct env *env, struct output_file *output) {
+  if (diag_checkpoint(env->diag))
+    return output_file_publish(env, output);
+  output_file_abandon(output);
+  return false;
+}
+
+static bool publish_draft(const struct env *env, const struct image *image,
+                          const struct headers *headers, uint8_t *bytes, const char *path) {
+  struct draft draft = draft_open(env, bytes, headers->file_size, image->placement,
+                                  (uint32_t)headers->section_count);
+  trace_phase(env->trace, "index DWARF");
+  gdb_index_make(env, image->sections, &draft);
+  trace_phase(env->trace, "compress DWARF");
+  if (env->options->debug_compression)
+    compress_debug_sections(env, &draft);
+  trace_phase(env->trace, "copy draft");
+  uint64_t size = draft_settle(env, &draft);
+  struct output_file *output =
+      diag_checkpoint(env->diag)
+          ? output_file_create(env, path, size, !options_is_relocatable(env->options))
+          : NULL;
+  if (!output)
+    return false;
+  uint8_t *file = output_file_bytes(output), *id = labels_build_id(image, bytes);
+  draft_copy(env, &draft, file);
+  seal(env, file, size, id ? file + draft_final_offset(&draft, id) : NULL);
+  return publish(env, output);
+}
+
+static bool needs_draft(const struct env *env, const struct image *image) {
+  vec_each (id, &image->placement->file_order)
+    if (env->options->debug_compression &&
+        text_after(image->placement->outputs[*id].name, ".debug_"))
+      return true;
+  return image_has(image, SYNTHETIC_GDB_INDEX);
 }
 
 bool write_output(const struct env *env, const struct tables *tables, const struct layout *layout,
@@ -153,9 +194,12 @@ bool write_output(const struct env *env, const struct tables *tables, const stru
   struct headers headers = headers_plan(env, tables, entry_name);
   if (!diag_checkpoint(env->diag))
     return false;
-  if (layout_is_raw_binary(layout)) {
+  if (layout_is_raw_binary(layout) || needs_draft(env, &tables->image)) {
     uint8_t *file = arena_array(env->arena, uint8_t, headers.file_size);
     write_elf(env, tables, layout, thunks, &headers, file);
+    if (!layout_is_raw_binary(layout))
+      return diag_checkpoint(env->diag) && publish_draft(env, &tables->image, &headers, file, path);
+    seal(env, file, headers.file_size, labels_build_id(&tables->image, file));
     return diag_checkpoint(env->diag) &&
            raw_binary_publish(env, layout_placement(layout), file, path);
   }
@@ -164,9 +208,8 @@ bool write_output(const struct env *env, const struct tables *tables, const stru
       output_file_create(env, path, headers.file_size, !options_is_relocatable(env->options));
   if (!output)
     return false;
-  write_elf(env, tables, layout, thunks, &headers, output_file_bytes(output));
-  if (diag_checkpoint(env->diag))
-    return output_file_publish(env, output);
-  output_file_abandon(output);
-  return false;
+  uint8_t *file = output_file_bytes(output);
+  write_elf(env, tables, layout, thunks, &headers, file);
+  seal(env, file, headers.file_size, labels_build_id(&tables->image, file));
+  return publish(env, output);
 }

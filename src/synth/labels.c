@@ -23,10 +23,20 @@ static bool has_stack_note(const struct env *env, const struct section_table *se
   return is_known;
 }
 
+static bool has_debug_information(const struct image *image) {
+  for (uint32_t id = SYNTHETIC_COUNT; id < image->sections->count; id++)
+    if (image->extents->is_live[id] && !section_is_loaded(&image->sections->items[id]) &&
+        text_equal(image->sections->items[id].name, ".debug_info"))
+      return true;
+  return false;
+}
+
 void labels_plan(const struct env *env, const struct image *image) {
   const char *path = interpreter(env, image);
   image_set_size(image, SYNTHETIC_INTERP, path ? strlen(path) + 1 : 0);
   image_set_size(image, SYNTHETIC_COMMENT, sizeof comment);
+  if (env->options->has_gdb_index && !options_is_relocatable(env->options))
+    image_set_size(image, SYNTHETIC_GDB_INDEX, has_debug_information(image));
   if (options_is_relocatable(env->options) && has_stack_note(env, image->sections))
     extents_keep(image->extents, image->sections, SYNTHETIC_STACK_NOTE);
   if (env->options->build_id_kind != BUILD_ID_NONE)

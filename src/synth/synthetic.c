@@ -52,6 +52,7 @@ void synthetic_declare_sections(const struct env *env, struct section_table *sec
       [SYNTHETIC_IFUNC_SLOTS] = {".igot.plt", SHT_PROGBITS, DATA, word, word},
       [SYNTHETIC_COPIES] = {".dynbss", SHT_NOBITS, DATA, 1, 0},
       [SYNTHETIC_COMMENT] = {".comment", SHT_PROGBITS, SHF_MERGE | SHF_STRINGS, 1, 1},
+      [SYNTHETIC_GDB_INDEX] = {".gdb_index", SHT_PROGBITS, 0, 4, 0},
       [SYNTHETIC_STACK_NOTE] = {".note.GNU-stack", SHT_PROGBITS, stack_flags(env, sections), 1, 0},
       [SYNTHETIC_ATTRIBUTES] = {".attributes", target->attributes_type, 0, 1, 0},
       [SYNTHETIC_SYMTAB] = {".symtab", SHT_SYMTAB, 0, word, symbol},

@@ -33,6 +33,7 @@ enum synthetic_id {
   SYNTHETIC_IFUNC_SLOTS,
   SYNTHETIC_COPIES,
   SYNTHETIC_COMMENT,
+  SYNTHETIC_GDB_INDEX,  // Holds a place until the rest of the output has been written.
   SYNTHETIC_STACK_NOTE, // Only in relocatable output, and always empty.
   SYNTHETIC_ATTRIBUTES, // The target's merged build attributes.
   // These three are not matched by rules: each is an output section of its own, at the end.

@@ -1,0 +1,98 @@
+// Reads the units of .debug_info and their entries, from sections that have been relocated.
+// Nothing in them is trusted: a fault sets the reader's `failed`.
+#pragma once
+
+#include "base/reader.h"
+#include "base/str.h"
+#include "dwarf/constants.h"
+
+// Any may be empty.
+struct dwarf_sections {
+  struct str info, types, abbrev, str, line_str, str_offsets, addr, ranges, rnglists;
+  struct str gnu_pubnames, gnu_pubtypes;
+  bool is_big_endian;
+};
+
+struct dwarf_spec {
+  uint16_t attribute, form;
+  int32_t implicit_value;
+};
+
+struct dwarf_abbrev {
+  const struct dwarf_spec *specs;
+  uint64_t code;
+  uint32_t spec_count;
+  uint16_t tag;
+  bool has_children;
+};
+
+struct dwarf_abbrevs {
+  const struct dwarf_abbrev *items; // In the order of their codes.
+  size_t count;
+};
+
+struct dwarf_unit {
+  const struct dwarf_sections *sections;
+  struct str section;
+  uint64_t offset, root_offset, end_offset; // In `section`.
+  uint64_t abbrev_offset;
+  uint64_t signature, type_offset; // Of a type unit.
+  uint16_t version;
+  uint8_t type, address_size, offset_size;
+
+  // dwarf_unit_open() sets these.
+  struct dwarf_abbrevs abbrevs;
+  uint64_t str_offsets_base, addr_base, rnglists_base;
+};
+
+struct dwarf_value {
+  uint16_t form;   // Zero if the entry lacks the attribute.
+  uint64_t number; // Of DW_FORM_string and the references, an offset in a section.
+};
+
+// The attributes that a linker has use for.
+struct dwarf_entry {
+  const struct dwarf_abbrev *abbrev; // NULL at the end of a list of children, or after a fault.
+  struct dwarf_value name, low_pc, high_pc, ranges, sibling, origin;
+  uint16_t language;
+  bool is_declaration, is_external, is_enum_class;
+};
+
+struct reader dwarf_reader_at(const struct dwarf_sections *sections, struct str section,
+                              uint64_t offset);
+
+// Reads the length that begins a unit or a table, and confines the reader to it. Returns the size
+// of an offset there, 4 or 8.
+unsigned dwarf_enter_table(struct reader *reader);
+
+// `section` is `info` or `types`. False if the header is damaged.
+bool dwarf_unit_read_header(const struct dwarf_sections *sections, struct str section,
+                            uint64_t offset, struct dwarf_unit *unit);
+
+// An empty table if it is damaged.
+struct dwarf_abbrevs dwarf_read_abbrevs(struct arena *arena, const struct dwarf_unit *unit);
+
+// Makes the entries readable.
+void dwarf_unit_open(struct dwarf_unit *unit, struct dwarf_abbrevs abbrevs);
+
+// Over the rest of the unit, from an offset in its section.
+struct reader dwarf_unit_reader(const struct dwarf_unit *unit, uint64_t offset);
+
+static inline uint64_t dwarf_unit_position(const struct dwarf_unit *unit,
+                                           const struct reader *reader) {
+  return (uint64_t)(reader->at - (const uint8_t *)unit->section.data);
+}
+
+struct dwarf_value dwarf_read_value(const struct dwarf_unit *unit, struct reader *reader,
+                                    unsigned form);
+void dwarf_read_entry(const struct dwarf_unit *unit, struct reader *reader,
+                      struct dwarf_entry *entry);
+
+// NULL if the value is no string, or is out of bounds.
+const char *dwarf_value_text(const struct dwarf_unit *unit, struct dwarf_value value);
+
+bool dwarf_value_is_address(struct dwarf_value value);
+
+// Zero if it is out of bounds.
+uint64_t dwarf_value_address(const struct dwarf_unit *unit, struct dwarf_value value);
+uint64_t dwarf_indexed_address(const struct dwarf_unit *unit, uint64_t index);

@@ -1,0 +1,135 @@
+#include "output/compress.h"
+
+#define ZLIB_CONST
+#include <zlib.h>
+#include <zstd.h>
+
+#include "options/options.h"
+#include "target/target.h"
+
+enum { SHARD_SIZE = 1 << 20, BOUND = SHARD_SIZE + SHARD_SIZE / 64, ZSTD_LEVEL = 3 };
+
+struct shard {
+  struct str plain, packed;
+  bool is_last;
+  uLong checksum;
+};
+
+struct packer {
+  ZSTD_CCtx *zstd;
+  uint8_t *buffer;
+};
+
+struct compressing {
+  const struct env *env;
+  VEC(struct shard) shards;
+  struct packer *packers; // By worker.
+};
+
+// Frames may simply follow one another.
+static size_t pack_zstd(struct packer *packer, const struct shard *shard) {
+  if (!packer->zstd && !(packer->zstd = ZSTD_createCCtx()))
+    memory_exhausted();
+  size_t size = ZSTD_compressCCtx(packer->zstd, packer->buffer, BOUND, shard->plain.data,
+                                  shard->plain.size, ZSTD_LEVEL);
+  if (ZSTD_isError(size))
+    memory_exhausted();
+  return size;
+}
+
+// Raw blocks, flushed so that the next shard's begin on a byte boundary.
+static size_t pack_zlib(const struct packer *packer, struct shard *shard) {
+  z_stream stream = {.next_in = (const Bytef *)shard->plain.data,
+                     .avail_in = (uInt)shard->plain.size,
+                     .next_out = packer->buffer,
+                     .avail_out = BOUND};
+  if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, -MAX_WBITS, 8, Z_DEFAULT_STRATEGY) != Z_OK)
+    memory_exhausted();
+  shard->checksum = adler32(1, stream.next_in, stream.avail_in);
+  deflate(&stream, shard->is_last ? Z_FINISH : Z_SYNC_FLUSH);
+  size_t size = stream.total_out;
+  deflateEnd(&stream);
+  return size;
+}
+
+static void pack_shard(void *context, size_t index, unsigned worker) {
+  const struct compressing *compressing = context;
+  const struct env *env = compressing->env;
+  struct shard *shard = &compressing->shards.items[index];
+  struct packer *packer = &compressing->packers[worker];
+  if (!packer->buffer)
+    packer->buffer = memory_alloc(BOUND, 1);
+  size_t size = env->options->debug_compression == ELFCOMPRESS_ZSTD ? pack_zstd(packer, shard)
+                                                                    : pack_zlib(packer, shard);
+  shard->packed = (struct str){arena_copy(env->arena, packer->buffer, size, 1), size};
+}
+
+static bool is_compressible(const struct draft_section *section) {
+  return section->pieces.count && section->bytes.size && !(section->header.flags & SHF_ALLOC) &&
+         text_after(section->name, ".debug_");
+}
+
+static struct str compression_header(const struct env *env, const struct draft_section *section) {
+  struct elf_format format = env->target->format;
+  uint8_t *start = arena_array(env->arena, uint8_t, sizeof(Elf64_Chdr) + 2);
+  elf_write32(format, start, env->options->debug_compression);
+  uint8_t *end = elf_write_word(format, start + elf_word_size(format), section->bytes.size);
+  end = elf_write_word(format, end, section->header.alignment);
+  if (env->options->debug_compression == ELFCOMPRESS_ZLIB)
+    end = mempcpy(end, "\x78\x01", 2); // Deflate, with a window of 32 KiB.
+  return (struct str){(const char *)start, (size_t)(end - start)};
+}
+
+// Returns the first shard of the next section.
+static const struct shard *replace(const struct env *env, struct draft_section *section,
+                                   const struct shard *shard) {
+  str_vec pieces = {0};
+  vec_push(&pieces, compression_header(env, section));
+  uLong checksum = 1;
+  do {
+    vec_push(&pieces, shard->packed);
+    checksum = adler32_combine(checksum, shard->checksum, (z_off_t)shard->plain.size);
+  } while (!shard++->is_last);
+  if (env->options->debug_compression == ELFCOMPRESS_ZLIB) {
+    char *trailer = arena_array(env->arena, char, 4);
+    write_be32(trailer, checksum);
+    vec_push(&pieces, (struct str){trailer, 4});
+  }
+  uint64_t size = 0;
+  vec_each (piece, &pieces)
+    size += piece->size;
+  if (size >= section->bytes.size) {
+    vec_free(&pieces);
+    return shard;
+  }
+  vec_free(&section->pieces);
+  section->pieces = pieces;
+  section->header.flags |= SHF_COMPRESSED;
+  section->header.alignment = elf_word_size(env->target->format);
+  return shard;
+}
+
+void compress_debug_sections(const struct env *env, struct draft *draft) {
+  struct compressing compressing = {
+      .env = env, .packers = arena_array(env->arena, struct packer, pool_size(env->pool))};
+  struct draft_section *end = draft->sections + draft->section_count;
+  for (const struct draft_section *section = draft->sections; section < end; section++) {
+    struct str bytes = section->bytes;
+    for (size_t at = 0; is_compressible(section) && at < bytes.size; at += SHARD_SIZE)
+      vec_push(&compressing.shards,
+               (struct shard){.plain = {bytes.data + at, min_u64(bytes.size - at, SHARD_SIZE)},
+                              .is_last = bytes.size - at <= SHARD_SIZE});
+  }
+  if (!compressing.shards.count)
+    return;
+  pool_for(env->pool, compressing.shards.count, pack_shard, &compressing);
+  const struct shard *next = compressing.shards.items;
+  for (struct draft_section *section = draft->sections; section < end; section++)
+    if (is_compressible(section))
+      next = replace(env, section, next);
+  for (unsigned worker = 0; worker < pool_size(env->pool); worker++) {
+    ZSTD_freeCCtx(compressing.packers[worker].zstd);
+    memory_free(compressing.packers[worker].buffer);
+  }
+  vec_free(&compressing.shards);
+}
