@@ -22,7 +22,7 @@ endif()
 include(third_party/libraries.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c arch/*.c)
-list(FILTER sources EXCLUDE REGEX "/src/driver/main\\.c$")
+list(FILTER sources EXCLUDE REGEX "/src/driver/(manual_)?main\\.c$")
 add_library(skald STATIC ${sources})
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   set_source_files_properties(src/base/hash_avx2.c PROPERTIES COMPILE_OPTIONS -mavx2)
@@ -34,10 +34,40 @@ add_executable(ld.skald src/driver/main.c)
 target_link_libraries(ld.skald PRIVATE skald)
 
 # gcc takes another linker only as a program named ld in a -B directory.
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/skald)
-foreach(name ld ld.lld)
-  file(CREATE_LINK ../../ld.skald ${PROJECT_BINARY_DIR}/libexec/skald/${name} SYMBOLIC)
-endforeach()
+function(skald_link_names directory program)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${directory})
+  foreach(name ld ld.lld)
+    file(CREATE_LINK ${program} ${PROJECT_BINARY_DIR}/${directory}/${name} SYMBOLIC)
+  endforeach()
+endfunction()
+skald_link_names(libexec/skald ../../ld.skald)
+
+# The installed links are relative too, so that the whole prefix can move.
+include(GNUInstallDirs)
+file(RELATIVE_PATH installed_program ${CMAKE_INSTALL_FULL_LIBEXECDIR}/skald
+     ${CMAKE_INSTALL_FULL_BINDIR}/ld.skald)
+skald_link_names(links-to-install ${installed_program})
+install(TARGETS ld.skald)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/links-to-install/ DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/skald)
+install(FILES README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC PATTERN *.in EXCLUDE)
+
+if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
+  add_executable(make-manual src/driver/manual_main.c)
+  target_link_libraries(make-manual PRIVATE skald)
+  add_custom_command(OUTPUT ld.skald.1 DEPENDS make-manual docs/ld.skald.1.in
+                     COMMAND make-manual ${PROJECT_SOURCE_DIR}/docs/ld.skald.1.in ld.skald.1)
+  add_custom_target(manual ALL DEPENDS ld.skald.1)
+  install(FILES ${PROJECT_BINARY_DIR}/ld.skald.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+endif()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "skald maintainers" CACHE STRING "The maintainer that a package names")
+set(CPACK_PACKAGE_DESCRIPTION "A multi-threaded drop-in for GNU ld and lld.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+include(CPack)
 
 include(CMakeDependentOption)
 cmake_dependent_option(SKALD_TESTS "Build the tests and benchmarks" ON CMOCKA_LIBRARY OFF)

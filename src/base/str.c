@@ -27,6 +27,30 @@ const char *text_format(struct arena *arena, const char *format, ...) {
   return text;
 }
 
+void text_split(struct arena *arena, const char *text, const char *separators, text_vec *pieces) {
+  while (*(text += strspn(text, separators))) {
+    size_t size = strcspn(text, separators);
+    vec_push(pieces, str_to_text(arena, (struct str){text, size}));
+    text += size;
+  }
+}
+
+bool str_next_entry(struct str *rest, struct str *entry) {
+  while (rest->size) {
+    const char *begin = rest->data, *newline = memchr(begin, '\n', rest->size);
+    const char *end = newline ? newline + 1 : begin + rest->size;
+    *rest = (struct str){end, rest->size - (size_t)(end - begin)};
+    while (begin < end && isspace((unsigned char)*begin))
+      begin++;
+    while (begin < end && isspace((unsigned char)end[-1]))
+      end--;
+    *entry = (struct str){begin, (size_t)(end - begin)};
+    if (entry->size && *begin != '#')
+      return true;
+  }
+  return false;
+}
+
 const char *text_base_name(const char *path) {
   const char *slash = strrchr(path, '/');
   return slash ? slash + 1 : path;

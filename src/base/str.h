@@ -5,6 +5,7 @@
 
 #include "base/arena.h"
 #include "base/bits.h"
+#include "base/vec.h"
 
 struct str {
   const char *data; // Not necessarily terminated.
@@ -38,6 +39,13 @@ const char *str_to_text(struct arena *arena, struct str string);
 
 PRINTF_LIKE(2) const char *text_format(struct arena *arena, const char *format, ...);
 const char *text_vformat(struct arena *arena, const char *format, va_list arguments);
+
+// Adds the pieces of `text` that any of the `separators` part, but no empty ones.
+void text_split(struct arena *arena, const char *text, const char *separators, text_vec *pieces);
+
+// Takes the next line of a list from `rest`, without the white space around it. Blank lines and
+// those that begin with # are passed over. False at the end.
+bool str_next_entry(struct str *rest, struct str *entry);
 
 // The part of `path` after its last slash.
 const char *text_base_name(const char *path);

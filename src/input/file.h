@@ -27,6 +27,7 @@ struct input_file {
   bool is_lazy;                        // Linked only if it defines a symbol that is wanted.
   bool was_extracted; // By the resolution before LTO, and so linked though it is lazy.
   bool is_as_needed;
+  bool lends_dependencies; // --copy-dt-needed-entries
 
   struct elf_header header;
   struct elf_format format;

@@ -6,6 +6,7 @@
 #include "input/search.h"
 #include "io/cores.h"
 #include "io/read_ahead.h"
+#include "script/glob.h"
 
 // A thread must have this much to do to repay its start.
 enum { FILES_PER_THREAD = 64, BYTES_PER_THREAD = 4 << 20 };
@@ -33,16 +34,28 @@ static void grow_pool(const struct env *env, uint64_t useful_count) {
     pool_grow(env->pool, (unsigned)min_u64(useful_count, cores_available()));
 }
 
+// What --remap-inputs puts in the place of `path`, or else that itself.
+static const char *remapped(const struct env *env, const char *path) {
+  vec_each (remapping, &env->options->remappings)
+    if (glob_match(remapping->pattern, str_from(path)))
+      return remapping->path;
+  return path;
+}
+
+static const struct mapped_file *open_input(const struct env *env, const char *path) {
+  const struct mapped_file *file = mapped_file_open(env, search_expand_sysroot(env, path));
+  if (!file)
+    diag_error(env->diag, "cannot open %s: %s", path, strerror(errno));
+  return file;
+}
+
 static void open_argument(void *context, size_t index, unsigned worker) {
   (void)worker;
   struct gathering *gathering = context;
   const struct env *env = gathering->env;
   const struct input_argument *argument = &env->options->inputs.items[index];
-  if (argument->kind != ARGUMENT_FILE)
-    return;
-  gathering->opened[index] = mapped_file_open(env, search_expand_sysroot(env, argument->text));
-  if (!gathering->opened[index])
-    diag_error(env->diag, "cannot open %s: %s", argument->text, strerror(errno));
+  if (argument->kind == ARGUMENT_FILE)
+    gathering->opened[index] = open_input(env, remapped(env, argument->text));
 }
 
 static void identify_argument(void *context, size_t index, unsigned worker) {
@@ -93,6 +106,8 @@ static bool add_file(struct gathering *gathering, struct gathered_file entry, un
 
 static bool add_found(struct gathering *gathering, const struct mapped_file *file,
                       struct input_flags flags, bool was_searched, unsigned depth) {
+  if (file && remapped(gathering->env, file->path) != file->path)
+    file = open_input(gathering->env, remapped(gathering->env, file->path));
   if (!file)
     return false;
   enum content_kind content = identify_content(file->data, file->size);

@@ -5,6 +5,7 @@
 #include "base/str_map.h"
 #include "input/archive.h"
 #include "input/bitcode.h"
+#include "input/dependencies.h"
 #include "input/implied.h"
 #include "input/ir.h"
 #include "input/made_object.h"
@@ -108,6 +109,7 @@ static void open_file(const struct env *env, const struct pending_file *pending,
       .container = source->file,
       .is_lazy = source->flags.is_lazy && !source->flags.is_whole_archive,
       .is_as_needed = source->flags.is_as_needed,
+      .lends_dependencies = source->flags.lends_dependencies,
   };
   if (source->flags.is_binary) {
     // The rest must wait until the target is known.
@@ -182,6 +184,27 @@ static struct input_files number_files(const struct loading *loading) {
   return inputs;
 }
 
+// --copy-dt-needed-entries: what such a library needs joins the link, as if under --as-needed.
+static struct input_files add_dependencies(const struct env *env, const struct script *script,
+                                           struct input_files inputs) {
+  id_vec roots = {0};
+  for (uint32_t id = 1; id < inputs.count; id++)
+    if (inputs.items[id]->kind == FILE_SHARED && inputs.items[id]->lends_dependencies)
+      vec_push(&roots, id);
+  if (!roots.count)
+    return inputs;
+  struct dependencies found = dependencies_find(env, script, inputs, &roots);
+  struct input_files all = {
+      arena_array(env->arena, const struct input_file *, inputs.count + found.files.count), 0};
+  for (uint32_t id = 0; id < inputs.count; id++)
+    all.items[all.count++] = inputs.items[id];
+  vec_each (file, &found.files)
+    all.items[all.count++] = *file;
+  vec_free(&found.files);
+  vec_free(&roots);
+  return all;
+}
+
 static const struct target *last_resort_target(target_list targets, const struct script *script,
                                                struct input_files inputs) {
   const struct target *target = NULL;
@@ -219,6 +242,8 @@ struct input_files load_inputs(struct env *env, target_list targets, const struc
   struct input_files inputs = number_files(&loading);
   if (!env->target)
     env->target = last_resort_target(targets, script, inputs);
+  if (env->options->prints_output_format)
+    puts(env->target->format_name);
   for (struct input_file *file = loading.files; file < loading.files + loading.pending.count;
        file++) {
     if (file->source == SOURCE_BYTES)
@@ -234,5 +259,5 @@ struct input_files load_inputs(struct env *env, target_list targets, const struc
   for (uint32_t id = 1; id < inputs.count; id++)
     if (!inputs.items[id]->is_lazy)
       identify_check_target(env, inputs.items[id]);
-  return inputs;
+  return diag_failed(env->diag) ? inputs : add_dependencies(env, script, inputs);
 }

@@ -30,14 +30,17 @@ static bool read_dynamic(const struct env *env, const struct table *table,
   struct reader in = reader_at(table, 0);
   for (uint64_t tag; (tag = reader_number(&in, word_size)) != DT_NULL;) {
     uint64_t value = reader_number(&in, word_size);
-    if (tag != DT_SONAME && tag != DT_NEEDED)
+    if (tag != DT_SONAME && tag != DT_NEEDED && tag != DT_RUNPATH && tag != DT_RPATH)
       continue;
     if (value >= table->strings.size)
       return input_file_damaged(env, table->file, "a name in its dynamic section is out of bounds");
+    const char *text = table->strings.data + value;
     if (tag == DT_SONAME)
-      library->soname = table->strings.data + value;
-    else
-      vec_push(&library->needed, table->strings.data + value);
+      library->soname = text;
+    else if (tag == DT_NEEDED)
+      vec_push(&library->needed, text);
+    else if (tag == DT_RUNPATH || !library->run_path)
+      library->run_path = text;
   }
   return true;
 }

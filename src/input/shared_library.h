@@ -6,6 +6,7 @@
 struct shared_library {
   const char *soname; // What DT_NEEDED is to call it.
   text_vec needed;
+  const char *run_path;           // DT_RUNPATH, or else DT_RPATH, or NULL.
   const uint8_t *version_indices; // .gnu.version, or NULL.
   text_vec version_names;         // By version index, both defined and needed; NULL for a gap.
 };

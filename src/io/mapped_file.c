@@ -147,6 +147,13 @@ bool mapped_file_text(const struct env *env, const struct mapped_file *file, str
   return true;
 }
 
+bool mapped_file_open_text(const struct env *env, const char *path, struct str *text) {
+  const struct mapped_file *file = mapped_file_open(env, path);
+  if (!file)
+    diag_error(env->diag, "cannot open %s: %s", path, strerror(errno));
+  return file && mapped_file_text(env, file, text);
+}
+
 // Safe in a signal handler. Control characters in a path must not reach the terminal.
 static void write_last_words(const char *path, const char *problem) {
   const char *parts[] = {"skald: error: ", path, problem};

@@ -21,5 +21,8 @@ void mapped_file_release(const struct mapped_file *file, const uint8_t *begin, c
 // The contents without a UTF-8 byte order mark. Reports UTF-16 and returns false.
 bool mapped_file_text(const struct env *env, const struct mapped_file *file, struct str *text);
 
+// The same for a file that is yet to be opened. Reports a failure to do so too.
+bool mapped_file_open_text(const struct env *env, const char *path, struct str *text);
+
 // Turns the fault from a file that shrinks under its mapping into a message and exit 1.
 void mapped_file_catch_truncation(void);

@@ -147,10 +147,11 @@ static void apply_request(struct layout *layout, const struct segment_plan *plan
   if (plan->request && plan->request->load_address)
     segment->load_addr = layout_evaluate_number(layout, plan->request->load_address);
   uint32_t write_and_run = PF_W | PF_X;
-  if (layout->env->options->warns_of_rwx_segments && segment->type == PT_LOAD &&
-      (segment->flags & write_and_run) == write_and_run)
-    diag_warning(layout->env->diag, "%s has a LOAD segment with RWX permissions",
-                 layout->env->options->output_path);
+  const struct options *options = layout->env->options;
+  if ((options->warns_of_rwx_segments || options->refuses_rwx_segments) &&
+      segment->type == PT_LOAD && (segment->flags & write_and_run) == write_and_run)
+    (options->refuses_rwx_segments ? diag_error : diag_warning)(
+        layout->env->diag, "%s has a LOAD segment with RWX permissions", options->output_path);
 }
 
 static void check_file_size(const struct layout *layout) {

@@ -188,7 +188,8 @@ static void add_usual_segments(struct layout *layout, bool has_addresses) {
     add_lone_segment(layout, PT_GNU_PROPERTY, homes[SYNTHETIC_PROPERTY_NOTE]);
   add_lone_segment(layout, PT_GNU_EH_FRAME, homes[SYNTHETIC_EH_FRAME_HDR]);
   add_target_segments(layout);
-  add_segment(layout, PT_GNU_STACK, PF_R | PF_W | (layout->has_executable_stack ? PF_X : 0));
+  if (!layout->env->options->omits_stack_segment)
+    add_segment(layout, PT_GNU_STACK, PF_R | PF_W | (layout->has_executable_stack ? PF_X : 0));
   add_relro_segment(layout, &loaded, has_addresses);
   vec_free(&loaded);
 }
@@ -282,18 +283,23 @@ void layout_plan_segments(struct layout *layout, bool has_addresses) {
 }
 
 void layout_decide_stack(struct layout *layout) {
+  const struct env *env = layout->env;
   const struct section_table *table = layout->plan->sections;
-  enum choice choice = layout->env->options->executable_stack;
+  enum choice choice = env->options->executable_stack, warning = env->options->stack_warning;
+  __typeof__(diag_error) *report = env->options->stack_warning_is_error ? diag_error : diag_warning;
   layout->has_executable_stack = choice == CHOICE_YES;
+  if (choice == CHOICE_YES && warning == CHOICE_YES)
+    report(env->diag, "-z execstack makes the stack executable; drop it, or --warn-execstack");
   for (uint32_t id = 1; id < table->inputs.count && choice == CHOICE_DEFAULT; id++) {
-    if (table->files[id].wants_executable_stack) {
-      diag_warning(layout->env->diag,
-                   "%s: its .note.GNU-stack section makes the stack executable; pass -z execstack "
-                   "to confirm that, or -z noexecstack to refuse it",
-                   table->inputs.items[id]->name);
-      layout->has_executable_stack = true;
-      return;
-    }
+    if (!table->files[id].wants_executable_stack)
+      continue;
+    if (warning != CHOICE_NO)
+      report(env->diag,
+             "%s: its .note.GNU-stack section makes the stack executable; pass -z execstack to "
+             "confirm that, or -z noexecstack to refuse it",
+             table->inputs.items[id]->name);
+    layout->has_executable_stack = true;
+    return;
   }
 }
 

@@ -1,8 +1,5 @@
 #include "layout/symbol_order.h"
 
-#include <ctype.h>
-#include <errno.h>
-
 #include "base/atomic.h"
 #include "base/str_map.h"
 #include "options/options.h"
@@ -20,21 +17,8 @@ struct ranking {
   uint32_t *ranks;
 };
 
-static struct str trimmed(const char *begin, const char *end) {
-  while (begin < end && isspace((unsigned char)*begin))
-    begin++;
-  while (begin < end && isspace((unsigned char)end[-1]))
-    end--;
-  return (struct str){begin, end - begin};
-}
-
 static void read_list(const struct env *env, struct ranking *ranking, struct str text) {
-  for (const char *at = text.data, *end = at + text.size; at < end;) {
-    const char *line_end = memchr(at, '\n', end - at);
-    struct str name = trimmed(at, line_end ? line_end : end);
-    at = line_end ? line_end + 1 : end;
-    if (!name.size || name.data[0] == '#')
-      continue;
+  for (struct str name; str_next_entry(&text, &name);) {
     if (str_map_add(&ranking->indices, name, ranking->list.count) == ranking->list.count)
       vec_push(&ranking->list, (struct listed_symbol){.name = name});
     else if (!env->options->hides_ordering_warnings)
@@ -91,11 +75,8 @@ void symbol_order_lower_ranks(const struct env *env, const struct symbol_table *
   const char *path = env->options->symbol_ordering_path;
   if (!path)
     return;
-  const struct mapped_file *file = mapped_file_open(env, path);
-  if (!file)
-    diag_error(env->diag, "cannot open %s: %s", path, strerror(errno));
   struct str text;
-  if (!file || !mapped_file_text(env, file, &text))
+  if (!mapped_file_open_text(env, path, &text))
     return;
 
   struct ranking ranking = {.symbols = symbols, .extents = extents, .ranks = ranks};

@@ -8,6 +8,7 @@
 struct input_flags {
   bool is_static; // -Bstatic
   bool is_as_needed;
+  bool lends_dependencies; // --copy-dt-needed-entries
   bool is_whole_archive;
   bool is_lazy;            // Between --start-lib and --end-lib.
   bool is_binary;          // -b binary
@@ -64,6 +65,10 @@ struct named_address {
 
 typedef VEC(struct named_address) named_address_vec;
 
+struct remapping {
+  const char *pattern, *path;
+};
+
 struct lto_plugin {
   const char *path; // NULL unless -plugin names it.
   text_vec options;
@@ -80,6 +85,7 @@ struct options {
   VEC(struct input_argument) inputs;
   text_vec search_dirs; // -L, as written: a leading = or $SYSROOT is still there.
   text_vec rpath_link_dirs;
+  VEC(struct remapping) remappings;
   const char *sysroot;   // "" for none.
   const char *emulation; // -m, or NULL.
   bool no_default_dirs;  // -nostdlib
@@ -99,6 +105,10 @@ struct options {
   uint32_t dynamic_flags, dynamic_flags_1; // DF_* and DF_1_* from -z now, nodelete, origin...
   bool has_sysv_hash, has_gnu_hash;        // Both by default.
   bool has_eh_frame_hdr;
+  bool is_loaded_once; // -z unique
+  bool has_read_only_dynamic;
+  uint16_t spare_dynamic_tag_count;
+  const char *package_metadata; // Or NULL.
   enum build_id_kind build_id_kind;
   uint32_t build_id_size;
   const uint8_t *build_id_bytes; // For BUILD_ID_GIVEN.
@@ -106,16 +116,28 @@ struct options {
   bool has_gdb_index;
   enum strip_level strip;
   enum discard_level discard;
+  const char *retained_symbols_path; // Or NULL.
+  bool omits_section_table;
+  bool tolerates_errors;  // --noinhibit-exec
   bool keeps_relocs;      // -r or --emit-relocs
   bool allocates_commons; // Always, but for -r without -d.
   bool keeps_groups;      // -r without --force-group-allocation.
 
   // Symbols.
   text_vec undefined_symbols; // -u
-  text_vec required_symbols;  // --require-defined
+  text_vec undefined_patterns;
+  text_vec tolerated_symbols; // --ignore-unresolved-symbol
+  bool commons_extract_nothing;
+  bool has_no_unique_binding;
+  uint8_t start_stop_visibility;
+  text_vec required_symbols; // --require-defined
   bool warns_of_commons;
   text_vec wrapped_symbols;
   text_vec version_scripts, dynamic_lists;
+  text_vec listed_patterns; // More of the dynamic list.
+  bool lists_data;
+  bool has_default_version;
+  text_vec export_lists;       // --export-dynamic-symbol-list
   text_vec exported_patterns;  // --export-dynamic-symbol
   text_vec excluded_libraries; // --exclude-libs, split at commas and colons.
   bool exports_all;            // -E
@@ -130,13 +152,15 @@ struct options {
   // Sections and relocations.
   uint64_t optimization_level; // -O; from 2 up, a string may be stored as the end of another.
   bool collects_garbage;
-  bool collects_start_stop; // -z start-stop-gc
-  enum folding folding;     // --icf
-  text_vec unique_symbols;  // --keep-unique
+  bool keeps_visible_symbols; // --gc-keep-exported
+  bool collects_start_stop;   // -z start-stop-gc
+  enum folding folding;       // --icf
+  text_vec unique_symbols;    // --keep-unique
   bool prints_folds;
   bool relaxes; // True unless --no-relax.
   bool relaxes_small_data;
   bool allows_copy_relocs;     // True unless -z nocopyreloc.
+  enum choice indirect_access; // -z indirect-extern-access
   enum choice text_relocs;     // -z notext is CHOICE_YES.
   bool warns_of_text_relocs;   // Even with -z notext.
   bool applies_dynamic_relocs; // True unless --no-apply-dynamic-relocs.
@@ -148,6 +172,9 @@ struct options {
   // Layout.
   bool has_relro; // True by default.
   enum choice executable_stack;
+  enum choice stack_warning; // By default, only if an object makes the stack executable.
+  bool stack_warning_is_error;
+  bool omits_stack_segment;
   uint64_t stack_size;
   uint64_t max_page_size, common_page_size; // Zero for the target's.
   named_address_vec section_starts; // --section-start, -Ttext...; the last of a name counts.
@@ -167,7 +194,7 @@ struct options {
   bool hides_ordering_warnings;
   bool ignores_call_graph;
   bool allows_overlaps; // --no-check-sections
-  bool warns_of_rwx_segments;
+  bool warns_of_rwx_segments, refuses_rwx_segments;
   const char *output_format; // --oformat, or NULL.
   bool prints_memory_usage;
 
@@ -187,6 +214,7 @@ struct options {
   bool demangles;        // True by default.
   struct diag_settings diagnostics;
   bool is_verbose;
+  bool prints_output_format;
   const char *map_path; // "-" for standard output, or NULL.
   bool map_omits_discarded;
   bool prints_cross_references;
@@ -210,6 +238,21 @@ static inline bool options_tag_memory(const struct options *options) {
 
 static inline bool options_is_shared(const struct options *options) {
   return options->output_kind == OUTPUT_SHARED;
+}
+
+// What the output calls itself in its version definitions.
+static inline const char *options_own_name(const struct options *options) {
+  return options->soname ? options->soname : text_base_name(options->output_path);
+}
+
+static inline bool options_has_dynamic_list(const struct options *options) {
+  return options->dynamic_lists.count || options->listed_patterns.count || options->lists_data;
+}
+
+// Whether some symbols are chosen by name to be exported, and in a library to stay interposable.
+static inline bool options_lists_symbols(const struct options *options) {
+  return options_has_dynamic_list(options) || options->exported_patterns.count ||
+         options->export_lists.count;
 }
 
 // Only at a fixed address is an absolute value a fixed distance from the small-data symbol.

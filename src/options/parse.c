@@ -4,10 +4,12 @@
 #include "options/parse.h"
 
 #include <assert.h>
+#include <elf.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "options/help.h"
+#include "options/refusals.h"
 #include "options/response_file.h"
 #include "options/table.h"
 
@@ -35,8 +37,7 @@ static void index_spellings(struct parser *parser) {
     struct option_syntax syntax = option_row_syntax(row);
     for (struct str names = syntax.names; names.size;) {
       struct str name = option_next_name(&names);
-      size_t dash_count = strspn(name.data, "-");
-      struct str key = {name.data + dash_count, name.size - dash_count};
+      struct str key = option_key(name);
       uint32_t id = str_map_add(&parser->spelling_ids, key, parser->spellings.count);
       assert(id == parser->spellings.count && "two rows share a spelling");
       vec_push(&parser->spellings, (struct spelling){name, key, row, syntax});
@@ -96,6 +97,15 @@ static void apply(struct parser *parser, const struct spelling *spelling, const 
     use.row->action.run(&parser->state, &use);
 }
 
+// Returns whether `key` names an option that is refused.
+static bool refuse(struct parser *parser, const char *dashes, struct str key) {
+  const struct refusal *refusal = refusal_find(key);
+  if (refusal)
+    diag_error(parser->state.env->diag, "%s%.*s is not supported: %s", dashes, STR_ARGS(key),
+               refusal->advice);
+  return refusal;
+}
+
 static void parse_keyword(struct parser *parser, const char *keyword) {
   const struct env *env = parser->state.env;
   if (!keyword) {
@@ -107,7 +117,7 @@ static void parse_keyword(struct parser *parser, const char *keyword) {
   const struct spelling *spelling = find_exact(parser, key);
   if (spelling)
     apply(parser, spelling, text[key.size] ? text + key.size + 1 : NULL);
-  else // glibc's configure looks for exactly these words.
+  else if (!refuse(parser, "-", key)) // glibc's configure looks for exactly these words.
     diag_warning(env->diag, "-z %s ignored", keyword);
 }
 
@@ -129,6 +139,8 @@ static void parse_option(struct parser *parser, const char *word) {
   const struct spelling *spelling = NULL, *rival = NULL;
   if (key.size > 1 && !is_always_short && !memchr(key.data, ' ', key.size)) {
     spelling = find_exact(parser, key);
+    if (!spelling && refuse(parser, has_one_dash ? "-" : "--", key))
+      return;
     if (!spelling)
       spelling = find_abbreviated(parser, key, &rival);
   }
@@ -142,6 +154,8 @@ static void parse_option(struct parser *parser, const char *word) {
   }
 
   struct diag *diag = parser->state.env->diag;
+  if (!spelling && has_one_dash && key.size == 1 && refuse(parser, "-", key))
+    return;
   if (!spelling)
     diag_error(diag, "unknown option: %s; --help lists the options", word);
   else if (rival)
@@ -176,6 +190,7 @@ static struct options default_options(void) {
       .has_sysv_hash = true,
       .has_gnu_hash = true,
       .allows_undefined_version = true,
+      .start_stop_visibility = STV_PROTECTED,
       .relaxes = true,
       .allows_copy_relocs = true,
       .applies_dynamic_relocs = true,
@@ -198,7 +213,8 @@ static enum report_level settle_undefined(const struct option_state *state,
                                           enum report_level level) {
   if (level == REPORT_DEFAULT)
     level = options_is_shared(&state->options) ? REPORT_IGNORE : REPORT_ERROR;
-  return level == REPORT_ERROR && state->warns_of_unresolved ? REPORT_WARNING : level;
+  bool only_warns = state->warns_of_unresolved || state->options.tolerates_errors;
+  return level == REPORT_ERROR && only_warns ? REPORT_WARNING : level;
 }
 
 static bool terminal_takes_color(void) {
@@ -227,16 +243,37 @@ static void settle_partial_link(struct option_state *state) {
   }
 }
 
+// GNU ld takes the run path from the environment if no option gives one, and Perl relies on that.
+static void default_run_path(struct option_state *state) {
+  struct options *options = &state->options;
+  const char *paths = getenv("LD_RUN_PATH");
+  if (paths && !options->rpaths.count && !options->is_named_lld)
+    text_split(state->env->arena, paths, ":", &options->rpaths);
+}
+
+static void settle_stripping(struct option_state *state) {
+  struct options *options = &state->options;
+  if (options->retained_symbols_path && options->strip == STRIP_ALL)
+    options->strip = STRIP_DEBUG;
+  if (options->keeps_relocs && options->omits_section_table)
+    diag_error(state->env->diag, "-z nosectionheader cannot be used with -r or --emit-relocs");
+  else if (options->omits_section_table)
+    options->strip = STRIP_ALL;
+  else if (options->keeps_relocs && options->strip == STRIP_ALL)
+    diag_error(state->env->diag, "--emit-relocs needs the symbols that -s leaves out; use -S");
+}
+
 // Decides what depends on several options, whatever their order.
 static void settle(struct option_state *state) {
   struct options *options = &state->options;
   options->is_static = is_static_throughout(state);
+  default_run_path(state);
   if (state->is_relocatable)
     settle_partial_link(state);
   else
     options->allocates_commons = true;
-  if (options->keeps_relocs && options->strip == STRIP_ALL)
-    diag_error(state->env->diag, "--emit-relocs needs the symbols that -s leaves out; use -S");
+  settle_stripping(state);
+  options->allows_copy_relocs &= options->indirect_access != CHOICE_YES;
   options->undefined_in_objects = settle_undefined(state, options->undefined_in_objects);
   options->undefined_in_libraries = settle_undefined(state, options->undefined_in_libraries);
   options->packs_relative_relocs |= options->needs_relr_version;
@@ -253,6 +290,8 @@ static enum parse_result conclude(const struct option_state *state, const char *
   bool has_banner = state->prints_banner || state->prints_emulations;
   if (state->query == QUERY_HELP)
     help_print_options(program_path, targets);
+  else if (state->query == QUERY_SYSROOT)
+    puts(state->options.sysroot);
   else if (state->query == QUERY_VERSION || has_banner || state->options.is_verbose)
     help_print_banner(state->options.is_named_lld);
   if (state->prints_emulations)
@@ -260,9 +299,10 @@ static enum parse_result conclude(const struct option_state *state, const char *
   fflush(stdout);
 
   const struct options *options = &state->options;
-  if (state->query || (has_banner && !options->inputs.count && !options->is_verbose))
+  bool has_work = options->inputs.count || options->is_verbose || options->prints_output_format;
+  if (state->query || (has_banner && !has_work))
     return PARSE_DONE;
-  if (!options->inputs.count && !options->is_verbose)
+  if (!has_work)
     diag_error(state->env->diag, "no input files; --help lists the options");
   // Otherwise a compiler flag such as -fPIC would pass for a filter.
   if ((options->filters.count || options->auxiliary_filters.count) && !options_is_shared(options))

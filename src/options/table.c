@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 
 #include "elf/records.h"
+#include "io/mapped_file.h"
+#include "options/escapes.h"
 
 static void refuse_value(struct option_state *state, const struct option_use *use,
                          const char *expected) {
@@ -72,13 +74,7 @@ static void append_text(struct option_state *state, const struct option_use *use
 }
 
 static void append_split(struct option_state *state, const struct option_use *use) {
-  text_vec *texts = field_of(state, use);
-  for (const char *at = use->value; *at;) {
-    size_t size = strcspn(at, use->row->action.separators);
-    if (size)
-      vec_push(texts, str_to_text(state->env->arena, (struct str){at, size}));
-    at += size ? size : 1;
-  }
+  text_split(state->env->arena, use->value, use->row->action.separators, field_of(state, use));
 }
 
 static void add_input(struct option_state *state, const struct option_use *use) {
@@ -94,6 +90,10 @@ static void add_just_symbols(struct option_state *state, const struct option_use
 static void add_dynamic_flags(struct option_state *state, const struct option_use *use) {
   state->options.dynamic_flags |= (uint32_t)use->row->action.constant;
   state->options.dynamic_flags_1 |= use->row->action.constant >> 32;
+}
+
+static void add_listed_patterns(struct option_state *state, const struct option_use *use) {
+  text_split(state->env->arena, use->row->action.patterns, " ", &state->options.listed_patterns);
 }
 
 // Targets see the row's first spelling, however the option was written.
@@ -112,6 +112,36 @@ static void set_input_format(struct option_state *state, const struct option_use
   if (!state->flags.is_binary && !text_equal(use->value, "default") &&
       !text_after(use->value, "elf"))
     refuse_value(state, use, "binary, default or an ELF format");
+}
+
+static void add_remapping(struct option_state *state, const struct option_use *use) {
+  text_vec sides = {0};
+  text_split(state->env->arena, use->value, strchr(use->value, '=') ? "=" : " \t", &sides);
+  if (sides.count == 2)
+    vec_push(&state->options.remappings, (struct remapping){sides.items[0], sides.items[1]});
+  else
+    refuse_value(state, use, "GLOB=FILE");
+  vec_free(&sides);
+}
+
+static void read_remappings(struct option_state *state, const struct option_use *use) {
+  struct str text;
+  if (!mapped_file_open_text(state->env, use->value, &text))
+    return;
+  for (struct str line; str_next_entry(&text, &line);)
+    add_remapping(state, &(struct option_use){.name = use->value,
+                                              .value = str_to_text(state->env->arena, line)});
+}
+
+static void set_package_metadata(struct option_state *state, const struct option_use *use) {
+  state->options.package_metadata =
+      use->value && *use->value ? escapes_decode(state->env->arena, use->value) : NULL;
+}
+
+static void bind_within_group(struct option_state *state, const struct option_use *use) {
+  (void)use;
+  state->options.dynamic_flags_1 |= DF_1_GROUP;
+  state->options.undefined_in_objects = state->options.undefined_in_libraries = REPORT_ERROR;
 }
 
 static void print_map(struct option_state *state, const struct option_use *use) {
@@ -346,6 +376,7 @@ static void save_temporaries(struct option_state *state, const struct option_use
 #define TEXT(field) .run = store_text, FIELD(field)
 #define APPEND(field) .run = append_text, FIELD(field)
 #define APPEND_SPLIT(field, at) .run = append_split, FIELD(field), .separators = (at)
+#define LIST(text) .run = add_listed_patterns, .patterns = (text)
 #define INPUT(kind) CALL_WITH(add_input, kind)
 #define DYNAMIC_FLAGS(flags, flags_1)                                                              \
   CALL_WITH(add_dynamic_flags, (flags) | (uint64_t)(flags_1) << 32)
@@ -381,6 +412,11 @@ struct option_syntax option_row_syntax(const struct option_row *row) {
     syntax.value_name = str_from(end + 1);
   }
   return syntax;
+}
+
+struct str option_key(struct str name) {
+  size_t dash_count = strspn(name.data, "-");
+  return (struct str){name.data + dash_count, name.size - dash_count};
 }
 
 struct str option_next_name(struct str *names) {

@@ -6,7 +6,7 @@
 #include "options/options.h"
 
 // A request that ends the parsing, and takes the place of the link.
-enum option_query { QUERY_NONE, QUERY_HELP, QUERY_VERSION };
+enum option_query { QUERY_NONE, QUERY_HELP, QUERY_VERSION, QUERY_SYSROOT };
 
 // What actions work on: the result, and what matters only until the last word has been read.
 struct option_state {
@@ -39,6 +39,7 @@ struct option_action {
   const uint64_t *choices;
   const char *separators;
   const char *prefix;
+  const char *patterns;
 };
 
 struct option_row {
@@ -60,6 +61,9 @@ struct option_syntax {
 };
 
 struct option_syntax option_row_syntax(const struct option_row *row);
+
+// A spelling without its dashes: "z now" for -z now.
+struct str option_key(struct str name);
 
 // Removes the first spelling from `names` and returns it.
 struct str option_next_name(struct str *names);

@@ -38,6 +38,20 @@ static uint64_t find_entry(const struct env *env, const struct image *image, con
   return addr;
 }
 
+static void plan_section_table(struct elf_format format, const struct placement *placement,
+                               struct headers *headers) {
+  headers->section_count = placement->file_order.count + headers->relocs.output_ids.count + 2;
+  string_table_add(&headers->names, "");
+  vec_each (id, &placement->file_order)
+    string_table_add(&headers->names, placement->outputs[*id].name);
+  vec_each (id, &headers->relocs.output_ids)
+    string_table_add(&headers->names, headers->relocs.items[*id].name);
+  string_table_add(&headers->names, NAMES_NAME);
+  headers->table_offset =
+      align_up(headers->names_offset + headers->names.bytes.count, elf_word_size(format));
+  headers->file_size = headers->table_offset + headers->section_count * elf_section_size(format);
+}
+
 struct headers headers_plan(const struct env *env, const struct tables *tables,
                             const char *entry_name) {
   const struct image *image = &tables->image;
@@ -46,16 +60,10 @@ struct headers headers_plan(const struct env *env, const struct tables *tables,
   struct headers headers = {.entry_addr = find_entry(env, image, entry_name),
                             .relocs = reloc_sections_plan(env, tables)};
   headers.names_offset = headers.relocs.end_offset;
-  headers.section_count = placement->file_order.count + headers.relocs.output_ids.count + 2;
-  string_table_add(&headers.names, "");
-  vec_each (id, &placement->file_order)
-    string_table_add(&headers.names, placement->outputs[*id].name);
-  vec_each (id, &headers.relocs.output_ids)
-    string_table_add(&headers.names, headers.relocs.items[*id].name);
-  string_table_add(&headers.names, NAMES_NAME);
-  headers.table_offset =
-      align_up(headers.names_offset + headers.names.bytes.count, elf_word_size(format));
-  headers.file_size = headers.table_offset + headers.section_count * elf_section_size(format);
+  headers.file_size = headers.names_offset;
+  // Section 0 must stay if it holds the count of segments.
+  if (!env->options->omits_section_table || placement->segments.count >= PN_XNUM)
+    plan_section_table(format, placement, &headers);
   if (!format.is_64_bit && headers.file_size > UINT32_MAX)
     diag_error(env->diag,
                "the output would pass 4 GiB, which a 32-bit ELF file cannot; strip it with -S");
@@ -165,6 +173,7 @@ void headers_write(const struct env *env, const struct tables *tables,
   const struct output_identity *identity = &tables->identity.merged;
   struct elf_format format = env->target->format;
   size_t section_count = headers->section_count, segment_count = placement->segments.count;
+  size_t last_index = section_count ? section_count - 1 : 0;
   struct elf_header header = {
       .ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, format.is_64_bit ? ELFCLASS64 : ELFCLASS32,
                 format.is_big_endian ? ELFDATA2MSB : ELFDATA2LSB, EV_CURRENT, os_abi_of(tables),
@@ -183,11 +192,13 @@ void headers_write(const struct env *env, const struct tables *tables,
       .segment_count = (uint16_t)min_u64(segment_count, PN_XNUM),
       .section_entry_size = (uint16_t)elf_section_size(format),
       .section_count = section_count < SHN_LORESERVE ? (uint16_t)section_count : 0,
-      .names_index = section_count <= SHN_LORESERVE ? (uint16_t)(section_count - 1) : SHN_XINDEX,
+      .names_index = (uint16_t)(last_index < SHN_LORESERVE ? last_index : SHN_XINDEX),
   };
   uint8_t *out = elf_encode_header(format, file, &header);
   vec_each (segment, &placement->segments)
     out = elf_encode_segment(format, out, segment);
+  if (!section_count)
+    return;
   memcpy(file + headers->names_offset, headers->names.bytes.items, headers->names.bytes.count);
   write_section_table(env, tables, headers, file + headers->table_offset);
 }

@@ -58,9 +58,9 @@ static const char relro_data[] =
     "  .ctors : { KEEP(*(.ctors)) }\n"
     "  .dtors : { KEEP(*(.dtors)) }\n"
     "  .jcr : { KEEP(*(.jcr)) }\n"
-    "  .data.rel.ro : { *(.data.rel.ro .data.rel.ro.* .gnu.linkonce.d.rel.ro.*) }\n"
-    "  .dynamic : { *(.dynamic) }\n";
+    "  .data.rel.ro : { *(.data.rel.ro .data.rel.ro.* .gnu.linkonce.d.rel.ro.*) }\n";
 
+static const char dynamic[] = "  .dynamic : { *(.dynamic) }\n";
 static const char got[] = "  .got : { *(.got) }\n";
 
 struct writer {
@@ -173,6 +173,8 @@ static void add_read_only_segments(struct writer *writer) {
   bool is_code_first = puts_code_first(writer);
   add(writer, dynamic_tables);
   add_reloc_tables(writer);
+  if (options->has_read_only_dynamic)
+    add(writer, dynamic);
   if (!is_code_first)
     add_read_only_data(writer);
   if (is_split)
@@ -209,6 +211,8 @@ static void add_writable_segments(struct writer *writer) {
   if (has_relro)
     add(writer, "  . = DATA_SEGMENT_ALIGN(" PAGE ", " PAGE ");\n");
   add(writer, relro_data);
+  if (!options->has_read_only_dynamic)
+    add(writer, dynamic);
   add(writer, writer->target->script_in_relro);
   if (!is_got_code)
     add(writer, got);

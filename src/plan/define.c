@@ -235,9 +235,11 @@ static void provide(const struct env *env, struct plan *plan, struct symbol_tabl
   symbol.symbol_id = symbol_define(env, table, str_from(symbol.name), definition);
   if (!symbol.symbol_id)
     return;
-  // Each module must see the bounds of its own sections.
+  // Unless an option says otherwise, each module must see the bounds of its own sections.
+  bool is_bound = symbol.role == ROLE_SECTION_START || symbol.role == ROLE_SECTION_END;
   if (table->items[symbol.symbol_id].visibility == STV_DEFAULT)
-    table->items[symbol.symbol_id].visibility = STV_PROTECTED;
+    table->items[symbol.symbol_id].visibility =
+        is_bound ? env->options->start_stop_visibility : STV_PROTECTED;
   str_map_add(&plan->symbol_indices, str_from(symbol.name), plan->symbols.count);
   vec_push(&plan->symbols, symbol);
 }

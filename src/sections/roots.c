@@ -61,10 +61,18 @@ bool scanner_is_root_section(const struct scanner *scanner, uint32_t section_id)
          (section->type == SHT_NOTE && !(section->flags & SHF_GROUP));
 }
 
+static bool is_root_symbol(const struct options *options, const struct symbol *symbol) {
+  if (symbol->flags & (SYMBOL_IS_ROOT | SYMBOL_IS_EXPORTED))
+    return true;
+  return options->keeps_visible_symbols && symbol_is_defined(symbol) &&
+         !(symbol->flags & SYMBOL_IS_LOCALIZED) &&
+         (symbol->visibility == STV_DEFAULT || symbol->visibility == STV_PROTECTED);
+}
+
 static void mark_range(void *context, size_t begin, size_t end, unsigned worker) {
   const struct scanner *scanner = context;
   for (size_t id = begin; id < end; id++)
-    if (scanner->symbols->items[id].flags & (SYMBOL_IS_ROOT | SYMBOL_IS_EXPORTED))
+    if (is_root_symbol(scanner->env->options, &scanner->symbols->items[id]))
       live_set_mark(&scanner->live, referent_node(scanner->referents.globals[id]), worker);
 }
 

@@ -31,6 +31,8 @@ static bool bind_to_object(const struct binding *binding, const struct elf_symbo
                            struct symbol *symbol) {
   symbol->value = record->value;
   symbol->binding = (uint8_t)elf_symbol_binding(record);
+  if (symbol->binding == STB_GNU_UNIQUE && binding->env->options->has_no_unique_binding)
+    symbol->binding = STB_GLOBAL;
   symbol->kind = record->section_index == SHN_ABS ? SYMBOL_ABSOLUTE : SYMBOL_IN_SECTION;
   if (record->section_index == SHN_ABS || input_symbol_is_common(record))
     return true;
@@ -139,11 +141,12 @@ static void check_duplicate(const struct binding *binding, struct name *name, ui
   if (files[offer_file_id(offer)]->source == SOURCE_SYMBOLS ||
       files[offer_file_id(name->best_offer)]->source == SOURCE_SYMBOLS)
     return;
-  diag_error(binding->env->diag,
-             "duplicate symbol: %s\n  defined at %s\n  defined at %s\n"
-             "  keep one definition, or make them static or inline",
-             symbol_describe_name(binding->env, name_text(name)),
-             describe_definition(binding, name->best_offer), describe_definition(binding, offer));
+  (binding->env->options->tolerates_errors ? diag_warning : diag_error)(
+      binding->env->diag,
+      "duplicate symbol: %s\n  defined at %s\n  defined at %s\n"
+      "  keep one definition, or make them static or inline",
+      symbol_describe_name(binding->env, name_text(name)),
+      describe_definition(binding, name->best_offer), describe_definition(binding, offer));
 }
 
 static void offer_file_again(void *context, size_t file_id, unsigned worker) {

@@ -3,6 +3,7 @@
 #include "input/search.h"
 #include "options/options.h"
 #include "symbols/libraries.h"
+#include "symbols/library_needs.h"
 
 enum { SYMBOLS_PER_TASK = 4096 };
 
@@ -28,18 +29,22 @@ bool exports_output_is_dynamic(const struct env *env, struct input_files inputs)
 static const struct version_matcher *read_dynamic_lists(const struct env *env,
                                                         const struct script *script) {
   const struct options *options = env->options;
-  if (!options->dynamic_lists.count && !options->exported_patterns.count)
+  if (!options_lists_symbols(options))
     return NULL;
   version_node_vec *nodes = arena_new(env->arena, version_node_vec);
   text_vec directories = search_directories(env, script);
   struct script_source source;
-  vec_each (path, &options->dynamic_lists)
-    if (search_script_source(env, &directories, *path, "the dynamic list", &source))
-      script_parse_dynamic_list(env, &source, nodes);
+  const text_vec *const path_lists[] = {&options->dynamic_lists, &options->export_lists};
+  for (size_t i = 0; i < COUNT_OF(path_lists); i++)
+    vec_each (path, path_lists[i])
+      if (search_script_source(env, &directories, *path, "the dynamic list", &source))
+        script_parse_dynamic_list(env, &source, nodes);
   vec_free(&directories);
 
   struct version_node node = {0};
   vec_each (text, &options->exported_patterns)
+    vec_push(&node.patterns, (struct symbol_pattern){.text = *text});
+  vec_each (text, &options->listed_patterns)
     vec_push(&node.patterns, (struct symbol_pattern){.text = *text});
   vec_push(nodes, node);
   return version_matcher_create(env->arena, nodes);
@@ -60,17 +65,29 @@ static const uint8_t *find_excluded_files(const struct env *env, struct input_fi
   return is_excluded;
 }
 
-// In a library, a dynamic list names the symbols that may still be interposed.
+// In a library, a dynamic list names the symbols that may still be interposed. With
+// -Bsymbolic-functions, as Qt has it, variables still may be, since programs copy them.
 static bool binds_to_itself(const struct options *options, const struct symbol *symbol) {
   bool is_function = symbol->type == STT_FUNC || symbol->type == STT_GNU_IFUNC;
   bool is_weak = symbol->binding == STB_WEAK;
-  enum symbolic_binding symbolic = options->dynamic_lists.count ? SYMBOLIC_ALL : options->symbolic;
+  enum symbolic_binding symbolic = options->symbolic;
+  if (options_has_dynamic_list(options) && symbolic != SYMBOLIC_FUNCTIONS)
+    symbolic = SYMBOLIC_ALL;
   // The loader must be free to pick one instance of a unique symbol.
   if (symbol->binding == STB_GNU_UNIQUE)
     return false;
   return symbolic == SYMBOLIC_ALL || (symbolic == SYMBOLIC_NON_WEAK && !is_weak) ||
          (symbolic == SYMBOLIC_FUNCTIONS && is_function) ||
          (symbolic == SYMBOLIC_NON_WEAK_FUNCTIONS && is_function && !is_weak);
+}
+
+static bool is_in_list(const struct choosing *choosing, uint32_t id, byte_vec *scratch) {
+  if (!choosing->listed)
+    return false;
+  uint8_t type = choosing->symbols->items[id].type;
+  struct str name = symbol_name_without_version(symbol_name(choosing->symbols, id));
+  return (choosing->options->lists_data && (type == STT_OBJECT || type == STT_COMMON)) ||
+         version_matcher_find(choosing->listed, name, scratch).is_found;
 }
 
 static void choose_for_definition(const struct choosing *choosing, uint32_t id, byte_vec *scratch) {
@@ -88,11 +105,9 @@ static void choose_for_definition(const struct choosing *choosing, uint32_t id, 
   if ((symbol->flags & SYMBOL_IS_LOCALIZED) || !choosing->exports->is_dynamic)
     return;
 
-  bool is_listed =
-      choosing->listed &&
-      version_matcher_find(choosing->listed,
-                           symbol_name_without_version(symbol_name(choosing->symbols, id)), scratch)
-          .is_found;
+  if (symbol->version == VER_NDX_GLOBAL && versions->default_index)
+    symbol->version = versions->default_index;
+  bool is_listed = is_in_list(choosing, id, scratch);
   bool is_shared = options_is_shared(options);
   if (is_shared || options->exports_all || is_listed || (symbol->flags & SYMBOL_IN_LIBRARY) ||
       (symbol->binding == STB_GNU_UNIQUE && choosing->exports->has_libraries))
@@ -137,14 +152,20 @@ const struct exports *exports_choose(const struct env *env, const struct script 
   struct exports *exports = arena_new(env->arena, struct exports);
   exports->is_dynamic = exports_output_is_dynamic(env, inputs);
   exports->has_libraries = has_libraries(inputs);
-  if (exports->has_libraries)
+  if (exports->has_libraries) {
     exports->needed = libraries_choose_needed(env, symbols);
+    exports->indirect = library_needs_follow(env, script, symbols, &exports->needed);
+  }
   exports->versions = versions_read(env, script);
   struct choosing choosing = {env->options, symbols, exports, read_dynamic_lists(env, script),
                               find_excluded_files(env, inputs)};
   if (diag_failed(env->diag))
     return exports;
 
+  vec_each (name, &env->options->tolerated_symbols) {
+    uint32_t id = symbol_find(symbols, str_from(*name));
+    symbols->items[id].flags |= id ? SYMBOL_MAY_BE_MISSING : 0;
+  }
   versions_assign_named(env, &exports->versions, versioned, symbols);
   pool_for_ranges(env->pool, symbols->count, SYMBOLS_PER_TASK, choose_range, &choosing);
   return exports;
@@ -156,5 +177,5 @@ void exports_check(const struct env *env, const struct exports *exports,
     return;
   if (!env->options->allows_undefined_version)
     versions_check_defined(env, &exports->versions, symbols);
-  libraries_check_references(env, symbols, &exports->needed);
+  library_needs_check(env, symbols, &exports->needed, &exports->indirect);
 }

@@ -1,12 +1,14 @@
 // The output's dynamic interface: what it exports, what the loader may rebind, what it needs.
 #pragma once
 
+#include "input/dependencies.h"
 #include "symbols/versions.h"
 
 struct exports {
   bool is_dynamic; // Whether there is a dynamic section at all.
   bool has_libraries;
-  id_vec needed; // File ids.
+  id_vec needed;                // File ids.
+  struct dependencies indirect; // What those need in turn, if that was looked for.
   struct versions versions;
 };
 

@@ -2,7 +2,6 @@
 
 #include "base/str_map.h"
 #include "input/shared_library.h"
-#include "options/options.h"
 
 static const struct input_file *file_at(const struct symbol_table *symbols, uint32_t file_id) {
   return symbols->sections->inputs.items[file_id];
@@ -72,60 +71,4 @@ id_vec libraries_choose_needed(const struct env *env, struct symbol_table *symbo
       symbols->items[*id].kind = SYMBOL_UNDEFINED;
   vec_free(&imports);
   return list_needed(symbols, is_needed);
-}
-
-struct check {
-  const struct env *env;
-  const struct symbol_table *symbols;
-  struct str_map sonames;
-  struct str_map library_definitions; // In any version. Filled when first needed.
-};
-
-static bool some_library_defines(struct check *check, const char *name) {
-  struct input_files inputs = check->symbols->sections->inputs;
-  for (uint32_t id = check->library_definitions.count ? inputs.count : 1; id < inputs.count; id++) {
-    const struct input_file *file = inputs.items[id];
-    for (uint32_t i = file->first_global; file->kind == FILE_SHARED && i < file->symbol_count; i++)
-      if (file->symbols[i].section_index != SHN_UNDEF)
-        str_map_add(&check->library_definitions, str_from(input_file_symbol_name(file, i)), id);
-  }
-  return str_map_find(&check->library_definitions, str_from(name));
-}
-
-static void check_library(struct check *check, uint32_t file_id) {
-  const struct env *env = check->env;
-  const struct input_file *file = file_at(check->symbols, file_id);
-  vec_each (soname, &file->library->needed)
-    if (!str_map_find(&check->sonames, str_from(*soname)))
-      return;
-  for (uint32_t index = file->first_global; index < file->symbol_count; index++) {
-    if (!is_strong_reference(&file->symbols[index]))
-      continue;
-    const struct symbol *symbol = symbol_in(check->symbols, file_id, index);
-    const char *name = input_file_symbol_name(file, index);
-    if (symbol->kind == SYMBOL_IMPORTED || (symbol->flags & SYMBOL_IS_EXPORTED) ||
-        some_library_defines(check, name))
-      continue;
-    const char *remedy = symbol_is_defined(symbol)
-                             ? text_format(env->arena, "%s defines it, but as hidden or local",
-                                           file_at(check->symbols, symbol->file_id)->name)
-                             : "add the library that defines it, or pass --allow-shlib-undefined";
-    (env->options->undefined_in_libraries == REPORT_ERROR ? diag_error : diag_warning)(
-        env->diag, "undefined symbol: %s\n  referenced by %s\n  %s",
-        symbol_describe_name(env, str_from(name)), file->name, remedy);
-  }
-}
-
-void libraries_check_references(const struct env *env, const struct symbol_table *symbols,
-                                const id_vec *needed) {
-  if (env->options->undefined_in_libraries == REPORT_IGNORE)
-    return;
-  struct check check = {.env = env, .symbols = symbols};
-  for (uint32_t id = 1; id < symbols->sections->inputs.count; id++)
-    if (file_at(symbols, id)->kind == FILE_SHARED)
-      str_map_add(&check.sonames, str_from(file_at(symbols, id)->library->soname), id);
-  vec_each (id, needed)
-    check_library(&check, *id);
-  str_map_free(&check.sonames);
-  str_map_free(&check.library_definitions);
 }

@@ -50,8 +50,10 @@ static inline enum offer_rank offer_rank_of(const struct elf_symbol *symbol) {
 }
 
 // A definition in a file that has not been extracted. The earliest file wins.
-static inline uint32_t lazy_offer_make(uint32_t file_id, const struct elf_symbol *symbol) {
-  bool is_data = offer_rank_of(symbol) == RANK_STRONG && elf_symbol_type(symbol) != STT_FUNC;
+static inline uint32_t lazy_offer_make(uint32_t file_id, const struct elf_symbol *symbol,
+                                       bool serves_commons) {
+  bool is_data =
+      serves_commons && offer_rank_of(symbol) == RANK_STRONG && elf_symbol_type(symbol) != STT_FUNC;
   return file_id << 1 | is_data;
 }
 

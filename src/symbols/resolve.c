@@ -6,6 +6,7 @@
 #include "input/identify.h"
 #include "input/shared_library.h"
 #include "options/options.h"
+#include "script/glob.h"
 #include "symbols/offer.h"
 #include "symbols/symbol.h"
 
@@ -107,12 +108,14 @@ static void intern_definitions(void *context, size_t span_index, unsigned worker
   const struct resolver *resolver = context;
   struct span span = resolver->spans.items[span_index];
   const struct input_file *file = resolver->result->inputs.items[span.file_id];
+  bool serves_commons = !resolver->env->options->commons_extract_nothing;
   for (struct batch batch; intern_next(resolver, &span, false, worker, &batch);) {
     for (size_t i = 0; i < batch.count; i++) {
       struct name *name = &resolver->names->names[batch.ids[i]];
       uint32_t index = batch.indices[i];
       if (file->is_lazy) {
-        relaxed_min(&name->lazy_offer, lazy_offer_make(span.file_id, &file->symbols[index]));
+        relaxed_min(&name->lazy_offer,
+                    lazy_offer_make(span.file_id, &file->symbols[index], serves_commons));
       } else if (file->kind == FILE_SHARED) {
         relaxed_min(&name->best_offer, offer_make(RANK_SHARED, span.file_id, index));
         relaxed_or(&name->mentions, SYMBOL_IN_LIBRARY);
@@ -279,7 +282,7 @@ static void offer_lazy_versions(const struct resolver *resolver) {
       const char *alias = text_format(env->arena, "%.*s%s", (int)(at - full), full, at + 1);
       uint32_t id = name_table_intern(env, resolver->names, str_from(alias));
       relaxed_min(&resolver->names->names[id].lazy_offer,
-                  lazy_offer_make(mention->file_id, &file->symbols[mention->index]));
+                  lazy_offer_make(mention->file_id, &file->symbols[mention->index], false));
     }
   }
 }
@@ -304,21 +307,40 @@ static void redirect_references(struct resolver *resolver, const char *from, con
   str_map_add(&resolver->wrapped, str_from(from), to_id);
 }
 
+static void request_name(const struct resolver *resolver, uint32_t id, uint32_t index,
+                         unsigned worker) {
+  struct name *name = &resolver->names->names[id];
+  name->mentions |= SYMBOL_IS_REFERENCED | SYMBOL_IS_ROOT;
+  relaxed_min(&name->best_offer, offer_make(RANK_UNDEFINED, 0, index));
+  seek(resolver, id, false, worker);
+}
+
+// --undefined-glob. Only definitions have been interned, and those of libraries do not count.
+static void request_matches(void *context, size_t begin, size_t end, unsigned worker) {
+  const struct resolver *resolver = context;
+  for (uint32_t id = (uint32_t)begin; id < end; id++) {
+    const struct name *name = &resolver->names->names[id];
+    if (!name->data ||
+        (name->lazy_offer == UINT32_MAX && offer_rank(name->best_offer) == RANK_SHARED))
+      continue;
+    vec_each (pattern, &resolver->env->options->undefined_patterns)
+      if (glob_match(*pattern, name_text(name)))
+        request_name(resolver, id, 0, worker);
+  }
+}
+
 // The requests count as file 0's symbols, numbered as they come.
 static void add_requests(struct resolver *resolver, const struct symbol_requests *requests) {
   const struct env *env = resolver->env;
+  if (env->options->undefined_patterns.count)
+    pool_for_ranges(env->pool, resolver->names->count, SYMBOLS_PER_TASK, request_matches, resolver);
   uint32_t index = 0;
   vec_each (text, &requests->definitions) {
     uint32_t id = name_table_intern(env, resolver->names, str_from(*text));
     relaxed_min(&resolver->names->names[id].best_offer, offer_make(RANK_LINKER, 0, index++));
   }
-  vec_each (text, &requests->references) {
-    uint32_t id = name_table_intern(env, resolver->names, str_from(*text));
-    struct name *name = &resolver->names->names[id];
-    name->mentions |= SYMBOL_IS_REFERENCED | SYMBOL_IS_ROOT;
-    relaxed_min(&name->best_offer, offer_make(RANK_UNDEFINED, 0, index++));
-    seek(resolver, id, false, 0);
-  }
+  vec_each (text, &requests->references)
+    request_name(resolver, name_table_intern(env, resolver->names, str_from(*text)), index++, 0);
   resolver->result->request_count = index;
   vec_each (text, &env->options->wrapped_symbols) {
     redirect_references(resolver, *text, text_format(env->arena, "__wrap_%s", *text));

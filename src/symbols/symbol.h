@@ -31,6 +31,7 @@ enum symbol_flag {
   SYMBOL_IS_FILE_LOCAL = 1 << 8,    // A local symbol that was given an id because it needs a slot.
   SYMBOL_LIBRARY_WANTS = 1 << 9,    // A shared library refers to it, and not weakly.
   SYMBOL_HAS_OWN_VERSION = 1 << 10, // Its object names it NAME@VERSION or NAME@@VERSION.
+  SYMBOL_MAY_BE_MISSING = 1 << 11,  // --ignore-unresolved-symbol
 };
 
 struct symbol {

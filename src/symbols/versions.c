@@ -39,6 +39,8 @@ struct versions versions_read(const struct env *env, const struct script *script
         script_parse_versions(env, &source, &versions.nodes);
     vec_free(&directories);
   }
+  if (env->options->has_default_version)
+    versions.default_index = define_version(env, &versions, options_own_name(env->options));
   define_nodes(env, &versions);
   if (versions.nodes.count)
     versions.matcher = version_matcher_create(env->arena, &versions.nodes);

@@ -21,6 +21,7 @@ struct versions {
   version_node_vec nodes;
   uint16_t *node_indices;                // By node: its version index.
   const struct version_matcher *matcher; // NULL without a script.
+  uint16_t default_index; // With --default-symver, for exports that have no other. Else zero.
 };
 
 // Reads the scripts that the options name, after the linker scripts' VERSION commands.

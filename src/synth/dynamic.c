@@ -5,6 +5,9 @@
 #include "input/shared_library.h"
 #include "options/options.h"
 
+// GNU's extensions that <elf.h> lacks.
+enum { DT_GNU_FLAGS_1 = 0x6ffffdf4, DF_GNU_1_UNIQUE = 1 };
+
 static void add(dynamic_entry_vec *entries, uint64_t tag, uint64_t value) {
   vec_push(entries, (struct dynamic_entry){tag, value});
 }
@@ -80,7 +83,7 @@ struct dynamic dynamic_plan(const struct env *env, const struct image *image, st
   add_names(env, image, entries, &dynsym->strings);
 
   bool is_symbolic = options_is_shared(options) && options->symbolic == SYMBOLIC_ALL &&
-                     !options->dynamic_lists.count && !options->exported_patterns.count;
+                     !options_lists_symbols(options);
   add_unless_zero(entries, DT_FLAGS,
                   options->dynamic_flags | (is_symbolic ? DF_SYMBOLIC : 0) |
                       (image->scan->has_text_relocs ? DF_TEXTREL : 0) |
@@ -89,7 +92,8 @@ struct dynamic dynamic_plan(const struct env *env, const struct image *image, st
                   options->dynamic_flags_1 | (options->output_kind == OUTPUT_PIE ? DF_1_PIE : 0));
   if (image->scan->has_text_relocs)
     add(entries, DT_TEXTREL, 0);
-  if (!options_is_shared(options))
+  add_unless_zero(entries, DT_GNU_FLAGS_1, options->is_loaded_once ? DF_GNU_1_UNIQUE : 0);
+  if (!options_is_shared(options) && !options->has_read_only_dynamic)
     add(entries, DT_DEBUG, 0);
   if (calls_variant(env, image, relocs->sources.plt))
     add(entries, env->target->variant_call_tag, 0);
@@ -190,7 +194,8 @@ static dynamic_entry_vec list_entries(const struct env *env, const struct image 
   if (env->target->got_tag && image_has(image, SYNTHETIC_GOT))
     add(&entries, env->target->got_tag, image_bases(env, image).got_addr);
   add_memtag_tags(env, image, &entries);
-  add(&entries, DT_NULL, 0);
+  for (unsigned i = 0; i <= env->options->spare_dynamic_tag_count; i++)
+    add(&entries, DT_NULL, 0);
   return entries;
 }
 

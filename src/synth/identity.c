@@ -162,6 +162,11 @@ struct identity identity_merge(const struct env *env, const struct image *image)
     find_or_add(&merged, target->features_property)->bits = identity.merged.features;
   find_or_add(&merged, identity.merged.forced_property.type)->bits |=
       identity.merged.forced_property.bits;
+  struct property *needs = find_or_add(&merged, GNU_PROPERTY_1_NEEDED);
+  if (env->options->indirect_access == CHOICE_YES)
+    needs->bits |= GNU_PROPERTY_1_NEEDED_INDIRECT_EXTERN_ACCESS;
+  else if (env->options->indirect_access == CHOICE_NO)
+    needs->bits &= ~GNU_PROPERTY_1_NEEDED_INDIRECT_EXTERN_ACCESS;
   keep_sorted(&identity, &merged);
   vec_free(&merged);
   vec_free(&objects);

@@ -5,6 +5,10 @@
 
 static const char comment[] = "Linker: skald " SKALD_VERSION;
 
+// The note that names a package, as the systemd project specifies it.
+static const char package_owner[] = "FDO";
+static const uint32_t package_note_type = 0xcafe1a7e;
+
 // NULL if the output is not started by a loader.
 static const char *interpreter(const struct env *env, const struct image *image) {
   const struct options *options = env->options;
@@ -39,6 +43,10 @@ void labels_plan(const struct env *env, const struct image *image) {
     image_set_size(image, SYNTHETIC_GDB_INDEX, has_debug_information(image));
   if (options_is_relocatable(env->options) && has_stack_note(env, image->sections))
     extents_keep(image->extents, image->sections, SYNTHETIC_STACK_NOTE);
+  const char *package = env->options->package_metadata;
+  if (package)
+    image_set_size(image, SYNTHETIC_PACKAGE_NOTE,
+                   elf_note_header_size(package_owner) + align_up(strlen(package) + 1, 4));
   if (env->options->build_id_kind != BUILD_ID_NONE)
     image_set_size(image, SYNTHETIC_BUILD_ID,
                    elf_note_header_size(ELF_NOTE_GNU) + align_up(env->options->build_id_size, 4));
@@ -51,6 +59,12 @@ void labels_write(const struct env *env, const struct image *image, uint8_t *fil
   out = image_bytes(image, SYNTHETIC_COMMENT, file);
   if (out)
     memcpy(out, comment, sizeof comment);
+  out = image_bytes(image, SYNTHETIC_PACKAGE_NOTE, file);
+  if (out) {
+    uint32_t size = (uint32_t)strlen(env->options->package_metadata) + 1;
+    out = elf_encode_note_header(env->target->format, out, package_owner, package_note_type, size);
+    memcpy(out, env->options->package_metadata, size);
+  }
   out = image_bytes(image, SYNTHETIC_BUILD_ID, file);
   if (out)
     elf_encode_note_header(env->target->format, out, ELF_NOTE_GNU, NT_GNU_BUILD_ID,

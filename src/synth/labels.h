@@ -1,4 +1,4 @@
-// The short sections that label the output: its interpreter, its maker, and its build ID's note.
+// The short sections that label the output: its interpreter, its maker, its package and build ID.
 #pragma once
 
 #include "synth/image.h"

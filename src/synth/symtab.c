@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "base/atomic.h"
+#include "base/str_map.h"
 #include "elf/encode.h"
 #include "options/options.h"
 
@@ -12,7 +13,24 @@ struct counting {
   const struct env *env;
   const struct image *image;
   struct symtab *symtab;
+  const struct str_map *retained; // The names in --retain-symbols-file, or NULL.
 };
+
+static const struct str_map *read_retained(const struct env *env, struct str_map *names) {
+  const char *path = env->options->retained_symbols_path;
+  struct str text;
+  if (!path || !mapped_file_open_text(env, path, &text))
+    return NULL;
+  for (struct str name; str_next_entry(&text, &name);)
+    str_map_add(names, name, 0);
+  return names;
+}
+
+static bool retains_global(const struct counting *counting, uint32_t id) {
+  const struct image *image = counting->image;
+  return !counting->retained || (image->kept_relocs && image->kept_relocs->is_global_used[id]) ||
+         str_map_find(counting->retained, symbol_name(image->symbols, id));
+}
 
 enum symtab_part symtab_part_of_global(const struct env *env, const struct symbol *symbol) {
   if (options_is_relocatable(env->options))
@@ -47,6 +65,8 @@ static bool lists_local(const struct counting *counting, const struct symbol *lo
     return false;
   if (kept && kept->is_local_used[local->file_id][local->index])
     return true;
+  if (counting->retained)
+    return str_map_find(counting->retained, str_from(name));
   if (discard == DISCARD_LOCALS)
     return false;
   const struct section *section = &counting->image->sections->items[local->section_id];
@@ -101,7 +121,8 @@ static void count_globals(const struct counting *counting, uint32_t file_id,
       continue;
     uint32_t id = image->symbols->global_ids[file_id][index - file->first_global];
     const struct symbol *symbol = &image->symbols->items[id];
-    if (symbol->file_id != file_id || symbol->index != index || !image_holds(image, symbol))
+    if (symbol->file_id != file_id || symbol->index != index || !image_holds(image, symbol) ||
+        !retains_global(counting, id))
       continue;
     note_gnu_symbol(counting, symbol);
     counting->symtab->parts[file_id][index] = (uint8_t)count_global(counting, id, size);
@@ -131,7 +152,7 @@ static bool is_unowned(const void *context, uint32_t id) {
     return false;
   if (symbol_is_defined(symbol))
     return (symbol->file_id == 0 || (symbol->section_id && symbol->section_id < SYNTHETIC_COUNT)) &&
-           image_holds(counting->image, symbol);
+           image_holds(counting->image, symbol) && retains_global(counting, id);
   const struct kept_relocs *kept = counting->image->kept_relocs;
   return (kept && kept->is_global_used[id]) || counting->image->scan->needs[id] ||
          !counting->env->options->collects_garbage;
@@ -156,13 +177,15 @@ struct symtab symtab_plan(const struct env *env, const struct image *image, size
   if (env->options->strip == STRIP_ALL)
     return symtab;
   uint32_t file_count = image->sections->inputs.count;
-  struct counting counting = {env, image, &symtab};
+  struct str_map retained = {0};
+  struct counting counting = {env, image, &symtab, read_retained(env, &retained)};
   symtab.slices = arena_array(env->arena, struct symtab_slice, file_count + 1);
   symtab.parts = arena_array(env->arena, uint8_t *, file_count);
   pool_for_ranges(env->pool, file_count, FILES_PER_TASK, count_files, &counting);
   symtab.unowned = symbol_select(env, image->symbols, is_unowned, &counting);
   vec_each (id, &symtab.unowned)
     count_global(&counting, *id, &symtab.slices[1]);
+  str_map_free(&retained);
 
   symtab.first_global = 1;
   for (uint32_t id = 1; id <= file_count; id++)

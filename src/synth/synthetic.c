@@ -29,6 +29,7 @@ void synthetic_declare_sections(const struct env *env, struct section_table *sec
       [SYNTHETIC_MEMTAG_TABLE] = {".memtag.globals.dynamic",
                                   target->memtag ? target->memtag->table_type : SHT_PROGBITS, READ,
                                   1, 0},
+      [SYNTHETIC_PACKAGE_NOTE] = {".note.package", SHT_NOTE, READ, 4, 0},
       [SYNTHETIC_SYSV_HASH] = {".hash", SHT_HASH, READ, word, 4},
       [SYNTHETIC_GNU_HASH] = {".gnu.hash", SHT_GNU_HASH, READ, word, 0},
       [SYNTHETIC_DYNSYM] = {".dynsym", SHT_DYNSYM, READ, word, symbol},
@@ -63,6 +64,8 @@ void synthetic_declare_sections(const struct env *env, struct section_table *sec
     struct synthetic_header header = headers[id];
     if (id == SYNTHETIC_GOT && target->got_code && target->got_code(env->options).size)
       header.flags |= SHF_EXECINSTR;
+    if (id == SYNTHETIC_DYNAMIC && env->options->has_read_only_dynamic)
+      header.flags = READ;
     if (target->adjust_synthetic)
       target->adjust_synthetic(id, &header);
     sections->items[id] = (struct section){.name = header.name,

@@ -16,9 +16,7 @@ static struct defined_version definition_at(const struct env *env, const struct 
                                             size_t number) {
   if (number)
     return image->exports->versions.defined.items[number - 1];
-  const char *soname = env->options->soname;
-  return (struct defined_version){.name =
-                                      soname ? soname : text_base_name(env->options->output_path)};
+  return (struct defined_version){.name = options_own_name(env->options)};
 }
 
 static size_t definition_size(struct defined_version definition) {

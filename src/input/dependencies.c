@@ -1,0 +1,150 @@
+#include "input/dependencies.h"
+
+#include <stdlib.h>
+
+#include "base/str_map.h"
+#include "elf/decode.h"
+#include "input/identify.h"
+#include "input/loader_config.h"
+#include "input/search.h"
+#include "input/shared_library.h"
+#include "options/options.h"
+
+enum { ALREADY_SEEN = 0 }; // No library has file id 0.
+
+struct walk {
+  const struct env *env;
+  const struct script *script;
+  struct input_files inputs;
+  struct str_map file_ids; // By soname: an input's id until the walk reaches it.
+  VEC(const struct input_file *) queue;
+  // Searched before and after a library's own run path. Most links never need to list them.
+  text_vec early_directories, late_directories;
+  bool has_directories;
+  struct dependencies result;
+};
+
+// The length of a leading $ORIGIN or ${ORIGIN}, or zero.
+static size_t origin_size(const char *directory) {
+  const char *rest = text_after(directory, "$ORIGIN");
+  if (!rest)
+    rest = text_after(directory, "${ORIGIN}");
+  return rest ? (size_t)(rest - directory) : 0;
+}
+
+// A run path names places on the machine that runs the file at `owner_path`.
+static const char *locate(const struct env *env, const char *directory, const char *owner_path) {
+  int owner_size = (int)(text_base_name(owner_path) - owner_path);
+  if (origin_size(directory))
+    return text_format(env->arena, "%.*s.%s", owner_size, owner_path,
+                       directory + origin_size(directory));
+  return text_format(env->arena, "%s%s", *directory == '/' ? env->options->sysroot : "", directory);
+}
+
+static void list_directories(struct walk *walk) {
+  const struct env *env = walk->env;
+  const struct options *options = env->options;
+  vec_each (directory, &options->rpath_link_dirs)
+    vec_push(&walk->early_directories, search_expand_sysroot(env, *directory));
+  vec_each (directory, &options->rpaths)
+    vec_push(&walk->early_directories, locate(env, *directory, options->output_path));
+  const char *from_environment = getenv("LD_LIBRARY_PATH");
+  if (from_environment && strlen(options->sysroot) <= strlen("/"))
+    text_split(env->arena, from_environment, ":", &walk->early_directories);
+
+  if (!options->no_default_dirs)
+    walk->late_directories = loader_config_directories(env);
+  text_vec usual = search_directories(env, walk->script);
+  vec_each (directory, &usual)
+    vec_push(&walk->late_directories, *directory);
+  vec_free(&usual);
+  walk->has_directories = true;
+}
+
+// Passes over what the loader would, and libraries that were stripped of their section headers.
+static struct input_file *try_open(const struct env *env, const char *path, const char *soname) {
+  const struct mapped_file *mapped = mapped_file_open(env, path);
+  if (!mapped || identify_content(mapped->data, mapped->size) != CONTENT_ELF)
+    return NULL;
+  struct input_file *file = arena_new(env->arena, struct input_file);
+  *file = (struct input_file){.name = path,
+                              .path = soname,
+                              .data = mapped->data,
+                              .size = mapped->size,
+                              .container = mapped,
+                              .is_as_needed = true};
+  bool is_usable = elf_decode_header(file->data, file->size, &file->header, &file->format) &&
+                   file->header.type == ET_DYN && file->header.section_table_offset &&
+                   identify_is_for_target(identify_machine(mapped), env->target);
+  return is_usable && input_file_open(env, file) ? file : NULL;
+}
+
+static struct input_file *search_in(const struct env *env, const text_vec *directories,
+                                    const char *soname) {
+  struct input_file *file = NULL;
+  for (size_t i = 0; !file && i < directories->count; i++)
+    file = try_open(env, text_format(env->arena, "%s/%s", directories->items[i], soname), soname);
+  return file;
+}
+
+static struct input_file *search_run_path(const struct env *env, const struct input_file *user,
+                                          const char *soname) {
+  text_vec directories = {0};
+  if (user->library->run_path)
+    text_split(env->arena, user->library->run_path, ":", &directories);
+  vec_each (directory, &directories)
+    *directory = locate(env, *directory, user->name);
+  struct input_file *file = search_in(env, &directories, soname);
+  vec_free(&directories);
+  return file;
+}
+
+static struct input_file *search(struct walk *walk, const struct input_file *user,
+                                 const char *soname) {
+  const struct env *env = walk->env;
+  if (strchr(soname, '/'))
+    return try_open(env, locate(env, soname, user->name), soname);
+  if (!walk->has_directories)
+    list_directories(walk);
+  struct input_file *file = search_in(env, &walk->early_directories, soname);
+  if (!file)
+    file = search_run_path(env, user, soname);
+  return file ? file : search_in(env, &walk->late_directories, soname);
+}
+
+static void visit(struct walk *walk, const struct input_file *user, const char *soname) {
+  uint32_t *id = str_map_find(&walk->file_ids, str_from(soname));
+  if (id) {
+    if (*id != ALREADY_SEEN)
+      vec_push(&walk->queue, walk->inputs.items[*id]);
+    *id = ALREADY_SEEN;
+    return;
+  }
+  str_map_add(&walk->file_ids, str_from(soname), ALREADY_SEEN);
+  struct input_file *file = search(walk, user, soname);
+  if (file) {
+    vec_push(&walk->queue, file);
+    vec_push(&walk->result.files, file);
+  }
+  walk->result.is_complete &= file != NULL;
+}
+
+struct dependencies dependencies_find(const struct env *env, const struct script *script,
+                                      struct input_files inputs, const id_vec *roots) {
+  struct walk walk = {.env = env, .script = script, .inputs = inputs, .result.is_complete = true};
+  for (uint32_t id = 1; id < inputs.count; id++)
+    if (inputs.items[id]->kind == FILE_SHARED)
+      str_map_add(&walk.file_ids, str_from(inputs.items[id]->library->soname), id);
+  vec_each (id, roots)
+    visit(&walk, inputs.items[*id], inputs.items[*id]->library->soname);
+  for (size_t next = 0; next < walk.queue.count; next++) {
+    const struct input_file *user = walk.queue.items[next];
+    vec_each (soname, &user->library->needed)
+      visit(&walk, user, *soname);
+  }
+  str_map_free(&walk.file_ids);
+  vec_free(&walk.queue);
+  vec_free(&walk.early_directories);
+  vec_free(&walk.late_directories);
+  return walk.result;
+}

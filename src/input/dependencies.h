@@ -1,0 +1,15 @@
+// The libraries that the input libraries need, found where GNU ld would look for them.
+#pragma once
+
+#include "input/file.h"
+#include "script/script.h"
+
+struct dependencies {
+  VEC(struct input_file *) files; // Those that are not inputs themselves, breadth first.
+  bool is_complete;               // Whether every one was found.
+};
+
+// Follows DT_NEEDED from the inputs whose ids are in `roots`. A library that is missing is no
+// error, since the machine that runs the program may have it.
+struct dependencies dependencies_find(const struct env *env, const struct script *script,
+                                      struct input_files inputs, const id_vec *roots);

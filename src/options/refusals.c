@@ -1,0 +1,76 @@
+#include "options/refusals.h"
+
+#include "options/table.h"
+
+const struct refusal refusals[] = {
+    {"-A, --architecture, --accept-unknown-input-arch, --embedded-relocs, --force-exe-suffix, "
+     "--qmagic, --split-by-file, --split-by-reloc, --task-link, --traditional-format, "
+     "--version-exports-section, --default-imported-symver, -z common, -z wxneeded, -z nobtcfi, "
+     "-z ifunc-noplt, -z hazardplt",
+     "it is for other systems and formats than skald's targets"},
+    {"--plt-static-chain, --plt-thread-safe, --plt-localentry, --power10-stubs, "
+     "--pcrel-optimize, --toc-optimize, --toc-sort, --dotsyms, --save-restore-funcs, "
+     "--non-overlapping-opd, --tls-get-addr-regsave",
+     "it is for 64-bit PowerPC, which is not a target"},
+    {"--be8, --cmse-implib, --in-implib, --out-implib, --fix-v4bx-interworking, --fix-arm1176, "
+     "--vfp11-denorm-fix, --fix-stm32l4xx-629360, --sdata-got, --ppc476-workaround, "
+     "--vle-reloc-fixup, --plt-align, --tls-get-addr-optimize",
+     "skald does not link for that variant of the processor"},
+    {"--fix-cortex-a53-835769",
+     "compile with -mfix-cortex-a53-835769, and link with -mno-fix-cortex-a53-835769"},
+    {"--thumb-entry", "use -e; the symbol says whether it is Thumb code"},
+    {"--no-tls-optimize, --no-inline-optimize", "--no-relax turns off every optional rewrite"},
+    {"-z bndplt, -z mark-plt, -z retpolineplt, -z call-nop, -z rewrite-endbr, -z rel, -z rela, "
+     "--ld-generated-unwind-info, --split-stack-adjust-size",
+     "skald writes its code and relocations in one form only"},
+    {"-z lam-u48, -z lam-u57, -z lam-report, -z lam-u48-report, -z lam-u57-report, "
+     "-z memory-seal, -z isa-level-report, -z pauth-report, -z gcs-report-dynamic, "
+     "-z zicfilp, -z zicfiss, -z zicfilp-unlabeled-report, -z zicfilp-func-sig-report, "
+     "-z zicfiss-report, --execute-only, --xosegment, -z execute-only-report",
+     "skald does not set or check that property"},
+    {"-z noreloc-overflow", "a relocation that does not fit is always an error"},
+    {"-a, -Y, -C, --directory, --chroot, --run",
+     "use -Bstatic, -L and --sysroot to say where the inputs are"},
+    {"--dependent-libraries", "name those libraries with -l"},
+    {"--rsp-quoting", "response files are always quoted as for GNU tools"},
+    {"-c, --mri-script, --enable-non-contiguous-regions, --enable-non-contiguous-regions-warnings, "
+     "--rosegment-gap, --section-ordering-file, --no-ctors-in-init-array, --no-text-reorder, "
+     "--spare-program-headers, -z text-unlikely-segment, -z lrodata-after-bss",
+     "say where the sections go with a linker script"},
+    {"--shuffle-sections, --reverse-sections, --randomize-section-padding, --bp-startup-sort, "
+     "--bp-compression-sort, --bp-compression-sort-startup-functions, --irpgo-profile, "
+     "--verbose-bp-section-orderer, --optimize-bb-jumps, --branch-to-branch",
+     "order the code with --symbol-ordering-file"},
+    {"--no-define-common, --disable-multiple-abs-defs, --no-strip-discarded, "
+     "--weak-unresolved-symbols, -z unique-symbol",
+     "skald does not treat symbols that way"},
+    {"--strip-debug-non-line, --strip-debug-gdb, --separate-debug-file, --compress-sections, "
+     "--debug-names, --ctf-variables, --ctf-share-types, -z dead-reloc-in-nonalloc",
+     "rework the debug information afterwards, as with objcopy"},
+    {"--incremental, --incremental-full, --incremental-update, --incremental-base, "
+     "--incremental-changed, --incremental-unchanged, --incremental-unknown, "
+     "--incremental-startup-unchanged, --incremental-patch",
+     "every link is a full one"},
+    {"--debug, --perf, --print-archive-stats, --print-symbol-counts, --print-symbol-order, "
+     "--print-map-locals, --detect-odr-violations, --error-handling-script, --vs-diagnostics, "
+     "-z report-relative-reloc",
+     "skald does not make that report; try -Map or --stats"},
+    {"--lto, --no-lto-whole-program-visibility, --lto-aa-pipeline, --lto-basic-block-address-map, "
+     "--lto-basic-block-sections, "
+     "--lto-unique-basic-block-section-names, --lto-CGO0, --lto-CGO1, --lto-CGO2, --lto-CGO3, "
+     "--lto-known-safe-vtables, --lto-newpm-passes, --lto-validate-all-vtables-have-type-infos, "
+     "--load-pass-plugin, --thinlto-single-module, --thinlto-distributor, "
+     "--thinlto-distributor-arg, --thinlto-remote-compiler, --thinlto-remote-compiler-arg, "
+     "--thinlto-remote-compiler-prepend-arg",
+     "LTO runs through LLVM's plugin; pass that what it takes with -plugin-opt"},
+};
+
+const size_t refusal_count = COUNT_OF(refusals);
+
+const struct refusal *refusal_find(struct str key) {
+  for (const struct refusal *refusal = refusals; refusal < refusals + refusal_count; refusal++)
+    for (struct str names = str_from(refusal->names); names.size;)
+      if (str_equal(option_key(option_next_name(&names)), key))
+        return refusal;
+  return NULL;
+}
