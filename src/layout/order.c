@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "layout/call_graph.h"
+#include "layout/dwarf_order.h"
 #include "layout/state.h"
 #include "layout/symbol_order.h"
 #include "options/options.h"
@@ -139,6 +140,18 @@ static const uint32_t *rank_sections(const struct layout *layout) {
   return ranks;
 }
 
+static void sort_huge_debug_runs(struct layout *layout) {
+  const struct section_table *sections = layout->plan->sections;
+  const uint32_t *ranks = NULL;
+  for (struct run *run = layout->runs; run < layout->runs + layout->plan->rules.count; run++) {
+    if (!run->members || run->tally.count < 2 ||
+        !dwarf_order_is_needed(sections, layout->extents, run->members, run->tally.count))
+      continue;
+    ranks = ranks ? ranks : dwarf_order_ranks(layout->env, sections);
+    sort_run(run, rank_key, ranks);
+  }
+}
+
 void layout_sort_members(struct layout *layout) {
   struct sorting sorting = {.layout = layout, .ranks = rank_sections(layout)};
   for (uint32_t id = 0; id < layout->plan->rules.count; id++) {
@@ -150,6 +163,7 @@ void layout_sort_members(struct layout *layout) {
   }
   pool_for(layout->env->pool, sorting.rule_ids.count, sort_rule, &sorting);
   vec_free(&sorting.rule_ids);
+  sort_huge_debug_runs(layout);
 }
 
 static uint64_t link_key(const void *context, uint32_t section_id) {

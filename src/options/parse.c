@@ -257,10 +257,13 @@ static void settle_stripping(struct option_state *state) {
     options->strip = STRIP_DEBUG;
   if (options->keeps_relocs && options->omits_section_table)
     diag_error(state->env->diag, "-z nosectionheader cannot be used with -r or --emit-relocs");
-  else if (options->omits_section_table)
-    options->strip = STRIP_ALL;
   else if (options->keeps_relocs && options->strip == STRIP_ALL)
     diag_error(state->env->diag, "--emit-relocs needs the symbols that -s leaves out; use -S");
+  if (options->omits_section_table) {
+    options->strip = STRIP_ALL;
+    options->has_gdb_index = false;
+    options->debug_compression = 0;
+  }
 }
 
 // Decides what depends on several options, whatever their order.

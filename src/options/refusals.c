@@ -5,7 +5,8 @@
 const struct refusal refusals[] = {
     {"-A, --architecture, --accept-unknown-input-arch, --embedded-relocs, --force-exe-suffix, "
      "--qmagic, --split-by-file, --split-by-reloc, --task-link, --traditional-format, "
-     "--version-exports-section, --default-imported-symver, -z common, -z wxneeded, -z nobtcfi, "
+     "--version-exports-section, --default-imported-symver, -z common, -z buildd, -z wxneeded, -z "
+     "nobtcfi, "
      "-z ifunc-noplt, -z hazardplt",
      "it is for other systems and formats than skald's targets"},
     {"--plt-static-chain, --plt-thread-safe, --plt-localentry, --power10-stubs, "
@@ -37,7 +38,8 @@ const struct refusal refusals[] = {
      "--rosegment-gap, --section-ordering-file, --no-ctors-in-init-array, --no-text-reorder, "
      "--spare-program-headers, -z text-unlikely-segment, -z lrodata-after-bss",
      "say where the sections go with a linker script"},
-    {"--shuffle-sections, --reverse-sections, --randomize-section-padding, --bp-startup-sort, "
+    {"--call-graph-ordering-file, --shuffle-sections, --reverse-sections, "
+     "--randomize-section-padding, --bp-startup-sort, "
      "--bp-compression-sort, --bp-compression-sort-startup-functions, --irpgo-profile, "
      "--verbose-bp-section-orderer, --optimize-bb-jumps, --branch-to-branch",
      "order the code with --symbol-ordering-file"},

@@ -8,7 +8,7 @@ link main main.o -Wl,--package-metadata={},--package-metadata=,-z,indirect-exter
 expect_no note.package readelf -S main
 expect 'indirect external access' readelf -n main
 
-link main main.o -Wl,-z,nosectionheader,-z,rodynamic
+link main main.o -Wl,--gdb-index,--compress-debug-sections=zlib,-z,nosectionheader,-z,rodynamic
 expect 'no sections' readelf -S main
 expect 'DYNAMIC .* R  ' readelf -l main
 expect_no DEBUG readelf -d main

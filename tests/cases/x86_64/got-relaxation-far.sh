@@ -1,0 +1,11 @@
+# A load that was rewritten to bypass the GOT is range-checked, and --no-relax reaches further.
+compile start.s <<'EOF'
+.globl _start
+_start: mov status@GOTPCREL(%rip), %rdi; mov (%rdi), %edi; mov $60, %eax; syscall
+.section .far, "aw"
+status: .long 0
+EOF
+refused link_raw bad start.o --section-start=.far=0x200000000
+expect_message 'start\.o' 'no-relax'
+link_raw out start.o --section-start=.far=0x200000000 --no-relax
+run ./out
