@@ -23,6 +23,17 @@ include(third_party/libraries.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c arch/*.c)
 list(FILTER sources EXCLUDE REGEX "/src/driver/(manual_)?main\\.c$")
+
+# The size report's page is compiled in, each file as a string that is named after it.
+foreach(name size_page.html size_page.js)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/report/${name})
+  file(READ src/report/${name} bytes HEX)
+  string(REGEX REPLACE ".." "0x\\0," bytes "${bytes}")
+  string(MAKE_C_IDENTIFIER ${name} symbol)
+  file(CONFIGURE OUTPUT ${symbol}.c CONTENT "const char ${symbol}[] = {${bytes} 0};\n")
+  list(APPEND sources ${PROJECT_BINARY_DIR}/${symbol}.c)
+endforeach()
+
 add_library(skald STATIC ${sources})
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   set_source_files_properties(src/base/hash_avx2.c PROPERTIES COMPILE_OPTIONS -mavx2)

@@ -12,6 +12,7 @@
 #include "output/headers.h"
 #include "output/write.h"
 #include "report/map.h"
+#include "report/size_report.h"
 #include "sections/eh_frame_trim.h"
 #include "sections/groups.h"
 #include "sections/icf.h"
@@ -145,10 +146,24 @@ static bool place_sections(const struct env *env, struct link *link) {
   return !diag_failed(env->diag);
 }
 
+// A link that fails, even in its report, leaves any older output as it was.
+static bool make_output(const struct env *env, const struct link *link) {
+  const char *path = output_path(env, &link->script);
+  struct output_file *output = write_output(env, link->tables, link->layout, link->thunks, path,
+                                            headers_entry_name(env, &link->script));
+  if (!output)
+    return false;
+  if (diag_checkpoint(env->diag))
+    size_report_write(env, link->tables, link->matches, link->layout, output_file_contents(output),
+                      path);
+  if (begin(env, "publish"))
+    return output_file_publish(env, output);
+  output_file_abandon(output);
+  return false;
+}
+
 bool link_run(struct env *env) {
   struct link link = {.env = env};
   return read_inputs(env, &link) && resolve_symbols(env, &link) && size_sections(env, &link) &&
-         place_sections(env, &link) &&
-         write_output(env, link.tables, link.layout, link.thunks, output_path(env, &link.script),
-                      headers_entry_name(env, &link.script));
+         place_sections(env, &link) && make_output(env, &link);
 }

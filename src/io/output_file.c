@@ -127,6 +127,10 @@ uint8_t *output_file_bytes(const struct output_file *file) {
   return file->bytes;
 }
 
+struct str output_file_contents(const struct output_file *file) {
+  return (struct str){(const char *)file->bytes, file->size};
+}
+
 // A network file system may report a failed write only now.
 static int close_checked(struct output_file *file) {
   int descriptor = file->descriptor;

@@ -9,6 +9,7 @@ struct output_file;
 struct output_file *output_file_create(const struct env *env, const char *path, uint64_t size,
                                        bool is_executable);
 uint8_t *output_file_bytes(const struct output_file *file);
+struct str output_file_contents(const struct output_file *file);
 
 // Replaces whatever has the name. Reports a failure and returns false.
 bool output_file_publish(const struct env *env, struct output_file *file);

@@ -218,6 +218,7 @@ struct options {
   const char *map_path; // "-" for standard output, or NULL.
   bool map_omits_discarded;
   bool prints_cross_references;
+  const char *size_json_path, *size_page_path;   // --size-report, or NULL.
   const char *reproduce_path, *replay_directory; // Or NULL.
   text_vec words;                                // The command line, with its response files read.
   bool prints_stats;                             // --stats

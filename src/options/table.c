@@ -272,6 +272,16 @@ static void set_threads(struct option_state *state, const struct option_use *use
   state->options.thread_count = min_u64(count, POOL_MAX_WORKERS);
 }
 
+static void set_size_report(struct option_state *state, const struct option_use *use) {
+  const char *extension = strrchr(use->value, '.');
+  if (extension && text_equal(extension, ".json"))
+    state->options.size_json_path = use->value;
+  else if (extension && text_equal(extension, ".html"))
+    state->options.size_page_path = use->value;
+  else
+    refuse_value(state, use, "a name that ends in .json or .html");
+}
+
 static void set_time_trace(struct option_state *state, const struct option_use *use) {
   state->writes_time_trace = true;
   state->options.time_trace_path = use->value;

@@ -2,8 +2,6 @@
 
 #include <inttypes.h>
 
-#include "io/output_file.h"
-
 // Anything larger comes from sections in distant memories, and is nearly all gap.
 enum { IMAGE_SIZE_LIMIT_LOG2 = 32 };
 
@@ -11,8 +9,8 @@ static bool is_in_image(const struct output_section *output) {
   return (output->flags & SHF_ALLOC) && output->type != SHT_NOBITS && output->size;
 }
 
-bool raw_binary_publish(const struct env *env, const struct placement *placement,
-                        const uint8_t *elf_file, const char *path) {
+struct output_file *raw_binary_write(const struct env *env, const struct placement *placement,
+                                     const uint8_t *elf_file, const char *path) {
   const struct output_section *none = placement->outputs, *first = none, *last = none;
   vec_each (id, &placement->file_order) {
     const struct output_section *output = &placement->outputs[*id];
@@ -30,16 +28,16 @@ bool raw_binary_publish(const struct env *env, const struct placement *placement
                " would be larger than 2^%d bytes; load them closer together with AT",
                path, first->name, first->load_addr, last->name, last->load_addr,
                IMAGE_SIZE_LIMIT_LOG2);
-    return false;
+    return NULL;
   }
   struct output_file *file = output_file_create(env, path, size, true);
   if (!file)
-    return false;
+    return NULL;
   vec_each (id, &placement->file_order) {
     const struct output_section *output = &placement->outputs[*id];
     if (is_in_image(output))
       memcpy(output_file_bytes(file) + (output->load_addr - first->load_addr),
              elf_file + output->file_offset, output->size);
   }
-  return output_file_publish(env, file);
+  return file;
 }

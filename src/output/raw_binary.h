@@ -1,8 +1,9 @@
 // --oformat=binary: the loaded sections as they lie in memory, from the lowest load address on.
 #pragma once
 
+#include "io/output_file.h"
 #include "sections/placement.h"
 
-// `elf_file` is the finished ELF output. Reports errors and returns false.
-bool raw_binary_publish(const struct env *env, const struct placement *placement,
-                        const uint8_t *elf_file, const char *path);
+// `elf_file` is the finished ELF output. Reports errors and returns NULL.
+struct output_file *raw_binary_write(const struct env *env, const struct placement *placement,
+                                     const uint8_t *elf_file, const char *path);

@@ -1,7 +1,6 @@
 #include "output/write.h"
 
 #include "base/trace.h"
-#include "io/output_file.h"
 #include "options/options.h"
 #include "output/build_id.h"
 #include "output/compress.h"
@@ -147,18 +146,11 @@ static void seal(const struct env *env, uint8_t *file, uint64_t size, uint8_t *i
   trace_phase(env->trace, "build ID");
   if (id)
     build_id_write(env, file, size, id);
-  trace_phase(env->trace, "publish");
 }
 
-static bool publish(const struct env *env, struct output_file *output) {
-  if (diag_checkpoint(env->diag))
-    return output_file_publish(env, output);
-  output_file_abandon(output);
-  return false;
-}
-
-static bool publish_draft(const struct env *env, const struct image *image,
-                          const struct headers *headers, uint8_t *bytes, const char *path) {
+static struct output_file *finish_draft(const struct env *env, const struct image *image,
+                                        const struct headers *headers, uint8_t *bytes,
+                                        const char *path) {
   struct draft draft = draft_open(env, bytes, headers->file_size, image->placement,
                                   (uint32_t)headers->section_count);
   trace_phase(env->trace, "index DWARF");
@@ -173,11 +165,11 @@ static bool publish_draft(const struct env *env, const struct image *image,
           ? output_file_create(env, path, size, !options_is_relocatable(env->options))
           : NULL;
   if (!output)
-    return false;
+    return NULL;
   uint8_t *file = output_file_bytes(output), *id = labels_build_id(image, bytes);
   draft_copy(env, &draft, file);
   seal(env, file, size, id ? file + draft_final_offset(&draft, id) : NULL);
-  return publish(env, output);
+  return output;
 }
 
 static bool needs_draft(const struct env *env, const struct image *image) {
@@ -188,28 +180,30 @@ static bool needs_draft(const struct env *env, const struct image *image) {
   return image_has(image, SYNTHETIC_GDB_INDEX);
 }
 
-bool write_output(const struct env *env, const struct tables *tables, const struct layout *layout,
-                  const struct thunks *thunks, const char *path, const char *entry_name) {
+struct output_file *write_output(const struct env *env, const struct tables *tables,
+                                 const struct layout *layout, const struct thunks *thunks,
+                                 const char *path, const char *entry_name) {
   trace_phase(env->trace, "create output");
   struct headers headers = headers_plan(env, tables, entry_name);
   if (!diag_checkpoint(env->diag))
-    return false;
+    return NULL;
   if (layout_is_raw_binary(layout) || needs_draft(env, &tables->image)) {
     uint8_t *file = arena_array(env->arena, uint8_t, headers.file_size);
     write_elf(env, tables, layout, thunks, &headers, file);
     if (!layout_is_raw_binary(layout))
-      return diag_checkpoint(env->diag) && publish_draft(env, &tables->image, &headers, file, path);
+      return diag_checkpoint(env->diag) ? finish_draft(env, &tables->image, &headers, file, path)
+                                        : NULL;
     seal(env, file, headers.file_size, labels_build_id(&tables->image, file));
-    return diag_checkpoint(env->diag) &&
-           raw_binary_publish(env, layout_placement(layout), file, path);
+    return diag_checkpoint(env->diag) ? raw_binary_write(env, layout_placement(layout), file, path)
+                                      : NULL;
   }
 
   struct output_file *output =
       output_file_create(env, path, headers.file_size, !options_is_relocatable(env->options));
   if (!output)
-    return false;
+    return NULL;
   uint8_t *file = output_file_bytes(output);
   write_elf(env, tables, layout, thunks, &headers, file);
   seal(env, file, headers.file_size, labels_build_id(&tables->image, file));
-  return publish(env, output);
+  return output;
 }

@@ -1,21 +1,18 @@
 // The part of the map that says why each archive member was linked. Resolution does not spend time
 // on noting that, so this walks the references again, breadth first.
+#include "report/extractions.h"
+
 #include "report/listing.h"
 #include "symbols/name_table.h"
 #include "symbols/offer.h"
 
-struct reason {
-  uint32_t file_id; // The one that refers to the symbol; 0 for an option or a script.
-  uint32_t symbol_id;
-};
-
 struct walk {
   const struct symbol_table *symbols;
-  struct reason *reasons; // By file id.
+  struct extraction *reasons; // By file id.
   id_vec queue;
 };
 
-static void follow(struct walk *walk, struct reason reason) {
+static void follow(struct walk *walk, struct extraction reason) {
   const struct symbol_table *symbols = walk->symbols;
   uint32_t offer = symbols->names->names[reason.symbol_id].lazy_offer;
   uint32_t member_id = lazy_offer_file_id(offer);
@@ -34,7 +31,7 @@ static void follow_references(struct walk *walk, uint32_t file_id) {
     uint32_t id = walk->symbols->global_ids[file_id][index - file->first_global];
     if (id && elf_symbol_binding(record) != STB_WEAK &&
         (record->section_index == SHN_UNDEF || input_symbol_is_common(record)))
-      follow(walk, (struct reason){file_id, id});
+      follow(walk, (struct extraction){file_id, id});
   }
 }
 
@@ -42,16 +39,16 @@ static bool is_root(const void *symbols, uint32_t id) {
   return ((const struct symbol_table *)symbols)->items[id].flags & SYMBOL_IS_ROOT;
 }
 
-static const struct reason *find_reasons(const struct env *env,
-                                         const struct symbol_table *symbols) {
+const struct extraction *extractions_find(const struct env *env,
+                                          const struct symbol_table *symbols) {
   struct input_files inputs = symbols->sections->inputs;
-  struct walk walk = {symbols, arena_array(env->arena, struct reason, inputs.count), {0}};
+  struct walk walk = {symbols, arena_array(env->arena, struct extraction, inputs.count), {0}};
   for (uint32_t id = 1; id < inputs.count; id++)
     if (symbols->global_ids[id] && !inputs.items[id]->is_lazy)
       vec_push(&walk.queue, id);
   id_vec roots = symbol_select(env, symbols, is_root, symbols);
   vec_each (id, &roots)
-    follow(&walk, (struct reason){0, *id});
+    follow(&walk, (struct extraction){0, *id});
   vec_free(&roots);
   for (size_t i = 0; i < walk.queue.count; i++)
     follow_references(&walk, walk.queue.items[i]);
@@ -62,7 +59,7 @@ static const struct reason *find_reasons(const struct env *env,
 void list_extractions(const struct listing *listing) {
   const struct symbol_table *symbols = listing->image->symbols;
   struct input_files inputs = symbols->sections->inputs;
-  const struct reason *reasons = find_reasons(listing->env, symbols);
+  const struct extraction *reasons = extractions_find(listing->env, symbols);
   FILE *stream = listing->stream;
   const char *heading = "Archive member included to satisfy reference by file (symbol)\n\n";
   for (uint32_t id = 1; id < inputs.count; id++) {

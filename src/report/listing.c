@@ -64,7 +64,7 @@ static void print_range(void *context, size_t begin, size_t end, unsigned worker
   for (size_t i = begin; own.stream && i < end; i++)
     batch->print(&own, batch->context, batch->first + i);
   if (!own.stream || fclose(own.stream) != 0)
-    diag_error(own.env->diag, "out of memory for the map");
+    diag_error(own.env->diag, "out of memory for a report");
 }
 
 void listing_each(const struct listing *listing, size_t count, size_t items_per_task,

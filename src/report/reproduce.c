@@ -57,6 +57,8 @@ static byte_vec response_file(const struct env *env) {
   add_word(&text, text_format(env->arena, "--replay=%s", env->log->directory));
   redirect(env, &text, "--output", options->output_path);
   redirect(env, &text, "-Map", options->map_path);
+  redirect(env, &text, "--size-report", options->size_json_path);
+  redirect(env, &text, "--size-report", options->size_page_path);
   redirect(env, &text, "--time-trace", options->time_trace_path);
   return text;
 }

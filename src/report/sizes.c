@@ -1,0 +1,371 @@
+// Each object accounts for its own sections, on any thread. The linker then gets what is left of
+// each region, so that the sums are right whatever a script or a target has added.
+#include "report/sizes.h"
+
+#include "options/options.h"
+#include "sections/shrunk.h"
+
+enum { FILES_PER_TASK = 4 };
+
+// Bytes that a symbol covers, from the start of its section as that is in the output.
+struct claim {
+  const char *name;
+  uint64_t offset, size;
+  uint32_t section_id, rank;
+};
+
+typedef VEC(struct claim) claim_vec;
+
+// An item on its way to a share.
+struct entry {
+  struct size_item item;
+  uint32_t output_id;
+};
+
+typedef VEC(struct entry) entry_vec;
+
+struct placed_share {
+  struct size_share share;
+  uint32_t output_id;
+};
+
+struct ledger {
+  VEC(struct placed_share) shares;
+  entry_vec added; // What the linker put behind the file's sections.
+};
+
+struct accounting {
+  const struct env *env;
+  const struct image *image;
+  const struct symtab *symtab;
+  const struct matches *matches;
+  struct ledger *ledgers; // By file id.
+  struct size_totals *totals;
+};
+
+// ---- What was left out ----
+
+static enum size_saving saving_of_absent(const struct accounting *accounting, uint32_t id) {
+  const struct extents *extents = accounting->image->extents;
+  if (extents->stand_ins[id])
+    return SAVED_BY_ICF;
+  const struct section *section = &accounting->image->sections->items[id];
+  if (extents->stand_ins[section->linked_id])
+    return SAVED_BY_ICF;
+  bool was_collectable = section_is_loaded(section) || section->linked_id;
+  return accounting->env->options->collects_garbage && was_collectable && !extents->is_live[id] &&
+                 accounting->matches->output_ids[id]
+             ? SAVED_BY_GC
+             : SAVED_BY_DISCARDING;
+}
+
+static enum size_saving saving_of_present(const struct section *section) {
+  if (section->kind == SECTION_MERGEABLE)
+    return SAVED_BY_MERGING;
+  if (section->kind == SECTION_EH_FRAME || section->linked_id)
+    return SAVED_BY_UNWIND_TRIMMING;
+  return section->flags & SHF_EXECINSTR ? SAVED_BY_SHRINKING : SAVED_BY_DISCARDING;
+}
+
+static bool is_present(const struct image *image, uint32_t section_id) {
+  return image->extents->is_live[section_id] && image->placement->output_ids[section_id];
+}
+
+// Such sections have no id, and neither have those that were stripped or consumed.
+static void count_unnumbered(const struct accounting *accounting, uint32_t file_id) {
+  const struct section_table *sections = accounting->image->sections;
+  const struct input_file *file = sections->inputs.items[file_id];
+  for (uint32_t index = 1; index < file->section_count; index++) {
+    const struct elf_section *header = &file->sections[index];
+    bool has_contents = (header->flags & SHF_ALLOC) || header->type == SHT_PROGBITS;
+    if (sections->files[file_id].ids[index] || !has_contents)
+      continue;
+    bool is_stripped =
+        !(header->flags & SHF_ALLOC) && accounting->env->options->strip != STRIP_NONE;
+    bool has_lost = (header->flags & SHF_GROUP) && !is_stripped;
+    accounting->totals[file_id].saved[has_lost ? SAVED_BY_COMDAT : SAVED_BY_DISCARDING] +=
+        header->size;
+  }
+}
+
+// ---- Symbols ----
+
+static void add_claim(const struct image *image, const struct symbol *symbol,
+                      const struct elf_symbol *record, const char *name, claim_vec *claims) {
+  uint32_t id = symbol->section_id;
+  if (!is_present(image, id))
+    return;
+  // A merged constant may live on in another section, which then pays for it.
+  const struct offset_map *map = image->extents->maps[id];
+  if (map && map->homes[offset_map_piece(map, symbol->value)].section_id != id)
+    return;
+  uint32_t rank =
+      elf_symbol_binding(record) == STB_LOCAL ? 2 : elf_symbol_binding(record) == STB_WEAK;
+  vec_push(claims, (struct claim){name, image_symbol_addr(image, symbol) - image_addr(image, id),
+                                  image_symbol_entry(image, symbol, record).record.size, id, rank});
+}
+
+// A weak definition that lost still has its bytes, so this reads the file's own records.
+static void claim_for_object(const struct image *image, uint32_t file_id, claim_vec *claims) {
+  const struct input_file *file = image->sections->inputs.items[file_id];
+  for (uint32_t index = 1; index < file->symbol_count; index++) {
+    const struct elf_symbol *record = &file->symbols[index];
+    if (!record->size || elf_symbol_type(record) == STT_SECTION)
+      continue;
+    struct symbol symbol = input_symbol_is_common(record)
+                               ? symbol_of_file(image->symbols, file_id, index)
+                               : symbol_of_local(image->sections, file_id, index);
+    if (symbol.kind == SYMBOL_IN_SECTION && symbol.file_id == file_id)
+      add_claim(image, &symbol, record, input_file_symbol_name(file, index), claims);
+  }
+}
+
+static bool is_copied(const void *symbols, uint32_t id) {
+  const struct symbol *symbol = &((const struct symbol_table *)symbols)->items[id];
+  return symbol->kind == SYMBOL_IN_SECTION && symbol->file_id &&
+         (symbol->section_id == SYNTHETIC_COPIES || symbol->section_id == SYNTHETIC_COPIES_RELRO);
+}
+
+static void claim_for_copies(const struct env *env, const struct image *image, claim_vec *claims) {
+  id_vec ids = symbol_select(env, image->symbols, is_copied, image->symbols);
+  vec_each (id, &ids)
+    add_claim(image, &image->symbols->items[*id], symbol_record(image->symbols, *id),
+              str_to_text(env->arena, symbol_name(image->symbols, *id)), claims);
+  vec_free(&ids);
+}
+
+// Of symbols that start together the largest comes first, and then a global one.
+static keyed_id_vec order_claims(const claim_vec *claims) {
+  keyed_id_vec order = {0};
+  for (uint32_t i = 0; i < claims->count; i++)
+    vec_push(&order, (struct keyed_id){~claims->items[i].size << 2 | claims->items[i].rank, i});
+  sort_by_key(order.items, order.count);
+  vec_each (item, &order)
+    item->key = claims->items[item->id].offset;
+  sort_by_key(order.items, order.count);
+  vec_each (item, &order)
+    item->key = claims->items[item->id].section_id;
+  sort_by_key(order.items, order.count);
+  return order;
+}
+
+// ---- Sections ----
+
+static void add_entry(entry_vec *entries, uint32_t output_id, struct size_item item) {
+  if (item.size)
+    vec_push(entries, (struct entry){item, output_id});
+}
+
+// A file's claims, and how far the walk over its sections has used them.
+struct claim_cursor {
+  claim_vec claims;
+  keyed_id_vec order;
+  size_t next;
+};
+
+// A byte goes to the first symbol that covers it. Claims are limited by what is left, not by the
+// section's end, since some processors keep a flag in the lowest bit of a function's value.
+static void divide_section(const struct image *image, uint32_t id, uint64_t size,
+                           struct claim_cursor *cursor, entry_vec *entries) {
+  uint32_t output_id = image->placement->output_ids[id];
+  uint64_t covered = 0, left = size;
+  for (; cursor->next < cursor->order.count && cursor->order.items[cursor->next].key == id;
+       cursor->next++) {
+    const struct claim *claim = &cursor->claims.items[cursor->order.items[cursor->next].id];
+    if (claim->offset >= size)
+      continue;
+    uint64_t end = claim->offset + min_u64(claim->size, size);
+    uint64_t taken = min_u64(left, end - min_u64(end, max_u64(covered, claim->offset)));
+    add_entry(entries, output_id, (struct size_item){claim->name, taken, SIZE_OF_SYMBOL});
+    covered = max_u64(covered, end);
+    left -= taken;
+  }
+  add_entry(entries, output_id,
+            (struct size_item){image->sections->items[id].name, left, SIZE_OF_SECTION});
+}
+
+static void account_section(const struct accounting *accounting, uint32_t id,
+                            struct claim_cursor *cursor, entry_vec *entries) {
+  const struct image *image = accounting->image;
+  const struct section *section = &image->sections->items[id];
+  uint64_t *saved = accounting->totals[section->file_id].saved, size = image->extents->sizes[id];
+  if (!is_present(image, id)) {
+    saved[saving_of_absent(accounting, id)] += section->size;
+    return;
+  }
+  if (size < section->size) {
+    saved[saving_of_present(section)] += section->size - size;
+  } else if (section_is_plain_code(section) && !image->extents->maps[id]) {
+    add_entry(&accounting->ledgers[section->file_id].added, image->placement->output_ids[id],
+              (struct size_item){"(thunks)", size - section->size, SIZE_OF_SECTION});
+    size = section->size;
+  }
+  divide_section(image, id, size, cursor, entries);
+}
+
+// How much of the symbol table's sections lists the symbols of files `begin` to `end` - 1.
+static uint64_t listed_size(const struct accounting *accounting, enum synthetic_id id,
+                            uint32_t begin, uint32_t end) {
+  const struct symtab_slice *slices = accounting->symtab->slices;
+  if (!slices || !is_present(accounting->image, id))
+    return 0;
+  if (id == SYNTHETIC_STRTAB)
+    return slices[end].name_offset - slices[begin].name_offset;
+  uint64_t count = (slices[end].local_index - slices[begin].local_index) +
+                   (slices[end].global_index - slices[begin].global_index);
+  return id == SYNTHETIC_SYMTAB ? count * elf_symbol_size(accounting->env->target->format) : 0;
+}
+
+// Sorts a file's entries into a share for each output section.
+static void close_ledger(struct ledger *ledger, uint32_t file_id, entry_vec *entries) {
+  keyed_id_vec order = {0};
+  for (uint32_t i = 0; i < entries->count; i++)
+    vec_push(&order, (struct keyed_id){entries->items[i].output_id, i});
+  sort_by_key(order.items, order.count);
+  vec_each (item, &order) {
+    if (item == order.items || item[-1].key != item->key)
+      vec_push(&ledger->shares, (struct placed_share){{.file_id = file_id}, (uint32_t)item->key});
+    struct size_share *share = &vec_last(&ledger->shares)->share;
+    struct size_item added = entries->items[item->id].item;
+    struct size_item *last = share->items.count ? vec_last(&share->items) : NULL;
+    if (last && last->kind == added.kind && text_equal(last->name, added.name))
+      last->size += added.size;
+    else
+      vec_push(&share->items, added);
+    share->size += added.size;
+  }
+  vec_free(&order);
+  vec_free(entries);
+}
+
+static void free_cursor(struct claim_cursor *cursor) {
+  vec_free(&cursor->claims);
+  vec_free(&cursor->order);
+}
+
+static void account_object(const struct accounting *accounting, uint32_t file_id) {
+  const struct image *image = accounting->image;
+  const struct file_sections *share = &image->sections->files[file_id];
+  struct claim_cursor cursor = {0};
+  claim_for_object(image, file_id, &cursor.claims);
+  cursor.order = order_claims(&cursor.claims);
+  entry_vec entries = {0};
+  for (uint32_t id = share->first_id; id < share->end_id; id++)
+    if (image->sections->items[id].kind != SECTION_UNUSED)
+      account_section(accounting, id, &cursor, &entries);
+  for (enum synthetic_id id = SYNTHETIC_SYMTAB; id < SYNTHETIC_COUNT; id++)
+    add_entry(&entries, image->placement->output_ids[id],
+              (struct size_item){image->sections->items[id].name,
+                                 listed_size(accounting, id, file_id, file_id + 1),
+                                 SIZE_OF_SECTION});
+  count_unnumbered(accounting, file_id);
+  close_ledger(&accounting->ledgers[file_id], file_id, &entries);
+  free_cursor(&cursor);
+}
+
+static void account_objects(void *context, size_t begin, size_t end, unsigned worker) {
+  (void)worker;
+  const struct accounting *accounting = context;
+  for (uint32_t file_id = (uint32_t)begin; file_id < end; file_id++)
+    if (file_id && accounting->image->sections->files[file_id].ids)
+      account_object(accounting, file_id);
+}
+
+static void account_linker(const struct accounting *accounting) {
+  const struct image *image = accounting->image;
+  uint32_t file_count = image->sections->inputs.count;
+  struct claim_cursor cursor = {0};
+  claim_for_copies(accounting->env, image, &cursor.claims);
+  cursor.order = order_claims(&cursor.claims);
+  entry_vec entries = {0};
+  for (enum synthetic_id id = SECTION_NONE + 1; id < SYNTHETIC_COUNT; id++) {
+    uint64_t given = id >= SYNTHETIC_SYMTAB ? listed_size(accounting, id, 1, file_count) : 0;
+    if (is_present(image, id))
+      divide_section(image, id, image->extents->sizes[id] - given, &cursor, &entries);
+  }
+  for (uint32_t file_id = 1; file_id < file_count; file_id++) {
+    vec_each (entry, &accounting->ledgers[file_id].added)
+      vec_push(&entries, *entry);
+    vec_free(&accounting->ledgers[file_id].added);
+  }
+  close_ledger(&accounting->ledgers[0], 0, &entries);
+  free_cursor(&cursor);
+}
+
+// ---- Regions ----
+
+static void hand_out_shares(const struct accounting *accounting, const size_region_vec *regions) {
+  struct size_region **by_output = arena_array(accounting->env->arena, struct size_region *,
+                                               accounting->image->placement->output_count);
+  vec_each (region, regions)
+    by_output[region->output_id] = region->output_id ? region : NULL;
+  for (uint32_t file_id = 0; file_id < accounting->image->sections->inputs.count; file_id++) {
+    vec_each (placed, &accounting->ledgers[file_id].shares) {
+      if (by_output[placed->output_id])
+        vec_push(&by_output[placed->output_id]->shares, placed->share);
+      else
+        vec_free(&placed->share.items);
+    }
+    vec_free(&accounting->ledgers[file_id].shares);
+  }
+}
+
+static void give_rest_to_linker(struct size_region *region) {
+  uint64_t rest = region->size;
+  vec_each (share, &region->shares)
+    rest -= min_u64(rest, share->size);
+  if (!rest)
+    return;
+  if (!region->shares.count || region->shares.items->file_id) {
+    vec_push(&region->shares, (struct size_share){0});
+    memmove(region->shares.items + 1, region->shares.items,
+            (region->shares.count - 1) * sizeof(struct size_share));
+    *region->shares.items = (struct size_share){0};
+  }
+  struct size_share *share = region->shares.items;
+  vec_push(&share->items, region->output_id ? (struct size_item){"(padding)", rest, SIZE_OF_PADDING}
+                                            : (struct size_item){region->name, rest, region->kind});
+  share->size += rest;
+}
+
+// Rounding the running total, and not each share, makes the shares add up.
+static void share_file_bytes(const struct size_region *region, struct size_totals *totals) {
+  uint64_t size = 0, file_size = 0;
+  vec_each (share, &region->shares) {
+    size += share->size;
+    uint64_t end =
+        (uint64_t)((unsigned __int128)size * region->file_size / max_u64(region->size, 1));
+    share->file_size = end - file_size;
+    file_size = end;
+    totals[share->file_id].file_size += share->file_size;
+    totals[share->file_id].memory_size += region->is_loaded ? share->size : 0;
+  }
+}
+
+struct sizes sizes_account(const struct env *env, const struct tables *tables,
+                           const struct matches *matches, size_region_vec regions) {
+  uint32_t file_count = tables->image.sections->inputs.count;
+  struct accounting accounting = {env,
+                                  &tables->image,
+                                  &tables->symtab,
+                                  matches,
+                                  arena_array(env->arena, struct ledger, file_count),
+                                  arena_array(env->arena, struct size_totals, file_count)};
+  pool_for_ranges(env->pool, file_count, FILES_PER_TASK, account_objects, &accounting);
+  account_linker(&accounting);
+  hand_out_shares(&accounting, &regions);
+  vec_each (region, &regions) {
+    give_rest_to_linker(region);
+    share_file_bytes(region, accounting.totals);
+  }
+  return (struct sizes){regions, accounting.totals};
+}
+
+void sizes_free(struct sizes *sizes) {
+  vec_each (region, &sizes->regions) {
+    vec_each (share, &region->shares)
+      vec_free(&share->items);
+    vec_free(&region->shares);
+  }
+  vec_free(&sizes->regions);
+}
