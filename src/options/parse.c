@@ -4,16 +4,11 @@
 #include "options/parse.h"
 
 #include <assert.h>
-#include <elf.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 #include "options/help.h"
 #include "options/refusals.h"
 #include "options/response_file.h"
-#include "options/table.h"
-
-enum { DEFAULT_ERROR_LIMIT = 20 };
+#include "options/settle.h"
 
 struct spelling {
   struct str name; // With its dashes.
@@ -180,113 +175,6 @@ static void parse_words(struct parser *parser) {
   }
 }
 
-static struct options default_options(void) {
-  return (struct options){
-      .sysroot = "",
-      .output_path = "a.out",
-      .uses_runpath = true,
-      .init_symbol = "_init",
-      .fini_symbol = "_fini",
-      .has_sysv_hash = true,
-      .has_gnu_hash = true,
-      .allows_undefined_version = true,
-      .start_stop_visibility = STV_PROTECTED,
-      .relaxes = true,
-      .allows_copy_relocs = true,
-      .applies_dynamic_relocs = true,
-      .has_relro = true,
-      .small_data_size = SMALL_DATA_SIZE_UNSET,
-      .demangles = true,
-      .diagnostics.error_limit = DEFAULT_ERROR_LIMIT,
-  };
-}
-
-static bool is_static_throughout(const struct option_state *state) {
-  vec_each (input, &state->options.inputs)
-    if ((input->kind == ARGUMENT_FILE || input->kind == ARGUMENT_LIBRARY) &&
-        !input->flags.is_static)
-      return false;
-  return state->flags.is_static;
-}
-
-static enum report_level settle_undefined(const struct option_state *state,
-                                          enum report_level level) {
-  if (level == REPORT_DEFAULT)
-    level = options_is_shared(&state->options) ? REPORT_IGNORE : REPORT_ERROR;
-  bool only_warns = state->warns_of_unresolved || state->options.tolerates_errors;
-  return level == REPORT_ERROR && only_warns ? REPORT_WARNING : level;
-}
-
-static bool terminal_takes_color(void) {
-  const char *terminal = getenv("TERM");
-  return terminal && !text_equal(terminal, "dumb") && !getenv("NO_COLOR") && isatty(STDERR_FILENO);
-}
-
-// Drivers pass what suits a final link, so what only concerns one is dropped in silence.
-static void settle_partial_link(struct option_state *state) {
-  struct options *options = &state->options;
-  if (options_is_pic(options))
-    diag_error(state->env->diag, "-r makes an object, so it cannot be used with %s",
-               options_is_shared(options) ? "-shared" : "-pie");
-  if (options->folding != FOLD_NOTHING)
-    diag_error(state->env->diag, "-r cannot be used with --icf; fold in the final link");
-  options->output_kind = OUTPUT_RELOCATABLE;
-  options->keeps_relocs = true;
-  options->keeps_groups = !state->dissolves_groups;
-  options->has_eh_frame_hdr = false;
-  vec_each (input, &options->inputs)
-    input->flags.is_static = true;
-  // The next link needs the global symbols, and those that relocations name.
-  if (options->strip == STRIP_ALL) {
-    options->strip = STRIP_DEBUG;
-    options->discard = DISCARD_LOCALS;
-  }
-}
-
-// GNU ld takes the run path from the environment if no option gives one, and Perl relies on that.
-static void default_run_path(struct option_state *state) {
-  struct options *options = &state->options;
-  const char *paths = getenv("LD_RUN_PATH");
-  if (paths && !options->rpaths.count && !options->is_named_lld)
-    text_split(state->env->arena, paths, ":", &options->rpaths);
-}
-
-static void settle_stripping(struct option_state *state) {
-  struct options *options = &state->options;
-  if (options->retained_symbols_path && options->strip == STRIP_ALL)
-    options->strip = STRIP_DEBUG;
-  if (options->keeps_relocs && options->omits_section_table)
-    diag_error(state->env->diag, "-z nosectionheader cannot be used with -r or --emit-relocs");
-  else if (options->keeps_relocs && options->strip == STRIP_ALL)
-    diag_error(state->env->diag, "--emit-relocs needs the symbols that -s leaves out; use -S");
-  if (options->omits_section_table) {
-    options->strip = STRIP_ALL;
-    options->has_gdb_index = false;
-    options->debug_compression = 0;
-  }
-}
-
-// Decides what depends on several options, whatever their order.
-static void settle(struct option_state *state) {
-  struct options *options = &state->options;
-  options->is_static = is_static_throughout(state);
-  default_run_path(state);
-  if (state->is_relocatable)
-    settle_partial_link(state);
-  else
-    options->allocates_commons = true;
-  settle_stripping(state);
-  options->allows_copy_relocs &= options->indirect_access != CHOICE_YES;
-  options->undefined_in_objects = settle_undefined(state, options->undefined_in_objects);
-  options->undefined_in_libraries = settle_undefined(state, options->undefined_in_libraries);
-  options->packs_relative_relocs |= options->needs_relr_version;
-  options->diagnostics.uses_color =
-      state->color == CHOICE_DEFAULT ? terminal_takes_color() : state->color == CHOICE_YES;
-  if (state->writes_time_trace && !options->time_trace_path)
-    options->time_trace_path =
-        text_format(state->env->arena, "%s.time-trace", options->output_path);
-}
-
 // Prints what was asked about skald itself, and says whether a link follows.
 static enum parse_result conclude(const struct option_state *state, const char *program_path,
                                   const struct supported_targets *targets) {
@@ -318,13 +206,13 @@ static enum parse_result conclude(const struct option_state *state, const char *
 
 enum parse_result options_parse(const struct env *env, int argc, char **argv,
                                 const struct supported_targets *targets, struct options *options) {
-  struct parser parser = {.state = {.env = env, .options = default_options()}};
+  struct parser parser = {.state = {.env = env, .options = settle_defaults()}};
   const char *program_path = argc ? argv[0] : "ld.skald";
   parser.state.options.is_named_lld = text_after(text_base_name(program_path), "ld.lld");
   index_spellings(&parser);
   if (argc > 1 && response_file_expand(env, (const char *const *)argv + 1, argc - 1, &parser.words))
     parse_words(&parser);
-  settle(&parser.state);
+  settle_options(&parser.state);
   *options = parser.state.options;
   options->words = parser.words;
 

@@ -1,0 +1,9 @@
+// What holds before the first option is read, and what can be decided only after the last.
+#pragma once
+
+#include "options/table.h"
+
+struct options settle_defaults(void);
+
+// Decides what depends on several options, whatever their order, or on the environment.
+void settle_options(struct option_state *state);
