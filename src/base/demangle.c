@@ -12,13 +12,21 @@ static struct str store_terminated(byte_vec *out, struct str text) {
   return (struct str){copy, text.size};
 }
 
-struct str demangle_into(byte_vec *out, struct str name) {
-  char *plain = cplus_demangle(store_terminated(out, name).data, DMGL_PARAMS | DMGL_ANSI);
+static struct str demangle(byte_vec *out, struct str name, int options) {
+  char *plain = cplus_demangle(store_terminated(out, name).data, options);
   if (!plain)
     return name;
   struct str result = store_terminated(out, str_from(plain));
   free(plain);
   return result;
+}
+
+struct str demangle_into(byte_vec *out, struct str name) {
+  return demangle(out, name, DMGL_PARAMS | DMGL_ANSI);
+}
+
+struct str demangle_name_into(byte_vec *out, struct str name) {
+  return demangle(out, name, DMGL_NO_OPTS);
 }
 
 const char *demangle_to_text(struct arena *arena, struct str name) {

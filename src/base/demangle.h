@@ -8,4 +8,7 @@
 // if it is not mangled.
 struct str demangle_into(byte_vec *out, struct str name);
 
+// The same without parameters and return type.
+struct str demangle_name_into(byte_vec *out, struct str name);
+
 const char *demangle_to_text(struct arena *arena, struct str name);

@@ -8,18 +8,22 @@
 
 struct message {
   const char *text;
+  diag_elaborator *elaborate; // Or NULL.
+  const void *context;
   bool is_error;
 };
+
+typedef VEC(struct message) message_vec;
 
 struct diag {
   struct arena *arena;
   FILE *stream;
   struct diag_settings settings;
   pthread_mutex_t lock; // Guards `pending`.
-  VEC(struct message) pending;
+  message_vec pending;
   size_t unordered_start;
   unsigned unordered_depth;
-  size_t printed_error_count;
+  size_t error_count, shown_count;
   bool failed;
 };
 
@@ -35,9 +39,10 @@ void diag_configure(struct diag *diag, struct diag_settings settings) {
   diag->settings = settings;
 }
 
-static void collect(struct diag *diag, bool is_error, const char *format, va_list arguments) {
-  struct message message = {text_vformat(diag->arena, format, arguments), is_error};
-  if (is_error)
+static void collect(struct diag *diag, struct message message, const char *format,
+                    va_list arguments) {
+  message.text = text_vformat(diag->arena, format, arguments);
+  if (message.is_error)
     relaxed_store(&diag->failed, true);
   pthread_mutex_lock(&diag->lock);
   vec_push(&diag->pending, message);
@@ -47,15 +52,28 @@ static void collect(struct diag *diag, bool is_error, const char *format, va_lis
 void diag_error(struct diag *diag, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  collect(diag, true, format, arguments);
+  collect(diag, (struct message){.is_error = true}, format, arguments);
   va_end(arguments);
 }
 
 void diag_warning(struct diag *diag, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  collect(diag, false, format, arguments);
+  collect(diag, (struct message){.is_error = false}, format, arguments);
   va_end(arguments);
+}
+
+void diag_report(struct diag *diag, bool is_error, struct diag_details details, const char *format,
+                 ...) {
+  const void *context = arena_copy(diag->arena, details.context, 1, details.context_size);
+  va_list arguments;
+  va_start(arguments, format);
+  collect(diag, (struct message){NULL, details.elaborate, context, is_error}, format, arguments);
+  va_end(arguments);
+}
+
+size_t diag_shown_count(const struct diag *diag) {
+  return diag->shown_count;
 }
 
 void diag_begin_unordered(struct diag *diag) {
@@ -93,7 +111,9 @@ void diag_print_escaped(FILE *stream, const char *text) {
   }
 }
 
-static void print(const struct diag *diag, bool is_error, const char *text) {
+static void print(struct diag *diag, bool is_error, struct message message) {
+  const char *text =
+      message.elaborate ? message.elaborate(message.context, message.text) : message.text;
   const char *label = is_error ? "error" : "warning";
   if (diag->settings.uses_color)
     fprintf(diag->stream, "skald: \033[1;%dm%s:\033[0m ", is_error ? 31 : 35, label);
@@ -101,30 +121,34 @@ static void print(const struct diag *diag, bool is_error, const char *text) {
     fprintf(diag->stream, "skald: %s: ", label);
   diag_print_escaped(diag->stream, text);
   putc('\n', diag->stream);
+  diag->shown_count++;
 }
 
-static void print_error(struct diag *diag, const char *text) {
+static void print_error(struct diag *diag, struct message message) {
   size_t limit = diag->settings.error_limit;
   diag->failed = true;
-  if (!limit || diag->printed_error_count < limit)
-    print(diag, true, text);
-  else if (diag->printed_error_count == limit)
-    print(diag, true, "too many errors; pass --error-limit=0 to see them all");
-  diag->printed_error_count++;
+  if (!limit || diag->error_count < limit)
+    print(diag, true, message);
+  else if (diag->error_count == limit)
+    print(diag, true,
+          (struct message){.text = "too many errors; pass --error-limit=0 to see them all"});
+  diag->error_count++;
 }
 
 bool diag_checkpoint(struct diag *diag) {
-  vec_each (message, &diag->pending) {
-    if (message != diag->pending.items && text_equal(message[-1].text, message->text))
+  message_vec messages = diag->pending;
+  diag->pending = (message_vec){0};
+  vec_each (message, &messages) {
+    if (message != messages.items && text_equal(message[-1].text, message->text))
       continue;
     if (!message->is_error && diag->settings.warnings_are_hidden)
       continue;
     if (message->is_error || diag->settings.warnings_are_fatal)
-      print_error(diag, message->text);
+      print_error(diag, *message);
     else
-      print(diag, false, message->text);
+      print(diag, false, *message);
   }
-  vec_free(&diag->pending);
+  vec_free(&messages);
   fflush(diag->stream);
   return !diag->failed;
 }

@@ -23,6 +23,25 @@ void diag_configure(struct diag *diag, struct diag_settings settings);
 PRINTF_LIKE(2) void diag_error(struct diag *diag, const char *format, ...);
 PRINTF_LIKE(2) void diag_warning(struct diag *diag, const char *format, ...);
 
+// Gives a message in full. It is called only if that is shown, by the thread that prints, outside
+// any parallel job. So it may do costly work, and a link with a million errors does it twenty
+// times.
+typedef const char *diag_elaborator(const void *context, const char *summary);
+
+struct diag_details {
+  diag_elaborator *elaborate;
+  const void *context; // It is copied.
+  size_t context_size;
+};
+
+// The format gives a summary, by which messages are ordered and told apart.
+PRINTF_LIKE(4)
+void diag_report(struct diag *diag, bool is_error, struct diag_details details, const char *format,
+                 ...);
+
+// How many messages have been printed.
+size_t diag_shown_count(const struct diag *diag);
+
 // Messages between these calls come from racing threads; they are put in the order of their text.
 void diag_begin_unordered(struct diag *diag);
 void diag_end_unordered(struct diag *diag);

@@ -14,3 +14,11 @@ struct env {
   struct trace *trace;   // NULL unless the phases are being timed.
   struct input_log *log; // NULL unless the link is being recorded or replayed.
 };
+
+// For reading a file only to improve a message: its faults are not shown, nor is it an input.
+static inline struct env env_muted(const struct env *env) {
+  struct env muted = *env;
+  muted.diag = diag_create(env->arena, NULL);
+  muted.log = NULL;
+  return muted;
+}

@@ -39,6 +39,10 @@ static inline void *vec_grown(void *items, size_t *capacity, size_t wanted, size
 
 #define vec_last(vec) (&(vec)->items[(vec)->count - 1])
 
+// bsearch(), which must not be given the null pointer of an empty vector.
+#define vec_search(vec, key, compare)                                                              \
+  ((vec)->count ? bsearch(key, (vec)->items, (vec)->count, vec_item_size(vec), compare) : NULL)
+
 #define vec_free(vec)                                                                              \
   (memory_free((vec)->items), (vec)->items = NULL, (vec)->count = (vec)->capacity = 0)
 

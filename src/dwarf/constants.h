@@ -28,18 +28,23 @@ enum dwarf_tag {
 enum dwarf_attribute {
   DW_AT_sibling = 0x01,
   DW_AT_name = 0x03,
+  DW_AT_stmt_list = 0x10,
   DW_AT_low_pc = 0x11,
   DW_AT_high_pc = 0x12,
   DW_AT_language = 0x13,
   DW_AT_abstract_origin = 0x31,
+  DW_AT_decl_file = 0x3a,
+  DW_AT_decl_line = 0x3b,
   DW_AT_declaration = 0x3c,
   DW_AT_external = 0x3f,
   DW_AT_specification = 0x47,
   DW_AT_ranges = 0x55,
   DW_AT_enum_class = 0x6d,
+  DW_AT_linkage_name = 0x6e,
   DW_AT_str_offsets_base = 0x72,
   DW_AT_addr_base = 0x73,
   DW_AT_rnglists_base = 0x74,
+  DW_AT_MIPS_linkage_name = 0x2007,
   DW_AT_GNU_addr_base = 0x2133,
 };
 

@@ -186,6 +186,10 @@ static ALWAYS_INLINE void keep_attribute(struct dwarf_entry *entry, const struct
   case DW_AT_ranges: entry->ranges = value; break;
   case DW_AT_sibling: entry->sibling = value; break;
   case DW_AT_specification: case DW_AT_abstract_origin: entry->origin = value; break;
+  case DW_AT_linkage_name: case DW_AT_MIPS_linkage_name: entry->linkage_name = value; break;
+  case DW_AT_decl_file: entry->file = value; break;
+  case DW_AT_decl_line: entry->line = (uint32_t)value.number; break;
+  case DW_AT_stmt_list: entry->line_table_offset = value.number; break;
   case DW_AT_language: entry->language = (uint16_t)value.number; break;
   case DW_AT_declaration: entry->is_declaration = value.number; break;
   case DW_AT_external: entry->is_external = value.number; break;

@@ -8,7 +8,7 @@
 
 // Any may be empty.
 struct dwarf_sections {
-  struct str info, types, abbrev, str, line_str, str_offsets, addr, ranges, rnglists;
+  struct str info, types, abbrev, str, line, line_str, str_offsets, addr, ranges, rnglists;
   struct str gnu_pubnames, gnu_pubtypes;
   bool is_big_endian;
 };
@@ -53,7 +53,9 @@ struct dwarf_value {
 // The attributes that a linker has use for.
 struct dwarf_entry {
   const struct dwarf_abbrev *abbrev; // NULL at the end of a list of children, or after a fault.
-  struct dwarf_value name, low_pc, high_pc, ranges, sibling, origin;
+  struct dwarf_value name, low_pc, high_pc, ranges, sibling, origin, linkage_name, file;
+  uint64_t line_table_offset;
+  uint32_t line;
   uint16_t language;
   bool is_declaration, is_external, is_enum_class;
 };

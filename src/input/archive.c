@@ -2,6 +2,8 @@
 
 #include <ar.h>
 
+#include "base/reader.h"
+
 #define THIN_MAGIC "!<thin>\n"
 
 static bool has_magic(const struct mapped_file *file, const char *magic) {
@@ -106,6 +108,24 @@ bool archive_next(struct archive_reader *reader, struct archive_member *member) 
       return true;
   }
   return false;
+}
+
+// The index is the first member: a count, that many offsets, and the names.
+struct str archive_indexed_names(const struct mapped_file *file) {
+  struct reader reader = reader_over(file->data, file->size, true);
+  reader_take(&reader, SARMAG);
+  const struct ar_hdr *header = (const struct ar_hdr *)reader_take(&reader, sizeof *header);
+  uint64_t size;
+  if (!header || !parse_decimal(trimmed(header->ar_size, sizeof header->ar_size), 0, &size) ||
+      size > reader_left(&reader))
+    return STR("");
+  struct str name = trimmed(header->ar_name, sizeof header->ar_name);
+  unsigned word_size = str_equal(name, STR("/")) ? 4 : 8;
+  if (word_size == 8 && !str_equal(name, STR("/SYM64/")))
+    return STR("");
+  reader.end = reader.at + size;
+  reader_take(&reader, reader_number(&reader, word_size) * word_size);
+  return (struct str){(const char *)reader.at, reader_left(&reader)};
 }
 
 const char *archive_member_path(struct arena *arena, const struct mapped_file *archive,

@@ -1,5 +1,5 @@
-// The members of an archive: GNU, thin or BSD. The symbol index is not read. The members' own
-// symbol tables say the same, can be read in parallel, and cannot be stale.
+// The members of an archive: GNU, thin or BSD. A link does not read the symbol index. The members'
+// own symbol tables say the same, can be read in parallel, and cannot be stale.
 #pragma once
 
 #include "base/vec.h"
@@ -25,6 +25,9 @@ struct archive_reader archive_open(const struct mapped_file *file);
 
 // False at the end, and at damage.
 bool archive_next(struct archive_reader *reader, struct archive_member *member);
+
+// The strings of a GNU symbol index, one after another. Empty if there is none.
+struct str archive_indexed_names(const struct mapped_file *file);
 
 // Where the member of a thin archive is.
 const char *archive_member_path(struct arena *arena, const struct mapped_file *archive,

@@ -41,7 +41,9 @@ struct file_sections {
   uint32_t *ids; // By ELF's number; SECTION_NONE for one without an id. NULL unless linked.
   // By ELF's number, the sections that were consumed rather than placed; 0 if absent.
   uint32_t property_note_index, attributes_index, significance_index, call_graph_index;
-  uint32_t common_id; // Of the first common mention; the rest follow in symbol order.
+  uint32_t common_id;            // Of the first common mention; the rest follow in symbol order.
+  struct source_map *source_map; // NULL until a message needs it.
+  bool has_link_warnings;
   bool wants_executable_stack, lacks_stack_note;
   bool lists_tagged_variables;
 };

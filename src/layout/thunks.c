@@ -229,13 +229,13 @@ static void report_branch(const struct thunks *thunks, const struct far_branch *
                           const char *problem) {
   const struct env *env = thunks->env;
   const struct elf_reloc *reloc = reloc_of(thunks, branch);
-  diag_error(
-      env->diag, "%s: relocation %s against %s %s",
-      describe_reference(env, thunks->tables->image.symbols, branch->section_id, reloc->offset),
-      env->target->reloc_types[reloc->type].name,
-      describe_reloc_symbol(env, thunks->tables->image.symbols, branch->destination.file_id,
-                            reloc->symbol_index),
-      problem);
+  describe_problem(
+      env, thunks->islands.sections, true, branch->section_id, reloc->offset,
+      text_format(env->arena, "relocation %s against %s %s",
+                  env->target->reloc_types[reloc->type].name,
+                  describe_reloc_symbol(env, thunks->tables->image.symbols,
+                                        branch->destination.file_id, reloc->symbol_index),
+                  problem));
 }
 
 struct redirect_job {

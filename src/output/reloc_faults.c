@@ -4,6 +4,7 @@
 
 #include "input/survey.h"
 #include "options/options.h"
+#include "output/distance.h"
 #include "sections/describe.h"
 
 static const char *remedy_for_range(const struct image *image, uint32_t section_id,
@@ -54,6 +55,53 @@ static const char *explain(const struct env *env, const struct image *image, uin
   }
 }
 
+struct fault_details {
+  const struct env *env;
+  const struct image *image;
+  uint32_t section_id;
+  struct elf_reloc reloc;
+  enum apply_fault fault;
+  uint64_t value;
+};
+
+// The address that the value is measured from. False if the value is no distance in memory.
+static bool find_origin(const struct fault_details *details, uint64_t *origin) {
+  const struct env *env = details->env;
+  const struct image *image = details->image;
+  const struct reloc_type *type = &env->target->reloc_types[details->reloc.type];
+  if (type->subject == SUBJECT_SIZE || type->subject == SUBJECT_TP_OFFSET ||
+      type->subject == SUBJECT_DTP_OFFSET || options_is_relocatable(env->options) ||
+      !section_is_loaded(&image->sections->items[details->section_id]))
+    return false;
+  *origin = 0;
+  if (reloc_base_is_place(type->base) || type->base == BASE_PAGE)
+    *origin = placement_addr(image->placement, image->extents, details->section_id,
+                             details->reloc.offset);
+  else if (type->base == BASE_GOT || type->base == BASE_GOT_PAGE)
+    *origin = image_bases(env, image).got_addr;
+  else if (type->base == BASE_SMALL_DATA)
+    *origin = image_bases(env, image).small_data_addr;
+  return type->base != BASE_TARGET;
+}
+
+static const char *elaborate(const void *context, const char *summary) {
+  enum { DISTANCES_SHOWN = 100 };
+  const struct fault_details *details = context;
+  const struct env *env = details->env;
+  const char *distance = "";
+  uint64_t origin;
+  if (details->fault == FAULT_OUT_OF_RANGE && diag_shown_count(env->diag) < DISTANCES_SHOWN &&
+      find_origin(details, &origin)) {
+    uint64_t end = origin + details->value;
+    distance = distance_explain(env, details->image, origin,
+                                env->target->format.is_64_bit ? end : (uint32_t)end);
+  }
+  return text_format(
+      env->arena, "%s%s%s", summary,
+      describe_source(env, details->image->sections, details->section_id, details->reloc.offset),
+      distance);
+}
+
 void reloc_fault_report(const struct env *env, const struct image *image, uint32_t section_id,
                         const struct elf_reloc *reloc, enum apply_fault fault, uint64_t value) {
   if (fault == FAULT_UNKNOWN_TYPE || fault == FAULT_DAMAGED) {
@@ -67,9 +115,11 @@ void reloc_fault_report(const struct env *env, const struct image *image, uint32
                          ? text_format(env->arena, ", defined in %s",
                                        image->sections->inputs.items[symbol->file_id]->name)
                          : "";
-  diag_error(env->diag, "%s: relocation %s %s\n  it refers to %s%s",
-             section_describe_place(env, image->sections, section_id, reloc->offset),
-             env->target->reloc_types[reloc->type].name,
-             explain(env, image, section_id, reloc, fault, value),
-             describe_reloc_symbol(env, image->symbols, file_id, reloc->symbol_index), home);
+  struct fault_details details = {env, image, section_id, *reloc, fault, value};
+  diag_report(env->diag, true, (struct diag_details){elaborate, &details, sizeof details},
+              "%s: relocation %s %s\n  it refers to %s%s",
+              section_describe_place(env, image->sections, section_id, reloc->offset),
+              env->target->reloc_types[reloc->type].name,
+              explain(env, image, section_id, reloc, fault, value),
+              describe_reloc_symbol(env, image->symbols, file_id, reloc->symbol_index), home);
 }

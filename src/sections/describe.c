@@ -1,5 +1,8 @@
 #include "sections/describe.h"
 
+#include "input/source_map.h"
+#include "symbols/comdat.h"
+
 const char *describe_reloc_symbol(const struct env *env, const struct symbol_table *symbols,
                                   uint32_t file_id, uint32_t symbol_index) {
   const struct input_file *file = symbols->sections->inputs.items[file_id];
@@ -9,16 +12,69 @@ const char *describe_reloc_symbol(const struct env *env, const struct symbol_tab
   return text_format(env->arena, "symbol '%s'", symbol_describe_name(env, str_from(name)));
 }
 
-const char *describe_reference(const struct env *env, const struct symbol_table *symbols,
+const char *describe_discard(const struct env *env, const struct symbol_table *symbols,
+                             uint32_t file_id, uint32_t symbol_index) {
+  struct input_files inputs = symbols->sections->inputs;
+  const struct input_file *file = inputs.items[file_id];
+  uint32_t section_index = input_file_symbol_section(file, symbol_index);
+  if (!section_index || section_index >= file->section_count)
+    return "";
+  const char *name = input_file_section_name(file, section_index);
+  if (symbols->sections->files[file_id].ids[section_index])
+    return text_format(env->arena, "\n  the script discards %s of %s; keep it", name, file->name);
+  uint32_t owner_id = comdat_find_owner(symbols->names, file, section_index);
+  if (!owner_id)
+    return text_format(env->arena, "\n  %s of %s is never linked", name, file->name);
+  return text_format(env->arena,
+                     "\n  %s defines it in the discarded section %s; the copy of that group in %s "
+                     "was kept and differs, so rebuild both from one source",
+                     file->name, name, inputs.items[owner_id]->name);
+}
+
+// " in f()", or "".
+static const char *within(const struct env *env, const struct input_file *file,
+                          struct source_place source) {
+  if (!source.symbol_index)
+    return "";
+  struct str name = str_from(input_file_symbol_name(file, source.symbol_index));
+  return text_format(env->arena, " in %s", symbol_describe_name(env, name));
+}
+
+const char *describe_reference(const struct env *env, const struct section_table *sections,
                                uint32_t section_id, uint64_t offset) {
-  const struct input_file *file = section_file(symbols->sections, section_id);
-  const char *place = section_describe_place(env, symbols->sections, section_id, offset);
-  for (uint32_t index = 1; index < file->symbol_count; index++) {
-    const struct elf_symbol *record = &file->symbols[index];
-    if (elf_symbol_type(record) == STT_FUNC && offset - record->value < record->size &&
-        input_file_symbol_section(file, index) == symbols->sections->items[section_id].index)
-      return text_format(env->arena, "%s in %s", place,
-                         symbol_describe_name(env, str_from(input_file_symbol_name(file, index))));
-  }
-  return place;
+  struct source_place source = source_map_find(env, sections, section_id, offset);
+  const char *place = section_describe_place(env, sections, section_id, offset);
+  const char *owner = within(env, section_file(sections, section_id), source);
+  return source.line ? text_format(env->arena, "%s%s, from %s", source.line, owner, place)
+                     : text_format(env->arena, "%s%s", place, owner);
+}
+
+const char *describe_source(const struct env *env, const struct section_table *sections,
+                            uint32_t section_id, uint64_t offset) {
+  struct source_place source = source_map_find(env, sections, section_id, offset);
+  const char *owner = within(env, section_file(sections, section_id), source);
+  if (source.line)
+    return text_format(env->arena, "\n  the reference is at %s%s", source.line, owner);
+  return *owner ? text_format(env->arena, "\n  the reference is%s", owner) : "";
+}
+
+struct problem_place {
+  const struct env *env;
+  const struct section_table *sections;
+  uint32_t section_id;
+  uint64_t offset;
+};
+
+static const char *add_source(const void *context, const char *summary) {
+  const struct problem_place *place = context;
+  return text_format(
+      place->env->arena, "%s%s", summary,
+      describe_source(place->env, place->sections, place->section_id, place->offset));
+}
+
+void describe_problem(const struct env *env, const struct section_table *sections, bool is_error,
+                      uint32_t section_id, uint64_t offset, const char *problem) {
+  struct problem_place place = {env, sections, section_id, offset};
+  diag_report(env->diag, is_error, (struct diag_details){add_source, &place, sizeof place},
+              "%s: %s", section_describe_place(env, sections, section_id, offset), problem);
 }

@@ -1,5 +1,5 @@
 // The scan's working state, shared by its parts: scan.c drives it, roots.c says where marking
-// starts, needs.c acts on the plans, and scan_errors.c words what cannot be done.
+// starts, needs.c acts on the plans, and scan_errors.c and undefined.c word what cannot be done.
 #pragma once
 
 #include "sections/live_set.h"
@@ -68,6 +68,9 @@ void scanner_mark_root_symbols(const struct scanner *scanner);
 void scanner_record_needs(const struct scanner *scanner, uint32_t section_id, uint32_t begin,
                           uint32_t end, unsigned worker);
 void scanner_adopt_locals(const struct scanner *scanner);
+
+// undefined.c
+void scanner_report_undefined(const struct scanner *scanner);
 
 // scan_errors.c
 void scanner_report_reloc(const struct scanner *scanner, struct reloc_site site,

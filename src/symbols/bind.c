@@ -1,9 +1,9 @@
 #include "symbols/bind.h"
 
 #include "base/atomic.h"
-#include "input/ir.h"
 #include "options/options.h"
 #include "symbols/common.h"
+#include "symbols/duplicates.h"
 #include "symbols/offer.h"
 #include "symbols/versioned_names.h"
 
@@ -110,15 +110,6 @@ static void offer_again(const struct binding *binding, struct name *name, uint64
     relaxed_or(&name->mentions, SYMBOL_IS_REFERENCED | SYMBOL_IS_WANTED);
 }
 
-static const char *describe_definition(const struct binding *binding, uint64_t offer) {
-  uint32_t file_id = offer_file_id(offer), index = offer_symbol_index(offer);
-  const struct input_file *file = binding->resolution->inputs.items[file_id];
-  if (file->symbols[index].section_index == SHN_ABS || ir_is_source_of(file))
-    return file->name;
-  return section_describe_place(binding->env, binding->table->sections,
-                                section_id_of(binding, file_id, index), file->symbols[index].value);
-}
-
 // NAME and NAME@@VERSION at one address are one definition, as are equal absolute values.
 static bool are_same_definition(struct input_files inputs, uint64_t a, uint64_t b) {
   const struct input_file *a_file = inputs.items[offer_file_id(a)];
@@ -141,12 +132,8 @@ static void check_duplicate(const struct binding *binding, struct name *name, ui
   if (files[offer_file_id(offer)]->source == SOURCE_SYMBOLS ||
       files[offer_file_id(name->best_offer)]->source == SOURCE_SYMBOLS)
     return;
-  (binding->env->options->tolerates_errors ? diag_warning : diag_error)(
-      binding->env->diag,
-      "duplicate symbol: %s\n  defined at %s\n  defined at %s\n"
-      "  keep one definition, or make them static or inline",
-      symbol_describe_name(binding->env, name_text(name)),
-      describe_definition(binding, name->best_offer), describe_definition(binding, offer));
+  duplicates_report(binding->env, binding->table->sections, name_text(name), name->best_offer,
+                    offer);
 }
 
 static void offer_file_again(void *context, size_t file_id, unsigned worker) {

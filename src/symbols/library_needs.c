@@ -4,6 +4,7 @@
 #include "base/str_map.h"
 #include "input/shared_library.h"
 #include "options/options.h"
+#include "symbols/causes.h"
 
 static struct str name_at(const struct input_file *file, uint32_t index) {
   return str_from(input_file_string(file->symbol_names, file->symbols[index].name));
@@ -92,17 +93,20 @@ static void find_definitions(void *context, size_t number, unsigned worker) {
   }
 }
 
-static void report(const struct check *check, const struct open_reference *reference) {
+static void report(const struct check *check, struct causes *causes,
+                   const struct open_reference *reference) {
   const struct env *env = check->env;
   const struct symbol *symbol = &check->symbols->items[reference->symbol_id];
-  const char *remedy =
-      symbol_is_defined(symbol)
-          ? text_format(env->arena, "%s defines it, but as hidden or local",
-                        check->symbols->sections->inputs.items[symbol->file_id]->name)
-          : "add the library that defines it, or pass --allow-shlib-undefined";
-  (env->options->undefined_in_libraries == REPORT_ERROR ? diag_error : diag_warning)(
-      env->diag, "undefined symbol: %s\n  referenced by %s\n  %s",
-      symbol_describe_name(env, reference->name), reference->file->name, remedy);
+  bool is_error = env->options->undefined_in_libraries == REPORT_ERROR;
+  const char *user = text_format(env->arena, "referenced by %s", reference->file->name);
+  if (symbol_is_defined(symbol))
+    (is_error ? diag_error : diag_warning)(
+        env->diag, "undefined symbol: %s\n  %s\n  %s defines it, but as hidden or local",
+        symbol_describe_name(env, reference->name), user,
+        check->symbols->sections->inputs.items[symbol->file_id]->name);
+  else
+    causes_report(causes, is_error, reference->name, user,
+                  "add the library that defines it, or pass --allow-shlib-undefined");
 }
 
 static void report_unmet(struct check *check) {
@@ -113,9 +117,10 @@ static void report_unmet(struct check *check) {
     if (name_number)
       check->is_met[*name_number] = true;
   }
+  struct causes *causes = causes_create(check->env, check->symbols);
   vec_each (reference, &check->references)
     if (!check->is_met[*str_map_find(&check->name_numbers, reference->name)])
-      report(check, reference);
+      report(check, causes, reference);
 }
 
 void library_needs_check(const struct env *env, const struct symbol_table *symbols,

@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "options/options.h"
+#include "symbols/causes.h"
 
 struct symbol_requests requests_of_options(const struct env *env, const struct script *script,
                                            const char *entry_name) {
@@ -18,10 +19,9 @@ struct symbol_requests requests_of_options(const struct env *env, const struct s
 }
 
 void requests_check_required(const struct env *env, const struct symbol_table *symbols) {
+  struct causes *causes = causes_create(env, symbols);
   vec_each (name, &env->options->required_symbols)
     if (symbols->items[symbol_find(symbols, str_from(*name))].kind <= SYMBOL_UNDEFINED)
-      diag_error(env->diag,
-                 "undefined symbol: %s\n  required by --require-defined\n"
-                 "  add the object or library that defines it",
-                 symbol_describe_name(env, str_from(*name)));
+      causes_report(causes, true, str_from(*name), "required by --require-defined",
+                    "add the object or library that defines it");
 }

@@ -1,0 +1,147 @@
+// Configure scripts fail hundreds of links on purpose, so this must be quick. It reads only the
+// index of an archive, and the dynamic symbols of a shared library.
+#include "input/providers.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "base/reader.h"
+#include "input/archive.h"
+#include "input/identify.h"
+#include "input/search.h"
+#include "input/shared_library.h"
+#include "io/input_log.h"
+#include "options/options.h"
+
+struct candidate {
+  const char *path, *library;
+  id_vec name_numbers;
+};
+
+struct probing {
+  const struct env *env;
+  const struct str_map *names;
+  text_vec directories;
+  VEC(struct candidate) candidates;
+};
+
+static void note_name(const struct probing *probing, const char *name, id_vec *found) {
+  const uint32_t *number = str_map_find(probing->names, str_from(name));
+  if (number)
+    vec_push(found, *number);
+}
+
+static void probe_archive(const struct probing *probing, const struct mapped_file *file,
+                          id_vec *found) {
+  struct str names = archive_indexed_names(file);
+  struct reader reader = reader_over(names.data, names.size, false);
+  while (reader_left(&reader))
+    note_name(probing, reader_text(&reader), found);
+}
+
+static void probe_shared(const struct probing *probing, const struct env *env,
+                         const struct mapped_file *mapped, id_vec *found) {
+  struct input_file file = {
+      .name = mapped->path, .path = mapped->path, .data = mapped->data, .size = mapped->size};
+  if (!input_file_open(env, &file) || file.kind != FILE_SHARED)
+    return;
+  for (uint32_t index = file.first_global; index < file.symbol_count; index++)
+    if (file.symbols[index].section_index != SHN_UNDEF &&
+        !(shared_library_version_index(&file, index) & VERSYM_HIDDEN))
+      note_name(probing, input_file_string(file.symbol_names, file.symbols[index].name), found);
+}
+
+// Opening a pipe could block.
+static const struct mapped_file *open_regular(const struct env *env, const char *path) {
+  struct stat status;
+  return stat(path, &status) == 0 && S_ISREG(status.st_mode) ? mapped_file_open(env, path) : NULL;
+}
+
+static void probe_binary(const struct probing *probing, const struct env *env,
+                         const struct mapped_file *file, id_vec *found) {
+  if (!file || !identify_is_for_target(identify_machine(file), env->target))
+    return;
+  if (archive_has_magic(file))
+    probe_archive(probing, file, found);
+  else
+    probe_shared(probing, env, file, found);
+}
+
+static void probe_candidate(void *context, size_t index, unsigned worker) {
+  (void)worker;
+  const struct probing *probing = context;
+  struct candidate *candidate = &probing->candidates.items[index];
+  struct env quiet = env_muted(probing->env);
+  const struct mapped_file *file = open_regular(&quiet, candidate->path);
+  if (!file || identify_content(file->data, file->size) != CONTENT_TEXT) {
+    probe_binary(probing, &quiet, file, &candidate->name_numbers);
+    return;
+  }
+  // Such as libm.so.
+  struct script script = {0};
+  struct script_source source = {.path = file->path};
+  if (!mapped_file_text(&quiet, file, &source.text) ||
+      !script_parse(&quiet, &source, &probing->directories, &script))
+    return;
+  vec_each (input, &script.inputs)
+    if (!input->is_library)
+      probe_binary(probing, &quiet,
+                   search_script_input(&quiet, &probing->directories, input->name, file->path),
+                   &candidate->name_numbers);
+}
+
+// Takes the file that -l would: the first directory's, and there the shared one.
+static void add_candidates(struct probing *probing, const char *directory, const char *suffix,
+                           struct str_map *seen) {
+  struct arena *arena = probing->env->arena;
+  DIR *stream = opendir(directory);
+  for (const struct dirent *entry; stream && (entry = readdir(stream));) {
+    const char *stem = text_after(entry->d_name, "lib"), *dot = strrchr(entry->d_name, '.');
+    if (!stem || !dot || !text_equal(dot, suffix))
+      continue;
+    const char *library = str_to_text(arena, (struct str){stem, (size_t)(dot - stem)});
+    uint32_t number = (uint32_t)probing->candidates.count;
+    if (str_map_add(seen, str_from(library), number) == number)
+      vec_push(
+          &probing->candidates,
+          (struct candidate){text_format(arena, "%s/%s", directory, entry->d_name), library, {0}});
+  }
+  if (stream)
+    closedir(stream);
+}
+
+static int compare_providers(const void *left, const void *right) {
+  const struct provider *a = left, *b = right;
+  if (a->name_number != b->name_number)
+    return a->name_number < b->name_number ? -1 : 1;
+  size_t a_size = strlen(a->library), b_size = strlen(b->library);
+  return a_size == b_size ? strcmp(a->library, b->library) : a_size < b_size ? -1 : 1;
+}
+
+provider_vec providers_find(const struct env *env, const struct str_map *names) {
+  provider_vec providers = {0};
+  if (env->log && env->log->is_replay)
+    return providers;
+  struct script no_script = {0};
+  struct probing probing = {.env = env, .names = names};
+  probing.directories = search_directories(env, &no_script);
+  struct str_map seen = {0};
+  vec_each (directory, &probing.directories) {
+    if (!env->options->is_static)
+      add_candidates(&probing, *directory, ".so", &seen);
+    add_candidates(&probing, *directory, ".a", &seen);
+  }
+  pool_for(env->pool, probing.candidates.count, probe_candidate, &probing);
+  vec_each (candidate, &probing.candidates) {
+    vec_each (number, &candidate->name_numbers)
+      vec_push(&providers, (struct provider){*number, candidate->path, candidate->library});
+    vec_free(&candidate->name_numbers);
+  }
+  if (providers.count)
+    qsort(providers.items, providers.count, sizeof *providers.items, compare_providers);
+  str_map_free(&seen);
+  vec_free(&probing.directories);
+  vec_free(&probing.candidates);
+  return providers;
+}

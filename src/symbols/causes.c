@@ -1,0 +1,160 @@
+#include "symbols/causes.h"
+
+#include "input/providers.h"
+#include "input/shared_library.h"
+#include "input/source_map.h"
+#include "symbols/lookalikes.h"
+
+enum { PROVIDERS_SHOWN = 3 };
+
+struct causes {
+  const struct env *env;
+  const struct symbol_table *symbols;
+  struct str_map numbers; // Of the names without their versions.
+  VEC(struct str) names;
+  // NULL until the search has run; then by number.
+  const struct lookalike *lookalikes;
+  const char **provider_lines;
+};
+
+struct causes *causes_create(const struct env *env, const struct symbol_table *symbols) {
+  return arena_copy(env->arena, &(struct causes){.env = env, .symbols = symbols}, 1,
+                    sizeof(struct causes));
+}
+
+void causes_add(struct causes *causes, struct str name) {
+  name = symbol_name_without_version(name);
+  uint32_t number = (uint32_t)causes->names.count;
+  if (str_map_add(&causes->numbers, name, number) == number)
+    vec_push(&causes->names, name);
+}
+
+// Such as libm-2.36.a after libm.so, or the same library again.
+static bool is_variant_of(const struct provider *provider, const struct provider *earlier) {
+  const char *rest = text_after(provider->library, earlier->library);
+  return rest && (!*rest || *rest == '-' || *rest == '_');
+}
+
+static void word_providers(struct causes *causes) {
+  const struct env *env = causes->env;
+  provider_vec providers = providers_find(env, &causes->numbers);
+  const struct provider *last = NULL;
+  size_t shown_count = 0;
+  vec_each (provider, &providers) {
+    const char **lines = &causes->provider_lines[provider->name_number];
+    if (!*lines)
+      shown_count = 0;
+    else if (shown_count == PROVIDERS_SHOWN || is_variant_of(provider, last))
+      continue;
+    *lines = text_format(env->arena, "%s\n  %s defines it; add -l%s", *lines ? *lines : "",
+                         provider->path, provider->library);
+    last = provider;
+    shown_count++;
+  }
+  vec_free(&providers);
+}
+
+static void search(struct causes *causes) {
+  const struct env *env = causes->env;
+  causes->lookalikes = lookalikes_find(env, causes->symbols->sections->inputs, causes->names.items,
+                                       &causes->numbers);
+  causes->provider_lines = arena_array(env->arena, const char *, causes->names.count);
+  word_providers(causes);
+}
+
+static const char *full_name(const struct env *env, const struct input_file *file, uint32_t index) {
+  const char *name = symbol_describe_name(env, str_from(input_file_symbol_name(file, index)));
+  const char *version = file->library ? shared_library_version_name(file, index) : NULL;
+  return version ? text_format(env->arena, "%s@%s", name, version) : name;
+}
+
+static const char *word_lookalike(const struct causes *causes, struct lookalike lookalike) {
+  const struct env *env = causes->env;
+  const struct section_table *sections = causes->symbols->sections;
+  const struct input_file *file = sections->inputs.items[lookalike.file_id];
+  if (lookalike.likeness == LIKE_HIDDEN_IN_LIBRARY)
+    return text_format(env->arena,
+                       "\n  %s defines it, but does not export it; give it default visibility, and "
+                       "list it in any version script",
+                       file->name);
+  const char *line =
+      source_map_definition(env, sections, lookalike.file_id, lookalike.symbol_index);
+  const char *place = line ? text_format(env->arena, "%s (%s)", line, file->name) : file->name;
+  if (lookalike.likeness == LIKE_LOCAL)
+    return text_format(
+        env->arena, "\n  %s defines it, but as local to that file; drop static, or make it extern",
+        place);
+  static const char *const remedies[LIKE_NOTHING] = {
+      [LIKE_OTHER_VERSION] = "which is another version; build against that one, or name it with "
+                             ".symver",
+      [LIKE_C_DEFINITION] = "with C linkage; declare it extern \"C\"",
+      [LIKE_CXX_DEFINITION] = "with C++ linkage; define it extern \"C\"",
+      [LIKE_OTHER_SIGNATURE] = "with another signature; make the declaration and the definition "
+                               "agree",
+      [LIKE_OTHER_SCOPE] = "in another class or namespace; make the declaration and the definition "
+                           "agree",
+      [LIKE_OTHER_SPELLING] = "which is spelt nearly the same; did you mean that?",
+  };
+  const char *name = lookalike.likeness == LIKE_OTHER_VERSION
+                         ? full_name(env, file, lookalike.symbol_index)
+                         : symbol_describe_name(
+                               env, str_from(input_file_symbol_name(file, lookalike.symbol_index)));
+  return text_format(env->arena, "\n  %s defines %s, %s", place, name,
+                     remedies[lookalike.likeness]);
+}
+
+// Names that a compiler or the linker makes up, which no source spells out.
+static const char *remedy_by_prefix(struct str name) {
+  static const struct {
+    const char *prefix, *remedy;
+  } remedies[] = {
+      {"_ZTV", "a vtable goes with the first virtual function of its class that is not inline; "
+               "define that function"},
+      {"_ZTI", "define the first virtual function of the class that is not inline, in a file "
+               "without -fno-rtti"},
+      {"__real_", "pass --wrap for the rest of the name"},
+  };
+  for (size_t i = 0; i < COUNT_OF(remedies); i++) {
+    size_t size = strlen(remedies[i].prefix);
+    if (name.size > size && memcmp(name.data, remedies[i].prefix, size) == 0)
+      return remedies[i].remedy;
+  }
+  return NULL;
+}
+
+const char *causes_explain(struct causes *causes, struct str name, const char *usual_remedy) {
+  struct arena *arena = causes->env->arena;
+  if (!causes->lookalikes)
+    search(causes);
+  uint32_t number = *str_map_find(&causes->numbers, symbol_name_without_version(name));
+  struct lookalike lookalike = causes->lookalikes[number];
+  const char *providers = causes->provider_lines[number];
+  if (lookalike.likeness == LIKE_OTHER_VERSION)
+    return word_lookalike(causes, lookalike);
+  if (lookalike.likeness < (providers ? LIKE_OTHER_SCOPE : LIKE_NOTHING))
+    return text_format(arena, "%s%s", word_lookalike(causes, lookalike),
+                       providers ? providers : "");
+  const char *remedy = remedy_by_prefix(name);
+  return providers ? providers : text_format(arena, "\n  %s", remedy ? remedy : usual_remedy);
+}
+
+struct plain_report {
+  struct causes *causes;
+  struct str name;
+  const char *usual_remedy;
+};
+
+static const char *add_causes(const void *context, const char *summary) {
+  const struct plain_report *report = context;
+  return text_format(report->causes->env->arena, "%s%s", summary,
+                     causes_explain(report->causes, report->name, report->usual_remedy));
+}
+
+void causes_report(struct causes *causes, bool is_error, struct str name, const char *user,
+                   const char *usual_remedy) {
+  const struct env *env = causes->env;
+  struct plain_report report = {causes, name, usual_remedy};
+  causes_add(causes, name);
+  diag_report(env->diag, is_error, (struct diag_details){add_causes, &report, sizeof report},
+              "undefined symbol: %s\n  %s", symbol_describe_name(env, name), user);
+}

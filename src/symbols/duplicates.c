@@ -1,0 +1,61 @@
+#include "symbols/duplicates.h"
+
+#include "input/ir.h"
+#include "input/source_map.h"
+#include "options/options.h"
+#include "symbols/offer.h"
+
+struct duplicate {
+  const struct env *env;
+  const struct section_table *sections;
+  struct str name;
+  uint64_t offers[2];
+};
+
+static const char *place_in_object(const struct duplicate *duplicate, uint64_t offer) {
+  uint32_t file_id = offer_file_id(offer), index = offer_symbol_index(offer);
+  const struct input_file *file = duplicate->sections->inputs.items[file_id];
+  if (file->symbols[index].section_index == SHN_ABS || ir_is_source_of(file))
+    return file->name;
+  uint32_t id = duplicate->sections->files[file_id].ids[input_file_symbol_section(file, index)];
+  return section_describe_place(duplicate->env, duplicate->sections, id,
+                                file->symbols[index].value);
+}
+
+static const char *remedy_for(const struct duplicate *duplicate, const char *const *lines) {
+  const struct input_file **files = duplicate->sections->inputs.items;
+  const struct input_file *a = files[offer_file_id(duplicate->offers[0])];
+  const struct input_file *b = files[offer_file_id(duplicate->offers[1])];
+  if (a != b && !a->archive_path && text_equal(a->name, b->name))
+    return "the file is linked twice; name it once";
+  if (lines[0] && lines[1] && text_equal(lines[0], lines[1]))
+    return "one line was compiled twice; if it is in a header, make it inline, static or extern";
+  return "keep one definition, or make them static or inline";
+}
+
+static const char *elaborate(const void *context, const char *summary) {
+  (void)summary;
+  const struct duplicate *duplicate = context;
+  const struct env *env = duplicate->env;
+  const char *lines[2], *places[2];
+  for (size_t i = 0; i < COUNT_OF(lines); i++) {
+    uint64_t offer = duplicate->offers[i];
+    lines[i] = source_map_definition(env, duplicate->sections, offer_file_id(offer),
+                                     offer_symbol_index(offer));
+    places[i] = place_in_object(duplicate, offer);
+    if (lines[i])
+      places[i] = text_format(env->arena, "%s, from %s", lines[i], places[i]);
+  }
+  return text_format(env->arena, "duplicate symbol: %s\n  defined at %s\n  defined at %s\n  %s",
+                     symbol_describe_name(env, duplicate->name), places[0], places[1],
+                     remedy_for(duplicate, lines));
+}
+
+void duplicates_report(const struct env *env, const struct section_table *sections, struct str name,
+                       uint64_t first, uint64_t second) {
+  struct duplicate duplicate = {env, sections, name, {first, second}};
+  // The summary only gives the order: that of the second definitions.
+  diag_report(env->diag, !env->options->tolerates_errors,
+              (struct diag_details){elaborate, &duplicate, sizeof duplicate}, "duplicate %u %u",
+              offer_file_id(second), offer_symbol_index(second));
+}

@@ -1,0 +1,8 @@
+// The message for a symbol that two objects define.
+#pragma once
+
+#include "symbols/symbol.h"
+
+// The definitions are offers: see offer.h. May run concurrently.
+void duplicates_report(const struct env *env, const struct section_table *sections, struct str name,
+                       uint64_t first, uint64_t second);
