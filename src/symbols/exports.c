@@ -168,6 +168,8 @@ const struct exports *exports_choose(const struct env *env, const struct script 
   }
   versions_assign_named(env, &exports->versions, versioned, symbols);
   pool_for_ranges(env->pool, symbols->count, SYMBOLS_PER_TASK, choose_range, &choosing);
+  if (exports->is_dynamic && !env->options->is_named_lld)
+    versions_export_markers(env, &exports->versions, symbols);
   return exports;
 }
 

@@ -101,6 +101,20 @@ void versions_assign_named(const struct env *env, struct versions *versions,
     hide_plain_twin(*mention, symbols);
 }
 
+void versions_export_markers(const struct env *env, const struct versions *versions,
+                             struct symbol_table *symbols) {
+  for (size_t i = 0; i < versions->defined.count; i++) {
+    struct str name = str_from(versions->defined.items[i].name);
+    if (symbols->items[symbol_find(symbols, name)].flags & SYMBOL_IN_OBJECT)
+      continue; // The program has its own use for the name.
+    uint32_t id =
+        symbol_define(env, symbols, name,
+                      (struct linker_definition){.kind = SYMBOL_ABSOLUTE, .type = STT_OBJECT});
+    symbols->items[id].version = (uint16_t)(FIRST_VERSION_INDEX + i);
+    symbols->items[id].flags = SYMBOL_IN_OBJECT | SYMBOL_IS_EXPORTED;
+  }
+}
+
 void versions_assign_by_script(const struct versions *versions, struct symbol *symbol,
                                struct str name, byte_vec *scratch) {
   struct version_match match = version_matcher_find(versions->matcher, name, scratch);

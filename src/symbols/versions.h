@@ -31,6 +31,12 @@ struct versions versions_read(const struct env *env, const struct script *script
 void versions_assign_named(const struct env *env, struct versions *versions,
                            const versioned_mention_vec *mentions, struct symbol_table *symbols);
 
+// Exports an absolute symbol named after each version, as GNU ld does. Debian's lists of a
+// library's symbols hold them, and a package whose library lacks one fails to build. May move the
+// symbols.
+void versions_export_markers(const struct env *env, const struct versions *versions,
+                             struct symbol_table *symbols);
+
 // Applies the scripts to one definition. May run concurrently, each thread with its own `scratch`.
 void versions_assign_by_script(const struct versions *versions, struct symbol *symbol,
                                struct str name, byte_vec *scratch);
