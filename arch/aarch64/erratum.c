@@ -1,12 +1,6 @@
-// Cortex-A53 erratum 843419: the last of these instructions may use a wrong address.
-//
-//   1. An ADRP to some register, in the last 8 bytes of a 4 KiB page.
-//   2. A load or a store that does not write that register.
-//   3. Optionally, an instruction that is not a branch.
-//   4. A load or a store at an unsigned offset from that register.
-//
-// A branch in its place, to a copy of it and back, breaks the sequence. Doing so needlessly is
-// harmless, so the tests below take in a little more than Arm's notice does.
+// Two errata of the Cortex-A53. For each, a branch in the place of one instruction, to a copy of it
+// and back, breaks the dangerous sequence. Doing so needlessly is harmless, so the tests below take
+// in a little more than Arm's notices do.
 #include "arch/aarch64/internal.h"
 
 static bool is_load_or_store(uint32_t code) {
@@ -29,7 +23,13 @@ static bool is_sure_to_be_branch(uint32_t code) {
          (code & 0xffbffc1f) == CODE_BR;      // br, ret
 }
 
-static uint32_t find(const uint8_t *bytes, uint64_t size) {
+// Erratum 843419: the last of these instructions may use a wrong address.
+//
+//   1. An ADRP to some register, in the last 8 bytes of a 4 KiB page.
+//   2. A load or a store that does not write that register.
+//   3. Optionally, an instruction that is not a branch.
+//   4. A load or a store at an unsigned offset from that register.
+static uint32_t find_late_access(const uint8_t *bytes, uint64_t size) {
   enum { THIRD_AT = 8, FOURTH_AT = 12 };
   if (size < FOURTH_AT || !code_is_adrp(read_le32(bytes)))
     return 0;
@@ -48,13 +48,15 @@ static uint32_t find(const uint8_t *bytes, uint64_t size) {
 }
 
 static void move(uint8_t *bytes, uint64_t addr, uint8_t *veneer, uint64_t veneer_addr) {
-  uint32_t code = read_le32(bytes);
-  // A load that was relaxed away is harmless, and what took its place may depend on its address.
-  if (!has_unsigned_offset(code))
-    return;
-  write_le32(veneer, code);
+  write_le32(veneer, read_le32(bytes));
   write_le32(veneer + INSTRUCTION_SIZE, code_branch(veneer_addr, addr));
   write_le32(bytes, code_branch(addr, veneer_addr));
+}
+
+// A load that was relaxed away is harmless, and what took its place may depend on its address.
+static void move_access(uint8_t *bytes, uint64_t addr, uint8_t *veneer, uint64_t veneer_addr) {
+  if (has_unsigned_offset(read_le32(bytes)))
+    move(bytes, addr, veneer, veneer_addr);
 }
 
 const struct erratum_abi aarch64_erratum_843419 = {
@@ -63,7 +65,38 @@ const struct erratum_abi aarch64_erratum_843419 = {
     .page_size = ADRP_PAGE_SIZE,
     .window_size = 2 * INSTRUCTION_SIZE,
     .window_step = INSTRUCTION_SIZE,
-    .find = find,
+    .find = find_late_access,
+    .code_mark = "$x",
+    .other_marks = {"$d"},
+    .veneer_size = 2 * INSTRUCTION_SIZE,
+    .veneer_alignment = INSTRUCTION_SIZE,
+    .branch_type = AARCH64_JUMP26,
+    .move = move_access,
+};
+
+// MADD, MSUB or one of their long forms, with a 64-bit result. One that adds XZR only multiplies.
+static bool is_multiply_accumulate(uint32_t code) {
+  enum { PLAIN = 0, SIGNED_LONG = 1, UNSIGNED_LONG = 5, XZR = 31 };
+  uint64_t form = bits_of(code, 23, 21);
+  return code >> 24 == 0x9b && bits_of(code, 14, 10) != XZR &&
+         (form == PLAIN || form == SIGNED_LONG || form == UNSIGNED_LONG);
+}
+
+// Erratum 835769: such an instruction may give a wrong result right after a memory access.
+static uint32_t find_accumulation(const uint8_t *bytes, uint64_t size) {
+  bool is_hazard = range_fits(INSTRUCTION_SIZE, INSTRUCTION_SIZE, size) &&
+                   is_multiply_accumulate(read_le32(bytes + INSTRUCTION_SIZE)) &&
+                   is_load_or_store(read_le32(bytes));
+  return is_hazard ? INSTRUCTION_SIZE : 0;
+}
+
+const struct erratum_abi aarch64_erratum_835769 = {
+    .option = "--fix-cortex-a53-835769",
+    .negation = "--no-fix-cortex-a53-835769",
+    .page_size = ADRP_PAGE_SIZE,
+    .window_size = ADRP_PAGE_SIZE,
+    .window_step = INSTRUCTION_SIZE,
+    .find = find_accumulation,
     .code_mark = "$x",
     .other_marks = {"$d"},
     .veneer_size = 2 * INSTRUCTION_SIZE,

@@ -43,4 +43,4 @@ void aarch64_merge_identities(const struct env *env, const struct object_identit
                               size_t count, struct output_identity *output);
 
 extern const struct thunk_abi aarch64_thunks;
-extern const struct erratum_abi aarch64_erratum_843419;
+extern const struct erratum_abi aarch64_erratum_843419, aarch64_erratum_835769;

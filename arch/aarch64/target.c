@@ -76,7 +76,7 @@ const struct target aarch64_target = {
     .apply = apply,
     .memtag = &memtag,
     .thunks = &aarch64_thunks,
-    .erratum = &aarch64_erratum_843419,
+    .errata = {&aarch64_erratum_843419, &aarch64_erratum_835769},
 
     .got_symbol_section = SYNTHETIC_GOT,
     .reserved_got_count = 1,

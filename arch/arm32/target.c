@@ -199,7 +199,7 @@ const struct target arm32_target = {
     .read_addends = read_addends,
     .write_addends = write_addends,
     .thunks = &arm32_thunks,
-    .erratum = &arm32_erratum_657417,
+    .errata = {&arm32_erratum_657417},
 
     .got_symbol_section = SYNTHETIC_PLT_SLOTS,
     .plt_shape = arm32_plt_shape,

@@ -138,12 +138,31 @@ static struct elf_segment describe_segment(const struct filer *filer,
   return segment;
 }
 
+// The flags of a loaded segment of code under --execute-only.
+static uint32_t hide_code(const struct layout *layout, const struct segment_plan *plan) {
+  const char *data_name = plan->has_segment_table ? "the headers" : NULL;
+  vec_each (id, &plan->outputs) {
+    const struct output_section *output = layout_output(layout, *id);
+    if (output->size && !(output->flags & SHF_EXECINSTR))
+      data_name = output->name;
+  }
+  if (data_name)
+    diag_error(layout->env->diag,
+               "--execute-only: the code shares a segment with %s; drop --no-rosegment, or give "
+               "the code pages of its own in the script",
+               data_name);
+  return PF_X;
+}
+
 static void apply_request(struct layout *layout, const struct segment_plan *plan,
                           struct elf_segment *segment) {
   segment->type = plan->type;
   segment->flags = plan->flags;
   if (plan->request && plan->request->flags)
     segment->flags = layout_evaluate_number(layout, plan->request->flags);
+  else if (layout->env->options->hides_code && plan->type == PT_LOAD &&
+           plan->flags == (PF_R | PF_X))
+    segment->flags = hide_code(layout, plan);
   if (plan->request && plan->request->load_address)
     segment->load_addr = layout_evaluate_number(layout, plan->request->load_address);
   uint32_t write_and_run = PF_W | PF_X;

@@ -28,13 +28,11 @@ struct thunks {
   VEC(struct thunk) all;
   far_branch_vec branches;
   unsigned round;
-  bool fixes_erratum;
-  struct veneers veneers;
+  VEC(struct veneers) fixes; // For each erratum that an option asks to avoid.
 };
 
 struct thunks *thunks_create(const struct env *env, const struct tables *tables,
                              const struct layout *layout) {
-  const struct erratum_abi *erratum = env->target->erratum;
   struct thunks *thunks = arena_new(env->arena, struct thunks);
   *thunks = (struct thunks){
       .env = env,
@@ -43,9 +41,12 @@ struct thunks *thunks_create(const struct env *env, const struct tables *tables,
       .islands = {.sections = tables->image.sections,
                   .placement = layout_placement(layout),
                   .extents = tables->image.extents},
-      .fixes_erratum =
-          erratum && options_target_flag(env->options, erratum->option, erratum->negation),
   };
+  for (size_t i = 0; i < ERRATUM_LIMIT; i++) {
+    const struct erratum_abi *abi = env->target->errata[i];
+    if (abi && options_target_flag(env->options, abi->option, abi->negation))
+      vec_push(&thunks->fixes, (struct veneers){.abi = abi});
+  }
   return thunks;
 }
 
@@ -176,7 +177,7 @@ static void redirect_branches(struct thunks *thunks) {
 
 bool thunks_refit(struct thunks *thunks) {
   const struct env *env = thunks->env;
-  if (!env->target->thunks && !thunks->fixes_erratum)
+  if (!env->target->thunks && !thunks->fixes.count)
     return false;
   islands_survey(&thunks->islands, thunks->layout);
   if (env->target->thunks) {
@@ -186,8 +187,8 @@ bool thunks_refit(struct thunks *thunks) {
     far_branches_find(env, thunks->tables, &thunks->islands, &thunks->branches);
     redirect_branches(thunks);
   }
-  if (thunks->fixes_erratum)
-    veneers_refit(env, &thunks->veneers, &thunks->islands);
+  vec_each (veneers, &thunks->fixes)
+    veneers_refit(env, veneers, &thunks->islands);
   thunks->round++;
   return thunks->islands.has_grown;
 }
@@ -215,12 +216,13 @@ added_symbol_vec thunks_list_symbols(const struct thunks *thunks) {
       vec_push(&symbols, (struct added_symbol){kind->marks[i].name, host_id, 0,
                                                addr + kind->marks[i].offset});
   }
-  vec_each (block, &thunks->veneers.blocks) {
-    uint64_t addr = island_addr(&thunks->islands, block->spot);
-    uint32_t host_id = block->spot.host_id;
-    vec_push(&symbols, (struct added_symbol){"erratum.veneers", host_id, block->size, addr});
-    vec_push(&symbols,
-             (struct added_symbol){thunks->env->target->erratum->code_mark, host_id, 0, addr});
+  vec_each (veneers, &thunks->fixes) {
+    vec_each (block, &veneers->blocks) {
+      uint64_t addr = island_addr(&thunks->islands, block->spot);
+      uint32_t host_id = block->spot.host_id;
+      vec_push(&symbols, (struct added_symbol){"erratum.veneers", host_id, block->size, addr});
+      vec_push(&symbols, (struct added_symbol){veneers->abi->code_mark, host_id, 0, addr});
+    }
   }
   return symbols;
 }
@@ -323,5 +325,6 @@ void thunks_write(const struct thunks *thunks, uint8_t *file) {
   pool_for_ranges(thunks->env->pool, thunks->branches.count, BRANCHES_PER_TASK, write_branches,
                   &(struct writing){thunks, falls_short, file});
   memory_free(falls_short);
-  veneers_write(thunks->env, &thunks->veneers, &thunks->islands, file);
+  vec_each (veneers, &thunks->fixes)
+    veneers_write(thunks->env, veneers, &thunks->islands, file);
 }

@@ -16,10 +16,12 @@ static void search_window(const struct search *search, size_t batch, uint32_t id
                           uint64_t window_addr) {
   const struct erratum_abi *abi = search->abi;
   const struct section *section = &search->islands->sections->items[id];
-  for (uint32_t at = 0; at < abi->window_size; at += abi->window_step) {
-    uint64_t offset = window_addr + at - search->islands->placement->addrs[id];
-    uint32_t distance =
-        offset < section->size ? abi->find(section->data + offset, section->size - offset) : 0;
+  uint64_t addr = search->islands->placement->addrs[id];
+  uint64_t first = window_addr < addr ? align_up(addr - window_addr, abi->window_step) : 0;
+  for (uint64_t at = first; at < abi->window_size && window_addr + at - addr < section->size;
+       at += abi->window_step) {
+    uint64_t offset = window_addr + at - addr;
+    uint32_t distance = abi->find(section->data + offset, section->size - offset);
     if (distance)
       vec_push(&search->found[batch],
                (struct hazard){.run = search->islands->batches.items[batch].run,
@@ -118,11 +120,10 @@ static void keep_code(const struct erratum_abi *abi, const struct section_table 
   memory_free(marks);
 }
 
-static void find_hazards(const struct env *env, const struct islands *islands,
-                         hazard_vec *hazards) {
+static void find_hazards(const struct env *env, const struct erratum_abi *abi,
+                         const struct islands *islands, hazard_vec *hazards) {
   size_t batch_count = islands->batches.count;
-  struct search search = {env->target->erratum, islands,
-                          memory_alloc_zeroed(batch_count, sizeof(hazard_vec))};
+  struct search search = {abi, islands, memory_alloc_zeroed(batch_count, sizeof(hazard_vec))};
   pool_for(env->pool, batch_count, search_batch, &search);
   hazard_vec all = {0};
   keyed_id_vec order = {0};
@@ -165,9 +166,9 @@ static uint64_t hazard_addr(const struct islands *islands, const struct hazard *
 }
 
 void veneers_refit(const struct env *env, struct veneers *veneers, struct islands *islands) {
-  const struct erratum_abi *abi = env->target->erratum;
+  const struct erratum_abi *abi = veneers->abi;
   struct reloc_range range = env->target->reloc_types[abi->branch_type].range;
-  find_hazards(env, islands, &veneers->hazards);
+  find_hazards(env, abi, islands, &veneers->hazards);
   vec_each (block, &veneers->blocks)
     block->used_size = 0;
   vec_each (hazard, &veneers->hazards) {
@@ -181,7 +182,7 @@ void veneers_refit(const struct env *env, struct veneers *veneers, struct island
 
 void veneers_write(const struct env *env, const struct veneers *veneers,
                    const struct islands *islands, uint8_t *file) {
-  const struct erratum_abi *abi = env->target->erratum;
+  const struct erratum_abi *abi = veneers->abi;
   vec_each (hazard, &veneers->hazards) {
     struct reloc_range range = env->target->reloc_types[abi->branch_type].range;
     uint64_t addr = hazard_addr(islands, hazard);

@@ -1,4 +1,4 @@
-// Finds the instructions that would trip the target's erratum where they are, and moves each to a
+// Finds the instructions that would trip an erratum where they are, and moves each to a
 // veneer on an island.
 #pragma once
 
@@ -20,6 +20,7 @@ struct veneer_block {
 };
 
 struct veneers {
+  const struct erratum_abi *abi;
   hazard_vec hazards;
   VEC(struct veneer_block) blocks;
   unsigned round;

@@ -182,6 +182,7 @@ struct options {
   enum paging paging;
   enum separation separation;
   bool shares_code_segment; // --no-rosegment
+  bool hides_code;          // --execute-only
   bool keeps_text_prefixes;
   enum orphan_handling orphan_handling;
   bool keeps_orphans_apart; // --unique

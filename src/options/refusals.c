@@ -17,8 +17,6 @@ const struct refusal refusals[] = {
      "--vfp11-denorm-fix, --fix-stm32l4xx-629360, --sdata-got, --ppc476-workaround, "
      "--vle-reloc-fixup, --plt-align, --tls-get-addr-optimize",
      "skald does not link for that variant of the processor"},
-    {"--fix-cortex-a53-835769",
-     "compile with -mfix-cortex-a53-835769, and link with -mno-fix-cortex-a53-835769"},
     {"--thumb-entry", "use -e; the symbol says whether it is Thumb code"},
     {"--no-tls-optimize, --no-inline-optimize", "--no-relax turns off every optional rewrite"},
     {"-z bndplt, -z mark-plt, -z retpolineplt, -z call-nop, -z rewrite-endbr, -z rel, -z rela, "
@@ -27,7 +25,7 @@ const struct refusal refusals[] = {
     {"-z lam-u48, -z lam-u57, -z lam-report, -z lam-u48-report, -z lam-u57-report, "
      "-z memory-seal, -z isa-level-report, -z pauth-report, -z gcs-report-dynamic, "
      "-z zicfilp, -z zicfiss, -z zicfilp-unlabeled-report, -z zicfilp-func-sig-report, "
-     "-z zicfiss-report, --execute-only, --xosegment, -z execute-only-report",
+     "-z zicfiss-report, --xosegment, -z execute-only-report",
      "skald does not set or check that property"},
     {"-z noreloc-overflow", "a relocation that does not fit is always an error"},
     {"-a, -Y, -C, --directory, --chroot, --run",

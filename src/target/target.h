@@ -171,9 +171,9 @@ struct target {
   // Unless `has_addends`. For -r: stores the addends of the job's relocations, which have been
   // checked, so that read_addends finds them. Reports FAULT_OUT_OF_RANGE if one does not fit.
   void (*write_addends)(const struct apply_job *job);
-  const struct thunk_abi *thunks;    // Optional.
-  const struct erratum_abi *erratum; // Optional.
-  const struct memtag_abi *memtag;   // Optional.
+  const struct thunk_abi *thunks;                  // Optional.
+  const struct erratum_abi *errata[ERRATUM_LIMIT]; // Optional.
+  const struct memtag_abi *memtag;                 // Optional.
 
   // The GOT and the PLT.
   enum synthetic_id got_symbol_section; // Whose start _GLOBAL_OFFSET_TABLE_ is.

@@ -74,7 +74,9 @@ struct thunk_abi {
   uint32_t landing_pad_kind;
 };
 
-// An erratum that only sequences starting at the end of a page can trip.
+enum { ERRATUM_LIMIT = 2 }; // For one target.
+
+// An erratum that sequences starting in some window at the end of each page can trip.
 struct erratum_abi {
   const char *option, *negation; // What asks for the fix, and what cancels that.
   uint32_t page_size;
