@@ -31,11 +31,11 @@ struct pool {
   struct diag *diag;
   struct pool_settings settings;
   unsigned worker_count;
-  pthread_mutex_t lock; // Guards the four fields after the conditions.
+  pthread_mutex_t lock; // Guards the five fields after the conditions.
   pthread_cond_t job_posted, job_left;
   struct job *job; // NULL when there are no tasks left to start.
   unsigned long job_serial;
-  unsigned busy_count;
+  unsigned started_count, busy_count;
   bool is_stopping;
   struct worker workers[POOL_MAX_WORKERS];
 };
@@ -61,6 +61,8 @@ static void *work(void *argument) {
   struct pool *pool = worker->pool;
   unsigned long finished_serial = 0;
   pthread_mutex_lock(&pool->lock);
+  pool->started_count++;
+  pthread_cond_signal(&pool->job_left);
   while (!pool->is_stopping) {
     if (!pool->job || pool->job_serial == finished_serial ||
         worker->index >= pool->job->seat_count) {
@@ -123,6 +125,13 @@ void pool_grow(struct pool *pool, unsigned worker_count) {
   }
   pthread_attr_destroy(&attributes);
   pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+void pool_await_idle(struct pool *pool) {
+  pthread_mutex_lock(&pool->lock);
+  while (pool->started_count + 1 < pool->worker_count)
+    pthread_cond_wait(&pool->job_left, &pool->lock);
+  pthread_mutex_unlock(&pool->lock);
 }
 
 unsigned pool_size(const struct pool *pool) {

@@ -31,6 +31,9 @@ void pool_destroy(struct pool *pool);
 void pool_grow(struct pool *pool, unsigned worker_count);
 unsigned pool_size(const struct pool *pool);
 
+// For before a fork: a thread that is still starting may hold a lock that the child will need.
+void pool_await_idle(struct pool *pool);
+
 // Runs task(0) to task(count - 1), and waits for all. They start in order, but only speed may
 // depend on that.
 void pool_for(struct pool *pool, size_t count, pool_task *task, void *context);

@@ -76,6 +76,7 @@ static void await_child(const struct env *env, const char *path, pid_t child) {
 }
 
 bool plugin_run(const struct env *env, const struct plugin_job *job, mapped_file_vec *objects) {
+  pool_await_idle(env->pool);
   fflush(NULL);
   signal(SIGCHLD, SIG_DFL); // A caller that ignores it would hide the child's status.
   int ends[2];
