@@ -14,6 +14,8 @@
 #endif
 
 void memory_exhausted(void) {
+  // The lock is never given back, so only one thread says it.
+  flockfile(stderr);
   fputs("skald: error: out of memory; raise the memory limit or pass --threads=1\n", stderr);
   fflush(stderr);
   farewell_exit(1);

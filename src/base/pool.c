@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <signal.h>
+#include <sys/resource.h>
 
 #include "base/atomic.h"
 #include "base/memory.h"
@@ -106,7 +107,16 @@ void pool_destroy(struct pool *pool) {
   memory_free(pool);
 }
 
+// mimalloc reserves 32 MiB of addresses for each thread, and twice that for a moment. Under
+// `ulimit -v`, threads get no more than a quarter of what there is.
+static unsigned affordable_worker_count(void) {
+  struct rlimit limit;
+  return getrlimit(RLIMIT_AS, &limit) == 0 ? min_u64(limit.rlim_cur >> 28, POOL_MAX_WORKERS)
+                                           : POOL_MAX_WORKERS;
+}
+
 void pool_grow(struct pool *pool, unsigned worker_count) {
+  worker_count = min_u64(worker_count, affordable_worker_count());
   // Signals from outside go to the main thread, which can hold them off.
   sigset_t outside, before;
   sigfillset(&outside);
@@ -117,7 +127,7 @@ void pool_grow(struct pool *pool, unsigned worker_count) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, STACK_SIZE);
-  for (; pool->worker_count < min_u64(worker_count, POOL_MAX_WORKERS); pool->worker_count++) {
+  for (; pool->worker_count < worker_count; pool->worker_count++) {
     struct worker *worker = &pool->workers[pool->worker_count];
     *worker = (struct worker){.pool = pool, .index = pool->worker_count};
     if (pthread_create(&worker->thread, &attributes, work, worker) != 0)

@@ -11,6 +11,9 @@
 // A thread must have this much to do to repay its start.
 enum { FILES_PER_THREAD = 64, BYTES_PER_THREAD = 4 << 20 };
 
+// Depth alone is no bound: scripts that each name the next twice double the work at each step.
+enum { NESTED_SCRIPT_LIMIT = 10000 };
+
 #define NO_ARGUMENT UINT32_MAX
 
 struct gathering {
@@ -20,6 +23,7 @@ struct gathering {
   text_vec directories;
   gathered_file_vec files;
   bool has_main_script; // One given with -T.
+  unsigned nested_script_count;
   // By argument, for those that name a file outright.
   const struct mapped_file **opened;
   enum content_kind *contents;
@@ -177,6 +181,11 @@ static bool add_script(struct gathering *gathering, const struct script_source *
   if (depth == GATHER_NESTING_LIMIT) {
     diag_error(env->diag, "%s: scripts name each other more than %d deep; does it name itself?",
                source->path, GATHER_NESTING_LIMIT);
+    return false;
+  }
+  if (depth && ++gathering->nested_script_count > NESTED_SCRIPT_LIMIT) {
+    diag_error(env->diag, "%s: scripts name more than %d scripts; join some of them", source->path,
+               NESTED_SCRIPT_LIMIT);
     return false;
   }
   size_t first_input = script->inputs.count, directory_count = script->search_dirs.count;

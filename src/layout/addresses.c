@@ -38,7 +38,7 @@ static void place_run(const struct pass *pass, struct run *run, uint64_t forced_
   struct layout *layout = pass->layout;
   if (!run->is_placed || run->start != layout->dot || run->forced_alignment != forced_alignment) {
     const struct output_section *output = layout_output(layout, layout->current_id);
-    bool pads_code = layout_pads_with_no_ops(layout, output);
+    bool pads_code = output->index && layout_pads_with_no_ops(layout, output);
     uint32_t *padding = pads_code && !pass->has_fill ? layout->placement.code_padding : NULL;
     run->is_placed = true;
     run->start = layout->dot;

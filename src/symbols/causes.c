@@ -1,8 +1,11 @@
 #include "symbols/causes.h"
 
+#include <sys/stat.h>
+
 #include "input/providers.h"
 #include "input/shared_library.h"
 #include "input/source_map.h"
+#include "options/options.h"
 #include "symbols/lookalikes.h"
 
 enum { PROVIDERS_SHOWN = 3 };
@@ -15,6 +18,7 @@ struct causes {
   // NULL until the search has run; then by number.
   const struct lookalike *lookalikes;
   const char **provider_lines;
+  const char *empty_input; // Or NULL.
 };
 
 struct causes *causes_create(const struct env *env, const struct symbol_table *symbols) {
@@ -54,7 +58,18 @@ static void word_providers(struct causes *causes) {
   vec_free(&providers);
 }
 
+// An empty file is a valid script, but more often what an interrupted compiler left.
+static const char *find_empty_input(const struct options *options) {
+  struct stat status;
+  vec_each (input, &options->inputs)
+    if (input->kind == ARGUMENT_FILE && stat(input->text, &status) == 0 &&
+        S_ISREG(status.st_mode) && status.st_size == 0)
+      return input->text;
+  return NULL;
+}
+
 static void search(struct causes *causes) {
+  causes->empty_input = find_empty_input(causes->env->options);
   const struct env *env = causes->env;
   causes->lookalikes = lookalikes_find(env, causes->symbols->sections->inputs, causes->names.items,
                                        &causes->numbers);
@@ -134,7 +149,9 @@ const char *causes_explain(struct causes *causes, struct str name, const char *u
   if (lookalike.likeness < (providers ? LIKE_OTHER_SCOPE : LIKE_NOTHING))
     return text_format(arena, "%s%s", word_lookalike(causes, lookalike),
                        providers ? providers : "");
-  const char *remedy = remedy_by_prefix(name);
+  const char *remedy = causes->empty_input
+                           ? text_format(arena, "%s is empty; rebuild it", causes->empty_input)
+                           : remedy_by_prefix(name);
   return providers ? providers : text_format(arena, "\n  %s", remedy ? remedy : usual_remedy);
 }
 

@@ -44,12 +44,15 @@ void eh_frame_hdr_write(const struct env *env, const struct image *image, uint8_
   uint64_t base = image_addr(image, SYNTHETIC_EH_FRAME_HDR);
   struct keyed_id *entries = arena_array(env->arena, struct keyed_id, frames->kept_fde_count);
   struct keyed_id *end = entries;
-  bool fits = true;
+  uint32_t far_id = SECTION_NONE;
   for (uint32_t file_id = 0; file_id < image->sections->inputs.count; file_id++)
     for (const struct eh_section *frame = frames->by_file[file_id]; frame; frame = frame->next)
-      fits &= list_section(image, frame, base, &end);
-  if (!fits && format.is_64_bit)
-    diag_error(env->diag, "code lies more than 2 GiB from .eh_frame_hdr; pass --no-eh-frame-hdr");
+      if (!list_section(image, frame, base, &end) && !far_id)
+        far_id = frame->section_id;
+  if (far_id && format.is_64_bit)
+    diag_error(env->diag,
+               "%s: describes code more than 2 GiB from .eh_frame_hdr; pass --no-eh-frame-hdr",
+               section_describe(env, image->sections, far_id));
   sort_by_key(entries, frames->kept_fde_count);
 
   uint64_t eh_frame_addr = placement_output(image->placement, frames->last_id)->addr;

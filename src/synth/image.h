@@ -43,10 +43,12 @@ static inline uint64_t image_addr(const struct image *image, uint32_t section_id
   return image->placement->addrs[section_id];
 }
 
-// NULL for a section that has no bytes in the file.
+// NULL for a section that has no bytes in the file. An empty one whose output section is left out
+// belongs to a neighbour, and may lie outside that.
 static inline uint8_t *image_bytes(const struct image *image, uint32_t section_id, uint8_t *file) {
   const struct output_section *output = placement_output(image->placement, section_id);
-  return output->index && output->type != SHT_NOBITS
+  return output->index && output->type != SHT_NOBITS &&
+                 image_addr(image, section_id) - output->addr <= output->size
              ? file + placement_file_offset(image->placement, section_id)
              : NULL;
 }

@@ -1,5 +1,5 @@
 // forbid FEATURE PROGRAM [ARGUMENT...]: runs a program as a container or a poorer file system
-// would, where io_uring, fallocate or O_TMPFILE fails.
+// would, where io_uring, fallocate, O_TMPFILE, threads or disk space are refused.
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
@@ -19,9 +19,9 @@ static const struct feature {
   const char *name;
   unsigned call, flags, error;
 } features[] = {
-    {"io_uring", SYS_io_uring_setup, 0, EPERM},
-    {"fallocate", SYS_fallocate, 0, EOPNOTSUPP},
-    {"O_TMPFILE", SYS_openat, O_TMPFILE, EOPNOTSUPP},
+    {"io_uring", SYS_io_uring_setup, 0, EPERM},       {"fallocate", SYS_fallocate, 0, EOPNOTSUPP},
+    {"O_TMPFILE", SYS_openat, O_TMPFILE, EOPNOTSUPP}, {"threads", SYS_clone3, 0, EAGAIN},
+    {"disk-space", SYS_fallocate, 0, ENOSPC},
 };
 
 static int forbid(const struct feature *feature) {

@@ -1,4 +1,5 @@
-# Without io_uring, a mappable output or unnamed files, the bytes are the same and nothing is left.
+# Without threads, io_uring, a mappable output or unnamed files, the bytes are the same and
+# nothing is left.
 cc "$TOP/tests/support/forbid.c" -o forbid
 compile start.s <<'END'
 .globl _start
@@ -11,8 +12,8 @@ run ./expected
 mkdir out
 sync start.o
 
-for features in '' io_uring fallocate 'fallocate io_uring' O_TMPFILE 'O_TMPFILE fallocate'; do
-  command=("$LINKER" "${LINKER_FLAGS[@]}" start.o -o out/program)
+for features in '' threads io_uring fallocate 'fallocate io_uring' O_TMPFILE 'O_TMPFILE fallocate'; do
+  command=("$LINKER" --threads=4 "${LINKER_FLAGS[@]}" start.o -o out/program)
   for feature in $features; do command=(./forbid "$feature" "${command[@]}"); done
 
   dd if=start.o iflag=nocache count=0 status=none # A cold input is read ahead.

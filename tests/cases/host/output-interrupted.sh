@@ -1,0 +1,34 @@
+# A signal, a full disk or an input that shrinks leaves the old output, and nothing beside it.
+cc "$TOP/tests/support/forbid.c" -o forbid
+cc -shared -fPIC "$TOP/tests/support/mishap.c" -o mishap.so
+compile start.s <"$TOP/tests/support/exit.s"
+compile large.s <<<'.data; .fill 100000, 1, 1'
+mkdir out
+echo old >out/program
+ASAN_OPTIONS+=:verify_asan_link_order=0
+
+expect_untouched() { expect_equal "$(ls -A out) $(<out/program)" 'program old'; }
+
+for wrapper in '' './forbid O_TMPFILE'; do
+  # shellcheck disable=SC2206
+  command=($wrapper env --default-signal LD_PRELOAD=./mishap.so "$LINKER" "${LINKER_FLAGS[@]}"
+    start.o shrinking.o -o out/program)
+  cp large.o shrinking.o
+
+  for signal in HUP INT TERM KILL; do
+    [[ $signal != KILL || ! $wrapper ]] || continue # Nothing can remove a temporary name then.
+    number=$(kill -l $signal) status=0
+    MISHAP_SIGNAL=$number "${command[@]}" &
+    wait $! 2>obituary || status=$?
+    expect_equal $status $((128 + number))
+    expect_untouched
+  done
+
+  fails ./forbid disk-space "${command[@]}"
+  expect_message 'out/program: .*No space left'
+  expect_untouched
+
+  fails env MISHAP_TRUNCATE=shrinking.o "${command[@]}"
+  expect_message 'shrinking\.o: .*truncated'
+  expect_untouched
+done
