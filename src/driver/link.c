@@ -8,10 +8,16 @@
 #include "layout/realign.h"
 #include "layout/shrinking.h"
 #include "lto/lto.h"
+#include "lto/trial.h"
 #include "options/options.h"
 #include "output/headers.h"
 #include "output/write.h"
+#include "report/back_references.h"
+#include "report/dependency_file.h"
+#include "report/link_warnings.h"
+#include "report/liveness.h"
 #include "report/map.h"
+#include "report/resolution.h"
 #include "report/size_report.h"
 #include "sections/eh_frame_trim.h"
 #include "sections/groups.h"
@@ -26,6 +32,7 @@
 struct link {
   const struct env *env;
   struct script script;
+  gathered_file_vec gathered;
   struct input_files inputs;
   struct plan *plan;
   struct resolution *resolution;
@@ -47,11 +54,11 @@ static bool begin(const struct env *env, const char *phase) {
 
 static bool read_inputs(struct env *env, struct link *link) {
   trace_phase(env->trace, "map inputs");
-  gathered_file_vec gathered = gather_inputs(env, all_targets, &link->script);
+  link->gathered = gather_inputs(env, all_targets, &link->script);
   env->options = partial_settle_options(env, &link->script);
   if (!begin(env, "open inputs"))
     return false;
-  link->inputs = load_inputs(env, all_targets, &link->script, &gathered);
+  link->inputs = load_inputs(env, all_targets, &link->script, &link->gathered);
   if (!begin(env, "plan"))
     return false;
   link->plan = plan_build(env, &link->script);
@@ -72,6 +79,9 @@ static bool resolve_symbols(const struct env *env, struct link *link) {
   if (!begin(env, "bind symbols"))
     return false;
   link->symbols = bind_symbols(env, link->resolution, link->sections);
+  const struct symbol_table *before_lto = lto.trial ? lto.trial->symbols : NULL;
+  resolution_report(env, before_lto, link->symbols);
+  back_references_report(env, &link->gathered, before_lto ? before_lto : link->symbols);
   if (!begin(env, "match rules"))
     return false;
   lto_restore_symbols(&lto, link->symbols);
@@ -96,6 +106,8 @@ static bool size_sections(const struct env *env, struct link *link) {
   image->symbols = link->symbols;
   image->extents = extents_create(env, link->sections);
   image->scan = scan_sections(env, link->sections, link->symbols, link->matches, image->extents);
+  liveness_report(env, image, link->matches);
+  link_warnings_report(env, image);
   if (!begin(env, "merge"))
     return false;
   merge_sections(env, link->sections, link->matches->output_ids, image->extents);
@@ -143,6 +155,7 @@ static bool place_sections(const struct env *env, struct link *link) {
   layout_settle(env, link->layout, refit, link);
   if (layout_has_addresses(link->layout))
     map_write(env, &link->tables->image, link->plan, link->layout, output_path(env, &link->script));
+  dependency_file_write(env, output_path(env, &link->script));
   return !diag_failed(env->diag);
 }
 

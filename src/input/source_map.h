@@ -1,5 +1,6 @@
 // From a place in a linked object back to its source. An object's map is made when a message first
-// needs it, so these calls are for diag_elaborator alone: they use the pool, and do not lock.
+// needs it, so these calls use the pool and do not lock. In a parallel job, leave them to a
+// diag_elaborator.
 #pragma once
 
 #include "input/section.h"

@@ -55,7 +55,11 @@ static bool consume_by_name(const struct env *env, const struct elf_section *hea
     share->wants_executable_stack |= (header->flags & SHF_EXECINSTR) != 0;
     return true;
   }
-  if (text_after(name, ".gnu.warning") || text_after(name, ".gnu.glibc-stub."))
+  if (text_after(name, ".gnu.warning")) {
+    share->has_link_warnings = true;
+    return !options_is_relocatable(env->options);
+  }
+  if (text_after(name, ".gnu.glibc-stub."))
     return !options_is_relocatable(env->options);
   if (text_equal(name, ".gnu_debuglink"))
     return true;

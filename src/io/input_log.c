@@ -1,5 +1,7 @@
 #include "io/input_log.h"
 
+#include <stdlib.h>
+
 #include "base/atomic.h"
 
 void input_log_add(const struct env *env, const struct mapped_file *file) {
@@ -8,6 +10,19 @@ void input_log_add(const struct env *env, const struct mapped_file *file) {
   while (!__atomic_compare_exchange_n(&env->log->last, &entry->next, entry, true, __ATOMIC_RELEASE,
                                       __ATOMIC_RELAXED)) {
   }
+}
+
+static int compare_paths(const void *a, const void *b) {
+  return strcmp(((const struct mapped_file *)a)->path, ((const struct mapped_file *)b)->path);
+}
+
+logged_file_vec input_log_list(const struct input_log *log) {
+  logged_file_vec files = {0};
+  for (const struct logged_file *entry = log->last; entry; entry = entry->next)
+    vec_push(&files, *entry->file);
+  if (files.count)
+    qsort(files.items, files.count, sizeof *files.items, compare_paths);
+  return files;
 }
 
 const char *input_log_copy_name(const struct env *env, const char *path) {

@@ -1,6 +1,8 @@
-// Which files a link read, for --reproduce, and where a link that repeats it finds its copies.
+// Which files a link read, for --reproduce and --dependency-file, and where a link that repeats it
+// finds its copies.
 #pragma once
 
+#include "base/vec.h"
 #include "io/mapped_file.h"
 
 struct logged_file {
@@ -16,6 +18,11 @@ struct input_log {
 
 // May run concurrently.
 void input_log_add(const struct env *env, const struct mapped_file *file);
+
+typedef VEC(struct mapped_file) logged_file_vec;
+
+// In the order of their paths, a file as often as it was opened. Free the vector.
+logged_file_vec input_log_list(const struct input_log *log);
 
 // The name of a file's copy: its full path without the first slash, and without dots for folders.
 const char *input_log_copy_name(const struct env *env, const char *path);

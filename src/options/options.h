@@ -13,6 +13,7 @@ struct input_flags {
   bool is_lazy;            // Between --start-lib and --end-lib.
   bool is_binary;          // -b binary
   bool gives_only_symbols; // --just-symbols
+  uint32_t group_number;   // Tells one group of archives from the next; 0 outside any.
 };
 
 enum input_argument_kind {
@@ -132,6 +133,8 @@ struct options {
   uint8_t start_stop_visibility;
   text_vec required_symbols; // --require-defined
   bool warns_of_commons;
+  bool warns_of_back_references;
+  text_vec back_reference_exemptions;
   text_vec wrapped_symbols;
   text_vec version_scripts, dynamic_lists;
   text_vec listed_patterns; // More of the dynamic list.
@@ -219,10 +222,13 @@ struct options {
   const char *map_path; // "-" for standard output, or NULL.
   bool map_omits_discarded;
   bool prints_cross_references;
-  const char *size_json_path, *size_page_path;   // --size-report, or NULL.
-  const char *reproduce_path, *replay_directory; // Or NULL.
-  text_vec words;                                // The command line, with its response files read.
-  bool prints_stats;                             // --stats
+  bool traces_files, prints_collected;
+  text_vec traced_symbols, why_live_patterns;
+  const char *why_extract_path, *dependency_path; // Or NULL.
+  const char *size_json_path, *size_page_path;    // --size-report, or NULL.
+  const char *reproduce_path, *replay_directory;  // Or NULL.
+  text_vec words;                                 // The command line, with its response files read.
+  bool prints_stats;                              // --stats
   const char *time_trace_path; // --time-trace[=FILE]; OUTPUT.time-trace by default.
 };
 

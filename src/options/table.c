@@ -161,8 +161,14 @@ static void pop_state(struct option_state *state, const struct option_use *use) 
   }
   struct input_flags saved = state->saved_flags.items[--state->saved_flags.count];
   saved.is_lazy = state->flags.is_lazy;
+  saved.group_number = state->flags.group_number;
   saved.is_binary = state->flags.is_binary;
   state->flags = saved;
+}
+
+static void set_group(struct option_state *state, const struct option_use *use) {
+  state->flags.group_number =
+      use->row->action.constant ? (uint32_t)state->options.inputs.count + 1 : 0;
 }
 
 static void set_lazy(struct option_state *state, const struct option_use *use) {

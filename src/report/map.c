@@ -1,12 +1,12 @@
 #include "report/map.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <sys/stat.h>
 
 #include "base/trace.h"
 #include "options/options.h"
 #include "report/listing.h"
+#include "report/report_file.h"
 
 enum { FILES_PER_TASK = 4 };
 
@@ -141,18 +141,14 @@ void map_write(const struct env *env, const struct image *image, const struct pl
     return;
   trace_phase(env->trace, "map");
   bool has_file = options->map_path && !text_equal(options->map_path, "-");
-  const char *path =
-      has_file ? expand_path(env, options->map_path, output_path) : "standard output";
-  struct listing listing = {env, image, has_file ? fopen(path, "w") : stdout};
-  bool is_written = listing.stream;
-  if (listing.stream) {
-    if (options->map_path)
-      list_map(&listing, plan, layout, output_path);
-    if (options->prints_cross_references)
-      list_cross_references(&listing);
-    is_written = !ferror(listing.stream);
-    is_written &= (has_file ? fclose(listing.stream) : fflush(stdout)) == 0;
-  }
-  if (!is_written)
-    diag_error(env->diag, "cannot write the map to %s: %s", path, strerror(errno));
+  struct report_file file = report_file_open(
+      env, has_file ? expand_path(env, options->map_path, output_path) : "-", "the map");
+  if (!file.stream)
+    return;
+  struct listing listing = {env, image, file.stream};
+  if (options->map_path)
+    list_map(&listing, plan, layout, output_path);
+  if (options->prints_cross_references)
+    list_cross_references(&listing);
+  report_file_close(env, file);
 }

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <limits.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/str_map.h"
@@ -13,13 +12,13 @@ typedef VEC(struct tar_member) member_vec;
 
 struct input_log *reproduce_create_log(const struct env *env) {
   const struct options *options = env->options;
-  if (!options->replay_directory && !options->reproduce_path)
+  if (!options->replay_directory && !options->reproduce_path && !options->dependency_path)
     return NULL;
   char buffer[PATH_MAX];
   const char *directory =
       options->replay_directory ? options->replay_directory : getcwd(buffer, sizeof buffer);
   if (!directory) {
-    diag_error(env->diag, "--reproduce: cannot name the working directory: %s", strerror(errno));
+    diag_error(env->diag, "cannot name the working directory: %s", strerror(errno));
     return NULL;
   }
   struct input_log *log = arena_new(env->arena, struct input_log);
@@ -59,21 +58,14 @@ static byte_vec response_file(const struct env *env) {
   redirect(env, &text, "-Map", options->map_path);
   redirect(env, &text, "--size-report", options->size_json_path);
   redirect(env, &text, "--size-report", options->size_page_path);
+  redirect(env, &text, "--why-extract", options->why_extract_path);
+  redirect(env, &text, "--dependency-file", options->dependency_path);
   redirect(env, &text, "--time-trace", options->time_trace_path);
   return text;
 }
 
-static int compare_paths(const void *a, const void *b) {
-  return strcmp(((const struct mapped_file *)a)->path, ((const struct mapped_file *)b)->path);
-}
-
 static void add_inputs(const struct env *env, const char *folder, member_vec *members) {
-  VEC(struct mapped_file) files = {0};
-  for (const struct logged_file *entry = env->log->last; entry; entry = entry->next)
-    vec_push(&files, *entry->file);
-  if (files.count)
-    qsort(files.items, files.count, sizeof *files.items, compare_paths);
-
+  logged_file_vec files = input_log_list(env->log);
   struct str_map names = {0}, identities = {0};
   vec_each (file, &files) {
     uint32_t number = (uint32_t)members->count;
@@ -94,7 +86,7 @@ static void add_inputs(const struct env *env, const char *folder, member_vec *me
 
 void reproduce_write(const struct env *env) {
   const char *path = env->options->reproduce_path;
-  if (!env->log || env->log->is_replay)
+  if (!path || !env->log || env->log->is_replay)
     return;
   const char *name = text_base_name(path), *dot = strrchr(name, '.');
   bool has_stem = dot && dot > name + strspn(name, ".");

@@ -11,7 +11,7 @@ const char *describe_reloc_symbol(const struct env *env, const struct symbol_tab
 const char *describe_discard(const struct env *env, const struct symbol_table *symbols,
                              uint32_t file_id, uint32_t symbol_index);
 
-// For a diag_elaborator. "a.c:3 in f(), from a.o:(.text+0x1a)", as far as that is known.
+// Not for parallel jobs. "a.c:3 in f(), from a.o:(.text+0x1a)", as far as that is known.
 const char *describe_reference(const struct env *env, const struct section_table *sections,
                                uint32_t section_id, uint64_t offset);
 

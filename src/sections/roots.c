@@ -88,3 +88,16 @@ void scanner_mark_root_symbols(const struct scanner *scanner) {
     live_set_mark(&scanner->live, referent_node(scanner->referents.globals[id]), 0);
   }
 }
+
+static bool selects_root(const void *context, uint32_t id) {
+  const struct scanner *scanner = context;
+  return is_root_symbol(scanner->env->options, &scanner->symbols->items[id]);
+}
+
+id_vec scanner_list_root_symbols(const struct scanner *scanner) {
+  const struct options *options = scanner->env->options;
+  id_vec ids = symbol_select(scanner->env, scanner->symbols, selects_root, scanner);
+  vec_push(&ids, symbol_find(scanner->symbols, str_from(options->init_symbol)));
+  vec_push(&ids, symbol_find(scanner->symbols, str_from(options->fini_symbol)));
+  return ids;
+}

@@ -290,6 +290,9 @@ const struct scan *scan_sections(const struct env *env, struct section_table *se
   live_set_drain(env, &scanner.live, visit_nodes, &scanner);
   diag_end_unordered(env->diag);
   pool_for_ranges(env->pool, sections->count, SECTIONS_PER_TASK, publish_range, &scanner);
+  scanner.result->is_sound = !diag_failed(env->diag);
+  if (env->options->why_live_patterns.count && scanner.result->is_sound)
+    scanner.result->live_steps = scanner_find_paths(&scanner);
   scanner_adopt_locals(&scanner);
   scanner_report_findings(&scanner);
   return scanner.result;

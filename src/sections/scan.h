@@ -4,6 +4,7 @@
 
 #include "plan/match.h"
 #include "sections/eh_frame.h"
+#include "sections/live_paths.h"
 
 // What live code needs the linker to make for a symbol.
 enum symbol_need {
@@ -31,6 +32,8 @@ struct scan {
   uint32_t **local_ids;
   struct eh_frames *frames;
   bool needs_tls_module, needs_got_base, has_text_relocs;
+  bool is_sound; // It ran to its end, and found no fault but undefined symbols.
+  const struct live_step *live_steps; // By section id. NULL without --why-live.
 };
 
 // Makes input sections live in `extents`, and adds local symbols to `symbols`. Reports undefined

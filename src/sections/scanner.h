@@ -62,6 +62,10 @@ static inline bool scanner_is_writable(const struct scanner *scanner, uint32_t s
 void scanner_find_bounded_sections(struct scanner *scanner);
 bool scanner_is_root_section(const struct scanner *scanner, uint32_t section_id);
 void scanner_mark_root_symbols(const struct scanner *scanner);
+id_vec scanner_list_root_symbols(const struct scanner *scanner);
+
+// live_paths.c
+const struct live_step *scanner_find_paths(const struct scanner *scanner);
 
 // needs.c
 // Records what relocations `begin` to `end` of a section need, and settles their actions.

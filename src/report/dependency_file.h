@@ -1,0 +1,6 @@
+// --dependency-file: a rule for make or ninja that names every file that the link read.
+#pragma once
+
+#include "base/env.h"
+
+void dependency_file_write(const struct env *env, const char *output_path);

@@ -1,0 +1,93 @@
+#include "report/resolution.h"
+
+#include "base/str_map.h"
+#include "options/options.h"
+#include "report/extractions.h"
+#include "report/listing.h"
+#include "report/report_file.h"
+
+enum { FILES_PER_TASK = 16 };
+
+struct stage {
+  const struct symbol_table *symbols;
+  bool follows_lto;
+  const struct str_map *traced_names;
+};
+
+static bool is_news(const struct stage *stage, uint32_t file_id) {
+  const struct input_file *file = stage->symbols->sections->inputs.items[file_id];
+  return !stage->follows_lto ||
+         (file->is_lazy && !file->was_extracted && stage->symbols->global_ids[file_id]);
+}
+
+// NULL for a reference that takes no part in the link.
+static const char *describe_mention(const struct input_file *file, uint32_t index, bool is_linked) {
+  if (file->symbols[index].section_index == SHN_UNDEF)
+    return is_linked ? "reference to" : NULL;
+  if (!is_linked)
+    return "lazy definition of";
+  if (file->kind == FILE_SHARED)
+    return "shared definition of";
+  return input_symbol_is_common(&file->symbols[index]) ? "common definition of" : "definition of";
+}
+
+static void trace_file(const struct listing *listing, const void *context, size_t file_id) {
+  const struct stage *stage = context;
+  const struct input_file *file = stage->symbols->sections->inputs.items[file_id];
+  bool is_linked = stage->symbols->global_ids[file_id];
+  if (!file_id || !is_news(stage, (uint32_t)file_id))
+    return;
+  if (is_linked && listing->env->options->traces_files)
+    listing_line(listing->stream, file->name);
+  for (uint32_t i = file->first_global; stage->traced_names->count && i < file->symbol_count; i++) {
+    const char *name = input_file_symbol_name(file, i);
+    const char *mention = describe_mention(file, i, is_linked);
+    if (mention && str_map_find(stage->traced_names, symbol_name_without_version(str_from(name))))
+      report_line(listing->env, listing->stream, "%s: %s %s", file->name, mention, name);
+  }
+}
+
+static void trace(const struct env *env, struct stage *stages, size_t count) {
+  struct str_map names = {0};
+  vec_each (name, &env->options->traced_symbols)
+    str_map_add(&names, symbol_name_without_version(str_from(*name)), 0);
+  struct report_file file = report_file_open(env, "-", "the trace");
+  for (struct stage *stage = stages; stage < stages + count; stage++) {
+    stage->traced_names = &names;
+    listing_each(&(struct listing){.env = env, .stream = file.stream},
+                 stage->symbols->sections->inputs.count, FILES_PER_TASK, trace_file, stage);
+  }
+  report_file_close(env, file);
+  str_map_free(&names);
+}
+
+static void list_reasons(const struct env *env, const struct stage *stage, FILE *stream) {
+  struct input_files inputs = stage->symbols->sections->inputs;
+  const struct extraction *reasons = extractions_find(env, stage->symbols);
+  for (uint32_t id = 1; id < inputs.count; id++) {
+    struct extraction reason = reasons[id];
+    if (reason.symbol_id && is_news(stage, id))
+      report_line(env, stream, "%s\t%s\t%s", inputs.items[reason.file_id]->name,
+                  inputs.items[id]->name, symbol_describe(env, stage->symbols, reason.symbol_id));
+  }
+}
+
+void resolution_report(const struct env *env, const struct symbol_table *before_lto,
+                       const struct symbol_table *symbols) {
+  const struct options *options = env->options;
+  struct stage stages[] = {{.symbols = before_lto ? before_lto : symbols},
+                           {.symbols = symbols, .follows_lto = true}};
+  size_t count = before_lto ? 2 : 1;
+  if (options->traces_files || options->traced_symbols.count)
+    trace(env, stages, count);
+  if (!options->why_extract_path)
+    return;
+  struct report_file file =
+      report_file_open(env, options->why_extract_path, "--why-extract's table");
+  if (!file.stream)
+    return;
+  fputs("reference\textracted\tsymbol\n", file.stream);
+  for (size_t i = 0; i < count; i++)
+    list_reasons(env, &stages[i], file.stream);
+  report_file_close(env, file);
+}

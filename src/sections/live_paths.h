@@ -1,0 +1,21 @@
+// Why each live section is live.
+#pragma once
+
+#include <stdint.h>
+
+enum live_cause {
+  LIVE_NOT,
+  // Roots.
+  LIVE_BY_SECTION, // A KEEP, a flag or its type.
+  LIVE_BY_SYMBOL,  // `detail` is the id of a root symbol.
+  // The rest have a `parent_id`.
+  LIVE_BY_RELOC,     // `detail` is the number of a relocation of the parent.
+  LIVE_BY_BOUNDS,    // The same, and the relocation names __start_NAME or __stop_NAME.
+  LIVE_BY_UNWINDING, // The parent's record in .eh_frame refers to it.
+  LIVE_BY_COMPANION, // It describes the parent, or shares its group.
+};
+
+struct live_step {
+  enum live_cause cause;
+  uint32_t parent_id, detail;
+};
