@@ -194,6 +194,8 @@ static bool add_script(struct gathering *gathering, const struct script_source *
     return false;
   if (script->search_dirs.count != directory_count)
     refresh_directories(gathering);
+  if (!flags.group_number) // The command line's groups count from the other end.
+    flags.group_number = UINT32_MAX - (uint32_t)first_input;
   for (size_t i = first_input, end = script->inputs.count; i < end; i++)
     if (!add_script_input(gathering, script->inputs.items[i], source->path, flags, depth + 1))
       return false;

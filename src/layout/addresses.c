@@ -160,6 +160,22 @@ struct alignments {
   uint64_t gap;    // How far that moved it.
 };
 
+// The default layout cannot know which large sections there will be, orphans among them, and so
+// where its far end needs new segments. A page must not hold two kinds of section.
+static uint64_t part_from_last(const struct layout *layout, uint32_t id, uint64_t addr) {
+  const struct output_state *state = &layout->states[id];
+  const struct output_section *output = layout_output(layout, id);
+  if (!(output->flags & layout->env->target->large_section_flag) || !state->is_present ||
+      !layout->plan->default_script || layout->env->options->paging == PAGING_NONE)
+    return addr;
+  const struct output_section *last =
+      layout_output(layout, layout->regions[state->region_id].last_output_id);
+  bool differs = ((last->flags ^ output->flags) & (SHF_WRITE | SHF_EXECINSTR)) ||
+                 (last->type == SHT_NOBITS && output->type != SHT_NOBITS);
+  bool shares_page = addr < align_up(last->addr + last->size, layout->page_size);
+  return differs && shares_page ? addr + layout->page_size : addr;
+}
+
 static uint64_t choose_address(const struct pass *pass, uint32_t id, struct alignments *align) {
   struct layout *layout = pass->layout;
   const struct plan_output *planned = layout_planned(layout, id);
@@ -177,6 +193,8 @@ static uint64_t choose_address(const struct pass *pass, uint32_t id, struct alig
   } else if (pass->tls_zeros_id && output_is_tls_zeros(output)) {
     const struct output_section *earlier = layout_output(layout, pass->tls_zeros_id);
     addr = earlier->addr + earlier->size;
+  } else {
+    addr = part_from_last(layout, id, addr);
   }
   align->gap = align_up(addr, align->start) - addr;
   return addr + align->gap;

@@ -63,6 +63,13 @@ static const char relro_data[] =
 static const char dynamic[] = "  .dynamic : { *(.dynamic) }\n";
 static const char got[] = "  .got : { *(.got) }\n";
 
+static const char gpu_code[] =
+    "  . = SIZEOF(.nv_fatbin) + SIZEOF(__nv_relfatbin) + SIZEOF(.hip_fatbin) ?\n"
+    "      ALIGN(" PAGE ") + . % " PAGE " : .;\n"
+    "  .nv_fatbin : { *(.nv_fatbin) }\n"
+    "  __nv_relfatbin : { *(__nv_relfatbin) }\n"
+    "  .hip_fatbin : { *(.hip_fatbin) }\n";
+
 struct writer {
   byte_vec text;
   const struct env *env;
@@ -125,8 +132,6 @@ static void add_reloc_tables(struct writer *writer) {
 
 static void add_read_only_data(struct writer *writer) {
   place_segment(writer, "rodata-segment");
-  if (writer->target->large_section_flag)
-    add(writer, "  .lrodata : { *(.lrodata .lrodata.* .gnu.linkonce.lr.*) }\n");
   add(writer, read_only_data);
   add(writer, writer->target->script_after_rodata);
 }
@@ -143,8 +148,6 @@ static void add_pieced_function(struct writer *writer, const char *name) {
 }
 
 static void add_code(struct writer *writer) {
-  if (writer->target->large_section_flag)
-    add(writer, "  .ltext : { *(.ltext .ltext.*) }\n");
   add_pieced_function(writer, ".init");
   add_synthetic(writer, SYNTHETIC_PLT, ".plt");
   add_synthetic(writer, SYNTHETIC_PLT_STUBS, ".plt.sec");
@@ -200,6 +203,23 @@ static void end_relro(struct writer *writer) {
                   : "  . = ALIGN(" PAGE ") + ABSOLUTE(ADDR(.bss.rel.ro)) % " PAGE ";\n");
 }
 
+// What is reached only through 64-bit addresses goes last, so that it parts nothing else, however
+// large it is. The code is first, for .eh_frame_hdr has to reach it. The layout starts a new page
+// for a section with the target's flag where need be; GPU code may lack that flag.
+static void add_far_sections(struct writer *writer) {
+  bool has_large_model = writer->target->large_section_flag;
+  if (has_large_model) {
+    add(writer, "  .ltext : { *(.ltext .ltext.*) }\n"
+                "  .lbss : { *(.lbss .lbss.* .gnu.linkonce.lb.*) *(LARGE_COMMON) }\n");
+    place_segment(writer, "ldata-segment");
+    add(writer, "  .ldata : { *(.ldata .ldata.* .gnu.linkonce.l.*) }\n");
+  }
+  if (writer->target->format.is_64_bit)
+    add(writer, gpu_code);
+  if (has_large_model)
+    add(writer, "  .lrodata : { *(.lrodata .lrodata.* .gnu.linkonce.lr.*) }\n");
+}
+
 static void add_writable_segments(struct writer *writer) {
   const struct options *options = writer->options;
   bool has_relro = options->has_relro && options->paging == PAGING_ON_DEMAND;
@@ -232,12 +252,7 @@ static void add_writable_segments(struct writer *writer) {
   add(writer, writer->target->script_before_bss);
   add(writer, "  .bss : { *(.dynbss) *(.bss .bss.* .gnu.linkonce.b.*) *(COMMON) }\n");
   add(writer, writer->target->script_after_bss);
-  if (writer->target->large_section_flag) {
-    add(writer, "  .lbss : { *(.lbss .lbss.* .gnu.linkonce.lb.*) *(LARGE_COMMON) }\n");
-    add(writer, "  . = SIZEOF(.ldata) ? ALIGN(" PAGE ") + . % " PAGE " : .;\n");
-    place_segment(writer, "ldata-segment");
-    add(writer, "  .ldata : { *(.ldata .ldata.* .gnu.linkonce.l.*) }\n");
-  }
+  add_far_sections(writer);
   // Orphans go before the empty section, so that the symbols cover them too.
   add(writer, "  .image_end : { }\n");
   add_formatted(writer, "  . = ALIGN(%u);\n  PROVIDE(_end = .); PROVIDE(end = .);\n",

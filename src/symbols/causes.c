@@ -69,8 +69,8 @@ static const char *find_empty_input(const struct options *options) {
 }
 
 static void search(struct causes *causes) {
-  causes->empty_input = find_empty_input(causes->env->options);
   const struct env *env = causes->env;
+  causes->empty_input = find_empty_input(env->options);
   causes->lookalikes = lookalikes_find(env, causes->symbols->sections->inputs, causes->names.items,
                                        &causes->numbers);
   causes->provider_lines = arena_array(env->arena, const char *, causes->names.count);

@@ -19,6 +19,7 @@ rejected() {
 accepted main.o libhigh.a liblow.a
 accepted main.o liblow.a libhigh.a liblow.a
 accepted main.o --start-group liblow.a libhigh.a --end-group
+accepted main.o group.ld
 accepted -u low liblow.a main.o libhigh.a
 rejected libhigh.a main.o liblow.a
 rejected main.o '-(' liblow.a '-)' '-(' libhigh.a '-)'
