@@ -10,14 +10,16 @@ const LISTED_COUNT = 200, TITLE_HEIGHT = 17, LEAST_AREA = 24;
 
 // ---- The tree ----
 
+const baseName = (path) => path.slice(path.lastIndexOf("/") + 1);
+
 // Each level yields what a share has in common with the others of its node, and a name for that.
 const levels = {
   section: ({section}) => ({key: section.name, name: section.name}),
   library({object}) {
     const owner = report.libraries[object.library] ?? (object === report.objects[0] ? object : null);
-    return {key: owner, name: owner?.name ?? "(object files)", owner};
+    return {key: owner, name: owner ? baseName(owner.name) : "(object files)", owner};
   },
-  object: ({object}) => ({key: object, name: object.name, owner: object}),
+  object: ({object}) => ({key: object, name: baseName(object.name), owner: object}),
 };
 const orders = {
   section: [levels.section, levels.library, levels.object],
@@ -180,7 +182,7 @@ function row(name, size, whole, onclick) {
 
 function fullName(object) {
   const library = report.libraries[object.library];
-  return library ? `${library.name}(${object.name})` : object.name;
+  return library ? `${baseName(library.name)}(${object.name})` : object.name;
 }
 
 // Follows the references back to a file that the command line named.
@@ -209,12 +211,13 @@ function describeSavings(owner) {
       (sum, {size, file_size}) => sum + (file_size ? size - file_size : 0), 0);
   const savings = Object.entries(saved).filter(([, size]) => size > 0);
   const rows = savings.map(([key, size]) => row(savingNames[key], size, Infinity));
-  return rows.length ? [element("h2", {}, `Saved in all of ${owner.name ?? owner.output}`), ...rows] : [];
+  return rows.length ? [element("h2", {}, "Saved in all of it"), ...rows] : [];
 }
 
 function showFacts(node) {
   const {owner} = ancestry(node).findLast((ancestor) => ancestor.owner);
-  byId("facts").replaceChildren(...describeReasons(owner), ...describeSavings(owner));
+  byId("facts").replaceChildren(element("p", {}, owner.output ?? fullName(owner)),
+                                ...describeReasons(owner), ...describeSavings(owner));
 }
 
 function showList(node) {

@@ -32,6 +32,7 @@ struct resolver {
   struct resolution *result;
   struct name_table *names;
   uint8_t *is_linked; // By file id.
+  uint32_t *places;   // By file id: that of its archive's first member, or else its own.
   VEC(struct span) spans;
   size_t span_symbol_count;
   struct findings *findings; // By worker.
@@ -159,14 +160,19 @@ static void offer_definitions(const struct resolver *resolver, struct span span,
 }
 
 // Whether a member is extracted is decided between rounds. This only thins out the candidates.
-static void seek(const struct resolver *resolver, uint32_t id, bool is_restricted,
+static void seek(const struct resolver *resolver, uint32_t file_id, uint32_t id, bool is_restricted,
                  unsigned worker) {
   struct name *name = &resolver->names->names[id];
-  if (name->lazy_offer == UINT32_MAX || offer_rank(relaxed_load(&name->best_offer)) < RANK_SHARED)
+  uint32_t member_id = lazy_offer_file_id(name->lazy_offer);
+  if (name->lazy_offer == UINT32_MAX || resolver->is_linked[member_id])
     return;
-  if (!is_restricted && (relaxed_load(&name->mentions) & MENTION_WAS_SOUGHT))
+  bool is_ahead = lazy_offer_is_strong(name->lazy_offer) && resolver->places[file_id] <= member_id;
+  if (offer_rank(relaxed_load(&name->best_offer)) < (is_ahead ? RANK_WEAK : RANK_SHARED))
     return;
-  relaxed_or(&name->mentions, MENTION_WAS_SOUGHT);
+  uint32_t marks = MENTION_WAS_SOUGHT | (is_ahead ? MENTION_IS_AHEAD : 0);
+  if (!is_restricted && (relaxed_load(&name->mentions) & marks) == marks)
+    return;
+  relaxed_or(&name->mentions, marks);
   vec_push(&resolver->findings[worker].sought, id);
 }
 
@@ -186,7 +192,7 @@ static void refer_from_object(const struct resolver *resolver, uint32_t file_id,
   relaxed_or(&name->mentions, mentions);
   relaxed_min(&name->best_offer, offer_make(RANK_UNDEFINED, file_id, index));
   if (!is_weak)
-    seek(resolver, id, visibility != 0, worker);
+    seek(resolver, file_id, id, visibility != 0, worker);
 }
 
 // A reference to a version names a shared library, so it must not pull in an archive's copy.
@@ -199,7 +205,7 @@ static void refer_from_library(const struct resolver *resolver, uint32_t file_id
   relaxed_or(&name->mentions, mentions);
   relaxed_min(&name->best_offer, offer_make(RANK_UNDEFINED_IN_LIBRARY, file_id, index));
   if (!is_weak && !shared_library_version_name(file, index))
-    seek(resolver, id, false, worker);
+    seek(resolver, file_id, id, false, worker);
 }
 
 static void link_span(void *context, size_t span_index, unsigned worker) {
@@ -249,14 +255,23 @@ bool resolve_should_extract(const struct name *name) {
   return rank > RANK_SHARED;
 }
 
+// A linker that reads its inputs in order takes a member before it sees a later, weak default.
+// Programs rely on that to override a library's hooks, whichever round brings in the default.
+static bool overrides_later_default(const struct resolver *resolver, const struct name *name) {
+  return (name->mentions & MENTION_IS_AHEAD) && offer_rank(name->best_offer) == RANK_WEAK &&
+         lazy_offer_file_id(name->lazy_offer) < resolver->places[offer_file_id(name->best_offer)];
+}
+
 // Makes the spans of the next round, in input order.
 static void extract_sought(struct resolver *resolver) {
   keyed_id_vec extracted = {0};
   for (unsigned worker = 0; worker < pool_size(resolver->env->pool); worker++) {
     vec_each (id, &resolver->findings[worker].sought) {
-      const struct name *name = &resolver->names->names[*id];
+      struct name *name = &resolver->names->names[*id];
       uint32_t file_id = lazy_offer_file_id(name->lazy_offer);
-      if (resolve_should_extract(name) && !resolver->is_linked[file_id]) {
+      bool is_due = resolve_should_extract(name) || overrides_later_default(resolver, name);
+      name->mentions &= ~MENTION_IS_AHEAD;
+      if (is_due && !resolver->is_linked[file_id]) {
         resolver->is_linked[file_id] = true;
         vec_push(&extracted, (struct keyed_id){file_id, file_id});
       }
@@ -312,7 +327,7 @@ static void request_name(const struct resolver *resolver, uint32_t id, uint32_t 
   struct name *name = &resolver->names->names[id];
   name->mentions |= SYMBOL_IS_REFERENCED | SYMBOL_IS_ROOT;
   relaxed_min(&name->best_offer, offer_make(RANK_UNDEFINED, 0, index));
-  seek(resolver, id, false, worker);
+  seek(resolver, 0, id, false, worker);
 }
 
 // --undefined-glob. Only definitions have been interned, and those of libraries do not count.
@@ -348,6 +363,15 @@ static void add_requests(struct resolver *resolver, const struct symbol_requests
   }
 }
 
+static uint32_t *find_places(const struct env *env, struct input_files inputs) {
+  uint32_t *places = arena_array(env->arena, uint32_t, inputs.count);
+  for (uint32_t id = 1; id < inputs.count; id++) {
+    const char *archive = inputs.items[id]->archive_path;
+    places[id] = archive && archive == inputs.items[id - 1]->archive_path ? places[id - 1] : id;
+  }
+  return places;
+}
+
 static struct resolver create_resolver(const struct env *env, struct input_files inputs) {
   struct resolution *result = arena_new(env->arena, struct resolution);
   result->inputs = inputs;
@@ -369,6 +393,7 @@ static struct resolver create_resolver(const struct env *env, struct input_files
       .result = result,
       .names = result->names,
       .is_linked = arena_array(env->arena, uint8_t, inputs.count),
+      .places = find_places(env, inputs),
       .findings = arena_array(env->arena, struct findings, pool_size(env->pool)),
   };
 }

@@ -1,0 +1,22 @@
+# A member overrides a later file's weak default, even if that file is linked before it is wanted.
+compile main.s <<'END'
+.globl _start
+_start: call library; call application; mov $60, %eax; syscall
+END
+compile application.s <<<'.globl application; application: jmp hook'
+compile hook.s <<<'.globl hook; hook: xor %edi, %edi; ret'
+compile library.s <<'END'
+.globl library; library: ret
+.weak hook; hook: mov $1, %edi; ret
+END
+archive application.a hook.o application.o
+archive library.a library.o
+
+for later in library.a library.o; do
+  link_raw main main.o application.a "$later"
+  run ./main
+done
+
+# The default stands if it comes first.
+link_raw main main.o library.a application.a
+expect ' W hook$' nm main
