@@ -30,6 +30,13 @@ static uint8_t symbol_type(const struct apply_job *job, const struct elf_reloc *
             : (uint8_t)elf_symbol_type(&job->table.symbols[reloc->symbol_index]);
 }
 
+static uint64_t symbol_section_addr(const struct apply_job *job, const struct elf_reloc *reloc) {
+  const struct section_writer *writer = job->context;
+  const struct image *image = writer->image;
+  struct symbol symbol = symbol_of_file(image->symbols, writer->file_id, reloc->symbol_index);
+  return image->placement->outputs[placement_symbol_output_id(image->placement, &symbol)].addr;
+}
+
 static void report(const struct apply_job *job, const struct elf_reloc *reloc,
                    enum apply_fault fault, uint64_t value) {
   const struct section_writer *writer = job->context;
@@ -196,6 +203,7 @@ void contents_write(const struct contents_job *job, uint32_t first_id, uint32_t 
   writer.job = (struct apply_job){.bases = job->bases,
                                   .subject_value = subject_value,
                                   .symbol_type = symbol_type,
+                                  .symbol_section_addr = symbol_section_addr,
                                   .report = report,
                                   .context = &writer};
   writer.file_table_id = find_file_table(job->env, image, file_id);

@@ -59,6 +59,13 @@ static inline uint64_t placement_addr(const struct placement *placement,
                       : offset_map_addr(map, placement->addrs, offset);
 }
 
+// The output section of a definition; 0 if it is absolute.
+static inline uint32_t placement_symbol_output_id(const struct placement *placement,
+                                                  const struct symbol *symbol) {
+  return symbol->kind >= SYMBOL_ASSIGNED ? placement->assigned[symbol->value].output_id
+                                         : placement->output_ids[symbol->section_id];
+}
+
 // Where a symbol is defined; 0 if it is not defined here. This knows nothing of the copies and
 // PLT entries that stand for symbols.
 static inline uint64_t placement_symbol_addr(const struct placement *placement,

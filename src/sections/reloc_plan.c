@@ -41,8 +41,10 @@ static uint8_t plan_address(enum reloc_base base, enum symbol_class class, bool 
       (class == CLASS_NULL || class == CLASS_PREEMPTIBLE))
     return ACTION_SKIP;
   if (is_bound_by_loader(class))
-    return plan_import_address(base, class, is_writable, traits);
-  if (class == CLASS_ABSOLUTE && traits.is_pic && !is_absolute(base) && base != BASE_IN_PAGE)
+    return base == BASE_SECTION ? ACTION_ERROR_NEEDS_PIC
+                                : plan_import_address(base, class, is_writable, traits);
+  if (class == CLASS_ABSOLUTE && traits.is_pic && !is_absolute(base) && base != BASE_IN_PAGE &&
+      base != BASE_SECTION)
     return ACTION_ERROR_ABSOLUTE;
   if (class == CLASS_NULL && traits.puts_null_at_place &&
       (reloc_base_is_place(base) || base == BASE_PAGE))

@@ -79,9 +79,7 @@ struct symbol_entry image_symbol_entry(const struct image *image, const struct s
   if (symbol->type == STT_TLS)
     entry.record.value -= placement->tls.addr;
 
-  uint32_t output_id = symbol->kind >= SYMBOL_ASSIGNED
-                           ? placement->assigned[symbol->value].output_id
-                           : placement->output_ids[symbol->section_id];
+  uint32_t output_id = placement_symbol_output_id(placement, symbol);
   entry.section_index = placement->outputs[output_id].index;
   // An empty section may have been left out, but its symbols still move with the image.
   if (!entry.section_index && output_id && placement->file_order.count)

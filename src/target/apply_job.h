@@ -67,6 +67,8 @@ struct apply_job {
                             enum reloc_action action);
   // STT_FUNC and the like, of the definition that the relocation's symbol has come to mean.
   uint8_t (*symbol_type)(const struct apply_job *job, const struct elf_reloc *reloc);
+  // For BASE_SECTION.
+  uint64_t (*symbol_section_addr)(const struct apply_job *job, const struct elf_reloc *reloc);
   void (*report)(const struct apply_job *job, const struct elf_reloc *reloc, enum apply_fault fault,
                  uint64_t value);
   const void *context;

@@ -60,6 +60,8 @@ static ALWAYS_INLINE void store_row(const struct reloc_type *row, field_store *s
   subject = TARGET_ADAPT(place, reloc, (uint32_t)(row - reloc_types), subject);
 #endif
   uint64_t value = measure_from_base(place, row->base, subject);
+  if (row->base == BASE_SECTION)
+    value -= place.job->symbol_section_addr(place.job, reloc);
 #ifdef TARGET_BASE
   if (row->base == BASE_TARGET)
     value -= TARGET_BASE(place, reloc);

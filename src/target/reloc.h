@@ -36,6 +36,7 @@ enum reloc_base {
   BASE_GOT,        // _GLOBAL_OFFSET_TABLE_.
   BASE_GOT_PAGE,   // Its 4 KiB page.
   BASE_SMALL_DATA, // The target's small-data symbol, which a register holds.
+  BASE_SECTION,    // The start of the symbol's output section, or zero if it is absolute.
   BASE_TARGET,     // What the target's TARGET_BASE says. The result survives.
   BASE_MARKER,     // Nothing is stored: it marks an instruction that a relaxation would rewrite.
   BASE_COUNT,

@@ -24,14 +24,15 @@ SCRIPT
 # kbuild TARGET...
 kbuild() { "${kbuild_command[@]}" "$@"; }
 
-# kbuild_configure BASE_TARGET FILE...: the base configuration, overridden by those files' settings.
+# kbuild_configure BASE FILE...: a base, which is a file or a target of make, with those files' settings.
 kbuild_configure() {
   cat "${@:2}" | cmp -s - "$objects/settings" && return
-  kbuild "$1" >/dev/null
+  if [[ -f $1 ]]; then cp "$1" "$objects/.config"; else kbuild "$1" >/dev/null; fi
   # Drop the lines that are overridden: versions of Kconfig disagree on whether the last one wins.
   grep -ohE 'CONFIG_\w+' "${@:2}" | grep -vwFf - "$objects/.config" | cat - "${@:2}" >"$objects/merged"
   mv "$objects/merged" "$objects/.config"
-  kbuild oldconfig >/dev/null < <(yes '')
+  # BusyBox's old Kconfig can only ask, which suits a base that leaves no choice open.
+  { kbuild olddefconfig || kbuild oldconfig < <(yes ''); } &>"$objects/configure.log"
   cat "${@:2}" >"$objects/settings"
 }
 

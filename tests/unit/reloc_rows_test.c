@@ -10,7 +10,12 @@
 enum { MARGIN = 16, SECTION_SIZE = 3 * MARGIN, NO_FAULT = -1, OPCODE_TRIES = 100000 };
 
 // Each base differs from the others, so that measuring from the wrong one shows.
-enum { PLACE_ADDR = 0x10002010, GOT_ADDR = 0x20003020, SMALL_DATA_ADDR = 0x30004040 };
+enum {
+  PLACE_ADDR = 0x10002010,
+  GOT_ADDR = 0x20003020,
+  SMALL_DATA_ADDR = 0x30004040,
+  SECTION_ADDR = 0x40005050
+};
 
 struct section {
   uint8_t bytes[SECTION_SIZE];
@@ -34,6 +39,11 @@ static void record(const struct apply_job *job, const struct elf_reloc *reloc,
   section->faulty_value = (uint32_t)value;
 }
 
+static uint64_t section_addr(const struct apply_job *job, const struct elf_reloc *reloc) {
+  (void)job, (void)reloc;
+  return SECTION_ADDR;
+}
+
 static uint64_t base_of(const struct reloc_type *type) {
   static const uint64_t bases[BASE_COUNT] = {
       [BASE_PC] = PLACE_ADDR,
@@ -42,6 +52,7 @@ static uint64_t base_of(const struct reloc_type *type) {
       [BASE_GOT] = GOT_ADDR,
       [BASE_GOT_PAGE] = GOT_ADDR & ~0xfff,
       [BASE_SMALL_DATA] = SMALL_DATA_ADDR,
+      [BASE_SECTION] = SECTION_ADDR,
   };
   return bases[type->base];
 }
@@ -63,6 +74,7 @@ static struct section store(const struct row *row, uint64_t value) {
                 .kinds = (const uint8_t[]){VALUE_PLAIN},
                 .count = 1},
       .bases = {.got_addr = GOT_ADDR, .small_data_addr = SMALL_DATA_ADDR},
+      .symbol_section_addr = section_addr,
       .report = record,
       .context = &section,
   };

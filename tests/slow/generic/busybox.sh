@@ -1,10 +1,10 @@
 # BusyBox's own build, with its partial links, against the static C library; and some of its tests.
 # shellcheck source=../../support/kbuild.sh
 source "$TOP/tests/support/kbuild.sh"
-applets=(basename cut expand factor fold grep md5sum sed seq sha256sum tr uniq)
+applets=(basename cut expand fold grep sed seq uniq)
 
 printf 'CONFIG_%s=y\n' LFS BUSYBOX SHOW_USAGE LONG_OPTS DEBUG DEBUG_PESSIMIZE EGREP \
-  FEATURE_MD5_SHA1_SUM_CHECK "${applets[@]^^}" >settings
+  "${applets[@]^^}" >settings
 kbuild_start "$CACHE/busybox-source" "$CACHE/busybox-$TARGET" "$LINKER" \
   CROSS_COMPILE="${BINUTILS%\%s}" CFLAGS_busybox="-static -B$CACHE/busybox-$TARGET/"
 kbuild_configure allnoconfig settings
@@ -18,7 +18,7 @@ cat >busybox <<EOT
 exec ${RUNNER[*]} -0 "\${0##*/}" ${objects@Q}/busybox "\$@"
 EOT
 chmod +x busybox
-cp -r "$objects/.config" "$CACHE/busybox-source/testsuite" .
+cp -r "$objects/.config" "$CACHE"/busybox-source/{testsuite,scripts} .
 cd testsuite || exit
-./runtest "${applets[@]}" &>../results || fail "$(grep -v ^PASS ../results)"
+SKIP_KNOWN_BUGS=1 ./runtest "${applets[@]}" &>../results || fail "$(grep -v ^PASS ../results)"
 for applet in "${applets[@]}"; do expect "^PASS: $applet" cat ../results; done

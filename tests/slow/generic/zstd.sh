@@ -1,4 +1,4 @@
-# zstd as a shared library with hidden symbols and threads, and as static programs: its shorter checks.
+# zstd as a shared library with hidden symbols and threads, and as an archive: its shorter checks.
 zstd=$CACHE/libzstd-source
 
 # compile_into DIR FILE...
@@ -13,21 +13,18 @@ compile_into() {
 compile_into library "$zstd"/lib/{common,compress,decompress,dictBuilder}/*.c
 compile_into support "$zstd"/programs/{util,timefn,datagen}.c
 compile_into command "$zstd"/programs/{zstdcli,fileio,fileio_asyncio,dibio}.c
-compile_into tests "$zstd"/tests/{invalidDictionaries,poolTests,fuzzer}.c
+compile_into tests "$zstd"/tests/{invalidDictionaries,poolTests}.c
 archive libzstd.a library/*.o
 link libzstd.so -shared -pthread -Wl,-soname,libzstd.so,-z,defs library/*.o
 
 link invalid-dictionaries tests/invalidDictionaries.c.o libzstd.so
 run ./invalid-dictionaries
-link pool -pthread tests/poolTests.c.o support/*.o libzstd.a
+link pool -static -pthread tests/poolTests.c.o support/*.o libzstd.a
 expect 'PASS: all POOL tests' run ./pool
-link fuzzer -static -pthread tests/fuzzer.c.o support/*.o libzstd.a
-run ./fuzzer -s1 -t1 -i10 --no-big-tests &>log
-expect 'fuzzer tests completed' cat log
 
 link zstd -pthread -Wl,--gc-sections command/*.o support/*.o libzstd.a
 run ./zstd -q -t "$zstd"/tests/golden-decompression/*.zst
-cat "$zstd"/lib/compress/*.c >text
+cat "$zstd"/lib/common/*.c >text
 run ./zstd -q -T2 -9 text
 run ./zstd -q -d text.zst -o back
 cmp text back

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <sys/auxv.h>
 #include <sys/syscall.h>
+#include <termios.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -25,6 +26,12 @@ static void require(int condition, const char *what) {
   exit(1);
 }
 
+// Or the kernel's own messages would land in the middle of a line.
+static void drain_console(void) {
+  fflush(stdout);
+  tcdrain(STDOUT_FILENO);
+}
+
 // The coarse clock never falls back on a system call: it is read from a page whose distance from
 // the code comes from the vDSO's linker script.
 static void watch_clock(void) {
@@ -42,10 +49,10 @@ static void watch_clock(void) {
 int main(int argc, char **argv) {
   watch_clock();
   for (int i = 1; i < argc; i++) {
+    drain_console();
     int module = open(argv[i], O_RDONLY);
     require(module >= 0 && syscall(SYS_finit_module, module, "", 0) == 0, argv[i]);
     printf("init: loaded %s\n", argv[i]);
   }
-  fflush(stdout);
-  sleep(1); // The console drains in the background.
+  drain_console();
 }
