@@ -3,6 +3,7 @@
 // do groups unless -r passes them on.
 #pragma once
 
+#include "base/vec.h"
 #include "input/file.h"
 #include "target/synthetic.h"
 
@@ -43,6 +44,7 @@ struct file_sections {
   uint32_t property_note_index, attributes_index, significance_index, call_graph_index;
   uint32_t common_id;            // Of the first common mention; the rest follow in symbol order.
   struct source_map *source_map; // NULL until a message needs it.
+  id_vec bundles; // Under --gc-sections, ELF's numbers of the groups that hold several of these.
   bool has_link_warnings;
   bool wants_executable_stack, lacks_stack_note;
   bool lists_tagged_variables;

@@ -1,6 +1,7 @@
 #include "input/section_table.h"
 
 #include "elf/decode.h"
+#include "input/survey.h"
 #include "options/options.h"
 #include "target/target.h"
 
@@ -131,10 +132,20 @@ static bool link_section(const struct env *env, const struct input_file *file,
   return true;
 }
 
+// Most groups are losing copies, or hold just one function and its relocations.
+static bool is_bundle(const struct input_file *file, const struct file_sections *share,
+                      uint32_t group_index) {
+  struct section_group group = survey_group_at(file, group_index);
+  uint32_t count = 0;
+  for (uint32_t n = 0; n < group.member_count; n++)
+    count += share->ids[survey_group_member(file, &group, n)] != SECTION_NONE;
+  return count > 1;
+}
+
 static bool read_headers(const struct building *building, uint32_t file_id) {
   const struct env *env = building->env;
   const struct input_file *file = building->table->inputs.items[file_id];
-  const struct file_sections *share = &building->table->files[file_id];
+  struct file_sections *share = &building->table->files[file_id];
   struct section *items = building->table->items;
   uint32_t next_id = share->first_id;
   for (uint32_t index = 1; index < file->section_count; index++) {
@@ -147,6 +158,9 @@ static bool read_headers(const struct building *building, uint32_t file_id) {
   }
   for (uint32_t index = 1; index < file->section_count; index++) {
     const struct elf_section *header = &file->sections[index];
+    if (header->type == SHT_GROUP && env->options->collects_garbage &&
+        is_bundle(file, share, index))
+      vec_push(&share->bundles, index);
     if (header->type != SHT_RELA && header->type != SHT_REL && header->type != SHT_CREL)
       continue;
     if (header->info >= file->section_count)

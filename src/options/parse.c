@@ -206,9 +206,9 @@ static enum parse_result conclude(const struct option_state *state, const char *
 
 enum parse_result options_parse(const struct env *env, int argc, char **argv,
                                 const struct supported_targets *targets, struct options *options) {
-  struct parser parser = {.state = {.env = env, .options = settle_defaults()}};
   const char *program_path = argc ? argv[0] : "ld.skald";
-  parser.state.options.is_named_lld = text_after(text_base_name(program_path), "ld.lld");
+  bool is_named_lld = text_after(text_base_name(program_path), "ld.lld");
+  struct parser parser = {.state = {.env = env, .options = settle_defaults(is_named_lld)}};
   index_spellings(&parser);
   if (argc > 1 && response_file_expand(env, (const char *const *)argv + 1, argc - 1, &parser.words))
     parse_words(&parser);

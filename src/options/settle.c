@@ -6,8 +6,13 @@
 
 enum { DEFAULT_ERROR_LIMIT = 20 };
 
-struct options settle_defaults(void) {
+// GNU ld's number. patchelf, for one, counts on some when it makes two changes at once.
+enum { DEFAULT_SPARE_DYNAMIC_TAGS = 5 };
+
+struct options settle_defaults(bool is_named_lld) {
   return (struct options){
+      .is_named_lld = is_named_lld,
+      .spare_dynamic_tag_count = is_named_lld ? 0 : DEFAULT_SPARE_DYNAMIC_TAGS,
       .sysroot = "",
       .output_path = "a.out",
       .uses_runpath = true,

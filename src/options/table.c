@@ -228,13 +228,17 @@ static void set_dynamic_linker(struct option_state *state, const struct option_u
   state->options.no_dynamic_linker = !use->value;
 }
 
+// A repeated value is dropped, but a new one is kept to the letter: CMake pads it with colons, and
+// writes the installed path over them.
 static void add_run_paths(struct option_state *state, const struct option_use *use) {
   text_vec *paths = &state->options.rpaths;
+  if (str_map_add(&state->known_run_paths, str_from(use->value), paths->count) != paths->count)
+    return;
   const char *at = use->value;
   do {
     struct str path = {at, strcspn(at, ":")};
-    if (str_map_add(&state->known_run_paths, path, paths->count) == paths->count)
-      vec_push(paths, str_to_text(state->env->arena, path));
+    str_map_add(&state->known_run_paths, path, paths->count);
+    vec_push(paths, str_to_text(state->env->arena, path));
     at += path.size;
   } while (*at++);
 }

@@ -6,42 +6,30 @@ enum { GROUP_WORD_SIZE = 4 };
 
 struct walk {
   const struct section_table *sections;
-  void (*visit)(const struct walk *walk, uint32_t group_id, const id_vec *members);
   const uint32_t *output_ids;
   uint32_t *rings;
   struct extents *extents;
 };
 
-void group_list_members(const struct section_table *sections, uint32_t group_id, id_vec *members) {
-  const struct section *header = &sections->items[group_id];
-  const struct input_file *file = section_file(sections, group_id);
-  struct section_group group = survey_group_at(file, header->index);
+static void list_members(const struct section_table *sections, uint32_t file_id,
+                         uint32_t group_index, id_vec *members) {
+  const struct input_file *file = sections->inputs.items[file_id];
+  struct section_group group = survey_group_at(file, group_index);
   members->count = 0;
   for (uint32_t n = 0; n < group.member_count; n++) {
-    uint32_t id = sections->files[header->file_id].ids[survey_group_member(file, &group, n)];
+    uint32_t id = sections->files[file_id].ids[survey_group_member(file, &group, n)];
     const struct section *member = &sections->items[id];
-    if ((member->flags & SHF_GROUP) && member->file_id == header->file_id &&
-        member->type != SHT_GROUP)
+    if ((member->flags & SHF_GROUP) && member->file_id == file_id && member->type != SHT_GROUP)
       vec_push(members, id);
   }
 }
 
-static void walk_file(void *context, size_t file_id, unsigned worker) {
-  (void)worker;
-  const struct walk *walk = context;
-  const struct file_sections *share = &walk->sections->files[file_id];
-  id_vec members = {0};
-  for (uint32_t id = share->first_id; id < share->end_id; id++) {
-    if (walk->sections->items[id].type != SHT_GROUP)
-      continue;
-    group_list_members(walk->sections, id, &members);
-    walk->visit(walk, id, &members);
-  }
-  vec_free(&members);
+void group_list_members(const struct section_table *sections, uint32_t group_id, id_vec *members) {
+  const struct section *header = &sections->items[group_id];
+  list_members(sections, header->file_id, header->index, members);
 }
 
-static void tie_group(const struct walk *walk, uint32_t group_id, const id_vec *members) {
-  (void)group_id;
+static void tie_group(const struct walk *walk, const id_vec *members) {
   uint32_t first = SECTION_NONE;
   vec_each (id, members) {
     const struct section *member = &walk->sections->items[*id];
@@ -54,13 +42,23 @@ static void tie_group(const struct walk *walk, uint32_t group_id, const id_vec *
   }
 }
 
+static void tie_file(void *context, size_t file_id, unsigned worker) {
+  (void)worker;
+  const struct walk *walk = context;
+  id_vec members = {0};
+  vec_each (index, &walk->sections->files[file_id].bundles) {
+    list_members(walk->sections, (uint32_t)file_id, *index, &members);
+    tie_group(walk, &members);
+  }
+  vec_free(&members);
+}
+
 const uint32_t *groups_tie(const struct env *env, const struct section_table *sections,
                            const uint32_t *output_ids) {
   struct walk walk = {.sections = sections,
-                      .visit = tie_group,
                       .output_ids = output_ids,
                       .rings = arena_array(env->arena, uint32_t, sections->count)};
-  pool_for(env->pool, sections->inputs.count, walk_file, &walk);
+  pool_for(env->pool, sections->inputs.count, tie_file, &walk);
   return walk.rings;
 }
 
@@ -85,8 +83,22 @@ static void settle_group(const struct walk *walk, uint32_t group_id, const id_ve
   extents->align_log2[group_id] = (uint8_t)log2_ceil(GROUP_WORD_SIZE);
 }
 
+static void settle_file(void *context, size_t file_id, unsigned worker) {
+  (void)worker;
+  const struct walk *walk = context;
+  const struct file_sections *share = &walk->sections->files[file_id];
+  id_vec members = {0};
+  for (uint32_t id = share->first_id; id < share->end_id; id++) {
+    if (walk->sections->items[id].type != SHT_GROUP)
+      continue;
+    group_list_members(walk->sections, id, &members);
+    settle_group(walk, id, &members);
+  }
+  vec_free(&members);
+}
+
 void groups_settle(const struct env *env, const struct section_table *sections,
                    struct extents *extents) {
-  pool_for(env->pool, sections->inputs.count, walk_file,
-           &(struct walk){.sections = sections, .visit = settle_group, .extents = extents});
+  pool_for(env->pool, sections->inputs.count, settle_file,
+           &(struct walk){.sections = sections, .extents = extents});
 }

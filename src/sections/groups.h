@@ -1,5 +1,5 @@
-// The section groups that -r passes on. Each SHT_GROUP section then has an id like any other, and
-// it and each of its members become an output section of their own.
+// Section groups, whose members stay or go together. When -r passes them on, each SHT_GROUP section
+// has an id like any other, and it and each of its members become an output section of their own.
 #pragma once
 
 #include "sections/extents.h"
@@ -7,8 +7,9 @@
 // Sets `members` to the ids of those that have one.
 void group_list_members(const struct section_table *sections, uint32_t group_id, id_vec *members);
 
-// The final link may take this copy of a group in place of all others, so garbage collection must
-// keep the whole or nothing. Returns, by section id, rings that join each group's loaded members.
+// Garbage collection keeps a group whole or not at all: nothing else refers to the record that
+// clang puts beside a function's profile counters. Returns, by section id, rings that join each
+// group's loaded members.
 const uint32_t *groups_tie(const struct env *env, const struct section_table *sections,
                            const uint32_t *output_ids);
 

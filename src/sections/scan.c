@@ -211,7 +211,7 @@ static void visit_section(const struct scanner *scanner, uint32_t id, unsigned w
   }
   for (uint32_t next = scanner->first_describer[id]; next; next = scanner->next_describer[next])
     live_set_mark(&scanner->live, next, worker);
-  if (UNLIKELY(scanner->group_rings))
+  if (scanner->group_rings)
     live_set_mark(&scanner->live, scanner->group_rings[id], worker);
 }
 
@@ -276,7 +276,7 @@ const struct scan *scan_sections(const struct env *env, struct section_table *se
   scanner.traits = traits_of(env, sections, sizing.loaded_size);
   scanner.plans[false] = tabulate_plans(&scanner, false);
   scanner.plans[true] = tabulate_plans(&scanner, true);
-  if (env->options->keeps_groups && env->options->collects_garbage)
+  if (env->options->collects_garbage)
     scanner.group_rings = groups_tie(env, sections, matches->output_ids);
   scanner_find_bounded_sections(&scanner);
   scanner.live = live_set_create(env, sections->count + scanner.bounded.count);

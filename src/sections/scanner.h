@@ -47,7 +47,7 @@ struct scanner {
   struct live_set live;
   // By section id: lists of the SHF_LINK_ORDER sections that describe it.
   uint32_t *first_describer, *next_describer;
-  const uint32_t *group_rings; // See groups_tie(). NULL unless -r collects garbage.
+  const uint32_t *group_rings; // See groups_tie(). NULL without --gc-sections.
   VEC(id_vec) bounded; // By node less the section count: what a __start_ or __stop_ symbol keeps.
   struct scan_findings *findings; // By worker.
 };

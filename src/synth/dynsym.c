@@ -103,6 +103,16 @@ static struct elf_symbol record_of(const struct image *image, const struct plt *
   return record;
 }
 
+// Tools know the symbol that marks a version by its sharing the version's string. NULL for others.
+static const char *marked_version(const struct image *image, const struct dynamic_symbol *item) {
+  const struct symbol *symbol = &image->symbols->items[item->symbol_id];
+  uint16_t index = symbol->version % VERSYM_HIDDEN;
+  if (symbol->kind != SYMBOL_ABSOLUTE || index < FIRST_VERSION_INDEX)
+    return NULL;
+  const char *version = image->exports->versions.defined.items[index - FIRST_VERSION_INDEX].name;
+  return str_equal(item->name, str_from(version)) ? version : NULL;
+}
+
 void dynsym_write(const struct env *env, const struct image *image, const struct dynsym *dynsym,
                   const struct plt *plt, uint8_t *file) {
   uint8_t *strings = image_bytes(image, SYNTHETIC_DYNSTR, file);
@@ -120,7 +130,8 @@ void dynsym_write(const struct env *env, const struct image *image, const struct
       __builtin_prefetch(&image->symbols->items[item[PREFETCH_DISTANCE].symbol_id]);
     }
     struct elf_symbol record = record_of(image, plt, item->symbol_id);
-    record.name = (uint32_t)name_offset;
+    const char *version = marked_version(image, item);
+    record.name = version ? string_table_offset(&dynsym->strings, version) : (uint32_t)name_offset;
     out = elf_encode_symbol(env->target->format, out, &record);
     if (strings)
       memcpy(strings + name_offset, item->name.data, item->name.size);

@@ -120,7 +120,7 @@ static void inputs_keep_the_state_at_their_place(void **state) {
 }
 
 static void lists_are_split_and_joined(void **state) {
-  assert_texts(state, parse(state, "-rpath a:b -R c -rpath=b:d").rpaths, "a|b|c|d|");
+  assert_texts(state, parse(state, "-rpath a:b -R c -R b -R a:b -rpath=b:d").rpaths, "a|b|c|b|d|");
   assert_texts(state, parse(state, "--exclude-libs a,b:c").excluded_libraries, "a|b|c|");
 }
 

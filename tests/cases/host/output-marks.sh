@@ -18,4 +18,4 @@ refused link_raw bad.o -r main.o -z nosectionheader
 link_raw plain.so -shared main.o -z unique -Bgroup
 expect_count 2 'Flags: (UNIQUE|GROUP)' readelf -d plain.so
 link_raw roomy.so -shared main.o -z unique -Bgroup --spare-dynamic-tags=3
-expect_true "$(section_size roomy.so .dynamic) == $(section_size plain.so .dynamic) + 3 * 16"
+expect_true "$(section_size roomy.so .dynamic) == $(section_size plain.so .dynamic) - (5 - 3) * 16"

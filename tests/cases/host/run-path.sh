@@ -9,3 +9,7 @@ expect 'RUNPATH.*\[/one:[$]ORIGIN/private\]' readelf -d main
 link main main.o private/libf.so -Wl,-rpath,\$ORIGIN/private,--disable-new-dtags
 run ./main
 expect '\(RPATH\)' readelf -d main
+
+# CMake reserves room for the installed path with colons, and expects to find them.
+link main main.o private/libf.so -Wl,-rpath,/one:/one::::
+expect 'RUNPATH.*\[/one:/one::::\]' readelf -d main

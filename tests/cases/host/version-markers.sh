@@ -2,6 +2,7 @@
 echo 'V1 { global: f; local: *; }; V2 {} V1; g { global: g; };' >versions
 shared_library lib.c -Wl,--version-script=versions <<<'int f(void) { return 1; } int g(void) { return 2; }'
 expect_count 2 '^0+ g +DO \*ABS\*\s+0+ +(V1 +V1|V2 +V2)$' objdump -T lib.so
+expect ' A V1$' nm -D lib.so
 expect_count 1 ' g$' objdump -T lib.so
 
 # Another library may have versions of the same names.
