@@ -151,6 +151,7 @@ static const struct unwind_index_abi unwind_index = {
     .section_type = SHT_ARM_EXIDX,
     .section_name = ".ARM.exidx",
     .keeping_option = "--no-merge-exidx-entries",
+    .merging_option = "--merge-exidx-entries",
     .table_name = ".ARM.extab",
     .entry_size = INDEX_ENTRY_SIZE,
     .rule_in = rule_in_entry,

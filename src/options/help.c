@@ -4,7 +4,7 @@
 
 #include "options/table.h"
 
-enum { SYNTAX_COLUMN_WIDTH = 32 };
+enum { SYNTAX_COLUMN_WIDTH = 32, SYNTAX_LINE_WIDTH = 98 };
 
 void help_print_banner(bool is_named_lld) {
   // glibc and libtool would take " 0.1.0" for the version of lld, hence the hyphen.
@@ -20,13 +20,23 @@ void help_print_emulations(const struct supported_targets *targets) {
     printf("   %s\n", *name);
 }
 
+// Prints whole lines of a long list of spellings, and returns the rest.
+static const char *print_full_lines(const char *syntax) {
+  const char *comma;
+  while (strlen(syntax) > SYNTAX_LINE_WIDTH && (comma = memrchr(syntax, ',', SYNTAX_LINE_WIDTH))) {
+    printf("  %.*s,\n", (int)(comma - syntax), syntax);
+    syntax = comma + strlen(", ");
+  }
+  return syntax;
+}
+
 static void print_row(const struct option_row *row) {
   if (!row->syntax)
     printf("\n%s:\n", row->help);
   else if (strlen(row->syntax) < SYNTAX_COLUMN_WIDTH)
     printf("  %-*s%s\n", SYNTAX_COLUMN_WIDTH, row->syntax, row->help);
   else
-    printf("  %s\n  %*s%s\n", row->syntax, SYNTAX_COLUMN_WIDTH, "", row->help);
+    printf("  %s\n  %*s%s\n", print_full_lines(row->syntax), SYNTAX_COLUMN_WIDTH, "", row->help);
 }
 
 static void print_supported(const char *program, const char *what, const text_vec *names) {

@@ -96,7 +96,7 @@ unwind_stop_vec unwind_index_plan(const struct env *env, const struct image *ima
   struct survey survey = {env, image,
                           arena_array(env->arena, struct coverage, image->sections->count)};
   pool_for_ranges(env->pool, image->sections->inputs.count, FILES_PER_TASK, survey_files, &survey);
-  bool merges = !options_target_flag(env->options, abi->keeping_option, NULL);
+  bool merges = !options_target_flag(env->options, abi->keeping_option, abi->merging_option);
   vec_each (id, &image->placement->file_order)
     if (image->placement->outputs[*id].flags & SHF_EXECINSTR)
       plan_output(&survey, &image->placement->outputs[*id], merges, &stops);

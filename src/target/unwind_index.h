@@ -8,6 +8,7 @@ struct unwind_index_abi {
   uint32_t section_type;
   const char *section_name;   // Where the pieces go that a script does not place.
   const char *keeping_option; // Keeps the pieces that only repeat the entry before them.
+  const char *merging_option; // Its opposite.
   const char *table_name;     // Begins the names of the sections that hold what an entry cannot.
   uint32_t entry_size;
   // A number that is equal for entries which unwind alike; zero if only relocations could tell.

@@ -33,6 +33,11 @@ echo 'include *.list' >root/etc/ld.so.conf
 printf '# Comment\r\ninclude /etc/ld.so.conf\r\n/opt # More' >root/etc/opt.list
 finds_inner libouter.so --sysroot=root
 
+# Builds that are made for lld do not expect the search.
+ln -s "$LINKER" ld.lld
+./ld.lld -o probe start.o callback.o libouter.so -rpath-link far
+expect_no callback readelf --dyn-syms probe
+
 # Objects may use such a library only on request, and then the program names it.
 compile direct.c <<<'int inner(void); int main(void) { return inner() != 7; }'
 refused link bad direct.o callback.o libouter.so -Wl,-rpath-link,far
