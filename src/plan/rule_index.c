@@ -1,6 +1,10 @@
 #include "plan/rule_index.h"
 
 #include "script/glob.h"
+#include "script/glob_set.h"
+
+// Up to this many patterns are tried in turn. More are worth an automaton.
+enum { FEW_PATTERNS = 32 };
 
 // TAIL_SUFFIX is a star and then plain text. GNU ld's default script tries one on every function.
 enum tail_kind { TAIL_NONE, TAIL_ANY, TAIL_SUFFIX, TAIL_GLOB };
@@ -17,7 +21,8 @@ struct candidate {
 };
 
 struct node {
-  uint32_t first_candidate, last_candidate;
+  uint32_t first_candidate, last_candidate, candidate_count;
+  uint32_t tails_id; // Of a set of the candidates' tails, ranked by ~id; 0 if they are few.
 };
 
 // The tries' edges share one hash table, since a list of children would be walked for each byte.
@@ -34,7 +39,7 @@ struct verdict {
 
 struct worker_cache {
   const struct input_file *file;
-  uint32_t roots[2];           // For the file's own name and for its archive's; 0 if none.
+  id_vec roots;                // For the file's own name and for its archive's.
   struct verdict *verdicts;    // By candidate; made on first use.
   char apart[CACHE_LINE_SIZE]; // From the next worker's.
 };
@@ -48,6 +53,10 @@ struct rule_index {
   unsigned edge_bits;
   // A rule that names one file goes in a trie of that file's own, which no other has to search.
   struct str_map file_roots;
+  // So does one with wildcards in the file's name, if there are many. Ranked by ~root.
+  bool has_many_file_globs;
+  struct glob_set file_globs;
+  VEC(struct glob_set) tails;
   struct worker_cache *caches;
   unsigned worker_count;
 };
@@ -82,10 +91,34 @@ static uint32_t add_path(struct rule_index *index, uint32_t node, struct str pre
   return node;
 }
 
+// What the file's name or its archive's must match. NULL if that narrows nothing down.
+static const char *file_key(const struct file_pattern *pattern) {
+  if (*pattern->file && !text_equal(pattern->file, "*"))
+    return pattern->file;
+  return pattern->archive && *pattern->archive ? pattern->archive : NULL;
+}
+
+static bool has_many_file_globs(const struct plan *plan) {
+  size_t count = 0;
+  vec_each (rule, &plan->rules) {
+    const char *key = rule->patterns != rule->patterns_end ? file_key(rule->syntax->file) : NULL;
+    count += key && !glob_is_plain(key);
+  }
+  return count > FEW_PATTERNS;
+}
+
 static uint32_t root_for(struct rule_index *index, const struct file_pattern *pattern) {
-  if (!glob_is_plain(pattern->file))
+  const char *key = file_key(pattern);
+  if (key && glob_is_plain(key)) {
+    uint32_t root = str_map_add(&index->file_roots, str_from(key), index->nodes.count);
+    if (root == index->nodes.count)
+      vec_push(&index->nodes, (struct node){0});
+    return root;
+  }
+  if (!key || !index->has_many_file_globs)
     return COMMON_ROOT;
-  uint32_t root = str_map_add(&index->file_roots, str_from(pattern->file), index->nodes.count);
+  // The set keeps the highest rank, so it finds the root of an earlier glob of the same meaning.
+  uint32_t root = ~glob_set_add(&index->file_globs, key, (uint32_t)~index->nodes.count);
   if (root == index->nodes.count)
     vec_push(&index->nodes, (struct node){0});
   return root;
@@ -118,12 +151,21 @@ static void add_candidate(struct rule_index *index, uint32_t rule_id, const stru
   else
     node->first_candidate = id;
   node->last_candidate = id;
+  node->candidate_count++;
+}
+
+static void index_tails(struct rule_index *index, struct node *node) {
+  struct glob_set tails = {0};
+  for (uint32_t id = node->first_candidate; id; id = index->candidates.items[id].next)
+    glob_set_add(&tails, index->candidates.items[id].tail.data, ~id);
+  node->tails_id = vec_push(&index->tails, tails) + 1;
 }
 
 struct rule_index *rule_index_create(const struct env *env, const struct plan *plan) {
   struct rule_index *index = arena_new(env->arena, struct rule_index);
   vec_push(&index->candidates, (struct candidate){0});
   allocate_edges(index, plan);
+  index->has_many_file_globs = has_many_file_globs(plan);
   while (index->nodes.count <= COMMON_ROOT)
     vec_push(&index->nodes, (struct node){0});
   for (uint32_t id = 0; id < plan->rules.count; id++) {
@@ -134,14 +176,23 @@ struct rule_index *rule_index_create(const struct env *env, const struct plan *p
          pattern = pattern->next)
       add_candidate(index, id, rule->syntax, pattern);
   }
+  vec_each (node, &index->nodes)
+    if (node->candidate_count > FEW_PATTERNS)
+      index_tails(index, node);
   index->worker_count = pool_size(env->pool);
   index->caches = arena_array(env->arena, struct worker_cache, index->worker_count);
   return index;
 }
 
 void rule_index_destroy(struct rule_index *index) {
-  for (unsigned worker = 0; worker < index->worker_count; worker++)
+  for (unsigned worker = 0; worker < index->worker_count; worker++) {
     memory_free(index->caches[worker].verdicts);
+    vec_free(&index->caches[worker].roots);
+  }
+  vec_each (tails, &index->tails)
+    glob_set_free(tails);
+  vec_free(&index->tails);
+  glob_set_free(&index->file_globs);
   vec_free(&index->candidates);
   vec_free(&index->nodes);
   memory_free(index->edges);
@@ -207,12 +258,21 @@ static bool accepts(const struct rule_index *index, struct worker_cache *cache, 
   return candidate->tail_kind != TAIL_GLOB || glob_match(candidate->tail.data, str_from(rest));
 }
 
+// No candidate of the node before this one has a tail that matches. 0 if none has.
+static uint32_t first_to_try(const struct rule_index *index, const struct node *node,
+                             const char *rest) {
+  if (LIKELY(!node->tails_id))
+    return node->first_candidate;
+  uint32_t rank = glob_set_match(&index->tails.items[node->tails_id - 1], str_from(rest));
+  return rank ? ~rank : 0;
+}
+
 // The first candidate under `node` that accepts the section, or `best` if that is earlier.
 static uint32_t search(const struct rule_index *index, struct worker_cache *cache, uint32_t node,
                        const struct section *section, uint32_t best) {
   const struct node *nodes = index->nodes.items;
   for (const char *rest = section->name; node; rest++) {
-    for (uint32_t id = nodes[node].first_candidate; id && id < best;
+    for (uint32_t id = first_to_try(index, &nodes[node], rest); id && id < best;
          id = index->candidates.items[id].next)
       if (accepts(index, cache, id, rest, section->flags))
         best = id;
@@ -221,9 +281,14 @@ static uint32_t search(const struct rule_index *index, struct worker_cache *cach
   return best;
 }
 
-static uint32_t file_root(const struct rule_index *index, const char *path) {
-  const uint32_t *root = path ? str_map_find(&index->file_roots, str_from(path)) : NULL;
-  return root ? *root : 0;
+static void add_file_roots(const struct rule_index *index, struct str path, id_vec *roots) {
+  size_t first = roots->count;
+  glob_set_list_matches(&index->file_globs, path, roots);
+  for (size_t i = first; i < roots->count; i++)
+    roots->items[i] = ~roots->items[i];
+  const uint32_t *root = str_map_find(&index->file_roots, path);
+  if (root)
+    vec_push(roots, *root);
 }
 
 uint32_t rule_index_find(const struct rule_index *index, unsigned worker,
@@ -231,12 +296,13 @@ uint32_t rule_index_find(const struct rule_index *index, unsigned worker,
   struct worker_cache *cache = &index->caches[worker];
   if (cache->file != file) {
     cache->file = file;
-    cache->roots[0] = file_root(index, file->path);
-    cache->roots[1] = file_root(index, file->archive_path);
+    cache->roots.count = 0;
+    add_file_roots(index, path_of(file), &cache->roots);
+    if (file->archive_path)
+      add_file_roots(index, str_from(file->archive_path), &cache->roots);
   }
   uint32_t best = search(index, cache, COMMON_ROOT, section, UINT32_MAX);
-  for (size_t i = 0; i < COUNT_OF(cache->roots); i++)
-    if (UNLIKELY(cache->roots[i]))
-      best = search(index, cache, cache->roots[i], section, best);
+  vec_each (root, &cache->roots)
+    best = search(index, cache, *root, section, best);
   return best == UINT32_MAX ? RULE_NONE : index->candidates.items[best].rule_id;
 }

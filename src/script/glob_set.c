@@ -61,7 +61,7 @@ static uint32_t add_star(struct glob_set *set, uint32_t parent) {
   return set->nodes.items[parent].star_child;
 }
 
-void glob_set_add(struct glob_set *set, const char *pattern, uint64_t rank) {
+uint64_t glob_set_add(struct glob_set *set, const char *pattern, uint64_t rank) {
   uint32_t node = set->nodes.count ? 0 : add_node(set, 0, 0);
   while (*pattern) {
     struct str element = {pattern, glob_element_size(pattern)};
@@ -75,7 +75,7 @@ void glob_set_add(struct glob_set *set, const char *pattern, uint64_t rank) {
     }
     pattern += element.size;
   }
-  set->nodes.items[node].rank = max_u64(set->nodes.items[node].rank, rank);
+  return set->nodes.items[node].rank = max_u64(set->nodes.items[node].rank, rank);
 }
 
 struct run {
@@ -83,7 +83,14 @@ struct run {
   id_vec stars;  // Once reached, a star stays active.
   id_vec states; // The other active nodes. Each has one parent, so none is listed twice.
   uint64_t best_rank;
+  id_vec *all_ranks; // Or NULL.
 };
+
+static void note_match(struct run *run, uint64_t rank) {
+  run->best_rank = max_u64(run->best_rank, rank);
+  if (run->all_ranks && rank)
+    vec_push(run->all_ranks, rank);
+}
 
 static void enter(struct run *run, uint32_t id) {
   const struct glob_node *nodes = run->set->nodes.items;
@@ -91,7 +98,7 @@ static void enter(struct run *run, uint32_t id) {
   uint32_t star = nodes[id].star_child;
   if (!star)
     return;
-  run->best_rank = max_u64(run->best_rank, nodes[star].rank);
+  note_match(run, nodes[star].rank);
   if (!nodes[star].next_mask)
     return;
   vec_each (active, &run->stars)
@@ -113,10 +120,10 @@ static ALWAYS_INLINE void step(struct run *run, uint32_t id, uint8_t byte) {
       enter(run, child);
 }
 
-uint64_t glob_set_match(const struct glob_set *set, struct str text) {
+static uint64_t match(const struct glob_set *set, struct str text, id_vec *all_ranks) {
   if (!set->nodes.count)
     return 0;
-  struct run run = {.set = set};
+  struct run run = {.set = set, .all_ranks = all_ranks};
   id_vec previous = {0};
   enter(&run, 0);
   for (size_t at = 0; at < text.size && (run.states.count || run.stars.count); at++) {
@@ -131,11 +138,19 @@ uint64_t glob_set_match(const struct glob_set *set, struct str text) {
       step(&run, *id, text.data[at]);
   }
   vec_each (id, &run.states)
-    run.best_rank = max_u64(run.best_rank, set->nodes.items[*id].rank);
+    note_match(&run, set->nodes.items[*id].rank);
   vec_free(&previous);
   vec_free(&run.states);
   vec_free(&run.stars);
   return run.best_rank;
+}
+
+uint64_t glob_set_match(const struct glob_set *set, struct str text) {
+  return match(set, text, NULL);
+}
+
+void glob_set_list_matches(const struct glob_set *set, struct str text, id_vec *ranks) {
+  match(set, text, ranks);
 }
 
 void glob_set_free(struct glob_set *set) {

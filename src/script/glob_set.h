@@ -10,10 +10,13 @@ struct glob_set {
   VEC(struct byte_class) classes;
 };
 
-// `rank` is not zero.
-void glob_set_add(struct glob_set *set, const char *pattern, uint64_t rank);
+// `rank` is not zero. Returns the highest that has been given to this pattern, however spelt.
+uint64_t glob_set_add(struct glob_set *set, const char *pattern, uint64_t rank);
 
 // The highest rank of a pattern that matches `text`, or zero.
 uint64_t glob_set_match(const struct glob_set *set, struct str text);
+
+// Appends the 32-bit rank of each pattern that matches, some more than once.
+void glob_set_list_matches(const struct glob_set *set, struct str text, id_vec *ranks);
 
 void glob_set_free(struct glob_set *set);

@@ -31,6 +31,11 @@ INPUT_SECTION_FLAGS(SHF_ALLOC & !SHF_WRITE) *(.flagged.*)
 KEEP(*(".x.b", .x.[!ab]))
 EOF
 
+# So many wildcards are matched by automata.
+script_agrees two.o one.o --whole-archive lib.a <<<"SECTIONS { .all 0x1000 : {
+  $(seq -f '*(*.%g)' 40) $(seq -f '*%g.o(*)' 40) *wo.o(*.b) *(EXCLUDE_FILE(one.o) *.a) *b.a:*_a.*(.x.*)
+  **wo.o(*.c) *(*.a) *b.a:(*.w) *b.a:(.x.?) *ne*(*.r) *(.[xfp]*) } }"
+
 script_agrees two.o <<<'SECTIONS { .all 0x1000 : { one.o(.x.b) *(.[xfp]*) } }'
 
 script_agrees one.o <<<'SECTIONS { .all 0x1000 : { *(*) } }'
