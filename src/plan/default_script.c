@@ -266,6 +266,8 @@ const char *default_script(const struct env *env, bool is_raw_binary) {
   struct writer writer = {
       .env = env, .options = env->options, .target = env->target, .is_raw_binary = is_raw_binary};
   uint64_t base = options_is_pic(env->options) ? 0 : env->target->image_base;
+  // With a page larger than the base, the headers would land at 0, which no loader may map.
+  base = align_up(base, max_u64(env->options->max_page_size, 1));
   add_formatted(&writer,
                 "SECTIONS {\n"
                 "  . = SEGMENT_START(\"text-segment\", %#llx) + SIZEOF_HEADERS;\n",
