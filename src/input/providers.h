@@ -13,6 +13,7 @@ struct provider {
 
 typedef VEC(struct provider) provider_vec;
 
-// `names` gives each name a number. The result is in the order of those, and then has the shortest
-// library first: -lm is a better guess than a sanitizer that wraps it. Reports nothing.
-provider_vec providers_find(const struct env *env, const struct str_map *names);
+// `numbers` maps `names` to their indices. The result is in the order of those, and then has the
+// library with the shortest name first. Reports nothing.
+provider_vec providers_find(const struct env *env, const struct str *names,
+                            const struct str_map *numbers);

@@ -41,7 +41,7 @@ static bool is_variant_of(const struct provider *provider, const struct provider
 
 static void word_providers(struct causes *causes) {
   const struct env *env = causes->env;
-  provider_vec providers = providers_find(env, &causes->numbers);
+  provider_vec providers = providers_find(env, causes->names.items, &causes->numbers);
   const struct provider *last = NULL;
   size_t shown_count = 0;
   vec_each (provider, &providers) {

@@ -1,6 +1,7 @@
 #include "synth/dynsym.h"
 
 #include "elf/encode.h"
+#include "elf/gnu_hash.h"
 #include "options/options.h"
 #include "synth/hash_tables.h"
 
@@ -34,7 +35,7 @@ static void hash_names(void *context, size_t begin, size_t end, unsigned worker)
   for (size_t i = begin; i < end; i++) {
     uint32_t id = choosing->ids.items[i];
     struct str name = symbol_name_without_version(symbol_name(choosing->image->symbols, id));
-    choosing->items[i] = (struct dynamic_symbol){name, id, hash_tables_gnu_hash(name)};
+    choosing->items[i] = (struct dynamic_symbol){name, id, elf_gnu_hash(name)};
   }
 }
 

@@ -4,18 +4,6 @@
 
 enum { BLOOM_BITS_PER_SYMBOL = 8, BLOOM_SHIFT = 26, GNU_HEADER_SIZE = 16, SYSV_HEADER_SIZE = 8 };
 
-// h = 33 h + c, four characters a step so that the multiplications do not wait for each other.
-uint32_t hash_tables_gnu_hash(struct str name) {
-  const uint8_t *at = (const uint8_t *)name.data, *end = at + name.size;
-  uint32_t hash = 5381;
-  for (; end - at >= 4; at += 4)
-    hash = hash * (33 * 33 * 33 * 33) + at[0] * (33U * 33 * 33) + at[1] * (33U * 33) + at[2] * 33U +
-           at[3];
-  for (; at < end; at++)
-    hash = hash * 33 + *at;
-  return hash;
-}
-
 uint32_t hash_tables_sysv_hash(struct str name) {
   uint32_t hash = 0;
   for (size_t i = 0; i < name.size; i++) {

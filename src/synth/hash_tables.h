@@ -3,7 +3,6 @@
 
 #include "synth/dynsym.h"
 
-uint32_t hash_tables_gnu_hash(struct str name);
 uint32_t hash_tables_sysv_hash(struct str name);
 
 void hash_tables_plan(const struct env *env, const struct image *image,

@@ -3,14 +3,15 @@
 
 #include "base/reader.h"
 #include "elf/encode.h"
+#include "elf/gnu_hash.h"
 #include "synth/aps2.h"
 #include "synth/hash_tables.h"
 #include "synth/relr.h"
 
 static void hashes_have_their_known_values(void **state) {
   (void)state;
-  assert_int_equal(hash_tables_gnu_hash(STR("")), 5381);
-  assert_int_equal(hash_tables_gnu_hash(STR("printf")), 0x156b2bb8);
+  assert_int_equal(elf_gnu_hash(STR("")), 5381);
+  assert_int_equal(elf_gnu_hash(STR("printf")), 0x156b2bb8);
   assert_int_equal(hash_tables_sysv_hash(STR("printf")), 0x077905a6);
   assert_int_equal(hash_tables_sysv_hash(STR("GLIBC_2.2.5")), 0x09691a75);
 }
@@ -23,7 +24,7 @@ static void the_gnu_hash_is_times_33_at_every_length(void **state) {
   for (size_t size = 1; size <= sizeof name; size++) {
     name[size - 1] = (char)(1 + random_below(&seed, 255));
     expected = expected * 33 + (uint8_t)name[size - 1];
-    assert_int_equal(hash_tables_gnu_hash((struct str){name, size}), expected);
+    assert_int_equal(elf_gnu_hash((struct str){name, size}), expected);
   }
 }
 

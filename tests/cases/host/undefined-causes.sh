@@ -44,7 +44,7 @@ compile main.s <<<$'.globl _start\n_start: call in_archive; call in_shared; call
 compile one.s <<<$'.globl in_archive\nin_archive: ret'
 archive libs/libone.a one.o
 shared_library libs/libtwo.c <<<'void in_shared(void) {}'
-shared_library three.c <<<'void in_script(void) {}'
+shared_library three.c -Wl,--hash-style=sysv <<<'void in_script(void) {}'
 echo 'GROUP(three.so)' >libs/libthree.so
 head -c 200 libs/libtwo.so >libs/libcut.so
 head -c 70 libs/libone.a >libs/libcut.a
@@ -66,3 +66,9 @@ expect_message 'add -ltwo'
 compile root.c <<<'double cbrt(double); int main(int count) { return cbrt(count); }'
 refused link main root.o
 expect_message 'libm\.so defines it; add -lm$'
+expect_no '/\.\./.* defines it' messages
+
+# A sanitizer is named for its own functions, and not for those that it wraps.
+shared_library libs/libasan.c <<<'void in_shared(void) {} void __asan_init(void) {}'
+refused link_raw main -nostdlib -Llibs one.o --require-defined={in_shared,__asan_init}
+expect_count 1 'add -lasan' messages
