@@ -82,6 +82,10 @@ link() { judge_link "$1" "${CC[@]}" -B"$LINKER_DIRECTORY" "${LINKER_FLAGS[@]/#/-
 link_cxx() { judge_link "$1" "${CXX[@]}" -B"$LINKER_DIRECTORY" "${LINKER_FLAGS[@]/#/-Wl,}" -o "$@"; }
 link_raw() { judge_link "$1" "$LINKER" "${LINKER_FLAGS[@]}" -o "$@"; }
 
+# as_lld link_raw...: with the linker under lld's name, whose path named_lld prints.
+as_lld() { LINKER=$(named_lld) "$@"; }
+named_lld() { ln -sf "$LINKER" "$LINKER_DIRECTORY/ld.lld" && echo "$LINKER_DIRECTORY/ld.lld"; }
+
 # warned link...: the link must succeed with a warning.
 warned() { outcome=warning "$@"; }
 

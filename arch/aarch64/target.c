@@ -45,6 +45,7 @@ const struct target aarch64_target = {
     .name = "AArch64",
     .emulations = (const char *const[]){"aarch64linux", "aarch64elf", NULL},
     .format_name = "elf64-littleaarch64",
+    .architectures = (const char *const[]){"aarch64", "aarch64:*", "arm64", "cortex-*", NULL},
     .triple = "aarch64-linux-gnu",
     .machine = EM_AARCH64,
     .format = {.is_64_bit = true},

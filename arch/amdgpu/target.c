@@ -45,6 +45,7 @@ const struct target amdgpu_target = {
     .name = "AMDGPU",
     .emulations = (const char *const[]){"elf64_amdgpu", NULL},
     .format_name = "elf64-amdgpu",
+    .architectures = (const char *const[]){"amdgcn", "amdgcn:*", "amdgpu", NULL},
     .triple = "amdgcn-amd-amdhsa",
     .machine = EM_AMDGPU,
     .format = {.is_64_bit = true},

@@ -191,6 +191,12 @@ static const char *describe_choice(const struct convention *convention, uint64_t
   return "a convention of its own";
 }
 
+static bool is_silenced(const struct options *options, const struct convention *convention) {
+  return options_target_flag(options, "--no-warn-mismatch", NULL) ||
+         (convention->silencer &&
+          (options->is_named_lld || options_target_flag(options, convention->silencer, NULL)));
+}
+
 static void merge_choice(struct merging *merging, const struct convention *convention,
                          const uint64_t *values, const char *name) {
   const struct env *env = merging->env;
@@ -202,9 +208,7 @@ static void merge_choice(struct merging *merging, const struct convention *conve
     merging->values[tag] = values[tag];
     merging->sources[tag] = name;
   } else if (has_say && values[tag] != old && values[tag] != yielding &&
-             !options_target_flag(env->options, "--no-warn-mismatch", NULL) &&
-             !(convention->silencer &&
-               options_target_flag(env->options, convention->silencer, NULL))) {
+             !is_silenced(env->options, convention)) {
     (convention->silencer ? diag_warning : diag_error)(
         env->diag, "%s: was compiled for %s, but %s for %s; compile both alike, or pass %s", name,
         describe_choice(convention, values[tag]), merging->sources[tag],

@@ -71,6 +71,7 @@ const struct target hexagon_target = {
     .name = "Hexagon",
     .emulations = (const char *const[]){"hexagonelf", "hexagonlinux", NULL},
     .format_name = "elf32-littlehexagon",
+    .architectures = (const char *const[]){"hexagon", "hexagon*", NULL},
     .triple = "hexagon-linux-musl",
     .machine = EM_QDSP6,
     .has_addends = true,

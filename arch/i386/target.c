@@ -63,6 +63,7 @@ const struct target i386_target = {
     .name = "i386",
     .emulations = (const char *const[]){"elf_i386", NULL},
     .format_name = "elf32-i386",
+    .architectures = (const char *const[]){"i386", "i386:intel", "i8086", NULL},
     .triple = "i386-linux-gnu",
     .machine = EM_386,
     .image_base = 0x8048000,

@@ -76,6 +76,7 @@ const struct target ppc32_target = {
     .name = "PPC32",
     .emulations = (const char *const[]){"elf32ppclinux", "elf32ppc", NULL},
     .format_name = "elf32-powerpc",
+    .architectures = (const char *const[]){"powerpc", "powerpc:*", "ppc", "rs6000*", NULL},
     .triple = "powerpc-linux-gnu",
     .machine = EM_PPC,
     .format = {.is_big_endian = true},

@@ -31,6 +31,7 @@ const struct target x86_64_target = {
     .name = "x86-64",
     .emulations = (const char *const[]){"elf_x86_64", NULL},
     .format_name = "elf64-x86-64",
+    .architectures = (const char *const[]){"i386:x86-64", "i386:x86-64:*", "x86[-_]64", NULL},
     .triple = "x86_64-linux-gnu",
     .machine = EM_X86_64,
     .format = {.is_64_bit = true},

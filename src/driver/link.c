@@ -5,6 +5,7 @@
 #include "driver/partial.h"
 #include "driver/targets.h"
 #include "input/load.h"
+#include "input/wanted_libraries.h"
 #include "layout/realign.h"
 #include "layout/shrinking.h"
 #include "lto/lto.h"
@@ -35,7 +36,7 @@ struct link {
   gathered_file_vec gathered;
   struct input_files inputs;
   struct plan *plan;
-  struct resolution *resolution;
+  struct lto lto;
   struct section_table *sections;
   struct symbol_table *symbols;
   const struct matches *matches;
@@ -65,26 +66,33 @@ static bool read_inputs(struct env *env, struct link *link) {
   return env->options->inputs.count > 0; // --verbose alone only prints the default layout.
 }
 
-static bool resolve_symbols(const struct env *env, struct link *link) {
+static bool choose_files(struct env *env, struct link *link) {
   if (!begin(env, "resolve"))
     return false;
   struct symbol_requests requests =
       requests_of_options(env, &link->script, headers_entry_name(env, &link->script));
   plan_request_symbols(link->plan, &requests);
-  struct lto lto = lto_resolve(env, &link->script, link->inputs, &requests);
-  link->resolution = lto.resolution;
-  if (!begin(env, "select sections") || !link->resolution)
-    return false;
-  link->sections = comdat_select_sections(env, link->resolution);
+  do {
+    link->lto = lto_resolve(env, &link->script, link->inputs, &requests);
+    if (!begin(env, "select sections") || !link->lto.resolution)
+      return false;
+    link->sections = comdat_select_sections(env, link->lto.resolution);
+  } while (!diag_failed(env->diag) &&
+           wanted_libraries_add(env, all_targets, &link->script, link->sections, &link->gathered,
+                                &link->inputs));
+  return true;
+}
+
+static bool settle_symbols(const struct env *env, struct link *link) {
   if (!begin(env, "bind symbols"))
     return false;
-  link->symbols = bind_symbols(env, link->resolution, link->sections);
-  const struct symbol_table *before_lto = lto.trial ? lto.trial->symbols : NULL;
+  link->symbols = bind_symbols(env, link->lto.resolution, link->sections);
+  const struct symbol_table *before_lto = link->lto.trial ? link->lto.trial->symbols : NULL;
   resolution_report(env, before_lto, link->symbols);
   back_references_report(env, &link->gathered, before_lto ? before_lto : link->symbols);
   if (!begin(env, "match rules"))
     return false;
-  lto_restore_symbols(&lto, link->symbols);
+  lto_restore_symbols(&link->lto, link->symbols);
   synthetic_declare_sections(env, link->sections);
   link->matches = plan_match(env, link->plan, link->sections);
   if (!begin(env, "exports"))
@@ -93,7 +101,7 @@ static bool resolve_symbols(const struct env *env, struct link *link) {
   synthetic_define_symbols(env, link->symbols);
   requests_check_required(env, link->symbols);
   link->image.exports =
-      exports_choose(env, &link->script, &link->resolution->versioned, link->symbols);
+      exports_choose(env, &link->script, &link->lto.resolution->versioned, link->symbols);
   exports_check(env, link->image.exports, link->symbols);
   return true;
 }
@@ -177,6 +185,6 @@ static bool make_output(const struct env *env, const struct link *link) {
 
 bool link_run(struct env *env) {
   struct link link = {.env = env};
-  return read_inputs(env, &link) && resolve_symbols(env, &link) && size_sections(env, &link) &&
-         place_sections(env, &link) && make_output(env, &link);
+  return read_inputs(env, &link) && choose_files(env, &link) && settle_symbols(env, &link) &&
+         size_sections(env, &link) && place_sections(env, &link) && make_output(env, &link);
 }

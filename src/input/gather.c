@@ -78,7 +78,7 @@ static void open_named_files(struct gathering *gathering) {
   grow_pool(env, count / FILES_PER_THREAD);
   pool_for(env->pool, count, open_argument, gathering);
 
-  VEC(const struct mapped_file *) files = {0};
+  mapped_file_vec files = {0};
   for (size_t i = 0; i < count; i++)
     if (gathering->opened[i])
       vec_push(&files, gathering->opened[i]);
@@ -281,5 +281,26 @@ gathered_file_vec gather_inputs(struct env *env, target_list targets, struct scr
     total_size += is_library ? entry->file->size / 16 : entry->file->size;
   }
   grow_pool(env, total_size / BYTES_PER_THREAD);
+  return gathering.files;
+}
+
+gathered_file_vec gather_libraries(struct env *env, target_list targets,
+                                   const struct script *script, const mapped_file_vec *libraries,
+                                   struct input_flags flags) {
+  struct script own = {0};
+  vec_each (directory, &script->search_dirs)
+    vec_push(&own.search_dirs, *directory);
+  size_t count = env->options->inputs.count;
+  struct gathering gathering = {.env = env,
+                                .targets = targets,
+                                .script = &own,
+                                .opened =
+                                    arena_array(env->arena, const struct mapped_file *, count),
+                                .contents = arena_array(env->arena, enum content_kind, count)};
+  refresh_directories(&gathering);
+  vec_each (library, libraries)
+    add_found(&gathering, *library, flags, true, 0);
+  vec_free(&gathering.directories);
+  str_map_free(&gathering.argument_indices);
   return gathering.files;
 }

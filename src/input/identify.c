@@ -1,5 +1,7 @@
 #include "input/identify.h"
 
+#include <fnmatch.h>
+
 #include "elf/decode.h"
 #include "input/archive.h"
 
@@ -64,6 +66,19 @@ const struct target *identify_target_of_emulation(target_list targets, const cha
 
 const struct target *identify_target_of_format(target_list targets, const char *format_name) {
   while (*targets && !text_equal((*targets)->format_name, format_name))
+    targets++;
+  return *targets;
+}
+
+bool identify_is_architecture_of(const struct target *target, const char *name) {
+  const char *const *pattern = target->architectures;
+  while (*pattern && fnmatch(*pattern, name, FNM_CASEFOLD) != 0)
+    pattern++;
+  return *pattern;
+}
+
+const struct target *identify_target_of_architecture(target_list targets, const char *name) {
+  while (*targets && !identify_is_architecture_of(*targets, name))
     targets++;
   return *targets;
 }

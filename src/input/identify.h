@@ -17,11 +17,13 @@ struct machine {
 struct machine identify_machine(const struct mapped_file *file);
 
 bool identify_is_for_target(struct machine machine, const struct target *target);
+bool identify_is_architecture_of(const struct target *target, const char *name);
 
 // Each returns NULL if no target fits.
 const struct target *identify_target_of_machine(target_list targets, struct machine machine);
 const struct target *identify_target_of_emulation(target_list targets, const char *emulation);
 const struct target *identify_target_of_format(target_list targets, const char *format_name);
+const struct target *identify_target_of_architecture(target_list targets, const char *name);
 
 // Reports a file that is not for the link's target, and returns false.
 bool identify_check_target(const struct env *env, const struct input_file *file);

@@ -13,6 +13,8 @@
 
 enum { FILES_PER_TASK = 8 };
 
+#define LOADED_EARLIER UINT32_MAX
+
 // A file that has been found but not yet read.
 struct pending_file {
   const struct gathered_file *source;
@@ -164,21 +166,24 @@ static void add_implied_symbols(void *context, size_t begin, size_t end, unsigne
 }
 
 // A library that is named twice counts once, and is needed if either mention says so.
-static struct input_files number_files(const struct loading *loading) {
-  static const struct input_file internal_file = {
-      .kind = FILE_INTERNAL, .name = "<internal>", .path = "<internal>"};
-  struct input_files inputs = {
-      arena_array(loading->env->arena, const struct input_file *, loading->pending.count + 1), 0};
-  inputs.items[inputs.count++] = &internal_file;
+static struct input_files number_files(const struct loading *loading, struct input_files earlier) {
+  struct input_files inputs = {arena_array(loading->env->arena, const struct input_file *,
+                                           earlier.count + loading->pending.count),
+                               0};
   struct str_map sonames = {0};
+  for (uint32_t id = 0; id < earlier.count; id++) {
+    inputs.items[inputs.count++] = earlier.items[id];
+    if (earlier.items[id]->kind == FILE_SHARED)
+      str_map_add(&sonames, str_from(earlier.items[id]->library->soname), LOADED_EARLIER);
+  }
   for (uint32_t i = 0; i < loading->pending.count; i++) {
     struct input_file *file = &loading->files[i];
     uint32_t first =
         file->kind == FILE_SHARED ? str_map_add(&sonames, str_from(file->library->soname), i) : i;
-    if (first != i)
-      loading->files[first].is_as_needed &= file->is_as_needed;
-    else if (file->kind != FILE_FOREIGN)
+    if (first == i && file->kind != FILE_FOREIGN)
       inputs.items[inputs.count++] = file;
+    else if (first != LOADED_EARLIER)
+      loading->files[first].is_as_needed &= file->is_as_needed;
   }
   str_map_free(&sonames);
   return inputs;
@@ -218,11 +223,14 @@ static const struct target *last_resort_target(target_list targets, const struct
         targets, (struct machine){inputs.items[id]->header.machine, inputs.items[id]->format});
   if (!target && script->output_format)
     target = identify_target_of_format(targets, script->output_format);
+  if (!target && script->architecture)
+    target = identify_target_of_architecture(targets, script->architecture);
   return target ? target : targets[0];
 }
 
-struct input_files load_inputs(struct env *env, target_list targets, const struct script *script,
-                               const gathered_file_vec *gathered) {
+struct input_files load_more_inputs(struct env *env, target_list targets,
+                                    const struct script *script, const gathered_file_vec *gathered,
+                                    struct input_files earlier) {
   struct loading loading = {
       .env = env,
       .gathered = gathered,
@@ -239,11 +247,9 @@ struct input_files load_inputs(struct env *env, target_list targets, const struc
   loading.files = arena_array(env->arena, struct input_file, loading.pending.count);
   pool_for_ranges(env->pool, loading.pending.count, FILES_PER_TASK, open_files, &loading);
 
-  struct input_files inputs = number_files(&loading);
+  struct input_files inputs = number_files(&loading, earlier);
   if (!env->target)
     env->target = last_resort_target(targets, script, inputs);
-  if (env->options->prints_output_format)
-    puts(env->target->format_name);
   for (struct input_file *file = loading.files; file < loading.files + loading.pending.count;
        file++) {
     if (file->source == SOURCE_BYTES)
@@ -256,8 +262,20 @@ struct input_files load_inputs(struct env *env, target_list targets, const struc
                     &loading);
   vec_free(&loading.pending);
   // A lazy file for another machine does no harm until it is extracted.
-  for (uint32_t id = 1; id < inputs.count; id++)
+  for (uint32_t id = earlier.count; id < inputs.count; id++)
     if (!inputs.items[id]->is_lazy)
       identify_check_target(env, inputs.items[id]);
+  return inputs;
+}
+
+struct input_files load_inputs(struct env *env, target_list targets, const struct script *script,
+                               const gathered_file_vec *gathered) {
+  static const struct input_file internal_file = {
+      .kind = FILE_INTERNAL, .name = "<internal>", .path = "<internal>"};
+  const struct input_file *first = &internal_file;
+  struct input_files inputs =
+      load_more_inputs(env, targets, script, gathered, (struct input_files){&first, 1});
+  if (env->options->prints_output_format)
+    puts(env->target->format_name);
   return diag_failed(env->diag) ? inputs : add_dependencies(env, script, inputs);
 }

@@ -8,3 +8,8 @@
 // the result is then incomplete.
 struct input_files load_inputs(struct env *env, target_list targets, const struct script *script,
                                const gathered_file_vec *gathered);
+
+// Returns `earlier`, followed by these.
+struct input_files load_more_inputs(struct env *env, target_list targets,
+                                    const struct script *script, const gathered_file_vec *gathered,
+                                    struct input_files earlier);

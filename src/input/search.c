@@ -68,24 +68,40 @@ static const struct mapped_file *try_library(const struct env *env, const char *
   return NULL;
 }
 
-const struct mapped_file *search_library(const struct env *env, const text_vec *directories,
-                                         const char *name, bool is_static) {
+static const struct mapped_file *find_library(const struct env *env, const text_vec *directories,
+                                              const char *name, bool is_static,
+                                              const char **skipped) {
   struct arena *arena = env->arena;
-  const char *skipped = "";
   vec_each (directory, directories) {
     const struct mapped_file *file = NULL;
     if (name[0] == ':')
-      file = try_library(env, text_format(arena, "%s/%s", *directory, name + 1), &skipped);
+      file = try_library(env, text_format(arena, "%s/%s", *directory, name + 1), skipped);
     if (name[0] != ':' && !is_static)
-      file = try_library(env, text_format(arena, "%s/lib%s.so", *directory, name), &skipped);
+      file = try_library(env, text_format(arena, "%s/lib%s.so", *directory, name), skipped);
     if (name[0] != ':' && !file)
-      file = try_library(env, text_format(arena, "%s/lib%s.a", *directory, name), &skipped);
+      file = try_library(env, text_format(arena, "%s/lib%s.a", *directory, name), skipped);
     if (file)
       return file;
   }
-  diag_error(env->diag, "cannot find -l%s; install it, or name its directory with -L%s", name,
-             skipped);
   return NULL;
+}
+
+const struct mapped_file *search_library(const struct env *env, const text_vec *directories,
+                                         const char *name, bool is_static) {
+  const char *skipped = "";
+  const struct mapped_file *file = find_library(env, directories, name, is_static, &skipped);
+  if (!file)
+    diag_error(env->diag, "cannot find -l%s; install it, or name its directory with -L%s", name,
+               skipped);
+  return file;
+}
+
+const struct mapped_file *search_wanted_library(const struct env *env, const text_vec *directories,
+                                                const char *name) {
+  const char *skipped = "";
+  const struct mapped_file *file =
+      find_library(env, directories, name, env->options->is_static, &skipped);
+  return file ? file : search_file(env, directories, name, NULL);
 }
 
 const struct mapped_file *search_file(const struct env *env, const text_vec *directories,

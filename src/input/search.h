@@ -14,6 +14,10 @@ text_vec search_directories(const struct env *env, const struct script *script);
 const struct mapped_file *search_library(const struct env *env, const text_vec *directories,
                                          const char *name, bool is_static);
 
+// A library that an object asks for: as -lNAME, or else as a file. Reports no failure.
+const struct mapped_file *search_wanted_library(const struct env *env, const text_vec *directories,
+                                                const char *name);
+
 // Tries `path` itself and then, if it is relative, each directory. `what` words the failure,
 // which is not reported if that is NULL.
 const struct mapped_file *search_file(const struct env *env, const text_vec *directories,

@@ -45,7 +45,7 @@ struct file_sections {
   uint32_t common_id;            // Of the first common mention; the rest follow in symbol order.
   struct source_map *source_map; // NULL until a message needs it.
   id_vec bundles; // Under --gc-sections, ELF's numbers of the groups that hold several of these.
-  bool has_link_warnings;
+  bool has_link_warnings, wants_libraries;
   bool wants_executable_stack, lacks_stack_note;
   bool lists_tagged_variables;
 };

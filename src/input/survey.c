@@ -95,6 +95,7 @@ static void note_annotations(const struct target *target, uint32_t type, uint32_
     share->significance_index = index;
   if (type == SHT_LLVM_CALL_GRAPH_PROFILE)
     share->call_graph_index = index;
+  share->wants_libraries |= type == SHT_LLVM_DEPENDENT_LIBRARIES;
   share->lists_tagged_variables |= lists_tagged_variables(target, type);
 }
 

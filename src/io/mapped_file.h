@@ -3,6 +3,7 @@
 
 #include "base/env.h"
 #include "base/str.h"
+#include "base/vec.h"
 
 struct mapped_file {
   const char *path;
@@ -11,6 +12,8 @@ struct mapped_file {
   uint64_t device, inode;
   bool is_mapped; // Small files and pipes are read instead.
 };
+
+typedef VEC(const struct mapped_file *) mapped_file_vec;
 
 // Returns NULL and leaves errno set, without a message. May run concurrently.
 const struct mapped_file *mapped_file_open(const struct env *env, const char *path);

@@ -2,6 +2,7 @@
 
 #include "input/identify.h"
 #include "input/implied.h"
+#include "io/jobserver.h"
 #include "lto/plugin.h"
 #include "lto/wrap.h"
 
@@ -65,6 +66,7 @@ static bool compile_unit(const struct compilation *compilation, struct lto_plugi
   if (job.source == SOURCE_GCC_IR && options_is_relocatable(compilation->env->options))
     offer_other_code(compilation, &job.file_ids);
   mapped_file_vec made = {0};
+  jobserver_repay(); // The compiler runs jobs of its own, while our threads only wait.
   bool goes_on = plugin_run(compilation->env, &job, &made);
   for (size_t i = 0; i < made.count && goes_on; i++)
     add_object(compilation, made.items[i]);

@@ -18,8 +18,6 @@ struct plugin_job {
   struct str *symbol_lists; // Out, by file id, when listing: see ir_symbols.h.
 };
 
-typedef VEC(const struct mapped_file *) mapped_file_vec;
-
 // Appends the objects that the plugin made. Returns false after an error, and also if the plugin's
 // options end the link here, as thinlto-index-only does.
 bool plugin_run(const struct env *env, const struct plugin_job *job, mapped_file_vec *objects);

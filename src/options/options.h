@@ -87,9 +87,10 @@ struct options {
   text_vec search_dirs; // -L, as written: a leading = or $SYSROOT is still there.
   text_vec rpath_link_dirs;
   VEC(struct remapping) remappings;
-  const char *sysroot;   // "" for none.
-  const char *emulation; // -m, or NULL.
-  bool no_default_dirs;  // -nostdlib
+  const char *sysroot;                // "" for none.
+  const char *emulation;              // -m, or NULL.
+  bool no_default_dirs;               // -nostdlib
+  enum choice links_wanted_libraries; // --dependent-libraries
 
   // The output.
   const char *output_path;

@@ -5,9 +5,8 @@
 const struct refusal refusals[] = {
     {"-A, --architecture, --accept-unknown-input-arch, --embedded-relocs, --force-exe-suffix, "
      "--qmagic, --split-by-file, --split-by-reloc, --task-link, --traditional-format, "
-     "--version-exports-section, --default-imported-symver, -z common, -z buildd, -z wxneeded, -z "
-     "nobtcfi, "
-     "-z ifunc-noplt, -z hazardplt",
+     "--version-exports-section, --default-imported-symver, -z common, -z buildd, -z wxneeded, "
+     "-z nobtcfi, -z ifunc-noplt, -z hazardplt",
      "it is for other systems and formats than skald's targets"},
     {"--plt-static-chain, --plt-thread-safe, --plt-localentry, --power10-stubs, "
      "--pcrel-optimize, --toc-optimize, --toc-sort, --dotsyms, --save-restore-funcs, "
@@ -30,7 +29,6 @@ const struct refusal refusals[] = {
     {"-z noreloc-overflow", "a relocation that does not fit is always an error"},
     {"-a, -Y, -C, --directory, --chroot, --run",
      "use -Bstatic, -L and --sysroot to say where the inputs are"},
-    {"--dependent-libraries", "name those libraries with -l"},
     {"--rsp-quoting", "response files are always quoted as for GNU tools"},
     {"-c, --mri-script, --enable-non-contiguous-regions, --enable-non-contiguous-regions-warnings, "
      "--rosegment-gap, --section-ordering-file, --no-ctors-in-init-array, --no-text-reorder, "

@@ -13,6 +13,7 @@ struct options settle_defaults(bool is_named_lld) {
   return (struct options){
       .is_named_lld = is_named_lld,
       .spare_dynamic_tag_count = is_named_lld ? 0 : DEFAULT_SPARE_DYNAMIC_TAGS,
+      .links_wanted_libraries = is_named_lld ? CHOICE_YES : CHOICE_DEFAULT,
       .sysroot = "",
       .output_path = "a.out",
       .uses_runpath = true,
@@ -97,10 +98,20 @@ static void settle_stripping(struct option_state *state) {
   }
 }
 
+// lld accepts these requests for warnings and ignores them, so builds pass them to no purpose.
+static void drop_warnings_that_lld_lacks(struct options *options) {
+  options->warns_of_text_relocs = false;
+  options->warns_of_rwx_segments = false;
+  if (options->stack_warning == CHOICE_YES)
+    options->stack_warning = CHOICE_DEFAULT;
+}
+
 void settle_options(struct option_state *state) {
   struct options *options = &state->options;
   options->is_static = is_static_throughout(state);
   default_run_path(state);
+  if (options->is_named_lld)
+    drop_warnings_that_lld_lacks(options);
   if (state->is_relocatable)
     settle_partial_link(state);
   else

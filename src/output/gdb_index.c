@@ -2,6 +2,7 @@
 
 #include "base/sort.h"
 #include "dwarf/ranges.h"
+#include "options/options.h"
 #include "output/gdb_symbols.h"
 #include "target/target.h"
 
@@ -73,8 +74,9 @@ static bool give_up(const struct indexer *indexer, const char *place, const char
       if (placement_file_offset(placement, output->members[i]) <= offset)
         id = output->members[i];
   }
-  diag_warning(indexer->env->diag, "%s: %s, so .gdb_index is left empty",
-               section_describe(indexer->env, indexer->inputs, id), problem);
+  if (!indexer->env->options->is_named_lld)
+    diag_warning(indexer->env->diag, "%s: %s, so .gdb_index is left empty",
+                 section_describe(indexer->env, indexer->inputs, id), problem);
   return false;
 }
 
@@ -237,7 +239,9 @@ static bool write_index(const struct indexer *indexer, str_vec *pieces) {
   if (size <= UINT32_MAX)
     return true;
   pieces->count = 0;
-  diag_warning(indexer->env->diag, ".gdb_index would pass its limit of 4 GiB, so it is left empty");
+  if (!indexer->env->options->is_named_lld)
+    diag_warning(indexer->env->diag,
+                 ".gdb_index would pass its limit of 4 GiB, so it is left empty");
   return false;
 }
 

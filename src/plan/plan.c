@@ -1,6 +1,7 @@
 // Builds the plan from the default script, the user's scripts and the address options.
 #include "plan/plan.h"
 
+#include "input/identify.h"
 #include "options/options.h"
 #include "plan/default_script.h"
 #include "target/target.h"
@@ -217,6 +218,17 @@ static void choose_format(const struct env *env, const struct script *script, st
                name, env->target->format_name);
 }
 
+// lld ignores the command, so a script that only it has read may name anything.
+static void check_architecture(const struct env *env, const struct script *script) {
+  const struct target *target = env->target;
+  if (script->architecture && !env->options->is_named_lld &&
+      !identify_is_architecture_of(target, script->architecture))
+    script_error(env, script->architecture_place,
+                 "this script is for %s, but the link is for %s; use another script, or write "
+                 "OUTPUT_ARCH(%s)",
+                 script->architecture, target->name, target->architectures[0]);
+}
+
 struct plan *plan_build(const struct env *env, const struct script *script) {
   static const struct script_layout no_commands;
   struct plan *plan = arena_new(env->arena, struct plan);
@@ -228,6 +240,7 @@ struct plan *plan_build(const struct env *env, const struct script *script) {
     vec_push(&plan->rules, (struct plan_rule){0});
   name_regions(env, plan);
   choose_format(env, script, plan);
+  check_architecture(env, script);
 
   // Inserted rules are added first, so that they take sections from the others.
   step_vec *inserted = arena_array(env->arena, step_vec, commands->insertions.count);

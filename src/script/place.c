@@ -1,5 +1,4 @@
-// Errors that point into a script.
-#include "script/syntax.h"
+#include "script/place.h"
 
 // How much of a long line is shown on each side of the caret.
 enum { CONTEXT_SIZE = 100 };

@@ -84,9 +84,9 @@ static void parse_output_format(struct parser *parser) {
   vec_free(&names);
 }
 
-// The objects say which machine they are for, and must agree.
 static void parse_output_arch(struct parser *parser) {
-  parse_one_name(parser);
+  parser->script->architecture_place = lexer_place(parser->lexer);
+  parser->script->architecture = parse_one_name(parser);
 }
 
 static void parse_input_format(struct parser *parser) {

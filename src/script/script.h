@@ -3,6 +3,7 @@
 
 #include "base/env.h"
 #include "base/str.h"
+#include "script/place.h"
 #include "script/version_script.h"
 
 // A file that INPUT, GROUP or STARTUP names.
@@ -25,14 +26,10 @@ struct script {
   const char *entry;
   const char *output_path;
   const char *output_format; // OUTPUT_FORMAT's default, or NULL.
+  const char *architecture;  // The last OUTPUT_ARCH, or NULL.
+  struct script_place architecture_place;
   version_node_vec versions;
   struct script_layout *layout; // Everything about placement; NULL while there is none.
-};
-
-struct script_source {
-  const char *path;
-  struct str text;
-  bool replaces_default; // Given with -T, not found among the inputs.
 };
 
 // Each reports its errors with line, column and caret, and returns false after one.

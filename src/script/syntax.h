@@ -3,15 +3,6 @@
 
 #include "script/script.h"
 
-struct script_place {
-  const struct script_source *source; // NULL for what no script said.
-  size_t offset;
-};
-
-// Reports an error with the file, the line, the column and a caret.
-PRINTF_LIKE(3)
-void script_error(const struct env *env, struct script_place place, const char *format, ...);
-
 enum expr_kind {
   EXPR_NUMBER,
   EXPR_DOT,

@@ -16,8 +16,7 @@ static const char *explain(const struct scanner *scanner, enum reloc_action erro
            "notext";
   case ACTION_ERROR_ABSOLUTE:
     return "is relative, but the symbol is absolute and the output may be loaded anywhere; reach "
-           "it "
-           "through the GOT (recompile with -fPIC, without hidden visibility)";
+           "it through the GOT (recompile with -fPIC, without hidden visibility)";
   case ACTION_ERROR_NO_COPY:
     return scanner->env->options->allows_copy_relocs
                ? "needs a copy relocation, but its library would go on using the protected "

@@ -7,8 +7,7 @@ export PYTHONDONTWRITEBYTECODE=1
 stand_ins=$TOP/tests/support/android
 glibc_cc=("${CC[@]}")
 
-ln -sf "$LINKER" "$LINKER_DIRECTORY/ld.lld"
-LINKER=$LINKER_DIRECTORY/ld.lld
+LINKER=$(named_lld)
 CC=(clang-22 --target="${ANDROID_TRIPLE}35" --ld-path="$LINKER" -nostdlib -Qunused-arguments)
 
 # What Soong gives every link for a device, but for the packing of relocations.

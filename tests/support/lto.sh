@@ -15,8 +15,7 @@ gcc_ir() { compile "$@" -O1 -fPIC -flto; }
 
 # link_lld OUTPUT ARGUMENT...: through clang, which takes the linker for lld and names no plugin.
 link_lld() {
-  ln -sf "$LINKER" "$LINKER_DIRECTORY/ld.lld"
-  judge_link "$1" clang-22 -fuse-ld=lld --ld-path="$LINKER_DIRECTORY/ld.lld" \
+  judge_link "$1" clang-22 -fuse-ld=lld --ld-path="$(named_lld)" \
     "${LINKER_FLAGS[@]/#/-Wl,}" -o "$@"
 }
 

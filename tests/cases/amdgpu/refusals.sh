@@ -12,8 +12,7 @@ bad 's_mov_b32 s0, missing@gotpcrel32@lo' 'undefined symbol: missing' --no-undef
 bad '' 'RELR' --pack-dyn-relocs=relr
 warned link_raw stripped -shared bad.o -s
 expect_message '\.symtab'
-ln -s "$LINKER" ld.lld
-LINKER=./ld.lld link_raw stripped -shared bad.o -s
+as_lld link_raw stripped -shared bad.o -s
 
 # There is no PLT and no copy relocation to give an executable the address of an import.
 printf '.globl f, v\n.type f, @function\nf: s_endpgm\n.data\n.type v, @object\nv: .long 0\n.size v, 4\n' |

@@ -37,6 +37,7 @@ object b 18=4 26=2
 warned link_raw main -e 0 a.o b.o
 expect_message -fshort-wchar -fshort-enums
 link_raw main -e 0 a.o b.o --no-wchar-size-warning --no-enum-size-warning
+as_lld link_raw main -e 0 a.o b.o
 
 printf 'A\xff\0\0\0aeabi' >short.bin
 objcopy --update-section .attributes=short.bin a.o

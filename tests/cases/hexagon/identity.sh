@@ -18,8 +18,7 @@ expect 'Flags: +0x8067\b' readelf -h out
 link_raw out -m hexagonelf -march=hexagon -mcpu=hexagonv67t -G 0 -call_shared old.o tiny.o
 warned link_raw out -mcpu=hexagonv67 old.o new.o
 expect_message 'new\.o.*hexagonv73.*hexagonv67'
-ln -s "$LINKER" ld.lld
-LINKER=./ld.lld link_raw out -mcpu=hexagonv67 old.o new.o
+as_lld link_raw out -mcpu=hexagonv67 old.o new.o
 refused link_raw bad -mcpu=pentium old.o
 expect_message 'mcpu=pentium: unknown processor'
 refused link_raw bad -march=arm old.o

@@ -34,8 +34,7 @@ printf '# Comment\r\ninclude /etc/ld.so.conf\r\n/opt # More' >root/etc/opt.list
 finds_inner libouter.so --sysroot=root
 
 # Builds that are made for lld do not expect the search.
-ln -s "$LINKER" ld.lld
-./ld.lld -o probe start.o callback.o libouter.so -rpath-link far
+as_lld link_raw probe start.o callback.o libouter.so -rpath-link far
 expect_no callback readelf --dyn-syms probe
 
 # Objects may use such a library only on request, and then the program names it.

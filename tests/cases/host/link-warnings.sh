@@ -21,8 +21,7 @@ refused link_raw fatal main.o old.o --fatal-warnings
 expect_count 2 error messages
 link_raw main main.o old.o --no-warnings
 link_raw both.o -r main.o old.o
-ln -s "$LINKER" ld.lld
-LINKER=./ld.lld link_raw main main.o old.o
+as_lld link_raw main main.o old.o
 
 compile noisy.s <<<$'.section .gnu.warning\n.string "do not link this"'
 archive libnoisy.a noisy.o

@@ -11,3 +11,9 @@ expect_message 'nested\.o.*executable'
 link_raw out start.o nested.o -z noexecstack --error-rwx-segments
 refused link_raw bad start.o nested.o -z noexecstack --error-rwx-segments -N
 expect_message RWX
+
+# lld ignores these requests, and builds that ask for lld make warnings fatal.
+compile absolute.s <<<'.quad _start'
+warned link_raw out start.o absolute.o -pie -z notext --warn-shared-textrel
+as_lld link_raw out start.o absolute.o -pie -z notext --warn-shared-textrel
+as_lld link_raw out start.o -N -z execstack --warn-execstack --warn-rwx-segments

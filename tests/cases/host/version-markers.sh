@@ -13,6 +13,5 @@ compile main.c <<<'int f(void), g(void); int main(void) { return f() + g() != 5;
 link main main.o other.so lib.so
 run ./main
 
-ln -s "$LINKER" ld.lld
-./ld.lld -shared lib.o --version-script=versions -o as-lld.so
+as_lld link_raw as-lld.so -shared lib.o --version-script=versions
 expect_no ABS objdump -T as-lld.so
