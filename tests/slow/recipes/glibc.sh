@@ -1,0 +1,33 @@
+# The C library and its loader, with the tests of every TLS model, ifuncs, versions, RELR, auditing
+# and filters. The build reads the linker's map, and edits the script that --verbose prints.
+PACKAGES=(bison gawk g++ python3)
+PRODUCTS=(libc.so elf/ld.so math/libm.so elf/tst-tls1-static)
+directories=(csu dlfcn elf)
+
+configure() {
+  "$SOURCE/configure" --prefix=/usr --without-selinux CFLAGS=-O1 CXXFLAGS=-O1 MAKEINFO=: \
+    --disable-{werror,mathvec,crypt,nscd,build-nscd,timezone-tools}
+}
+
+build() { make -s; }
+
+# make_in DIRECTORY TARGET...: leaves out the tests that need glibc installed in a container.
+make_in() { make -sk -C "$SOURCE/$1" objdir="$PWD" tests-container= "${@:2}"; }
+
+check() {
+  local directory name outcome
+  find "${directories[@]}" \( -name '*.out' -o -name '*.test-result' \) -delete
+  if (($#)); then
+    for name; do make_in "${name%%/*}" "$PWD/$name.out" || true; done
+  else
+    # A test that fails leaves make content; one that cannot be built does not.
+    for directory in "${directories[@]}"; do make_in "$directory" tests; done
+  fi
+  find "${directories[@]}" -name '*.test-result' -exec head -qn1 {} + | while read -r outcome name; do
+    case $outcome in
+    PASS: | XPASS:) verdict PASS "$name" ;;
+    UNSUPPORTED:) verdict SKIP "$name" ;;
+    *) verdict FAIL "$name" ;;
+    esac
+  done
+}
