@@ -11,7 +11,7 @@ enum aarch64_reloc {
 };
 
 // The bits of GNU_PROPERTY_AARCH64_FEATURE_1_AND.
-enum { FEATURE_BTI = 1, FEATURE_PAC = 2, FEATURE_GCS = 4 };
+enum { FEATURE_BTI = 1, FEATURE_GCS = 4 };
 
 // Does what a relocation of `type` at `offset` would do with `subject`, its addend included.
 void aarch64_store(const struct apply_job *job, const struct elf_reloc *reloc,

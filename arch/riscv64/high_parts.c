@@ -1,3 +1,5 @@
+// The low part of a PC-relative pair names a label at its high part, whose relocation has the
+// value.
 #include "arch/riscv64/internal.h"
 
 // Nearly every high part is among the few relocations before its low part.

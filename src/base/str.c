@@ -35,10 +35,16 @@ void text_split(struct arena *arena, const char *text, const char *separators, t
   }
 }
 
+size_t str_line_size(struct str text) {
+  size_t size = 0;
+  while (size < text.size && text.data[size] != '\n' && text.data[size] != '\r')
+    size++;
+  return size;
+}
+
 bool str_next_entry(struct str *rest, struct str *entry) {
   while (rest->size) {
-    const char *begin = rest->data, *newline = memchr(begin, '\n', rest->size);
-    const char *end = newline ? newline + 1 : begin + rest->size;
+    const char *begin = rest->data, *end = begin + min_u64(str_line_size(*rest) + 1, rest->size);
     *rest = (struct str){end, rest->size - (size_t)(end - begin)};
     while (begin < end && isspace((unsigned char)*begin))
       begin++;

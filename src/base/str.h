@@ -43,6 +43,9 @@ const char *text_vformat(struct arena *arena, const char *format, va_list argume
 // Adds the pieces of `text` that any of the `separators` part, but no empty ones.
 void text_split(struct arena *arena, const char *text, const char *separators, text_vec *pieces);
 
+// The bytes before the first LF or CR.
+size_t str_line_size(struct str text);
+
 // Takes the next line of a list from `rest`, without the white space around it. Blank lines and
 // those that begin with # are passed over. False at the end.
 bool str_next_entry(struct str *rest, struct str *entry);

@@ -1,3 +1,4 @@
+// The process around a link: its options, its threads, its last reports and its exit status.
 #include <errno.h>
 
 #include "base/farewell.h"

@@ -4,6 +4,7 @@
 #include "options/parse.h"
 
 #include <assert.h>
+#include <ctype.h>
 
 #include "options/help.h"
 #include "options/refusals.h"
@@ -66,7 +67,7 @@ static const char *take_word(struct parser *parser) {
 
 // Whether `value` is among the words of `choices`, or those are no list but a name such as FILE.
 static bool find_choice(struct str choices, const char *value, unsigned *index) {
-  if (!memchr(choices.data, '|', choices.size))
+  if (!choices.size || !islower((unsigned char)choices.data[0]))
     return true;
   for (const char *at = choices.data; at < choices.data + choices.size; ++*index) {
     struct str word = {at, strcspn(at, "|]")};

@@ -29,7 +29,6 @@ const struct refusal refusals[] = {
     {"-z noreloc-overflow", "a relocation that does not fit is always an error"},
     {"-a, -Y, -C, --directory, --chroot, --run",
      "use -Bstatic, -L and --sysroot to say where the inputs are"},
-    {"--rsp-quoting", "response files are always quoted as for GNU tools"},
     {"-c, --mri-script, --enable-non-contiguous-regions, --enable-non-contiguous-regions-warnings, "
      "--rosegment-gap, --section-ordering-file, --no-ctors-in-init-array, --no-text-reorder, "
      "--spare-program-headers, -z text-unlikely-segment, -z lrodata-after-bss",
@@ -53,14 +52,14 @@ const struct refusal refusals[] = {
      "--print-map-locals, --detect-odr-violations, --error-handling-script, --vs-diagnostics, "
      "-z report-relative-reloc",
      "skald does not make that report; try -Map or --stats"},
-    {"--lto, --no-lto-whole-program-visibility, --lto-aa-pipeline, --lto-basic-block-address-map, "
+    {"--lto, --lto-aa-pipeline, --lto-basic-block-address-map, "
      "--lto-basic-block-sections, "
      "--lto-unique-basic-block-section-names, --lto-CGO0, --lto-CGO1, --lto-CGO2, --lto-CGO3, "
      "--lto-known-safe-vtables, --lto-newpm-passes, --lto-validate-all-vtables-have-type-infos, "
      "--load-pass-plugin, --thinlto-single-module, --thinlto-distributor, "
      "--thinlto-distributor-arg, --thinlto-remote-compiler, --thinlto-remote-compiler-arg, "
      "--thinlto-remote-compiler-prepend-arg",
-     "LTO runs through LLVM's plugin; pass that what it takes with -plugin-opt"},
+     "LTO runs through LLVM's plugin; give it options with -plugin-opt"},
 };
 
 const size_t refusal_count = COUNT_OF(refusals);

@@ -368,6 +368,16 @@ static void add_llvm_option(struct option_state *state, const struct option_use 
                        use->value ? "=" : "", use->value ? use->value : ""));
 }
 
+static void forget_whole_program(struct option_state *state, const struct option_use *use) {
+  (void)use;
+  text_vec *texts = &state->options.lto.llvm.options;
+  size_t count = 0;
+  vec_each (text, texts)
+    if (!text_equal(*text, "whole-program-visibility"))
+      texts->items[count++] = *text;
+  texts->count = count;
+}
+
 static void add_profile_path(struct option_state *state, const struct option_use *use) {
   vec_push(&state->options.lto.llvm.options,
            text_format(state->env->arena, "cs-profile-path=%s", use->value));

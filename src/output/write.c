@@ -184,6 +184,8 @@ struct output_file *write_output(const struct env *env, const struct tables *tab
                                  const struct layout *layout, const struct thunks *thunks,
                                  const char *path, const char *entry_name) {
   trace_phase(env->trace, "create output");
+  if (layout_is_raw_binary(layout) && env->options->is_named_lld)
+    entry_name = NULL; // A raw image records none, and lld does not miss it.
   struct headers headers = headers_plan(env, tables, entry_name);
   if (!diag_checkpoint(env->diag))
     return NULL;

@@ -62,15 +62,21 @@ void lexer_fail(struct lexer *lexer, struct script_place place, const char *form
   lexer_stop(lexer);
 }
 
+// Text copied from a web page has these for its spaces, and they would become part of a name.
+static bool is_no_break_space(const char *at, const char *end) {
+  return at[0] == '\xc2' && end - at > 1 && at[1] == '\xa0';
+}
+
 static void skip_blanks(struct lexer *lexer) {
   while (lexer->at < lexer->end) {
     char byte = *lexer->at;
     size_t left = lexer->end - lexer->at;
     if (byte == ' ' || (byte >= '\t' && byte <= '\r')) {
       lexer->at++;
+    } else if (is_no_break_space(lexer->at, lexer->end)) {
+      lexer->at += 2;
     } else if (byte == '#') {
-      const char *line_end = memchr(lexer->at, '\n', left);
-      lexer->at = line_end ? line_end : lexer->end;
+      lexer->at += str_line_size((struct str){lexer->at, left});
     } else if (byte == '/' && left > 1 && lexer->at[1] == '*') {
       const char *closer = memmem(lexer->at + 2, left - 2, "*/", 2);
       if (closer)
@@ -136,7 +142,7 @@ bool lexer_list_continues(struct lexer *lexer, const char *closer) {
 struct str lexer_peek_word(struct lexer *lexer, enum word_kind kind) {
   skip_blanks(lexer);
   const char *at = lexer->at;
-  while (at < lexer->end) {
+  while (at < lexer->end && !is_no_break_space(at, lexer->end)) {
     if (word_kinds(*at) & kind)
       at++;
     else if (kind == WORD_VERSION && lexer->end - at > 1 && at[0] == ':' && at[1] == ':')
@@ -151,7 +157,8 @@ bool lexer_accept_keyword(struct lexer *lexer, const char *keyword) {
   if (!lexer_sees(lexer, keyword))
     return false;
   const char *after = lexer->at + strlen(keyword);
-  if (after < lexer->end && (word_kinds(*after) & WORD_SYMBOL))
+  if (after < lexer->end && (word_kinds(*after) & WORD_SYMBOL) &&
+      !is_no_break_space(after, lexer->end))
     return false;
   lexer->at = after;
   return true;

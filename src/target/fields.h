@@ -27,11 +27,6 @@ static inline uint64_t place_addr(struct reloc_place place) {
   return place.job->addr + place_offset(place);
 }
 
-// The bytes from the place to the section's end, which bound a field of no fixed size.
-static inline uint64_t place_room(struct reloc_place place) {
-  return place.job->size - place_offset(place);
-}
-
 enum { field_none_size = 0, field_byte_size = 1 };
 
 static inline bool field_none_store(struct reloc_place place, uint64_t value) {

@@ -33,6 +33,7 @@ link_raw static tagged.o plain.o --android-memtag-mode=async --android-memtag-st
 expect_count 2 'Mode: ASYNC|Stack: Enabled' llvm-readelf-22 --memtag static
 expect_no 'memtag.globals' readelf -S static
 
+link_raw main tagged.o plain.o --android-memtag-{heap,stack} --no-android-memtag-{heap,stack}
 warned link_raw main tagged.o plain.o --android-memtag-heap
 expect_message 'no effect without --android-memtag-mode'
 

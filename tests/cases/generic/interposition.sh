@@ -23,3 +23,9 @@ echo '{ function; };' >list
 link lib.so -shared lib.o -Wl,--dynamic-list=list
 expect_output 'main library' ./main
 expect ' variable$' nm -D lib.so
+
+link lib.so -shared lib.o -Wl,-Bsymbolic-non-weak-functions
+expect_output 'library main' ./main
+objcopy --weaken-symbol=function lib.o
+link lib.so -shared lib.o -Wl,-Bsymbolic-non-weak
+expect_output 'main library' ./main

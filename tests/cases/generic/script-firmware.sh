@@ -65,3 +65,14 @@ SECTIONS {
   .bss : { *(.bss .bss.* .stray_zeros) }
 }
 EOF
+
+script_agrees a.o <<'EOF'
+LD_FEATURE("SANE_EXPR")
+MEMORY { ram : o = 0x9001, l = 4K  rom : o = 0x1000, l = 4K }
+SECTIONS {
+  .text : { *(.vectors .text .text.* .stray_code) SQUAD(-2) number = 4; } >rom
+  .data : ALIGN_WITH_INPUT { *(.data .data.* .stray_data .retained) } >ram AT>rom
+  .rodata (DSECT) : { *(.rodata.* .unwanted) }
+  .bss : { *(.bss .bss.* .stray_zeros) } >ram
+}
+EOF

@@ -20,5 +20,8 @@ for kind in -pie -static; do
   expect_no unbracketed readelf -S main
 done
 
+link main main.o one.o two.o -Wl,--gc-sections,-z,start-stop-gc
+expect_no ' (one|two)$' nm main
+
 refused link bad main.o
 expect_message 'undefined.*__start_table'

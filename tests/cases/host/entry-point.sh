@@ -16,3 +16,4 @@ expect_equal "$(status_of ./main)" 4
 
 warned link_raw main other.o
 expect_message _start
+as_lld link_raw image other.o --oformat=binary

@@ -19,3 +19,10 @@ link_raw plain.so -shared main.o -z unique -Bgroup
 expect_count 2 'Flags: (UNIQUE|GROUP)' readelf -d plain.so
 link_raw roomy.so -shared main.o -z unique -Bgroup --spare-dynamic-tags=3
 expect_true "$(section_size roomy.so .dynamic) == $(section_size plain.so .dynamic) - (5 - 3) * 16"
+
+link_raw marked.so -shared main.o --audit=one.so --audit=two.so -P three.so \
+  -z{globalaudit,interpose,loadfltr,nodefaultlib,nodlopen,nodump}
+for tag in '\(AUDIT\).*\[one.so:two.so\]' 'DEPAUDIT.*\[three.so\]' \
+  'Flags:.* '{GLOBAUDIT,INTERPOSE,LOADFLTR,NODEFLIB,NOOPEN,NODUMP}; do
+  expect "$tag" readelf -d marked.so
+done

@@ -15,11 +15,13 @@ fails "$LINKER" -z retpolineplt -v
 expect_message '-z retpolineplt is not supported'
 fails "$LINKER" -c script.mri -v
 expect_message '-c is not supported'
+fails "$LINKER" --rsp-quoting=windows -v
 expect_no retpolineplt "$LINKER" --help
 
 compile start.s <"$TOP/tests/support/exit.s"
 link_raw plain start.o
-link_raw same start.o -flto=auto -fuse-ld=gold -z nocombreloc --warn-once --stub-group-size 4 -p
+link_raw same start.o -flto=auto -fuse-ld=gold -z nocombreloc --warn-once --stub-group-size 4 -p \
+  --rsp-quoting=posix
 cmp plain same
 expect '^elf64-littleaarch64$' "$LINKER" -m aarch64linux --print-output-format
 expect '^/some/root$' "$LINKER" --sysroot=/some/root --print-sysroot
