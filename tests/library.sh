@@ -204,6 +204,15 @@ kept_relocs() {
     sed 's/ *$//'
 }
 
+# elf_complaints FILE: what eu-elflint finds, less what docs/compatibility.md explains.
+elf_complaints() {
+  { eu-elflint --gnu-ld "$1" 2>&1 || (($? == 1)); } | sed -E '/^No errors$/d
+    /stapsdt|unrecognized .* attribute|: invalid type$|relocation type invalid for/d
+    /\((__ehdr_start|__global_pointer\$)\): st_value out of bounds/d
+    /\.iplt.: relocation [0-9]+: invalid symbol index/d
+    /\.bss. not fully contained in segment/d'
+}
+
 symbol_field() {
   local value
   value=$(readelf -s "$1" | awk -v name="$2" -v field="$3" '$8 == name && !n++ { print $field }')

@@ -1,5 +1,6 @@
 // What kind of section each output section is, whether it is in the file, and in what order.
 #include "layout/state.h"
+#include "plan/default_script.h"
 #include "plan/orphans.h"
 
 // What the statements of an output section add to its members.
@@ -198,7 +199,8 @@ static void drop_needless_padding(struct layout *layout) {
       continue;
     struct output_state *state = &layout->states[item->step.id];
     const struct output_section *output = layout_output(layout, item->step.id);
-    if (!has_relro_data && !state->tally.count && text_equal(output->name, ".relro_padding"))
+    if (!has_relro_data && !state->tally.count &&
+        text_equal(output->name, DEFAULT_SCRIPT_RELRO_PADDING))
       state->is_present = false;
     has_relro_data |= state->is_present && !output_is_tls_zeros(output);
   }

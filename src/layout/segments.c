@@ -1,6 +1,7 @@
 // Which program headers there are and which sections each one covers: as PHDRS says, or else
 // from the sections' addresses and flags.
 #include "layout/state.h"
+#include "plan/default_script.h"
 
 static struct segment_plan *add_segment(struct layout *layout, uint32_t type, uint32_t flags) {
   vec_push(&layout->segments, (struct segment_plan){.type = type, .flags = flags});
@@ -131,7 +132,7 @@ static void add_tls_segment(struct layout *layout) {
 
 static void add_relro_segment(struct layout *layout, const id_vec *loaded, bool has_addresses) {
   if (!has_addresses) {
-    if (layout->states[plan_find_output(layout->plan, ".relro_padding")].is_present)
+    if (layout->states[plan_find_output(layout->plan, DEFAULT_SCRIPT_RELRO_PADDING)].is_present)
       add_segment(layout, PT_GNU_RELRO, PF_R);
     return;
   }

@@ -102,6 +102,25 @@ static bool follows_folds(const struct options *options, const char *name) {
          (!text_after(name, ".debug") || text_equal(name, ".debug_line"));
 }
 
+// Under -gsplit-dwarf, GCC asks for a thread-local variable's address where a debugger expects its
+// offset in the block.
+static void turn_tls_addresses_into_offsets(const struct section_writer *writer) {
+  const struct target *target = writer->link->env->target;
+  const struct apply_job *job = &writer->job;
+  struct elf_format format = target->format;
+  for (const struct elf_reloc *reloc = job->relocs; reloc < job->relocs + job->reloc_count;
+       reloc++) {
+    const struct reloc_type *type = target_reloc_type(target, reloc->type);
+    if (!type || type->subject != SUBJECT_SYMBOL || reloc->symbol_index >= job->table.count ||
+        !range_fits(reloc->offset, elf_word_size(format), job->size) ||
+        symbol_type(job, reloc) != STT_TLS || job->table.kinds[reloc->symbol_index] != VALUE_PLAIN)
+      continue;
+    uint8_t *place = job->bytes + reloc->offset;
+    elf_write_word(format, place,
+                   elf_read_word(format, place) - writer->image->placement->tls.addr);
+  }
+}
+
 static void apply_unloaded(struct section_writer *writer, const struct section *section) {
   const struct env *env = writer->link->env;
   const struct elf_reloc *relocs = section_relocs(env, writer->image->sections, writer->section_id,
@@ -113,6 +132,9 @@ static void apply_unloaded(struct section_writer *writer, const struct section *
   writer->job.tombstone = tombstone_for(section->name);
   if (relocs)
     apply(writer, relocs, NULL, section->reloc_count);
+  if (relocs && writer->image->placement->tls.memory_size &&
+      !options_is_relocatable(env->options) && text_equal(section->name, ".debug_addr"))
+    turn_tls_addresses_into_offsets(writer);
   writer->job.table.kinds = kinds;
 }
 

@@ -196,7 +196,7 @@ static void add_slots(struct writer *writer) {
 
 static void end_relro(struct writer *writer) {
   add(writer, "  .bss.rel.ro : { *(.bss.rel.ro .bss.rel.ro.*) }\n"
-              "  .relro_padding : { . = ALIGN(" PAGE "); }\n"
+              "  " DEFAULT_SCRIPT_RELRO_PADDING " : { . = ALIGN(" PAGE "); }\n"
               "  . = DATA_SEGMENT_RELRO_END(0, .);\n");
   add(writer, writer->options->separation == SEPARATE_ALL
                   ? "  . = ALIGN(" PAGE ");\n"
@@ -244,7 +244,8 @@ static void add_writable_segments(struct writer *writer) {
     add(writer, got);
   if (!binds_now)
     add_slots(writer);
-  add(writer, "  .data : { *(.data .data.* .gnu.linkonce.d.*) }\n");
+  // GCC's start files bring an empty .tm_clone_table, whose symbols would lie between sections.
+  add(writer, "  .data : { *(.data .data.* .gnu.linkonce.d.*) *(.tm_clone_table) }\n");
   add(writer, writer->target->script_after_data);
   // Orphans go before an assignment to the location counter, and so before these symbols.
   add(writer, "  . = .;\n"

@@ -31,7 +31,7 @@ void synthetic_declare_sections(const struct env *env, struct section_table *sec
                                   1, 0},
       [SYNTHETIC_PACKAGE_NOTE] = {".note.package", SHT_NOTE, READ, 4, 0},
       [SYNTHETIC_SYSV_HASH] = {".hash", SHT_HASH, READ, word, 4},
-      [SYNTHETIC_GNU_HASH] = {".gnu.hash", SHT_GNU_HASH, READ, word, 0},
+      [SYNTHETIC_GNU_HASH] = {".gnu.hash", SHT_GNU_HASH, READ, word, word == 4 ? 4 : 0},
       [SYNTHETIC_DYNSYM] = {".dynsym", SHT_DYNSYM, READ, word, symbol},
       [SYNTHETIC_DYNSTR] = {".dynstr", SHT_STRTAB, READ, 1, 0},
       [SYNTHETIC_VERSYM] = {".gnu.version", SHT_GNU_versym, READ, 2, 2},

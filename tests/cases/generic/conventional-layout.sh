@@ -1,4 +1,4 @@
-# Loaders, strip and objcopy get the kind of file that they expect.
+# Loaders, strip, objcopy and eu-elflint get the kind of file that they expect.
 compile main.c <<'EOF'
 int puts(const char *);
 __thread int per_thread = 1;
@@ -19,6 +19,8 @@ for kind in $(output_kinds); do
   done < <(segments main LOAD)
   expect_true "$end > 1 << 26"
   expect_no '^ +[0-9]+ .*\.note\.unloaded' readelf -l main
+
+  if has glibc; then expect_no . elf_complaints main; fi
 
   strip main -o stripped 2>complaints
   objcopy main copied 2>>complaints

@@ -14,3 +14,8 @@ expect 'Line 4 of ".*other\.c" starts at address .* <live>' cat session
 expect 'x = 3, y = 4' cat session
 expect "thread-local variable at offset $(printf %#x "$(symbol_address main second)") " cat session
 expect '= 42$' cat session
+
+# GCC's split DWARF leaves it to the linker to make such an offset of an address.
+gcc -c -gdwarf-4 -gsplit-dwarf other.c
+link main main.o other.o
+expect '^.1 = 2$' gdb -nx -batch -ex start -ex 'print second' main
