@@ -180,7 +180,9 @@ static void restore_range(void *context, size_t begin, size_t end, unsigned work
 }
 
 void lto_restore_symbols(const struct lto *lto, struct symbol_table *symbols) {
-  if (lto->trial)
-    pool_for_ranges(lto->trial->env->pool, symbols->count, SYMBOLS_PER_TASK, restore_range,
-                    &(struct restoration){lto->trial, symbols});
+  if (!lto->trial)
+    return;
+  symbols->inputs_before_lto = lto->trial->resolution->inputs;
+  pool_for_ranges(lto->trial->env->pool, symbols->count, SYMBOLS_PER_TASK, restore_range,
+                  &(struct restoration){lto->trial, symbols});
 }

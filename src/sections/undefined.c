@@ -46,7 +46,7 @@ static const char *elaborate(const void *context, const char *summary) {
                        describe_reference(env, sections, site.section_id, offset));
   }
   if (undefined->site_count > REFERENCES_SHOWN)
-    text = text_format(env->arena, "%s\n  and %zu more times", text,
+    text = text_format(env->arena, "%s\n  and by %zu more", text,
                        undefined->site_count - REFERENCES_SHOWN);
   return text_format(env->arena, "undefined symbol: %s%s", text, explain(undefined));
 }

@@ -2,6 +2,8 @@
 
 #include <sys/stat.h>
 
+#include "base/demangle.h"
+#include "input/ir.h"
 #include "input/providers.h"
 #include "input/shared_library.h"
 #include "input/source_map.h"
@@ -15,6 +17,7 @@ struct causes {
   const struct symbol_table *symbols;
   struct str_map numbers; // Of the names without their versions.
   VEC(struct str) names;
+  struct input_files searched; // The link's files under their own ids, and then any IR.
   // NULL until the search has run; then by number.
   const struct lookalike *lookalikes;
   const char **provider_lines;
@@ -31,6 +34,10 @@ void causes_add(struct causes *causes, struct str name) {
   uint32_t number = (uint32_t)causes->names.count;
   if (str_map_add(&causes->numbers, name, number) == number)
     vec_push(&causes->names, name);
+}
+
+static bool is_main(struct str name) {
+  return str_equal(name, STR("main"));
 }
 
 // Such as libm-2.36.a after libm.so, or the same library again.
@@ -68,11 +75,25 @@ static const char *find_empty_input(const struct options *options) {
   return NULL;
 }
 
+// LTO drops a definition that nothing uses, and so the very one that was meant.
+static struct input_files files_to_search(struct arena *arena, const struct symbol_table *symbols) {
+  struct input_files linked = symbols->sections->inputs, earlier = symbols->inputs_before_lto;
+  struct input_files all = {
+      arena_array(arena, const struct input_file *, linked.count + earlier.count), 0};
+  for (uint32_t id = 0; id < linked.count; id++)
+    all.items[all.count++] = linked.items[id];
+  for (uint32_t id = 1; id < earlier.count; id++)
+    if (ir_is_source_of(earlier.items[id]))
+      all.items[all.count++] = earlier.items[id];
+  return all;
+}
+
 static void search(struct causes *causes) {
   const struct env *env = causes->env;
   causes->empty_input = find_empty_input(env->options);
-  causes->lookalikes = lookalikes_find(env, causes->symbols->sections->inputs, causes->names.items,
-                                       &causes->numbers);
+  causes->searched = files_to_search(env->arena, causes->symbols);
+  causes->lookalikes =
+      lookalikes_find(env, causes->searched, causes->names.items, &causes->numbers);
   causes->provider_lines = arena_array(env->arena, const char *, causes->names.count);
   word_providers(causes);
 }
@@ -86,14 +107,15 @@ static const char *full_name(const struct env *env, const struct input_file *fil
 static const char *word_lookalike(const struct causes *causes, struct lookalike lookalike) {
   const struct env *env = causes->env;
   const struct section_table *sections = causes->symbols->sections;
-  const struct input_file *file = sections->inputs.items[lookalike.file_id];
+  const struct input_file *file = causes->searched.items[lookalike.file_id];
   if (lookalike.likeness == LIKE_HIDDEN_IN_LIBRARY)
     return text_format(env->arena,
                        "\n  %s defines it, but does not export it; give it default visibility, and "
                        "list it in any version script",
                        file->name);
-  const char *line =
-      source_map_definition(env, sections, lookalike.file_id, lookalike.symbol_index);
+  const char *line = ir_is_source_of(file) ? NULL
+                                           : source_map_definition(env, sections, lookalike.file_id,
+                                                                   lookalike.symbol_index);
   const char *place = line ? text_format(env->arena, "%s (%s)", line, file->name) : file->name;
   if (lookalike.likeness == LIKE_LOCAL)
     return text_format(
@@ -137,13 +159,36 @@ static const char *remedy_by_prefix(struct str name) {
   return NULL;
 }
 
+// Definitions that C++ lets one forget.
+static const char *remedy_by_kind(struct arena *arena, struct str name) {
+  byte_vec scratch = {0};
+  const char *bare = str_to_text(arena, demangle_name_into(&scratch, name));
+  bool has_parameters = !str_equal(demangle_into(&scratch, name), str_from(bare));
+  vec_free(&scratch);
+  const char *opening = strchr(bare, '<'), *operator= strstr(bare, "operator");
+  if (opening && !(operator&& operator<opening))
+    return "define the template where its users see it, as in a header, or instantiate it "
+           "explicitly";
+  if (!has_parameters && strstr(bare, "::") && !strchr(bare, ' '))
+    return "a static member or an extern variable also needs a definition, in one source file";
+  return NULL;
+}
+
+static const char *remedy_by_name(struct arena *arena, struct str name) {
+  if (is_main(name))
+    return "define main; or pass -c to compile only, or -shared to make a library";
+  const char *remedy = remedy_by_prefix(name);
+  return remedy ? remedy : remedy_by_kind(arena, name);
+}
+
 const char *causes_explain(struct causes *causes, struct str name, const char *usual_remedy) {
   struct arena *arena = causes->env->arena;
   if (!causes->lookalikes)
     search(causes);
   uint32_t number = *str_map_find(&causes->numbers, symbol_name_without_version(name));
   struct lookalike lookalike = causes->lookalikes[number];
-  const char *providers = causes->provider_lines[number];
+  // Some libraries have a main, but hardly the one that is missed.
+  const char *providers = is_main(name) ? NULL : causes->provider_lines[number];
   if (lookalike.likeness == LIKE_OTHER_VERSION)
     return word_lookalike(causes, lookalike);
   if (lookalike.likeness < (providers ? LIKE_OTHER_SCOPE : LIKE_NOTHING))
@@ -151,7 +196,7 @@ const char *causes_explain(struct causes *causes, struct str name, const char *u
                        providers ? providers : "");
   const char *remedy = causes->empty_input
                            ? text_format(arena, "%s is empty; rebuild it", causes->empty_input)
-                           : remedy_by_prefix(name);
+                           : remedy_by_name(arena, name);
   return providers ? providers : text_format(arena, "\n  %s", remedy ? remedy : usual_remedy);
 }
 

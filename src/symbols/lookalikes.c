@@ -1,6 +1,7 @@
 #include "symbols/lookalikes.h"
 
 #include "base/atomic.h"
+#include "input/ir.h"
 #include "symbols/offer.h"
 #include "symbols/symbol.h"
 
@@ -70,7 +71,7 @@ static void search_file(void *context, size_t file_id, unsigned worker) {
     if (!name.size)
       continue;
     const uint32_t *number = str_map_find(search->numbers, name);
-    if (number)
+    if (number && !ir_is_source_of(file))
       propose(search, *number, index < file->first_global ? LIKE_LOCAL : LIKE_OTHER_VERSION,
               (uint32_t)file_id, index);
     compare(search, name, (uint32_t)file_id, index);

@@ -55,6 +55,7 @@ struct symbol_table {
   uint32_t assigned_count;
   uint32_t internal_count; // Orders the symbols of file 0.
   const struct section_table *sections;
+  struct input_files inputs_before_lto; // For messages. Empty without LTO.
 };
 
 // As it was interned: "f" for f@@V, but "f@V" for a hidden version.

@@ -29,6 +29,8 @@ warned link_raw out start.o -z frobnicate --fatal-warnings --no-fatal-warnings -
 expect_message $'\e\\[1;35mwarning:'
 refused link_raw fatal start.o -z frobnicate --fatal-warnings --color-diagnostics=always
 expect_message $'\e\\[1;31merror:'
+unset NO_COLOR
 on_terminal() { TERM=xterm script -qec "$(printf '%q ' "$LINKER" start.o -z frobnicate "$@")" log </dev/null; }
 expect $'\e\\[1;35mwarning:' on_terminal
 expect_no $'\e' on_terminal --no-color-diagnostics
+NO_COLOR=1 expect_no $'\e' on_terminal

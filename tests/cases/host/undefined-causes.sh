@@ -38,6 +38,29 @@ expect_message \
   'libold\.so defines it, but does not export it' 'libold\.so defines old_only@V1, which is another'
 expect_count 1 'add the object or library' messages
 
+# Some names tell their own cause.
+compile kinds.s <<'END'
+.globl _start
+_start: .long _Z5twiceIiET_S0_, _ZN3BoxIiE3getEv, _ZN5Shape5countE, _ZTI5Shape, __real_f, main
+  .long _ZN5ShapelsEi, _ZN5ShapessEi, _ZN5Shape4areaEv
+END
+refused link_raw main kinds.o
+expect_count 2 'define the template where' messages
+expect_count 1 'a static member' messages
+expect_count 3 'add the object or library' messages
+expect_message 'without -fno-rtti' 'pass --wrap' 'define main; or pass -c'
+: >empty.o
+refused link_raw main -nostdlib kinds.o empty.o
+expect_message 'empty\.o is empty; rebuild it'
+
+# Definitions that are there, but out of reach.
+compile hidden.s <<<$'.globl _start\n.hidden old\n_start: .long old, old, old, old, dropped'
+compile dropped.s <<<$'.section .dropped, "a"\n.globl dropped\ndropped: .byte 1'
+link_raw libopen.so -shared libold.o --version-script=<(echo 'V1 { old; };')
+echo 'SECTIONS { /DISCARD/ : { *(.dropped) } } INSERT AFTER .text' >drop.ld
+refused link_raw main -nostdlib hidden.o dropped.o libopen.so -T drop.ld
+expect_message 'libopen\.so defines it, but a hidden' 'and by 1 more' 'discards \.dropped of dropped\.o'
+
 # Libraries on the search path: archives, shared ones and scripts. Junk and pipes do no harm.
 mkdir libs
 compile main.s <<<$'.globl _start\n_start: call in_archive; call in_shared; call in_script'
