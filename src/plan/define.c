@@ -285,7 +285,20 @@ static void provide_builtins(const struct env *env, struct plan *plan, struct sy
     provide_small_data(env, plan, table);
 }
 
+// With GNU ld, a program that exports everything offers these to the modules that it loads later.
+static void mention_data_bounds(const struct env *env, const struct plan *plan,
+                                struct symbol_table *table) {
+  const struct options *options = env->options;
+  if (!options->exports_all || !plan->default_script || options->is_named_lld ||
+      options_is_shared(options) || options_is_relocatable(options))
+    return;
+  static const char *const names[] = {"_edata", "__bss_start", "_end"};
+  for (size_t i = 0; i < COUNT_OF(names); i++)
+    symbol_mention(env, table, str_from(names[i]));
+}
+
 void plan_define_symbols(const struct env *env, struct plan *plan, struct symbol_table *symbols) {
+  mention_data_bounds(env, plan, symbols);
   prefer_enabled_provisions(plan);
   define_script_symbols(env, plan, symbols);
   bind_aliases(plan, symbols);

@@ -1,7 +1,7 @@
 # One huge object, libtool, and extensions that are loaded at run time.
 DEBIAN_SOURCE=sqlite3
 PACKAGES=(ccache tcl-dev)
-PRODUCTS=(.libs/{libsqlite3.so,sqlite3} testfixture libtestloadext.so)
+PRODUCTS=(.libs/{libsqlite3.so,sqlite3} testfixture testdir/libtestloadext.so)
 
 # A new link of the parser generator makes the sources look new, hence ccache.
 configure() { "$SOURCE/configure" --disable-{static,readline} CC='ccache gcc' CFLAGS='-O0 -w'; }

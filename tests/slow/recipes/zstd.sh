@@ -4,7 +4,7 @@ PACKAGES=(file)
 PRODUCTS=(lib/libzstd.so programs/zstd)
 
 zstd_make() {
-  make CFLAGS='-O0 -DZSTD_NO_INLINE' HAVE_ZLIB=0 HAVE_LZMA=0 HAVE_LZ4=0 ZSTD_LEGACY_SUPPORT=0 "$@"
+  CFLAGS='-O0 -DZSTD_NO_INLINE' make HAVE_ZLIB=0 HAVE_LZMA=0 HAVE_LZ4=0 ZSTD_LEGACY_SUPPORT=0 "$@"
 }
 
 configure() { cp -r "$SOURCE"/. .; }
