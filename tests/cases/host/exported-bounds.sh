@@ -16,5 +16,5 @@ run ./main
 
 link quiet main.o
 expect_no ' _end$' nm -D quiet
-link library.so -shared -rdynamic module.o
-expect_no ' _end$' nm -D --defined-only library.so
+shared_library library.c -rdynamic <<<'int variable;'
+expect_no ' _end$' nm -D library.so
