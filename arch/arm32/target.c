@@ -168,8 +168,8 @@ const struct target arm32_target = {
     .name = "ARM32",
     .emulations = (const char *const[]){"armelf_linux_eabi", "armelf", NULL},
     .format_name = "elf32-littlearm",
-    .architectures =
-        (const char *const[]){"arm", "arm*", "cortex-*", "xscale", "iwmmxt*", "strongarm*", NULL},
+    .architectures = (const char *const[]){"arm", "armv*", "arm[17-9]*", "thumb", "thumbv*",
+                                           "cortex-*", "xscale", "iwmmxt*", "strongarm*", NULL},
     .triple = "arm-linux-gnueabihf",
     .machine = EM_ARM,
     .image_base = 0x10000,

@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+#include "input/identify.h"
+
 enum { MAGIC_BITS = 32, TOP_ID_BITS = 2 };
 enum entry_id { END_BLOCK, ENTER_BLOCK, DEFINE_ABBREVIATION, PLAIN_RECORD, FIRST_ABBREVIATION };
 enum { MODULE_BLOCK = 8, IDENTIFICATION_BLOCK = 13 };
@@ -114,12 +116,7 @@ struct bitcode_label bitcode_read_label(const struct input_file *file) {
 
 const struct target *bitcode_find_target(target_list targets, const struct input_file *file) {
   struct bitcode_label label = bitcode_read_label(file);
-  for (; *targets; targets++) {
-    const char *rest = text_after((*targets)->triple, label.architecture);
-    if (rest && *rest == '-')
-      break;
-  }
-  return *targets;
+  return identify_target_of_architecture(targets, label.architecture);
 }
 
 void bitcode_set_machine(const struct env *env, target_list targets, struct input_file *file) {

@@ -12,7 +12,7 @@ struct bitcode_label {
 
 struct bitcode_label bitcode_read_label(const struct input_file *file);
 
-// The target whose triple begins as the file's does, or NULL.
+// The target that the file's triple names, or NULL.
 const struct target *bitcode_find_target(target_list targets, const struct input_file *file);
 
 // Gives the file the machine of that target. Architectures have many spellings, so an unknown one

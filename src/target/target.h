@@ -133,11 +133,12 @@ struct memtag_abi {
 };
 
 struct target {
-  const char *name;                 // For messages: "x86-64".
-  const char *const *emulations;    // For -m; the last is NULL.
-  const char *format_name;          // For OUTPUT_FORMAT: "elf64-x86-64".
-  const char *const *architectures; // For OUTPUT_ARCH: globs, the usual name first and NULL last.
-  const char *triple;               // Names the multiarch library directories.
+  const char *name;              // For messages: "x86-64".
+  const char *const *emulations; // For -m; the last is NULL.
+  const char *format_name;       // For OUTPUT_FORMAT: "elf64-x86-64".
+  // Globs for its names in OUTPUT_ARCH and in bitcode. The usual one is first, and NULL last.
+  const char *const *architectures;
+  const char *triple; // Names the multiarch library directories.
   uint16_t machine;
   struct elf_format format;
   bool has_addends; // Whether the output's relocations are RELA.
