@@ -36,7 +36,8 @@ static void move_to_copy(struct symbol *symbol, const struct elf_symbol *record,
   symbol->kind = SYMBOL_IN_SECTION;
   symbol->section_id = section_id;
   symbol->value = offset;
-  symbol->binding = (uint8_t)elf_symbol_binding(record);
+  // The loader would send references to a unique copy on to whichever instance it met first.
+  symbol->binding = elf_symbol_binding(record) == STB_WEAK ? STB_WEAK : STB_GLOBAL;
   symbol->flags = (symbol->flags & ~SYMBOL_IS_PREEMPTIBLE) | SYMBOL_IS_EXPORTED | SYMBOL_IN_OBJECT;
 }
 
