@@ -53,17 +53,13 @@ static inline enum offer_rank offer_rank_of(const struct elf_symbol *symbol) {
 // A definition in a file that has not been extracted. The earliest file wins.
 static inline uint32_t lazy_offer_make(uint32_t file_id, const struct elf_symbol *symbol,
                                        bool serves_commons) {
-  bool is_strong = offer_rank_of(symbol) == RANK_STRONG;
-  bool is_data = serves_commons && is_strong && elf_symbol_type(symbol) != STT_FUNC;
-  return file_id << 2 | is_strong << 1 | is_data;
+  bool is_data =
+      serves_commons && offer_rank_of(symbol) == RANK_STRONG && elf_symbol_type(symbol) != STT_FUNC;
+  return file_id << 1 | is_data;
 }
 
 static inline uint32_t lazy_offer_file_id(uint32_t offer) {
-  return offer >> 2;
-}
-
-static inline bool lazy_offer_is_strong(uint32_t offer) {
-  return offer & 2;
+  return offer >> 1;
 }
 
 // Whether it would give a common symbol its initial value.

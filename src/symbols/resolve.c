@@ -166,7 +166,7 @@ static void seek(const struct resolver *resolver, uint32_t file_id, uint32_t id,
   uint32_t member_id = lazy_offer_file_id(name->lazy_offer);
   if (name->lazy_offer == UINT32_MAX || resolver->is_linked[member_id])
     return;
-  bool is_ahead = lazy_offer_is_strong(name->lazy_offer) && resolver->places[file_id] <= member_id;
+  bool is_ahead = resolver->places[file_id] <= member_id;
   if (offer_rank(relaxed_load(&name->best_offer)) < (is_ahead ? RANK_WEAK : RANK_SHARED))
     return;
   uint32_t marks = MENTION_WAS_SOUGHT | (is_ahead ? MENTION_IS_AHEAD : 0);

@@ -4,17 +4,19 @@ compile main.s <<'END'
 _start: call library; call application; mov $60, %eax; syscall
 END
 compile application.s <<<'.globl application; application: jmp hook'
-compile hook.s <<<'.globl hook; hook: xor %edi, %edi; ret'
 compile library.s <<'END'
 .globl library; library: ret
 .weak hook; hook: mov $1, %edi; ret
 END
-archive application.a hook.o application.o
 archive library.a library.o
 
-for later in library.a library.o; do
-  link_raw main main.o application.a "$later"
-  run ./main
+for binding in weak globl; do
+  compile hook.s <<<".$binding hook; hook: xor %edi, %edi; ret"
+  archive application.a hook.o application.o
+  for later in library.a library.o; do
+    link_raw main main.o application.a "$later"
+    run ./main
+  done
 done
 
 # The default stands if it comes first.
