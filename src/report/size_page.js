@@ -6,7 +6,8 @@
 const byId = (id) => document.getElementById(id);
 const report = JSON.parse(byId("report").textContent);
 const canvas = byId("map");
-const LISTED_COUNT = 200, TITLE_HEIGHT = 17, LEAST_AREA = 24;
+const LISTED_COUNT = 200, SYMBOL_COUNT = 10,
+      TITLE_HEIGHT = 17, LINE_HEIGHT = 13, LEAST_AREA = 24;
 
 // ---- The tree ----
 
@@ -87,6 +88,25 @@ function childrenOf(node) {
   return node.children = children.sort((a, b) => b.size - a.size);
 }
 
+// At any depth below the node, without dividing it.
+function largestSymbols(node) {
+  const largest = [];
+  for (const part of node.parts)
+    for (const {name, kind, size: wholeSize} of part.items) {
+      const size = wholeSize * part.scale;
+      if (kind === "symbol" && size > (largest[SYMBOL_COUNT - 1]?.size ?? 0)) {
+        largest.push({name, size, part});
+        largest.sort((a, b) => b.size - a.size).splice(SYMBOL_COUNT);
+      }
+    }
+  return largest;
+}
+
+function innermostHolder(node, part) {
+  const child = childrenOf(node).find(({parts}) => parts?.includes(part));
+  return child ? innermostHolder(child, part) : node;
+}
+
 const ancestry = (node) => node.parent ? [...ancestry(node.parent), node] : [node];
 
 // ---- The treemap ----
@@ -126,16 +146,22 @@ function formatSize(size) {
 
 const formatBytes = (size) => `${Math.round(size).toLocaleString("en")} bytes`;
 
+// A tile that holds others has one line for its label. In an item, a long name wraps.
 function drawLabel(pen, {node, x, y, width, height}) {
   if (width < 36 || height < TITLE_HEIGHT)
     return;
-  const room = Math.floor((width - 8) / pen.measureText("m").width);
-  const size = formatSize(node.size), isBeside = node.name.length + size.length < room;
-  const name = node.name.length > room ? `${node.name.slice(0, room - 1)}\u2026` : node.name;
+  const room = Math.floor((width - 8) / pen.measureText("m").width), size = formatSize(node.size);
+  const lineCount = node.parts ? 1 : Math.floor((height - 4) / LINE_HEIGHT);
+  const nameRoom = room * Math.max(lineCount - 1, 1), lines = [];
+  const name = node.name.length > nameRoom ? `${node.name.slice(0, nameRoom - 1)}\u2026` : node.name;
+  for (let at = 0; at < name.length; at += room)
+    lines.push(name.slice(at, at + room));
+  if (name.length + size.length < room)
+    lines[0] = `${name} ${size}`;
+  else if (lines.length < lineCount && size.length <= room)
+    lines.push(size);
   pen.fillStyle = "#14181f";
-  pen.fillText(isBeside ? `${name} ${size}` : name, x + 4, y + 12.5);
-  if (!isBeside && !node.parts && height > 2 * TITLE_HEIGHT && size.length <= room)
-    pen.fillText(size, x + 4, y + 27);
+  lines.forEach((line, index) => pen.fillText(line, x + 4, y + 12.5 + index * LINE_HEIGHT));
 }
 
 // Adds the tiles to `drawn`, each after the one that holds it.
@@ -229,6 +255,15 @@ function showList(node) {
     ...rest.length ? [row(`${rest.length} smaller ones`, sumOfSizes(rest), node.size)] : []);
 }
 
+// They are what a search is mostly for, and may lie three levels down.
+function showSymbols(node) {
+  const largest = childrenOf(node)[0]?.parts ? largestSymbols(node) : [];
+  byId("symbols").replaceChildren(
+    ...largest.length ? [element("h2", {}, "Largest symbols")] : [],
+    ...largest.map(({name, size, part}) =>
+      row(name, size, node.size, () => zoom(innermostHolder(node, part)))));
+}
+
 // ---- The view. The address holds it, so that the browser's history and bookmarks work. ----
 
 const controls = ["search", "order", "measure"];
@@ -256,6 +291,7 @@ function show() {
     element("button", {onclick: () => zoom(node)}, node.name)));
   byId("tip").hidden = true;
   showFacts(view.node);
+  showSymbols(view.node);
   showList(view.node);
   view.tiles = drawMap(view.node);
 }
