@@ -20,6 +20,7 @@ stopped() { if run "$@" >"$SCRATCH/log" 2>&1; then fail "$* did not fail"; fi; }
 exported_names() { nm -D --defined-only "$1" | awk '$2 != "A" { print $3 }' | sort | paste -sd ' '; }
 
 # use_compiler gcc|clang-22: for `compile` and `link`.
+# shellcheck disable=SC2034
 use_compiler() {
   CC=("$1")
   if [[ $1 == gcc ]]; then CXX=(g++); else CXX=("$1" --driver-mode=g++); fi

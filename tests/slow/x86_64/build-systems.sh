@@ -62,7 +62,7 @@ expect_installed() {
 build_all() (
   local linker=$LINKER_DIRECTORY/$2 compiler="${*:4} -B$LINKER_DIRECTORY"
   mkdir "$1"
-  cd "$1"
+  cd "$1" || exit
   unset CC CXX
   quietly env CC="$compiler" cmake -S .. -B cmake -G Ninja -DCMAKE_LINKER="$linker" \
     --install-prefix "$PWD/by-cmake"

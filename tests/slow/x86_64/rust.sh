@@ -1,7 +1,7 @@
 # Rust programs unwind, trace back and keep thread-local data; its libraries export only their API.
 source "$TOP/tests/support/toolchains.sh"
 
-flags=(--edition=2021 -g -C link-arg=-B"$LINKER_DIRECTORY" -C link-arg=-Wl,--fatal-warnings)
+flags=(--edition=2021 -g -C link-arg=-B"$LINKER_DIRECTORY" -C 'link-arg=-Wl,--fatal-warnings')
 if rustc -C linker-features=-lld --print sysroot >log 2>&1; then flags+=(-C linker-features=-lld); fi
 rust() {
   quietly rustc "${flags[@]}" -o "$@"

@@ -2,6 +2,7 @@
 source "$TOP/tests/support/toolchains.sh"
 export ASAN_SYMBOLIZER_PATH=/usr/lib/llvm-22/bin/llvm-symbolizer PATH=/usr/lib/llvm-22/bin:$PATH
 # The thread sanitizer cannot cope with the wider randomisation of newer kernels.
+# shellcheck disable=SC2034
 RUNNER=(setarch -R)
 
 cat >faults.c <<'END'
