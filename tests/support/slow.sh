@@ -33,3 +33,17 @@ need_linked_by_skald() {
     [[ $(readelf -p .comment "$file") == *skald* ]] || die "skald did not link $file"
   done
 }
+
+# Builds musl for Hexagon once, links its libc.so with skald, and has the cases use it.
+need_hexagon_musl() {
+  export HEXAGON_SYSROOT=$CACHE/hexagon-sysroot
+  if [[ ! -d $HEXAGON_SYSROOT ]]; then
+    need_micromamba
+    tests/support/hexagon-sysroot "$HEXAGON_SYSROOT"
+  fi
+  local libraries=$HEXAGON_SYSROOT/usr/lib
+  "$BUILD/ld.skald" -o "$libraries/libc.so" -shared -e _dlstart --no-undefined --gc-sections \
+    --exclude-libs=libclang_rt.builtins-hexagon.a --dynamic-list="$libraries/libc.list" \
+    --whole-archive "$libraries/libc-pic.a" --no-whole-archive \
+    "$libraries/libclang_rt.builtins-hexagon.a"
+}

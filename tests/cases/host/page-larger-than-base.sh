@@ -1,5 +1,9 @@
 # A page that is larger than the usual base address moves the program up, and not down to 0.
-compile main.s <<<'.globl _start; _start: mov $60, %eax; xor %edi, %edi; syscall; .section .rodata; .byte 1'
+compile main.s <<'END'
+.globl _start
+_start: mov $60, %eax; xor %edi, %edi; syscall
+.section .rodata; .byte 1
+END
 link_raw main main.o -z max-page-size=0x800000
 expect "^0 $((0x800000)) " segments main LOAD
 run ./main

@@ -1,0 +1,22 @@
+# Random programs of many files print what they do with GNU ld and lld, wherever those two agree.
+# SKALD_TEST_SEEDS="FIRST LAST" tries others.
+seeds='1 3'
+if [[ $TARGET == x86_64 ]]; then seeds='1 12'; fi
+read -r first last <<<"${SKALD_TEST_SEEDS:-$seeds}"
+
+peers=()
+if has gcc; then peers=(--peer "${BINUTILS/\%s/ld.bfd}"); fi
+peers+=(--peer 'ld.lld-22 --threads=1 --fortran-common -z nostart-stop-gc --undefined-version')
+
+# Each unit is compiled with some of these. ARM's TLS descriptors work with neither peer.
+case $TARGET in
+x86_64 | i386) flags=(-fno-plt -fcf-protection -mtls-dialect=gnu2) ;;
+aarch64) flags=(-fno-plt -mbranch-protection=standard -mtls-dialect=trad) ;;
+arm32) flags=(-marm -mlong-calls) ;;
+riscv64) flags=(-fno-plt -mcmodel=medany -mno-relax -msave-restore) ;;
+*) flags=() ;;
+esac
+
+"$TOP/tests/support/random-programs/compare" --skald "$LINKER ${LINKER_FLAGS[*]}" "${peers[@]}" \
+  --cc "${CC[*]}" --ar "${BINUTILS/\%s/ar}" --runner "${RUNNER[*]}" \
+  --capabilities "${CAPABILITIES[*]}" --target-flags=" ${flags[*]}" "$first" "$last"
