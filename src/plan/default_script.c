@@ -251,7 +251,11 @@ static void add_writable_segments(struct writer *writer) {
   add(writer, "  . = .;\n"
               "  PROVIDE(_edata = .); PROVIDE(edata = .); PROVIDE(__bss_start = .);\n");
   add(writer, writer->target->script_before_bss);
-  add(writer, "  .bss : { *(.dynbss) *(.bss .bss.* .gnu.linkonce.b.*) *(COMMON) }\n");
+  // glibc's build edits the printed script, and adds input rules after the line with .dynbss.
+  add(writer, "  .bss : {\n"
+              "    *(.dynbss)\n"
+              "    *(.bss .bss.* .gnu.linkonce.b.*) *(COMMON)\n"
+              "  }\n");
   add(writer, writer->target->script_after_bss);
   add_far_sections(writer);
   // Orphans go before the empty section, so that the symbols cover them too.
