@@ -15,9 +15,11 @@ struct job {
   pool_task *task;
   void *context;
   size_t count;
-  unsigned seat_count;        // Only workers with a lower index take part.
-  size_t *order;              // NULL unless shuffled.
-  struct trace_share *shares; // By worker; NULL unless traced.
+  size_t *order; // NULL unless shuffled.
+  // The pool's lock guards these three.
+  struct job *next_open;
+  unsigned helper_count;
+  double longest_task_ms;
   // Only hands out indices; the pool's lock orders the tasks' memory.
   _Alignas(CACHE_LINE_SIZE) size_t next_index;
 };
@@ -32,52 +34,75 @@ struct pool {
   struct diag *diag;
   struct pool_settings settings;
   unsigned worker_count;
-  pthread_mutex_t lock; // Guards the five fields after the conditions.
-  pthread_cond_t job_posted, job_left;
-  struct job *job; // NULL when there are no tasks left to start.
-  unsigned long job_serial;
-  unsigned started_count, busy_count;
+  pthread_mutex_t lock; // Guards the fields up to `workers`, the trace and the shuffle's seed.
+  pthread_cond_t job_posted, job_changed;
+  struct job *open_jobs; // Those that may have tasks left to start, the newest first.
+  unsigned seat_count;   // Only workers with a lower index take part.
+  unsigned started_count;
   bool is_stopping;
   struct worker workers[POOL_MAX_WORKERS];
 };
 
-static void run_tasks(struct job *job, unsigned worker) {
+static _Thread_local struct {
+  unsigned worker;
+  unsigned depth;   // How many tasks it is inside.
+  double shared_ms; // Time in inner jobs that more workers would have saved.
+} this_thread;
+
+static double longer(double a_ms, double b_ms) {
+  return a_ms > b_ms ? a_ms : b_ms;
+}
+
+static struct trace_share run_tasks(const struct pool *pool, struct job *job) {
   struct trace_share share = {0};
-  if (job->shares)
+  if (pool->settings.trace)
     share.begin_ms = share.end_ms = trace_now_ms();
+  double outer_shared_ms = this_thread.shared_ms;
+  this_thread.depth++;
   for (size_t index; (index = relaxed_add(&job->next_index, 1)) < job->count;) {
-    job->task(job->context, job->order ? job->order[index] : index, worker);
-    if (job->shares) {
+    this_thread.shared_ms = 0;
+    job->task(job->context, job->order ? job->order[index] : index, this_thread.worker);
+    if (pool->settings.trace) {
       double task_ms = trace_now_ms() - share.end_ms;
       share.end_ms += task_ms;
-      share.longest_task_ms = task_ms > share.longest_task_ms ? task_ms : share.longest_task_ms;
+      share.longest_task_ms = longer(share.longest_task_ms, task_ms - this_thread.shared_ms);
     }
   }
-  if (job->shares)
-    job->shares[worker] = share;
+  this_thread.depth--;
+  this_thread.shared_ms = outer_shared_ms;
+  return share;
+}
+
+// Called with the lock held, and so returns. By then every task of the job has started.
+static void take_part(struct pool *pool, struct job *job) {
+  job->helper_count++;
+  pthread_mutex_unlock(&pool->lock);
+  struct trace_share share = run_tasks(pool, job);
+  pthread_mutex_lock(&pool->lock);
+  struct job **link = &pool->open_jobs;
+  while (*link && *link != job)
+    link = &(*link)->next_open;
+  if (*link)
+    *link = job->next_open;
+  if (pool->settings.trace)
+    trace_share(pool->settings.trace, this_thread.worker, share);
+  job->longest_task_ms = longer(job->longest_task_ms, share.longest_task_ms);
+  if (--job->helper_count == 0)
+    pthread_cond_broadcast(&pool->job_changed);
 }
 
 static void *work(void *argument) {
   const struct worker *worker = argument;
   struct pool *pool = worker->pool;
-  unsigned long finished_serial = 0;
+  this_thread.worker = worker->index;
   pthread_mutex_lock(&pool->lock);
   pool->started_count++;
-  pthread_cond_signal(&pool->job_left);
+  pthread_cond_broadcast(&pool->job_changed);
   while (!pool->is_stopping) {
-    if (!pool->job || pool->job_serial == finished_serial ||
-        worker->index >= pool->job->seat_count) {
+    if (pool->open_jobs && worker->index < pool->seat_count)
+      take_part(pool, pool->open_jobs);
+    else
       pthread_cond_wait(&pool->job_posted, &pool->lock);
-      continue;
-    }
-    struct job *job = pool->job;
-    finished_serial = pool->job_serial;
-    pool->busy_count++;
-    pthread_mutex_unlock(&pool->lock);
-    run_tasks(job, worker->index);
-    pthread_mutex_lock(&pool->lock);
-    if (--pool->busy_count == 0)
-      pthread_cond_signal(&pool->job_left);
   }
   pthread_mutex_unlock(&pool->lock);
   return NULL;
@@ -89,7 +114,7 @@ struct pool *pool_create(struct diag *diag) {
   pool->worker_count = 1;
   pthread_mutex_init(&pool->lock, NULL);
   pthread_cond_init(&pool->job_posted, NULL);
-  pthread_cond_init(&pool->job_left, NULL);
+  pthread_cond_init(&pool->job_changed, NULL);
   return pool;
 }
 
@@ -140,29 +165,12 @@ void pool_grow(struct pool *pool, unsigned worker_count) {
 void pool_await_idle(struct pool *pool) {
   pthread_mutex_lock(&pool->lock);
   while (pool->started_count + 1 < pool->worker_count)
-    pthread_cond_wait(&pool->job_left, &pool->lock);
+    pthread_cond_wait(&pool->job_changed, &pool->lock);
   pthread_mutex_unlock(&pool->lock);
 }
 
 unsigned pool_size(const struct pool *pool) {
   return pool->worker_count;
-}
-
-static void run_on_all_workers(struct pool *pool, struct job *job) {
-  pthread_mutex_lock(&pool->lock);
-  pool->job = job;
-  pool->job_serial++;
-  pthread_mutex_unlock(&pool->lock);
-  pthread_cond_broadcast(&pool->job_posted);
-
-  run_tasks(job, 0);
-
-  // A worker that has not woken yet is not waited for.
-  pthread_mutex_lock(&pool->lock);
-  pool->job = NULL;
-  while (pool->busy_count)
-    pthread_cond_wait(&pool->job_left, &pool->lock);
-  pthread_mutex_unlock(&pool->lock);
 }
 
 static size_t *shuffled_order(uint64_t *seed, size_t count) {
@@ -176,29 +184,63 @@ static size_t *shuffled_order(uint64_t *seed, size_t count) {
   return order;
 }
 
-void pool_for(struct pool *pool, size_t count, pool_task *task, void *context) {
-  struct pool_settings *settings = &pool->settings;
-  struct job job = {.task = task, .context = context, .count = count};
-  job.seat_count = count > 1 ? pool->worker_count : 1;
-  if (settings->admit && job.seat_count > 1)
-    job.seat_count = 1 + settings->admit(job.seat_count - 1);
-  if (settings->shuffle_seed)
-    job.order = shuffled_order(&settings->shuffle_seed, count);
+// A worker that has not woken yet is not waited for.
+static void run_job(struct pool *pool, struct job *job, unsigned seat_count) {
+  bool is_outer = this_thread.depth == 0;
+  pthread_mutex_lock(&pool->lock);
+  if (is_outer)
+    pool->seat_count = seat_count;
+  if (pool->settings.shuffle_seed)
+    job->order = shuffled_order(&pool->settings.shuffle_seed, job->count);
+  job->next_open = pool->open_jobs;
+  pool->open_jobs = job;
+  if (pool->seat_count > 1) {
+    pthread_cond_broadcast(&pool->job_posted);
+    pthread_cond_broadcast(&pool->job_changed);
+  }
+  take_part(pool, job);
+  while (job->helper_count) {
+    // Inside a task, the worker's scratch space is in use.
+    if (is_outer && pool->open_jobs)
+      take_part(pool, pool->open_jobs);
+    else
+      pthread_cond_wait(&pool->job_changed, &pool->lock);
+  }
+  pthread_mutex_unlock(&pool->lock);
+  memory_free(job->order);
+}
+
+static void run_inner_job(struct pool *pool, struct job *job) {
+  double begin_ms = pool->settings.trace ? trace_now_ms() : 0;
+  run_job(pool, job, 0);
+  if (pool->settings.trace)
+    this_thread.shared_ms += trace_now_ms() - begin_ms - job->longest_task_ms;
+}
+
+static void run_outer_job(struct pool *pool, struct job *job) {
+  const struct pool_settings *settings = &pool->settings;
+  unsigned other_count = pool->worker_count - 1;
+  if (settings->admit && other_count)
+    other_count = settings->admit(other_count);
+  double begin_ms = settings->trace ? trace_now_ms() : 0;
+  run_job(pool, job, 1 + other_count);
   if (settings->trace)
-    job.shares = memory_alloc_zeroed(pool->worker_count, sizeof *job.shares);
-  double begin_ms = job.shares ? trace_now_ms() : 0;
+    trace_job(settings->trace, begin_ms, job->longest_task_ms);
+}
 
-  diag_begin_unordered(pool->diag);
-  if (job.seat_count > 1)
-    run_on_all_workers(pool, &job);
-  else
-    run_tasks(&job, 0);
-  diag_end_unordered(pool->diag);
-
-  if (job.shares)
-    trace_job(settings->trace, begin_ms, job.shares, pool->worker_count);
-  memory_free(job.shares);
-  memory_free(job.order);
+void pool_for(struct pool *pool, size_t count, pool_task *task, void *context) {
+  bool is_outer = this_thread.depth == 0;
+  struct job job = {.task = task, .context = context, .count = count};
+  if (is_outer)
+    diag_begin_unordered(pool->diag);
+  if (count == 1)
+    task(context, 0, this_thread.worker);
+  else if (count && is_outer)
+    run_outer_job(pool, &job);
+  else if (count)
+    run_inner_job(pool, &job);
+  if (is_outer)
+    diag_end_unordered(pool->diag);
 }
 
 struct ranges {

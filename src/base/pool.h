@@ -1,5 +1,5 @@
 // The thread pool. The calling thread is worker 0 and always takes part, so the work gets done
-// even if the system refuses every thread. Calls come from one thread and do not nest.
+// even if the system refuses every thread. Calls come from that thread, or from its tasks.
 #pragma once
 
 #include <stddef.h>
@@ -36,6 +36,9 @@ void pool_await_idle(struct pool *pool);
 
 // Runs task(0) to task(count - 1), and waits for all. They start in order, but only speed may
 // depend on that.
+//
+// A task that turns out to be huge may call this too, and idle workers then help. Its own worker
+// runs inner tasks as well, which must leave the outer one's scratch space alone.
 void pool_for(struct pool *pool, size_t count, pool_task *task, void *context);
 
 // The same for cheap items: each task gets up to `grain` of them.

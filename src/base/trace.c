@@ -51,17 +51,13 @@ void trace_phase(struct trace *trace, const char *name) {
                                         now_ms - trace->parallel_ms, trace->longest_task_ms});
 }
 
-void trace_job(struct trace *trace, double begin_ms, const struct trace_share *shares,
-               unsigned worker_count) {
-  double longest_ms = 0;
-  for (unsigned worker = 0; worker < worker_count; worker++) {
-    if (shares[worker].longest_task_ms > longest_ms)
-      longest_ms = shares[worker].longest_task_ms;
-    if (shares[worker].begin_ms != 0)
-      vec_push(&trace->spans, (struct span){vec_last(&trace->marks)->name, worker, shares[worker]});
-  }
+void trace_share(struct trace *trace, unsigned worker, struct trace_share share) {
+  vec_push(&trace->spans, (struct span){vec_last(&trace->marks)->name, worker, share});
+}
+
+void trace_job(struct trace *trace, double begin_ms, double longest_task_ms) {
   trace->parallel_ms += trace_now_ms() - begin_ms;
-  trace->longest_task_ms += longest_ms;
+  trace->longest_task_ms += longest_task_ms;
 }
 
 static struct mark cost_between(const struct mark *begin, const struct mark *end) {

@@ -1,5 +1,5 @@
-// The cost of each phase, and how much of it more cores could not shorten. Every call comes from
-// the main thread.
+// The cost of each phase, and how much of it more cores could not shorten. No two calls may run
+// at once.
 #pragma once
 
 #include <stdio.h>
@@ -10,7 +10,7 @@ struct trace;
 
 // One worker's part in one parallel job.
 struct trace_share {
-  double begin_ms, end_ms; // Zero if it took no part.
+  double begin_ms, end_ms;
   double longest_task_ms;
 };
 
@@ -22,9 +22,10 @@ double trace_now_ms(void);
 // link that is not being timed.
 void trace_phase(struct trace *trace, const char *name);
 
+void trace_share(struct trace *trace, unsigned worker, struct trace_share share);
+
 // Notes a job that began at `begin_ms` and has just ended.
-void trace_job(struct trace *trace, double begin_ms, const struct trace_share *shares,
-               unsigned worker_count);
+void trace_job(struct trace *trace, double begin_ms, double longest_task_ms);
 
 void trace_print_table(const struct trace *trace, FILE *stream);
 

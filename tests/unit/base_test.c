@@ -58,6 +58,39 @@ static void count_range(void *context, size_t begin, size_t end, unsigned worker
     count_task(context, i, worker);
 }
 
+struct nest {
+  struct pool *pool;
+  struct tally tally;
+};
+
+static void count_within(void *context, size_t index, unsigned worker) {
+  (void)index, (void)worker;
+  struct nest *nest = context;
+  pool_for(nest->pool, TASK_COUNT, count_task, &nest->tally);
+}
+
+static void branch_out(void *context, size_t index, unsigned worker) {
+  (void)worker;
+  struct nest *nest = context;
+  pool_for(nest->pool, index, count_within, nest);
+}
+
+static void tasks_can_share_their_work(void **state) {
+  struct pool *pool = pool_create(((struct fixture *)*state)->env.diag);
+  for (unsigned round = 0; round < 20; round++) {
+    pool_grow(pool, 1 + round * WORKER_COUNT / 20);
+    struct nest nest = {.pool = pool};
+    pool_for(pool, 5, branch_out, &nest);
+    unsigned total = 0;
+    for (unsigned i = 0; i < pool_size(pool); i++)
+      total += nest.tally.by_worker[i];
+    assert_int_equal(total, (1 + 2 + 3 + 4) * TASK_COUNT);
+    for (size_t i = 0; i < TASK_COUNT; i++)
+      assert_int_equal(nest.tally.runs[i], 1 + 2 + 3 + 4);
+  }
+  pool_destroy(pool);
+}
+
 static void the_pool_runs_each_task_once(void **state) {
   struct pool *pool = pool_create(((struct fixture *)*state)->env.diag);
   for (unsigned round = 0; round < 40; round++) {
@@ -137,6 +170,7 @@ int main(void) {
       FIXTURE_TEST(the_sort_is_stable),
       FIXTURE_TEST(the_map_keeps_first_values_as_it_grows),
       FIXTURE_TEST(the_pool_runs_each_task_once),
+      FIXTURE_TEST(tasks_can_share_their_work),
       FIXTURE_TEST(arena_blocks_are_zeroed_aligned_and_apart),
       cmocka_unit_test(the_reader_decodes_and_never_overruns),
   };
