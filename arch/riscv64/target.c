@@ -77,6 +77,7 @@ const struct target riscv64_target = {
     .refusal = "asks for padding that is not within an executable section of less than 1 GiB; "
                "check the assembly",
     .apply = apply,
+    .pairs_distant_relocs = true,
     .shrink = &riscv_shrink_abi,
 
     .got_symbol_section = SYNTHETIC_GOT,

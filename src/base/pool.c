@@ -257,6 +257,9 @@ static void run_range(void *context, size_t index, unsigned worker) {
 
 void pool_for_ranges(struct pool *pool, size_t count, size_t grain, pool_range_task *task,
                      void *context) {
-  struct ranges ranges = {task, context, count, grain};
-  pool_for(pool, (count + grain - 1) / grain, run_range, &ranges);
+  if (count > grain || this_thread.depth == 0)
+    pool_for(pool, (count + grain - 1) / grain, run_range,
+             &(struct ranges){task, context, count, grain});
+  else if (count)
+    task(context, 0, count, this_thread.worker);
 }

@@ -4,6 +4,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/pool.h"
 #include "base/vec.h"
 
 struct keyed_id {
@@ -14,3 +15,6 @@ struct keyed_id {
 typedef VEC(struct keyed_id) keyed_id_vec;
 
 void sort_by_key(struct keyed_id *items, size_t count);
+
+// The same order, with the pool's help if there are many.
+void sort_in_parallel(struct pool *pool, struct keyed_id *items, size_t count);

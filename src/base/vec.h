@@ -3,6 +3,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "base/memory.h"
 
@@ -36,6 +37,11 @@ static inline void *vec_grown(void *items, size_t *capacity, size_t wanted, size
 #define vec_extend(vec, added)                                                                     \
   (vec_reserve(vec, (vec)->count + (added)), (vec)->count += (added),                              \
    (vec)->items + (vec)->count - (added))
+
+#define vec_append(vec, more)                                                                      \
+  ((more)->count                                                                                   \
+       ? memcpy(vec_extend(vec, (more)->count), (more)->items, (more)->count * vec_item_size(vec)) \
+       : NULL)
 
 #define vec_last(vec) (&(vec)->items[(vec)->count - 1])
 

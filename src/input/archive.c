@@ -6,6 +6,8 @@
 
 #define THIN_MAGIC "!<thin>\n"
 
+enum { LEAST_TOUCHED_SIZE = 16 << 20, OFFSETS_PER_TASK = 4096, OFFSETS_PER_TOUCH = 8 };
+
 static bool has_magic(const struct mapped_file *file, const char *magic) {
   return file->size >= SARMAG && memcmp(file->data, magic, SARMAG) == 0;
 }
@@ -110,22 +112,63 @@ bool archive_next(struct archive_reader *reader, struct archive_member *member) 
   return false;
 }
 
-// The index is the first member: a count, that many offsets, and the names.
-struct str archive_indexed_names(const struct mapped_file *file) {
+// The index is the first member: a count, that many offsets of members' headers, and the names.
+struct archive_index {
+  struct reader offsets, names;
+  unsigned word_size; // Zero if there is no index.
+};
+
+static struct archive_index find_index(const struct mapped_file *file) {
   struct reader reader = reader_over(file->data, file->size, true);
   reader_take(&reader, SARMAG);
   const struct ar_hdr *header = (const struct ar_hdr *)reader_take(&reader, sizeof *header);
   uint64_t size;
   if (!header || !parse_decimal(trimmed(header->ar_size, sizeof header->ar_size), 0, &size) ||
       size > reader_left(&reader))
-    return STR("");
+    return (struct archive_index){0};
   struct str name = trimmed(header->ar_name, sizeof header->ar_name);
   unsigned word_size = str_equal(name, STR("/")) ? 4 : 8;
   if (word_size == 8 && !str_equal(name, STR("/SYM64/")))
-    return STR("");
+    return (struct archive_index){0};
   reader.end = reader.at + size;
-  reader_take(&reader, reader_number(&reader, word_size) * word_size);
-  return (struct str){(const char *)reader.at, reader_left(&reader)};
+  uint64_t offsets_size = reader_number(&reader, word_size) * word_size;
+  const uint8_t *offsets = reader_take(&reader, offsets_size);
+  if (!offsets)
+    return (struct archive_index){0};
+  return (struct archive_index){reader_over(offsets, offsets_size, true), reader, word_size};
+}
+
+struct str archive_indexed_names(const struct mapped_file *file) {
+  struct archive_index index = find_index(file);
+  return index.word_size ? (struct str){(const char *)index.names.at, reader_left(&index.names)}
+                         : STR("");
+}
+
+struct touching {
+  const struct mapped_file *file;
+  struct archive_index index;
+};
+
+static void touch_range(void *context, size_t begin, size_t end, unsigned worker) {
+  (void)worker;
+  const struct touching *touching = context;
+  struct reader offsets = touching->index.offsets;
+  reader_take(&offsets, begin * touching->index.word_size);
+  for (size_t i = begin; i < end; i += OFFSETS_PER_TOUCH) {
+    uint64_t offset = reader_number(&offsets, touching->index.word_size);
+    reader_take(&offsets, (min_u64(end - i, OFFSETS_PER_TOUCH) - 1) * touching->index.word_size);
+    if (offset < touching->file->size)
+      (void)*(const volatile uint8_t *)(touching->file->data + offset);
+  }
+}
+
+void archive_touch_headers(struct pool *pool, const struct mapped_file *file) {
+  if (file->size < LEAST_TOUCHED_SIZE)
+    return;
+  struct touching touching = {file, find_index(file)};
+  if (touching.index.word_size)
+    pool_for_ranges(pool, reader_left(&touching.index.offsets) / touching.index.word_size,
+                    OFFSETS_PER_TASK, touch_range, &touching);
 }
 
 const char *archive_member_path(struct arena *arena, const struct mapped_file *archive,

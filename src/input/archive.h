@@ -21,6 +21,10 @@ struct archive_reader {
 
 bool archive_has_magic(const struct mapped_file *file);
 
+// Each header leads to the next, so one thread would take a large archive's page faults one by one.
+// The index tells roughly where they are. Nothing but speed depends on it.
+void archive_touch_headers(struct pool *pool, const struct mapped_file *file);
+
 struct archive_reader archive_open(const struct mapped_file *file);
 
 // False at the end, and at damage.

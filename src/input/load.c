@@ -53,6 +53,7 @@ static void list_files(void *context, size_t index, unsigned worker) {
     vec_push(&loading->lists[index], pending);
     return;
   }
+  archive_touch_headers(loading->env->pool, pending.source->file);
   struct archive_reader reader = archive_open(pending.source->file);
   while (archive_next(&reader, &pending.member))
     vec_push(&loading->lists[index], pending);

@@ -8,6 +8,8 @@
 #include "input/implied.h"
 #include "target/target.h"
 
+enum { BYTES_PER_TASK = 2 << 20 };
+
 const char *section_describe(const struct env *env, const struct section_table *table,
                              uint32_t section_id) {
   return text_format(env->arena, "%s:(%s)", section_file(table, section_id)->name,
@@ -30,11 +32,23 @@ static bool inflate(uint8_t *out, size_t size, const uint8_t *stored, size_t sto
   return result == LIBDEFLATE_SUCCESS;
 }
 
+struct copying {
+  uint8_t *to;
+  const uint8_t *from;
+};
+
+static void copy_range(void *context, size_t begin, size_t end, unsigned worker) {
+  (void)worker;
+  const struct copying *copying = context;
+  memcpy(copying->to + begin, copying->from + begin, end - begin);
+}
+
 bool section_copy(const struct env *env, const struct section_table *table, uint32_t section_id,
                   uint8_t *out) {
   const struct section *section = &table->items[section_id];
   if (!(section->flags & SHF_COMPRESSED)) {
-    memcpy(out, section->data, section->size);
+    pool_for_ranges(env->pool, section->size, BYTES_PER_TASK, copy_range,
+                    &(struct copying){out, section->data});
     return true;
   }
   const struct input_file *file = section_file(table, section_id);

@@ -1,5 +1,7 @@
 #include "input/section_table.h"
 
+#include "base/atomic.h"
+#include "base/collect.h"
 #include "elf/decode.h"
 #include "input/survey.h"
 #include "options/options.h"
@@ -7,6 +9,8 @@
 
 // Offsets into a merged section or .eh_frame are kept in 32 bits.
 #define PIECEWISE_SIZE_LIMIT (UINT32_MAX - 64)
+
+enum { SECTIONS_PER_TASK = 8192 };
 
 struct building {
   const struct env *env;
@@ -91,11 +95,10 @@ static bool attach_relocs(const struct env *env, const struct input_file *file, 
     return input_file_damaged(env, file, "relocation section %u has an impossible size", index);
   if (relocs.count == 0)
     return true;
-  if (section->reloc_index || !section->data)
-    return input_file_damaged(env, file, "section %s cannot take the relocations of section %u",
-                              section->name, index);
+  if (!section->data || __atomic_exchange_n(&section->reloc_index, index, __ATOMIC_RELAXED))
+    return input_file_damaged(env, file, "section %s cannot take %s", section->name,
+                              section->data ? "several tables of relocations" : "relocations");
 
-  section->reloc_index = index;
   section->reloc_count = (uint32_t)relocs.count;
   section->relocs = is_native ? (const struct elf_reloc *)data : NULL;
   if (section->kind == SECTION_MERGEABLE)
@@ -142,52 +145,92 @@ static bool is_bundle(const struct input_file *file, const struct file_sections 
   return count > 1;
 }
 
-static bool read_headers(const struct building *building, uint32_t file_id) {
-  const struct env *env = building->env;
-  const struct input_file *file = building->table->inputs.items[file_id];
-  struct file_sections *share = &building->table->files[file_id];
-  struct section *items = building->table->items;
-  uint32_t next_id = share->first_id;
-  for (uint32_t index = 1; index < file->section_count; index++) {
-    if (!share->ids[index])
+// One file's share of the work, in steps that are each cut into ranges of sections.
+struct file_building {
+  const struct building *building;
+  const struct input_file *file;
+  struct file_sections *share;
+  uint32_t file_id;
+  bool is_damaged; // Set by any thread, read between steps.
+};
+
+static void read_headers(void *context, size_t begin, size_t end, unsigned worker) {
+  (void)worker;
+  struct file_building *own = context;
+  for (uint32_t index = (uint32_t)begin; index < end; index++) {
+    if (!own->share->ids[index])
       continue;
-    share->ids[index] = next_id;
-    items[next_id] = (struct section){.file_id = file_id, .index = index};
-    if (!read_header(env, file, &items[next_id++]))
-      return false;
+    struct section *section = &own->building->table->items[own->share->ids[index]];
+    *section = (struct section){.file_id = own->file_id, .index = index};
+    if (!read_header(own->building->env, own->file, section)) {
+      relaxed_store(&own->is_damaged, true);
+      return;
+    }
   }
-  for (uint32_t index = 1; index < file->section_count; index++) {
-    const struct elf_section *header = &file->sections[index];
-    if (header->type == SHT_GROUP && env->options->collects_garbage &&
-        is_bundle(file, share, index))
-      vec_push(&share->bundles, index);
-    if (header->type != SHT_RELA && header->type != SHT_REL && header->type != SHT_CREL)
-      continue;
-    if (header->info >= file->section_count)
-      return input_file_damaged(env, file, "relocation section %u is for an unknown one", index);
-    uint32_t id = share->ids[header->info];
-    if (id && !attach_relocs(env, file, index, &items[id]))
-      return false;
+}
+
+static bool attach_to_subject(const struct file_building *own, uint32_t index) {
+  const struct env *env = own->building->env;
+  uint32_t subject = own->file->sections[index].info;
+  if (subject >= own->file->section_count)
+    return input_file_damaged(env, own->file, "relocation section %u is for an unknown one", index);
+  uint32_t id = own->share->ids[subject];
+  return !id || attach_relocs(env, own->file, index, &own->building->table->items[id]);
+}
+
+static void read_relations(void *context, size_t begin, size_t end, unsigned worker,
+                           id_vec *bundles) {
+  (void)worker;
+  struct file_building *own = context;
+  bool wants_bundles = own->building->env->options->collects_garbage;
+  for (uint32_t index = (uint32_t)max_u64(begin, 1); index < end; index++) {
+    uint32_t type = own->file->sections[index].type;
+    if (type == SHT_GROUP && wants_bundles && is_bundle(own->file, own->share, index))
+      vec_push(bundles, index);
+    if ((type == SHT_RELA || type == SHT_REL || type == SHT_CREL) && !attach_to_subject(own, index))
+      relaxed_store(&own->is_damaged, true);
   }
-  return true;
+}
+
+static void decode_relocs(void *context, size_t begin, size_t end, unsigned worker,
+                          id_vec *describers) {
+  (void)worker;
+  const struct file_building *own = context;
+  elf_reloc_vec scratch = {0};
+  for (uint32_t id = own->share->first_id + begin; id < own->share->first_id + end; id++) {
+    const struct section *section = &own->building->table->items[id];
+    if (section->reloc_count && !section->relocs && section_is_loaded(section))
+      keep_decoded_relocs(own->building, id, &scratch);
+    if (section->flags & SHF_LINK_ORDER)
+      vec_push(describers, id);
+  }
+  vec_free(&scratch);
 }
 
 static void build_file(void *context, size_t file_id, unsigned worker) {
   (void)worker;
   const struct building *building = context;
-  const struct file_sections *share = &building->table->files[file_id];
-  if (!share->ids || !read_headers(building, (uint32_t)file_id))
+  struct pool *pool = building->env->pool;
+  const struct input_file *file = building->table->inputs.items[file_id];
+  struct file_sections *share = &building->table->files[file_id];
+  if (!share->ids)
     return;
-  elf_reloc_vec scratch = {0};
-  for (uint32_t id = share->first_id; id < share->common_id; id++) {
-    struct section *section = &building->table->items[id];
-    if (section->reloc_count && !section->relocs && section_is_loaded(section))
-      keep_decoded_relocs(building, id, &scratch);
-    if ((section->flags & SHF_LINK_ORDER) &&
-        !link_section(building->env, building->table->inputs.items[file_id], share, section))
+  for (uint32_t index = 1, next_id = share->first_id; index < file->section_count; index++)
+    share->ids[index] = share->ids[index] ? next_id++ : SECTION_NONE;
+
+  struct file_building own = {building, file, share, (uint32_t)file_id, false};
+  pool_for_ranges(pool, file->section_count, SECTIONS_PER_TASK, read_headers, &own);
+  if (!own.is_damaged)
+    share->bundles =
+        collect_ids(pool, file->section_count, SECTIONS_PER_TASK, read_relations, &own);
+  if (own.is_damaged)
+    return;
+  id_vec describers =
+      collect_ids(pool, share->common_id - share->first_id, SECTIONS_PER_TASK, decode_relocs, &own);
+  vec_each (id, &describers)
+    if (!link_section(building->env, file, share, &building->table->items[*id]))
       break;
-  }
-  vec_free(&scratch);
+  vec_free(&describers);
   for (uint32_t id = share->common_id; id < share->end_id; id++)
     building->table->items[id] = (struct section){.name = "", .file_id = (uint32_t)file_id};
 }

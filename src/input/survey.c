@@ -1,9 +1,13 @@
 #include "input/survey.h"
 
+#include "base/atomic.h"
+#include "base/collect.h"
 #include "options/options.h"
 #include "target/target.h"
 
 #define LINKONCE_PREFIX ".gnu.linkonce."
+
+enum { SECTIONS_PER_TASK = 8192 };
 
 bool survey_is_debug_name(const char *name) {
   return text_after(name, ".debug") || text_after(name, ".zdebug") || text_after(name, ".stab") ||
@@ -105,41 +109,75 @@ static bool is_only_for_linkers(const struct target *target, const struct elf_se
          header->type == SHT_LLVM_DEPENDENT_LIBRARIES || header->type == SHT_LLVM_LINKER_OPTIONS;
 }
 
+struct survey {
+  const struct input_file *file;
+  struct file_sections *share;
+};
+
+// Most sections are loaded members of groups, and their names need not be read yet.
+static bool is_plainly_placed(const struct input_file *file, uint32_t index) {
+  const struct elf_section *header = &file->sections[index];
+  return (header->type == SHT_PROGBITS || header->type == SHT_NOBITS) &&
+         (header->flags & (SHF_ALLOC | SHF_EXCLUDE)) == SHF_ALLOC &&
+         ((header->flags & SHF_GROUP) ||
+          !text_after(input_file_section_name(file, index), LINKONCE_PREFIX));
+}
+
+static void place_plain_sections(void *context, size_t begin, size_t end, unsigned worker,
+                                 id_vec *others) {
+  (void)worker;
+  const struct survey *survey = context;
+  uint32_t count = 0;
+  for (uint32_t index = (uint32_t)max_u64(begin, 1); index < end; index++) {
+    if (is_plainly_placed(survey->file, index)) {
+      survey->share->ids[index] = SURVEY_PLACED;
+      count++;
+    } else if (survey->file->sections[index].type != SHT_RELA) {
+      vec_push(others, index);
+    }
+  }
+  relaxed_add(&survey->share->end_id, count);
+}
+
+// Takes note of a section that may not be for the output, and says whether it is.
+static bool is_placed(const struct env *env, const struct input_file *file, uint32_t index,
+                      struct file_sections *share, section_group_vec *groups) {
+  const struct elf_section *header = &file->sections[index];
+  if (header->type == SHT_GROUP)
+    return env->options->keeps_groups;
+  if (header->type != SHT_NULL && header->type == env->target->attributes_type) {
+    share->attributes_index = index;
+    return false;
+  }
+  note_annotations(env->target, header->type, index, share);
+  if (describes_other_sections(header->type, header->flags) ||
+      (is_only_for_linkers(env->target, header) && !options_is_relocatable(env->options)))
+    return false;
+  if ((header->flags & (SHF_GROUP | SHF_ALLOC)) == (SHF_GROUP | SHF_ALLOC))
+    return true;
+  const char *name = input_file_section_name(file, index);
+  if (consume_by_name(env, header, name, index, share))
+    return false;
+  if (!(header->flags & SHF_GROUP) && text_after(name, LINKONCE_PREFIX))
+    vec_push(groups, (struct section_group){.index = index, .member_count = 1});
+  return true;
+}
+
 bool survey_sections(const struct env *env, const struct input_file *file,
                      struct file_sections *share, section_group_vec *groups) {
   *share = (struct file_sections){.ids = arena_array(env->arena, uint32_t, file->section_count),
                                   .lacks_stack_note = true};
-  for (uint32_t index = 1; index < file->section_count; index++) {
-    const struct elf_section *header = &file->sections[index];
-    if (header->type == SHT_GROUP) {
-      if (!read_group(env, file, index, groups))
-        return false;
-      share->ids[index] = env->options->keeps_groups ? SURVEY_PLACED : SECTION_NONE;
-      share->end_id += share->ids[index];
-      continue;
-    }
-    if (header->type != SHT_NULL && header->type == env->target->attributes_type) {
-      share->attributes_index = index;
-      continue;
-    }
-    if (UNLIKELY(header->type >= SHT_LOOS))
-      note_annotations(env->target, header->type, index, share);
-    if (describes_other_sections(header->type, header->flags) ||
-        (is_only_for_linkers(env->target, header) && !options_is_relocatable(env->options)))
-      continue;
-
-    // Most sections are loaded members of groups, and their names need not be read yet.
-    if ((header->flags & (SHF_GROUP | SHF_ALLOC)) != (SHF_GROUP | SHF_ALLOC)) {
-      const char *name = input_file_section_name(file, index);
-      if (consume_by_name(env, header, name, index, share))
-        continue;
-      if (!(header->flags & SHF_GROUP) && text_after(name, LINKONCE_PREFIX))
-        vec_push(groups, (struct section_group){.index = index, .member_count = 1});
-    }
-    share->ids[index] = SURVEY_PLACED;
-    share->end_id++;
+  id_vec others = collect_ids(env->pool, file->section_count, SECTIONS_PER_TASK,
+                              place_plain_sections, &(struct survey){file, share});
+  bool is_sound = true;
+  for (size_t i = 0; is_sound && i < others.count; i++) {
+    uint32_t index = others.items[i];
+    is_sound = file->sections[index].type != SHT_GROUP || read_group(env, file, index, groups);
+    share->ids[index] = is_placed(env, file, index, share, groups) ? SURVEY_PLACED : SECTION_NONE;
+    share->end_id += share->ids[index];
   }
-  return true;
+  vec_free(&others);
+  return is_sound;
 }
 
 struct str survey_group_name(const struct input_file *file, const struct section_group *group) {

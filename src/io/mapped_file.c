@@ -125,11 +125,19 @@ const struct mapped_file *mapped_file_open(const struct env *env, const char *pa
   return file;
 }
 
-void mapped_file_release(const struct mapped_file *file, const uint8_t *begin, const uint8_t *end) {
+static void release_range(void *context, size_t begin, size_t end, unsigned worker) {
+  (void)worker;
+  madvise((uint8_t *)context + begin, end - begin, MADV_DONTNEED);
+}
+
+void mapped_file_release(const struct env *env, const struct mapped_file *file,
+                         const uint8_t *begin, const uint8_t *end) {
+  enum { BYTES_PER_TASK = 8 << 20 };
   size_t page_size = (size_t)getpagesize();
   const uint8_t *first = begin + (-(uintptr_t)begin & (page_size - 1));
   if (file->is_mapped && file->data <= first && first < end && end <= file->data + file->size)
-    madvise((void *)first, align_down((size_t)(end - first), page_size), MADV_DONTNEED);
+    pool_for_ranges(env->pool, align_down((size_t)(end - first), page_size), BYTES_PER_TASK,
+                    release_range, (void *)first);
 }
 
 static bool begins_with(const struct mapped_file *file, struct str mark) {

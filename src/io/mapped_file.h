@@ -19,7 +19,8 @@ typedef VEC(const struct mapped_file *) mapped_file_vec;
 const struct mapped_file *mapped_file_open(const struct env *env, const char *path);
 
 // Unmaps the whole pages of a range, if it is in the file's mapping. Reading brings them back.
-void mapped_file_release(const struct mapped_file *file, const uint8_t *begin, const uint8_t *end);
+void mapped_file_release(const struct env *env, const struct mapped_file *file,
+                         const uint8_t *begin, const uint8_t *end);
 
 // The contents without a UTF-8 byte order mark. Reports UTF-16 and returns false.
 bool mapped_file_text(const struct env *env, const struct mapped_file *file, struct str *text);

@@ -3,17 +3,29 @@
 #include "options/options.h"
 #include "output/groups.h"
 #include "output/reloc_faults.h"
+#include "output/reloc_parts.h"
 #include "sections/merge.h"
 #include "sections/shrunk.h"
 #include "target/restate.h"
+
+enum { RUN_SIZE = 1 << 20, RECORDS_PER_TASK = 4096 };
 
 struct section_writer {
   const struct contents_job *link;
   const struct image *image;
   struct contents_scratch *scratch;
   uint32_t file_id, section_id, file_table_id;
+  const uint8_t *kinds_with_folds; // NULL unless a section of the file follows folds.
   struct apply_job job;
 };
+
+// Each task of an inner job has its own copy.
+static void copy_writer(struct section_writer *copy, const struct section_writer *writer,
+                        unsigned worker) {
+  *copy = *writer;
+  copy->scratch = &writer->link->scratch[worker];
+  copy->job.context = copy;
+}
 
 static uint64_t subject_value(const struct apply_job *job, const struct elf_reloc *reloc,
                               enum reloc_action action) {
@@ -80,7 +92,8 @@ static void apply(struct section_writer *writer, const struct elf_reloc *relocs,
   writer->job.reloc_count = count;
   const struct env *env = writer->link->env;
   if (LIKELY(!env->options->keeps_relocs))
-    env->target->apply(&writer->job);
+    reloc_parts_apply(env, &writer->job,
+                      writer->image->sections->items[writer->section_id].flags & SHF_EXECINSTR);
   else if (count)
     apply_and_keep(writer);
 }
@@ -97,9 +110,9 @@ static void reverse_words(uint8_t *bytes, size_t size, size_t word_size) {
 
 // Two functions must not claim one address in the debug information. But the lines of a folded one
 // are kept, for breakpoints, as is what other tools record of it.
-static bool follows_folds(const struct options *options, const char *name) {
-  return options->folding != FOLD_NOTHING && !options_is_relocatable(options) &&
-         (!text_after(name, ".debug") || text_equal(name, ".debug_line"));
+static bool follows_folds(const struct section *section) {
+  return section->reloc_count && !section_is_loaded(section) &&
+         (!text_after(section->name, ".debug") || text_equal(section->name, ".debug_line"));
 }
 
 // Under -gsplit-dwarf, GCC asks for a thread-local variable's address where a debugger expects its
@@ -126,9 +139,8 @@ static void apply_unloaded(struct section_writer *writer, const struct section *
   const struct elf_reloc *relocs = section_relocs(env, writer->image->sections, writer->section_id,
                                                   writer->job.bytes, &writer->scratch->relocs);
   const uint8_t *kinds = writer->job.table.kinds;
-  if (follows_folds(env->options, section->name))
-    writer->job.table.kinds =
-        values_kinds_with_folds(writer->image, writer->file_id, &writer->scratch->values);
+  if (writer->kinds_with_folds && follows_folds(section))
+    writer->job.table.kinds = writer->kinds_with_folds;
   writer->job.tombstone = tombstone_for(section->name);
   if (relocs)
     apply(writer, relocs, NULL, section->reloc_count);
@@ -168,15 +180,24 @@ static void write_shrunk(struct section_writer *writer, const struct section *se
   writer->job.input_relocs = NULL;
 }
 
+struct frame_writing {
+  const struct section_writer *writer;
+  const struct eh_section *frame;
+};
+
 // Copies the kept records, and applies their relocations where they are now.
-static void write_eh_frame(struct section_writer *writer, const struct section *section,
-                           const struct eh_section *frame) {
+static void write_records(void *context, size_t begin, size_t end, unsigned worker) {
+  const struct frame_writing *writing = context;
+  const struct eh_section *frame = writing->frame;
+  struct section_writer own, *writer = &own;
+  copy_writer(writer, writing->writer, worker);
+  const struct section *section = &writer->image->sections->items[writer->section_id];
   struct elf_format format = writer->link->env->target->format;
   const uint8_t *input_actions = writer->image->scan->actions[writer->section_id];
-  struct elf_reloc *relocs = vec_reserve(&writer->scratch->relocs, section->reloc_count);
-  uint8_t *actions = vec_reserve(&writer->scratch->actions, section->reloc_count);
-  size_t count = 0;
-  for (uint32_t number = 0; number < frame->record_count; number++) {
+  size_t limit = frame->records[end].first_reloc - frame->records[begin].first_reloc, count = 0;
+  struct elf_reloc *relocs = vec_reserve(&writer->scratch->relocs, limit);
+  uint8_t *actions = vec_reserve(&writer->scratch->actions, limit);
+  for (size_t number = begin; number < end; number++) {
     const struct eh_record *record = &frame->records[number];
     if (!record->is_kept)
       continue;
@@ -196,8 +217,16 @@ static void write_eh_frame(struct section_writer *writer, const struct section *
       actions[count] = input_actions[i];
     }
   }
-  writer->job.size = writer->image->extents->sizes[writer->section_id];
   apply(writer, relocs, actions, count);
+}
+
+static void write_eh_frame(struct section_writer *writer, const struct eh_section *frame) {
+  const struct env *env = writer->link->env;
+  writer->job.size = writer->image->extents->sizes[writer->section_id];
+  // Relocations that the output keeps are written as one list.
+  size_t grain = env->options->keeps_relocs ? UINT32_MAX : RECORDS_PER_TASK;
+  pool_for_ranges(env->pool, frame->record_count, grain, write_records,
+                  &(struct frame_writing){writer, frame});
 }
 
 static void pad_code(const struct section_writer *writer, uint8_t *section_bytes) {
@@ -216,26 +245,20 @@ static uint32_t find_file_table(const struct env *env, const struct image *image
   return SECTION_NONE;
 }
 
-void contents_write(const struct contents_job *job, uint32_t first_id, uint32_t end_id,
-                    struct contents_scratch *scratch) {
-  const struct image *image = &job->tables->image;
-  uint32_t file_id = image->sections->items[first_id].file_id;
-  struct section_writer writer = {
-      .link = job, .image = image, .scratch = scratch, .file_id = file_id};
-  writer.job = (struct apply_job){.bases = job->bases,
-                                  .subject_value = subject_value,
-                                  .symbol_type = symbol_type,
-                                  .symbol_section_addr = symbol_section_addr,
-                                  .report = report,
-                                  .context = &writer};
-  writer.file_table_id = find_file_table(job->env, image, file_id);
-  if (file_id && !options_is_relocatable(job->env->options)) {
-    writer.job.table = values_of_file(image, &job->globals, file_id, &scratch->values);
-    writer.job.file_table_addr = image_addr(image, writer.file_table_id);
-  }
+// A large file is written as several runs of sections, which share its table of values.
+struct file_writing {
+  struct section_writer writer;
+  const uint32_t *run_starts; // And then the end.
+};
 
-  const struct eh_section *frame = image->scan->frames->by_file[file_id];
-  for (uint32_t id = first_id; id < end_id; id++) {
+static void write_run(void *context, size_t run, unsigned worker) {
+  const struct file_writing *writing = context;
+  struct section_writer writer;
+  copy_writer(&writer, &writing->writer, worker);
+  const struct contents_job *job = writer.link;
+  const struct image *image = writer.image;
+  const struct eh_section *frame = image->scan->frames->by_file[writer.file_id];
+  for (uint32_t id = writing->run_starts[run]; id < writing->run_starts[run + 1]; id++) {
     if (!image->extents->is_live[id] || !(writer.job.bytes = image_bytes(image, id, job->file)))
       continue;
     const struct section *section = &image->sections->items[id];
@@ -248,17 +271,66 @@ void contents_write(const struct contents_job *job, uint32_t first_id, uint32_t 
     if (shrunk) {
       write_shrunk(&writer, section, shrunk);
     } else if (section->kind == SECTION_MERGEABLE) {
-      merge_write(image->extents, id, writer.job.bytes);
+      merge_write(job->env, image->extents, id, writer.job.bytes);
     } else if (section->kind == SECTION_EH_FRAME) {
       while (frame->section_id != id)
         frame = frame->next;
-      write_eh_frame(&writer, section, frame);
+      write_eh_frame(&writer, frame);
     } else if (UNLIKELY(section->type == SHT_GROUP)) {
       group_write(job->env, image, job->relocs, id, writer.job.bytes);
     } else {
       write_plain(&writer, section);
     }
   }
+}
+
+static id_vec cut_into_runs(const struct image *image, uint32_t file_id) {
+  const struct file_sections *share = &image->sections->files[file_id];
+  id_vec starts = {0};
+  vec_push(&starts, share->first_id);
+  bool is_large = image->sections->inputs.items[file_id]->size > 2 * (size_t)RUN_SIZE;
+  uint64_t size = 0;
+  for (uint32_t id = share->first_id; is_large && id < share->end_id; id++) {
+    if (size > RUN_SIZE) {
+      vec_push(&starts, id);
+      size = 0;
+    }
+    size += image->extents->sizes[id];
+  }
+  vec_push(&starts, share->end_id);
+  return starts;
+}
+
+static void gather_values(struct section_writer *writer, struct value_scratch *scratch) {
+  const struct env *env = writer->link->env;
+  const struct image *image = writer->image;
+  writer->job.table = values_of_file(env, image, &writer->link->globals, writer->file_id, scratch);
+  writer->job.file_table_addr = image_addr(image, writer->file_table_id);
+  if (env->options->folding == FOLD_NOTHING)
+    return;
+  const struct file_sections *share = &image->sections->files[writer->file_id];
+  for (uint32_t id = share->first_id; id < share->end_id && !writer->kinds_with_folds; id++)
+    if (follows_folds(&image->sections->items[id]))
+      writer->kinds_with_folds = values_kinds_with_folds(env, image, writer->file_id, scratch);
+}
+
+void contents_write(const struct contents_job *job, uint32_t file_id, unsigned worker) {
+  const struct image *image = &job->tables->image;
+  id_vec run_starts = cut_into_runs(image, file_id);
+  struct file_writing writing = {{.link = job,
+                                  .image = image,
+                                  .file_id = file_id,
+                                  .file_table_id = find_file_table(job->env, image, file_id),
+                                  .job = {.bases = job->bases,
+                                          .subject_value = subject_value,
+                                          .symbol_type = symbol_type,
+                                          .symbol_section_addr = symbol_section_addr,
+                                          .report = report}},
+                                 run_starts.items};
+  if (file_id && !options_is_relocatable(job->env->options))
+    gather_values(&writing.writer, &job->scratch[worker].values);
+  pool_for(job->env->pool, run_starts.count - 1, write_run, &writing);
+  vec_free(&run_starts);
 }
 
 void contents_free_scratch(struct contents_scratch *scratch) {

@@ -20,11 +20,11 @@ struct contents_job {
   struct global_values globals; // These two are zeroed in a partial link.
   struct apply_bases bases;
   uint8_t *file;
+  struct contents_scratch *scratch; // By worker.
 };
 
-// Writes sections `first_id` to `end_id`, which belong to one input file. Touches no other bytes
-// of the output, so calls may run concurrently.
-void contents_write(const struct contents_job *job, uint32_t first_id, uint32_t end_id,
-                    struct contents_scratch *scratch);
+// Writes the sections of one input file. Touches no other bytes of the output, so calls may run
+// concurrently.
+void contents_write(const struct contents_job *job, uint32_t file_id, unsigned worker);
 
 void contents_free_scratch(struct contents_scratch *scratch);

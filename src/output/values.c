@@ -27,67 +27,94 @@ struct global_values values_of_globals(const struct env *env, const struct table
   return computing.result;
 }
 
-static void fill_locals(const struct image *image, uint32_t file_id,
-                        const struct value_scratch *out) {
-  const struct input_file *file = image->sections->inputs.items[file_id];
-  const uint32_t *section_ids = image->sections->files[file_id].ids;
+// The table of one file.
+struct gathering {
+  const struct image *image;
+  const struct global_values *globals;
+  const struct input_file *file;
+  uint32_t file_id;
+  struct value_scratch *out;
+};
+
+static void fill_locals(const struct gathering *gathering, uint32_t begin, uint32_t end) {
+  const struct image *image = gathering->image;
+  const struct input_file *file = gathering->file;
+  const uint32_t *section_ids = image->sections->files[gathering->file_id].ids;
+  const uint32_t *local_ids = image->scan->local_ids[gathering->file_id];
   const struct extents *extents = image->extents;
-  out->values.items[0] = 0;
-  out->kinds.items[0] = VALUE_PLAIN;
-  for (uint32_t index = 1; index < file->first_global; index++) {
+  const struct value_scratch *out = gathering->out;
+  for (uint32_t index = begin; index < end; index++) {
     const struct elf_symbol *record = &file->symbols[index];
     uint32_t id = section_ids[input_file_symbol_section(file, index)];
     uint64_t value = record->value;
     enum value_kind kind = VALUE_PLAIN;
-    if (extents->maps[id] && elf_symbol_type(record) == STT_SECTION) {
+    if (index == 0) {
+      value = 0;
+    } else if (extents->maps[id] && elf_symbol_type(record) == STT_SECTION) {
       kind = VALUE_PIECEWISE;
       out->maps.items[index] = extents->maps[id];
     } else if (record->section_index != SHN_ABS) {
       kind = extents->is_live[id] ? VALUE_PLAIN : VALUE_DEAD;
       value = placement_addr(image->placement, extents, id, value);
     }
+    if (local_ids && local_ids[index] && kind != VALUE_PIECEWISE)
+      value = gathering->globals->values[local_ids[index]];
     out->values.items[index] = value;
     out->kinds.items[index] = (uint8_t)kind;
   }
 }
 
-struct value_table values_of_file(const struct image *image, const struct global_values *globals,
-                                  uint32_t file_id, struct value_scratch *scratch) {
-  const struct input_file *file = image->sections->inputs.items[file_id];
-  uint64_t *values = vec_reserve(&scratch->values, file->symbol_count);
-  uint8_t *kinds = vec_reserve(&scratch->kinds, file->symbol_count + GATHER_SLACK);
-  vec_reserve(&scratch->maps, file->symbol_count);
-  scratch->kinds_with_folds.count = 0;
-  fill_locals(image, file_id, scratch);
-
-  const uint32_t *local_ids = image->scan->local_ids[file_id];
-  for (uint32_t index = 0; local_ids && index < file->first_global; index++)
-    if (local_ids[index] && kinds[index] != VALUE_PIECEWISE)
-      values[index] = globals->values[local_ids[index]];
-  const uint32_t *ids = image->symbols->global_ids[file_id];
-  for (uint32_t index = file->first_global; index < file->symbol_count; index++, ids++) {
-    values[index] = globals->values[*ids];
-    kinds[index] = globals->kinds[*ids];
+static void fill_range(void *context, size_t begin, size_t end, unsigned worker) {
+  (void)worker;
+  const struct gathering *gathering = context;
+  size_t first_global = gathering->file->first_global;
+  fill_locals(gathering, (uint32_t)begin, (uint32_t)min_u64(end, first_global));
+  const uint32_t *ids = gathering->image->symbols->global_ids[gathering->file_id];
+  struct global_values globals = *gathering->globals;
+  uint64_t *values = gathering->out->values.items;
+  uint8_t *kinds = gathering->out->kinds.items;
+  for (size_t index = max_u64(begin, first_global); index < end; index++) {
+    uint32_t id = ids[index - first_global];
+    values[index] = globals.values[id];
+    kinds[index] = globals.kinds[id];
   }
-  return (struct value_table){values,
-                              kinds,
-                              scratch->maps.items,
+}
+
+struct value_table values_of_file(const struct env *env, const struct image *image,
+                                  const struct global_values *globals, uint32_t file_id,
+                                  struct value_scratch *scratch) {
+  const struct input_file *file = image->sections->inputs.items[file_id];
+  struct value_table table = {vec_reserve(&scratch->values, file->symbol_count),
+                              vec_reserve(&scratch->kinds, file->symbol_count + GATHER_SLACK),
+                              vec_reserve(&scratch->maps, file->symbol_count),
                               image->placement->addrs,
                               file->symbols,
                               file->symbol_count};
+  pool_for_ranges(env->pool, file->symbol_count, SYMBOLS_PER_TASK, fill_range,
+                  &(struct gathering){image, globals, file, file_id, scratch});
+  return table;
 }
 
-const uint8_t *values_kinds_with_folds(const struct image *image, uint32_t file_id,
-                                       struct value_scratch *scratch) {
-  if (scratch->kinds_with_folds.count)
-    return scratch->kinds_with_folds.items;
+static void revive_folded(void *context, size_t begin, size_t end, unsigned worker) {
+  (void)worker;
+  const struct gathering *gathering = context;
+  const struct image *image = gathering->image;
+  for (uint32_t index = (uint32_t)begin; index < end; index++) {
+    uint8_t kind = gathering->out->kinds.items[index];
+    if (kind == VALUE_DEAD &&
+        image->extents
+            ->stand_ins[symbol_of_file(image->symbols, gathering->file_id, index).section_id])
+      kind = VALUE_PLAIN;
+    gathering->out->kinds_with_folds.items[index] = kind;
+  }
+}
+
+const uint8_t *values_kinds_with_folds(const struct env *env, const struct image *image,
+                                       uint32_t file_id, struct value_scratch *scratch) {
   uint32_t count = image->sections->inputs.items[file_id]->symbol_count;
-  uint8_t *kinds = vec_extend(&scratch->kinds_with_folds, count + GATHER_SLACK);
-  memcpy(kinds, scratch->kinds.items, count);
-  for (uint32_t index = 0; index < count; index++)
-    if (kinds[index] == VALUE_DEAD &&
-        image->extents->stand_ins[symbol_of_file(image->symbols, file_id, index).section_id])
-      kinds[index] = VALUE_PLAIN;
+  const uint8_t *kinds = vec_reserve(&scratch->kinds_with_folds, count + GATHER_SLACK);
+  pool_for_ranges(env->pool, count, SYMBOLS_PER_TASK, revive_folded,
+                  &(struct gathering){.image = image, .file_id = file_id, .out = scratch});
   return kinds;
 }
 

@@ -19,12 +19,13 @@ struct value_scratch {
   VEC(const struct offset_map *) maps;
 };
 
-struct value_table values_of_file(const struct image *image, const struct global_values *globals,
-                                  uint32_t file_id, struct value_scratch *scratch);
+struct value_table values_of_file(const struct env *env, const struct image *image,
+                                  const struct global_values *globals, uint32_t file_id,
+                                  struct value_scratch *scratch);
 
 // The kinds of the table that `scratch` holds, but with folded sections as alive as their
 // stand-ins.
-const uint8_t *values_kinds_with_folds(const struct image *image, uint32_t file_id,
-                                       struct value_scratch *scratch);
+const uint8_t *values_kinds_with_folds(const struct env *env, const struct image *image,
+                                       uint32_t file_id, struct value_scratch *scratch);
 
 void values_free_scratch(struct value_scratch *scratch);

@@ -10,37 +10,17 @@
 #include "output/raw_binary.h"
 #include "synth/labels.h"
 
-// Small files share a task, and a large one is cut into several. Each gathers the file's symbol
-// values anew, so a task must be long in proportion to their number.
-enum { BATCH_SIZE = 2 << 20, LEAST_CUT_SIZE = 4 << 20, CUT_SIZE_PER_SYMBOL = 64 };
+// Small files share a task.
+enum { BATCH_SIZE = 2 << 20 };
 
-// Some files, less any of their sections that are outside the range of ids.
 struct write_task {
   uint32_t first_file_id, end_file_id;
-  uint32_t first_id, end_id;
 };
 
 struct writing {
   struct contents_job job;
   VEC(struct write_task) tasks;
-  struct contents_scratch *scratch; // By worker.
 };
-
-static void cut_file(struct writing *writing, uint32_t file_id) {
-  const struct image *image = &writing->job.tables->image;
-  const struct file_sections *share = &image->sections->files[file_id];
-  const struct input_file *file = image->sections->inputs.items[file_id];
-  uint64_t limit = LEAST_CUT_SIZE + (uint64_t)file->symbol_count * CUT_SIZE_PER_SYMBOL, size = 0;
-  vec_push(&writing->tasks, (struct write_task){file_id, file_id + 1, 0, UINT32_MAX});
-  for (uint32_t id = share->first_id; file->size > limit && id < share->end_id; id++) {
-    if (size > limit) {
-      vec_last(&writing->tasks)->end_id = id;
-      vec_push(&writing->tasks, (struct write_task){file_id, file_id + 1, id, UINT32_MAX});
-      size = 0;
-    }
-    size += image->extents->sizes[id];
-  }
-}
 
 static void add_tasks(struct writing *writing) {
   struct input_files inputs = writing->job.tables->image.sections->inputs;
@@ -54,34 +34,29 @@ static void add_tasks(struct writing *writing) {
       vec_last(&writing->tasks)->end_file_id++;
       continue;
     }
-    cut_file(writing, id);
+    vec_push(&writing->tasks, (struct write_task){id, id + 1});
     batch_size = inputs.items[id]->size;
   }
 }
 
-static void write_file(const struct contents_job *job, uint32_t file_id, struct write_task task,
-                       struct contents_scratch *scratch) {
+static void write_file(const struct contents_job *job, uint32_t file_id, unsigned worker) {
   const struct image *image = &job->tables->image;
-  const struct file_sections *share = &image->sections->files[file_id];
-  if (file_id && !share->ids)
+  if (file_id && !image->sections->files[file_id].ids)
     return;
-  uint32_t first_id = (uint32_t)max_u64(task.first_id, share->first_id);
-  uint32_t end_id = (uint32_t)min_u64(task.end_id, share->end_id);
-  if (first_id < end_id)
-    contents_write(job, first_id, end_id, scratch);
-  if (task.first_id == 0)
-    symtab_write_file(job->env, image, &job->tables->symtab, file_id, job->file);
+  contents_write(job, file_id, worker);
+  symtab_write_file(job->env, image, &job->tables->symtab, file_id, job->file);
 }
 
 // Otherwise the inputs would all stay in memory beside the output, and one thread would have to
 // unmap them when the process ends.
-static void release_files(struct input_files inputs, struct write_task task) {
+static void release_files(const struct env *env, struct input_files inputs,
+                          struct write_task task) {
   for (uint32_t id = task.first_file_id; id < task.end_file_id; id++) {
     const struct input_file *first = inputs.items[id];
     while (id + 1 < task.end_file_id && inputs.items[id + 1]->container == first->container)
       id++;
     if (first->container)
-      mapped_file_release(first->container, first->data,
+      mapped_file_release(env, first->container, first->data,
                           inputs.items[id]->data + inputs.items[id]->size);
   }
 }
@@ -106,17 +81,14 @@ static void run_task(void *context, size_t index, unsigned worker) {
       spread(index - TABLES_PART_COUNT, writing->tasks.count, pool_size(job->env->pool));
   struct write_task task = writing->tasks.items[number];
   for (uint32_t file_id = task.first_file_id; file_id < task.end_file_id; file_id++)
-    write_file(job, file_id, task, &writing->scratch[worker]);
-  if (task.end_id == UINT32_MAX)
-    release_files(job->tables->image.sections->inputs, task);
+    write_file(job, file_id, worker);
+  release_files(job->env, job->tables->image.sections->inputs, task);
 }
 
 static void write_sections(const struct env *env, const struct tables *tables,
                            const struct reloc_sections *relocs, uint8_t *file) {
-  struct writing writing = {
-      .job = {.env = env, .tables = tables, .relocs = relocs, .file = file},
-      .scratch = arena_array(env->arena, struct contents_scratch, pool_size(env->pool)),
-  };
+  struct writing writing = {.job = {.env = env, .tables = tables, .relocs = relocs, .file = file}};
+  writing.job.scratch = arena_array(env->arena, struct contents_scratch, pool_size(env->pool));
   if (!options_is_relocatable(env->options)) {
     writing.job.globals = values_of_globals(env, tables);
     writing.job.bases = image_bases(env, &tables->image);
@@ -124,7 +96,7 @@ static void write_sections(const struct env *env, const struct tables *tables,
   add_tasks(&writing);
   pool_for(env->pool, TABLES_PART_COUNT + writing.tasks.count, run_task, &writing);
   for (unsigned worker = 0; worker < pool_size(env->pool); worker++)
-    contents_free_scratch(&writing.scratch[worker]);
+    contents_free_scratch(&writing.job.scratch[worker]);
   vec_free(&writing.tasks);
 }
 

@@ -1,6 +1,7 @@
 #include "sections/merge.h"
 
 #include "base/atomic.h"
+#include "base/collect.h"
 #include "base/hash.h"
 #include "options/options.h"
 #include "sections/split.h"
@@ -9,6 +10,7 @@
 enum {
   SECTIONS_PER_TASK = 16384,
   BYTES_PER_TASK = 128 << 10,
+  PIECES_PER_TASK = 16384,
   BATCH_SIZE = 32,
   PREFETCH_DISTANCE = 16,
 };
@@ -21,6 +23,14 @@ struct merge_input {
   uint32_t alignment;
 };
 
+// An input, or some bytes of a large one, and the pieces that start there.
+struct stretch {
+  uint32_t input_number;
+  uint32_t begin, end;
+  uint32_t first_piece, piece_count;
+  uint32_t kept_offset, kept_size; // Where in the shrunken section its first occurrences go.
+};
+
 // Pieces are numbered through all the inputs in order, with a gap after each input for its size.
 // Until a piece has its home, that entry says which input it is in and which slot it found.
 struct merger {
@@ -28,9 +38,9 @@ struct merger {
   const struct section_table *sections;
   const uint32_t *output_ids;
   struct extents *extents;
-  id_vec *found; // By range of sections.
   struct merge_input *inputs;
-  id_vec task_starts; // Runs of inputs, and then their count.
+  VEC(struct stretch) stretches;
+  id_vec task_starts; // Runs of stretches, and then their count.
   uint32_t *starts;
   struct piece_home *homes;
   // Zero, or a tag from the hash above the least piece with these contents. What a piece's number
@@ -41,7 +51,7 @@ struct merger {
   // Only when tails are merged: the last letter of each first string, and the piece that it ends.
   uint8_t *last_letters;
   uint32_t *hosts;
-  void (*step)(const struct merger *, uint32_t input_number);
+  void (*step)(const struct merger *, struct stretch *);
 };
 
 // Pieces are equal only if they are as strictly aligned, and go to the same output section.
@@ -66,23 +76,29 @@ static inline struct piece numbered_piece(const struct merger *merger, uint32_t 
   return piece_at(merger, &merger->inputs[merger->homes[number].section_id], number);
 }
 
-static void split_input(const struct merger *merger, uint32_t input_number) {
-  struct merge_input *input = &merger->inputs[input_number];
+static void split_stretch(const struct merger *merger, struct stretch *stretch) {
+  struct merge_input *input = &merger->inputs[stretch->input_number];
   const struct section *section = &merger->sections->items[input->section_id];
-  input->bytes = section_bytes(merger->env, merger->sections, input->section_id);
+  if (section->flags & SHF_COMPRESSED)
+    input->bytes = section_bytes(merger->env, merger->sections, input->section_id);
+  struct split split = {input->bytes, input->map.input_size, section->entry_size,
+                        section->flags & SHF_STRINGS, (struct offset_block *)input->map.blocks};
   if (input->bytes)
-    input->map.piece_count =
-        split_pieces(input->bytes, input->map.input_size, section->entry_size,
-                     section->flags & SHF_STRINGS, (struct offset_block *)input->map.blocks);
+    stretch->piece_count = split_pieces(&split, stretch->begin, stretch->end);
 }
 
-static void list_pieces(const struct merger *merger, uint32_t input_number) {
-  struct merge_input *input = &merger->inputs[input_number];
-  input->map.starts = merger->starts + input->first_piece;
+static void list_pieces(const struct merger *merger, struct stretch *stretch) {
+  struct merge_input *input = &merger->inputs[stretch->input_number];
+  uint32_t *starts = merger->starts + input->first_piece;
+  split_list_starts((struct offset_block *)input->map.blocks, stretch->begin, stretch->end,
+                    stretch->first_piece - input->first_piece, starts);
+  for (uint32_t n = 0; n < stretch->piece_count; n++)
+    merger->homes[stretch->first_piece + n].section_id = stretch->input_number;
+  if (stretch->end < input->map.input_size)
+    return;
+  starts[input->map.piece_count] = input->map.input_size;
+  input->map.starts = starts;
   input->map.homes = merger->homes + input->first_piece;
-  split_list_starts(input->map.blocks, input->map.input_size, merger->starts + input->first_piece);
-  for (uint32_t n = 0; n < input->map.piece_count; n++)
-    merger->homes[input->first_piece + n].section_id = input_number;
 }
 
 static uint32_t first_slot(const struct merger *merger, uint64_t hash) {
@@ -131,19 +147,19 @@ static void claim_batch(const struct merger *merger, const struct merge_input *i
     merger->homes[first + i].offset = claim_slot(merger, pieces[i], hashes[i], first + i);
 }
 
-static void claim_pieces(const struct merger *merger, uint32_t input_number) {
-  const struct merge_input *input = &merger->inputs[input_number];
-  for (uint32_t n = 0; n < input->map.piece_count; n += BATCH_SIZE)
-    claim_batch(merger, input, input->first_piece + n,
-                (uint32_t)min_u64(input->map.piece_count - n, BATCH_SIZE));
+static void claim_pieces(const struct merger *merger, struct stretch *stretch) {
+  const struct merge_input *input = &merger->inputs[stretch->input_number];
+  for (uint32_t n = 0; n < stretch->piece_count; n += BATCH_SIZE)
+    claim_batch(merger, input, stretch->first_piece + n,
+                (uint32_t)min_u64(stretch->piece_count - n, BATCH_SIZE));
 }
 
-static void note_last_letters(const struct merger *merger, uint32_t input_number) {
-  const struct merge_input *input = &merger->inputs[input_number];
+static void note_last_letters(const struct merger *merger, struct stretch *stretch) {
+  const struct merge_input *input = &merger->inputs[stretch->input_number];
   const struct section *section = &merger->sections->items[input->section_id];
   if (!(section->flags & SHF_STRINGS) || section->entry_size != 1)
     return;
-  for (uint32_t n = input->first_piece; n < input->first_piece + input->map.piece_count; n++) {
+  for (uint32_t n = stretch->first_piece; n < stretch->first_piece + stretch->piece_count; n++) {
     struct str bytes = piece_at(merger, input, n).bytes;
     if (bytes.size > 1 && (uint32_t)merger->slots[merger->homes[n].offset] == n)
       merger->last_letters[n] = (uint8_t)bytes.data[bytes.size - 2];
@@ -167,10 +183,10 @@ static void find_tails(void *context, size_t task, unsigned worker) {
 }
 
 // A piece that came first gets its home. Any other notes the number of the one that holds it.
-static void place_first_pieces(const struct merger *merger, uint32_t input_number) {
-  const struct merge_input *input = &merger->inputs[input_number];
-  uint32_t size = 0, end = input->first_piece + input->map.piece_count;
-  for (uint32_t number = input->first_piece; number < end; number++) {
+static void place_first_pieces(const struct merger *merger, struct stretch *stretch) {
+  const struct merge_input *input = &merger->inputs[stretch->input_number];
+  uint32_t size = 0, end = stretch->first_piece + stretch->piece_count;
+  for (uint32_t number = stretch->first_piece; number < end; number++) {
     struct piece_home *home = &merger->homes[number];
     if (number + PREFETCH_DISTANCE < end)
       __builtin_prefetch(&merger->slots[home[PREFETCH_DISTANCE].offset]);
@@ -185,17 +201,37 @@ static void place_first_pieces(const struct merger *merger, uint32_t input_numbe
                                 (uint32_t)align_up(size, alignment_at(input, start))};
     size = home->offset + merger->starts[number + 1] - start;
   }
-  merger->extents->sizes[input->section_id] = size;
-  merger->extents->maps[input->section_id] = &input->map;
-  if (size == 0)
-    merger->extents->align_log2[input->section_id] = 0;
+  stretch->kept_size = size;
 }
 
-static void place_repeats(const struct merger *merger, uint32_t input_number) {
-  const struct merge_input *input = &merger->inputs[input_number];
+// Returns whether any kept piece has yet to move by its stretch's offset.
+static bool join_stretches(const struct merger *merger) {
+  struct extents *extents = merger->extents;
+  bool has_offsets = false;
+  uint32_t size = 0;
+  vec_each (stretch, &merger->stretches) {
+    const struct merge_input *input = &merger->inputs[stretch->input_number];
+    stretch->kept_offset = stretch->begin ? size : 0;
+    size = stretch->kept_offset + stretch->kept_size;
+    has_offsets |= stretch->kept_offset && stretch->kept_size;
+    extents->sizes[input->section_id] = size;
+    extents->maps[input->section_id] = &input->map;
+    if (size == 0 && stretch->end == input->map.input_size)
+      extents->align_log2[input->section_id] = 0;
+  }
+  return has_offsets;
+}
+
+static void shift_first_pieces(const struct merger *merger, struct stretch *stretch) {
+  struct piece_home *homes = merger->homes + stretch->first_piece;
+  for (uint32_t n = 0; stretch->kept_offset && n < stretch->piece_count; n++)
+    homes[n].offset += homes[n].section_id == SECTION_NONE ? 0 : stretch->kept_offset;
+}
+
+static void place_repeats(const struct merger *merger, struct stretch *stretch) {
   struct piece_home *homes = merger->homes;
   const uint32_t *starts = merger->starts;
-  for (uint32_t n = input->first_piece; n < input->first_piece + input->map.piece_count; n++) {
+  for (uint32_t n = stretch->first_piece; n < stretch->first_piece + stretch->piece_count; n++) {
     if (homes[n].section_id != SECTION_NONE)
       continue;
     uint32_t host = homes[n].offset;
@@ -209,69 +245,83 @@ static void run_task(void *context, size_t task, unsigned worker) {
   (void)worker;
   const struct merger *merger = context;
   for (uint32_t i = merger->task_starts.items[task]; i < merger->task_starts.items[task + 1]; i++)
-    merger->step(merger, i);
+    merger->step(merger, &merger->stretches.items[i]);
 }
 
-static void run_step(struct merger *merger, void (*step)(const struct merger *, uint32_t)) {
+static void run_step(struct merger *merger, void (*step)(const struct merger *, struct stretch *)) {
   merger->step = step;
   pool_for(merger->env->pool, merger->task_starts.count - 1, run_task, merger);
 }
 
-static void find_mergeable(void *context, size_t begin, size_t end, unsigned worker) {
+static void find_mergeable(void *context, size_t begin, size_t end, unsigned worker,
+                           id_vec *found) {
   (void)worker;
   const struct merger *merger = context;
-  id_vec found = {0};
   for (uint32_t id = (uint32_t)begin; id < end; id++)
     if (merger->extents->is_live[id] && merger->sections->items[id].kind == SECTION_MERGEABLE)
-      vec_push(&found, id);
-  merger->found[begin / SECTIONS_PER_TASK] = found;
+      vec_push(found, id);
 }
 
-// Returns how many there are.
-static uint32_t gather_inputs(struct merger *merger) {
+// `task_size` is how much the last task has so far.
+static void add_stretches(struct merger *merger, uint32_t input_number, uint64_t *task_size) {
+  const struct merge_input *input = &merger->inputs[input_number];
+  uint64_t size = input->map.input_size;
+  // What is compressed must be unpacked as a whole. Padding between pieces depends on all before.
+  bool is_padded = merger->sections->items[input->section_id].entry_size % input->alignment;
+  uint64_t limit = !input->bytes || is_padded ? size : BYTES_PER_TASK;
+  for (uint64_t begin = 0; begin < size; begin += limit) {
+    if (*task_size >= BYTES_PER_TASK) {
+      vec_push(&merger->task_starts, (uint32_t)merger->stretches.count);
+      *task_size = 0;
+    }
+    struct stretch stretch = {.input_number = input_number,
+                              .begin = (uint32_t)begin,
+                              .end = (uint32_t)min_u64(begin + limit, size)};
+    vec_push(&merger->stretches, stretch);
+    *task_size += stretch.end - stretch.begin + CACHE_LINE_SIZE;
+  }
+}
+
+static void gather_inputs(struct merger *merger) {
   struct arena *arena = merger->env->arena;
   const struct extents *extents = merger->extents;
-  size_t range_count = merger->sections->count / SECTIONS_PER_TASK + 1, count = 0, block_count = 0;
-  merger->found = arena_array(arena, id_vec, range_count);
-  pool_for_ranges(merger->env->pool, merger->sections->count, SECTIONS_PER_TASK, find_mergeable,
-                  merger);
-  for (const id_vec *found = merger->found; found < merger->found + range_count; found++) {
-    count += found->count;
-    vec_each (id, found)
-      block_count += split_block_count((uint32_t)extents->sizes[*id]);
-  }
-  merger->inputs = arena_array(arena, struct merge_input, count);
+  id_vec ids = collect_ids(merger->env->pool, merger->sections->count, SECTIONS_PER_TASK,
+                           find_mergeable, merger);
+  size_t block_count = 0;
+  vec_each (id, &ids)
+    block_count += split_block_count((uint32_t)extents->sizes[*id]);
+  merger->inputs = arena_array(arena, struct merge_input, ids.count);
   struct offset_block *blocks = arena_array(arena, struct offset_block, block_count);
 
-  uint32_t number = 0;
   uint64_t task_size = BYTES_PER_TASK;
-  for (id_vec *found = merger->found; found < merger->found + range_count; found++) {
-    vec_each (id, found) {
-      if (task_size >= BYTES_PER_TASK) {
-        vec_push(&merger->task_starts, number);
-        task_size = 0;
-      }
-      uint32_t size = (uint32_t)extents->sizes[*id];
-      merger->inputs[number++] = (struct merge_input){
-          .map = {.blocks = blocks, .input_size = size},
-          .section_id = *id,
-          .output_id = merger->output_ids[*id],
-          .alignment = 1U << min_u64(extents->align_log2[*id], 31),
-      };
-      blocks += split_block_count(size);
-      task_size += size + CACHE_LINE_SIZE;
-    }
-    vec_free(found);
+  for (uint32_t number = 0; number < ids.count; number++) {
+    uint32_t id = ids.items[number], size = (uint32_t)extents->sizes[id];
+    if (number + PREFETCH_DISTANCE < ids.count)
+      __builtin_prefetch(&merger->sections->items[ids.items[number + PREFETCH_DISTANCE]]);
+    const struct section *section = &merger->sections->items[id];
+    merger->inputs[number] = (struct merge_input){
+        .map = {.blocks = blocks, .input_size = size},
+        .bytes = section->flags & SHF_COMPRESSED ? NULL : section->data,
+        .section_id = id,
+        .output_id = merger->output_ids[id],
+        .alignment = 1U << min_u64(extents->align_log2[id], 31),
+    };
+    blocks += split_block_count(size);
+    add_stretches(merger, number, &task_size);
   }
-  vec_push(&merger->task_starts, number);
-  return number;
+  vec_free(&ids);
+  vec_push(&merger->task_starts, (uint32_t)merger->stretches.count);
 }
 
-static bool allocate_pieces(struct merger *merger, uint32_t input_count) {
+static bool allocate_pieces(struct merger *merger) {
   uint64_t count = 1; // No piece has number 0, so no taken slot is zero.
-  for (uint32_t i = 0; i < input_count; i++) {
-    merger->inputs[i].first_piece = (uint32_t)count;
-    count += merger->inputs[i].map.piece_count + 1;
+  vec_each (stretch, &merger->stretches) {
+    struct merge_input *input = &merger->inputs[stretch->input_number];
+    stretch->first_piece = (uint32_t)count;
+    if (stretch->begin == 0)
+      input->first_piece = (uint32_t)count;
+    input->map.piece_count += stretch->piece_count;
+    count += stretch->piece_count + (stretch->end == input->map.input_size);
   }
   if (count > INT32_MAX) {
     diag_error(merger->env->diag, "there are more than %d strings to merge; split the program",
@@ -297,24 +347,41 @@ void merge_sections(const struct env *env, const struct section_table *sections,
                     const uint32_t *output_ids, struct extents *extents) {
   struct merger merger = {
       .env = env, .sections = sections, .output_ids = output_ids, .extents = extents};
-  uint32_t input_count = gather_inputs(&merger);
-  run_step(&merger, split_input);
-  if (!diag_failed(env->diag) && allocate_pieces(&merger, input_count)) {
+  gather_inputs(&merger);
+  run_step(&merger, split_stretch);
+  if (!diag_failed(env->diag) && allocate_pieces(&merger)) {
     run_step(&merger, list_pieces);
     run_step(&merger, claim_pieces);
     if (env->options->optimization_level >= 2)
       merge_tails(&merger);
     run_step(&merger, place_first_pieces);
+    if (join_stretches(&merger))
+      run_step(&merger, shift_first_pieces);
     run_step(&merger, place_repeats);
   }
+  vec_free(&merger.stretches);
   vec_free(&merger.task_starts);
 }
 
-void merge_write(const struct extents *extents, uint32_t section_id, uint8_t *out) {
-  const struct merge_input *input = (const struct merge_input *)extents->maps[section_id];
+struct writing {
+  const struct merge_input *input;
+  uint8_t *out;
+};
+
+static void write_pieces(void *context, size_t begin, size_t end, unsigned worker) {
+  (void)worker;
+  const struct writing *writing = context;
+  const struct merge_input *input = writing->input;
   const struct offset_map *map = &input->map;
-  for (uint32_t n = 0; n < map->piece_count; n++)
-    if (map->homes[n].section_id == section_id)
-      memcpy(out + map->homes[n].offset, input->bytes + map->starts[n],
+  for (size_t n = begin; n < end; n++)
+    if (map->homes[n].section_id == input->section_id)
+      memcpy(writing->out + map->homes[n].offset, input->bytes + map->starts[n],
              map->starts[n + 1] - map->starts[n]);
+}
+
+void merge_write(const struct env *env, const struct extents *extents, uint32_t section_id,
+                 uint8_t *out) {
+  const struct merge_input *input = (const struct merge_input *)extents->maps[section_id];
+  pool_for_ranges(env->pool, input->map.piece_count, PIECES_PER_TASK, write_pieces,
+                  &(struct writing){input, out});
 }

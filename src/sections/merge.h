@@ -10,4 +10,5 @@ void merge_sections(const struct env *env, const struct section_table *sections,
                     const uint32_t *output_ids, struct extents *extents);
 
 // Copies the pieces that a merged section kept.
-void merge_write(const struct extents *extents, uint32_t section_id, uint8_t *out);
+void merge_write(const struct env *env, const struct extents *extents, uint32_t section_id,
+                 uint8_t *out);

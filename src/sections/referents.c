@@ -96,17 +96,27 @@ struct referents referents_of_globals(const struct env *env, const struct symbol
   return referents;
 }
 
-void referents_of_file(const struct referents *referents, uint32_t file_id, uint32_t *out) {
+struct file_referents {
+  const struct referents *referents;
+  uint32_t file_id;
+  uint32_t *out;
+};
+
+static void classify_file_range(void *context, size_t begin, size_t end, unsigned worker) {
+  (void)worker;
+  const struct file_referents *own = context;
+  const struct referents *referents = own->referents;
   const struct symbol_table *symbols = referents->symbols;
+  uint32_t file_id = own->file_id, *out = own->out;
   const struct input_file *file = symbols->sections->inputs.items[file_id];
-  for (uint32_t index = 0; index < file->first_global; index++) {
+  for (uint32_t index = (uint32_t)begin; index < min_u64(end, file->first_global); index++) {
     if (UNLIKELY(input_file_symbol_section(file, index) >= file->section_count))
       input_file_damaged(referents->env, file, "local symbol %u is in an unknown section", index);
     struct symbol local = symbol_of_local(symbols->sections, file_id, index);
     out[index] = referent_of(referents, &local);
   }
   const uint32_t *ids = symbols->global_ids[file_id];
-  for (uint32_t index = file->first_global; index < file->symbol_count; index++) {
+  for (uint32_t index = (uint32_t)max_u64(begin, file->first_global); index < end; index++) {
     uint32_t id = ids[index - file->first_global];
     out[index] = referents->globals[id];
     // Another file's strong reference may be in code that is collected.
@@ -115,4 +125,10 @@ void referents_of_file(const struct referents *referents, uint32_t file_id, uint
         elf_symbol_binding(record) == STB_WEAK && record->section_index == SHN_UNDEF)
       out[index] = referent_make(SECTION_NONE, referents_class_if_tolerated(&symbols->items[id]));
   }
+}
+
+void referents_of_file(const struct referents *referents, uint32_t file_id, uint32_t *out) {
+  pool_for_ranges(
+      referents->env->pool, referents->symbols->sections->inputs.items[file_id]->symbol_count,
+      SYMBOLS_PER_TASK, classify_file_range, &(struct file_referents){referents, file_id, out});
 }

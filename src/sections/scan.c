@@ -1,5 +1,6 @@
 #include "sections/scan.h"
 
+#include "base/collect.h"
 #include "options/options.h"
 #include "sections/groups.h"
 #include "sections/scanner.h"
@@ -8,7 +9,7 @@
 // Beyond this much loaded input, a relaxed GOT load may not reach its symbol.
 #define RELAXATION_SIZE_LIMIT UINT64_C(0x7c000000)
 
-enum { SECTIONS_PER_TASK = 8192 };
+enum { SECTIONS_PER_TASK = 8192, RELOCS_PER_TASK = 32768 };
 
 // The classes whose addresses may lie at any distance from the code. A missing symbol's is zero.
 enum {
@@ -86,19 +87,44 @@ static const struct type_plan *tabulate_plans(const struct scanner *scanner, boo
   return plans;
 }
 
-static void allocate_actions(const struct scanner *scanner, const struct file_sections *share) {
+static void allocate_actions(const struct scanner *scanner, uint32_t first_id, uint32_t end_id) {
   const struct section *items = scanner->sections->items;
   size_t count = 0;
-  for (uint32_t id = share->first_id; id < share->end_id; id++)
+  for (uint32_t id = first_id; id < end_id; id++)
     count += section_is_loaded(&items[id]) ? items[id].reloc_count : 0;
   uint8_t *actions = arena_array(scanner->env->arena, uint8_t, count);
-  for (uint32_t id = share->first_id; id < share->end_id; id++) {
+  for (uint32_t id = first_id; id < end_id; id++) {
     scanner->result->actions[id] = section_is_loaded(&items[id]) ? actions : NULL;
     actions += section_is_loaded(&items[id]) ? items[id].reloc_count : 0;
   }
 }
 
+struct preparing {
+  const struct scanner *scanner;
+  uint32_t first_id;
+};
+
+// Finds the sections that describe others: unwind records, and those with SHF_LINK_ORDER.
+static void prepare_range(void *context, size_t begin, size_t end, unsigned worker,
+                          id_vec *describers) {
+  const struct preparing *preparing = context;
+  const struct scanner *scanner = preparing->scanner;
+  uint32_t first_id = preparing->first_id + (uint32_t)begin;
+  uint32_t end_id = preparing->first_id + (uint32_t)end;
+  allocate_actions(scanner, first_id, end_id);
+  for (uint32_t id = first_id; id < end_id; id++) {
+    const struct section *section = &scanner->sections->items[id];
+    if (section->kind == SECTION_UNUSED || !scanner->matches->output_ids[id])
+      continue;
+    if (section->kind == SECTION_EH_FRAME || section->linked_id)
+      vec_push(describers, id);
+    if (scanner_is_root_section(scanner, id))
+      live_set_mark(&scanner->live, id, worker);
+  }
+}
+
 static void prepare_file(void *context, size_t file_id, unsigned worker) {
+  (void)worker;
   const struct scanner *scanner = context;
   const struct file_sections *share = &scanner->sections->files[file_id];
   if (!share->ids)
@@ -106,12 +132,12 @@ static void prepare_file(void *context, size_t file_id, unsigned worker) {
   const struct input_file *file = scanner->sections->inputs.items[file_id];
   scanner->file_referents[file_id] = arena_array(scanner->env->arena, uint32_t, file->symbol_count);
   referents_of_file(&scanner->referents, (uint32_t)file_id, scanner->file_referents[file_id]);
-  allocate_actions(scanner, share);
-
-  for (uint32_t id = share->end_id; id-- > share->first_id;) {
+  id_vec describers =
+      collect_ids(scanner->env->pool, share->end_id - share->first_id, SECTIONS_PER_TASK,
+                  prepare_range, &(struct preparing){scanner, share->first_id});
+  for (size_t i = describers.count; i-- > 0;) {
+    uint32_t id = describers.items[i];
     const struct section *section = &scanner->sections->items[id];
-    if (section->kind == SECTION_UNUSED || !scanner->matches->output_ids[id])
-      continue;
     if (section->kind == SECTION_EH_FRAME)
       eh_frames_parse(scanner->env, scanner->result->frames, scanner->sections, scanner->symbols,
                       id);
@@ -119,9 +145,8 @@ static void prepare_file(void *context, size_t file_id, unsigned worker) {
       scanner->next_describer[id] = scanner->first_describer[section->linked_id];
       scanner->first_describer[section->linked_id] = id;
     }
-    if (scanner_is_root_section(scanner, id))
-      live_set_mark(&scanner->live, id, worker);
   }
+  vec_free(&describers);
 }
 
 // Returns the actions or-ed together, which is no less than the greatest, or -1 after reporting
@@ -180,16 +205,48 @@ static void refine_plan(const struct scanner *scanner, uint32_t section_id, uint
     actions[i] = (uint8_t)reloc_action_unrelaxed(actions[i]);
 }
 
+static void refine_if_needed(const struct scanner *scanner, uint32_t section_id, uint32_t begin,
+                             uint32_t end, int combined) {
+  if ((scanner->env->target->refines_all || reloc_action_is_rewrite((unsigned)combined)) &&
+      !options_is_relocatable(scanner->env->options))
+    refine_plan(scanner, section_id, begin, end);
+}
+
 static void scan_relocs(const struct scanner *scanner, uint32_t section_id, uint32_t begin,
                         uint32_t end, unsigned worker) {
   int combined = plan_relocs(scanner, section_id, begin, end, worker);
   bool refines_all = scanner->env->target->refines_all && begin != end;
   if (combined < 0 || (combined == ACTION_DIRECT && !refines_all))
     return;
-  if ((refines_all || reloc_action_is_rewrite((unsigned)combined)) &&
-      !options_is_relocatable(scanner->env->options))
-    refine_plan(scanner, section_id, begin, end);
+  refine_if_needed(scanner, section_id, begin, end, combined);
   scanner_record_needs(scanner, section_id, begin, end, worker);
+}
+
+struct huge_scan {
+  const struct scanner *scanner;
+  uint32_t section_id;
+  int combined; // As plan_relocs() returns it.
+};
+
+static void plan_part(void *context, size_t begin, size_t end, unsigned worker) {
+  struct huge_scan *scan = context;
+  int combined = plan_relocs(scan->scanner, scan->section_id, begin, end, worker);
+  relaxed_or(&scan->combined, combined);
+}
+
+static void record_part(void *context, size_t begin, size_t end, unsigned worker) {
+  const struct huge_scan *scan = context;
+  scanner_record_needs(scan->scanner, scan->section_id, begin, end, worker);
+}
+
+// Only the target's review must see all the relocations at once.
+static void scan_huge_section(const struct scanner *scanner, uint32_t section_id, uint32_t count) {
+  struct huge_scan scan = {scanner, section_id, 0};
+  pool_for_ranges(scanner->env->pool, count, RELOCS_PER_TASK, plan_part, &scan);
+  if (scan.combined < 0)
+    return;
+  refine_if_needed(scanner, section_id, 0, count, scan.combined);
+  pool_for_ranges(scanner->env->pool, count, RELOCS_PER_TASK, record_part, &scan);
 }
 
 static void scan_eh_record(const struct scanner *scanner, const struct eh_section *frame,
@@ -200,8 +257,12 @@ static void scan_eh_record(const struct scanner *scanner, const struct eh_sectio
 
 static void visit_section(const struct scanner *scanner, uint32_t id, unsigned worker) {
   const struct section *section = &scanner->sections->items[id];
-  if (section_is_loaded(section) && section->kind != SECTION_EH_FRAME)
-    scan_relocs(scanner, id, 0, section->reloc_count, worker);
+  uint32_t count =
+      section_is_loaded(section) && section->kind != SECTION_EH_FRAME ? section->reloc_count : 0;
+  if (UNLIKELY(count > 2 * RELOCS_PER_TASK))
+    scan_huge_section(scanner, id, count);
+  else if (count)
+    scan_relocs(scanner, id, 0, count, worker);
   for (const struct eh_attachment *fde = scanner->result->frames->attachments[id]; fde;
        fde = fde->next) {
     uint32_t cie = fde->section->records[fde->record].cie;

@@ -21,12 +21,12 @@ static uint32_t find_zeros(const uint8_t *bytes, unsigned count) {
 }
 
 // A string starts after each zero byte but the last.
-static void mark_narrow_strings(const uint8_t *bytes, uint32_t size, struct offset_block *blocks) {
-  uint32_t carry = 1;
-  for (uint32_t offset = 0; offset < size; offset += OFFSET_BLOCK_SIZE) {
-    uint32_t zeros =
-        find_zeros(bytes + offset, (unsigned)min_u64(size - 1 - offset, OFFSET_BLOCK_SIZE));
-    blocks[offset / OFFSET_BLOCK_SIZE].starts = zeros << 1 | carry;
+static void mark_narrow_strings(const struct split *split, uint32_t begin, uint32_t end) {
+  uint32_t carry = begin == 0 || split->bytes[begin - 1] == 0;
+  for (uint32_t offset = begin; offset < end; offset += OFFSET_BLOCK_SIZE) {
+    uint32_t zeros = find_zeros(split->bytes + offset,
+                                (unsigned)min_u64(split->size - 1 - offset, OFFSET_BLOCK_SIZE));
+    split->blocks[offset / OFFSET_BLOCK_SIZE].starts = zeros << 1 | carry;
     carry = zeros >> (OFFSET_BLOCK_SIZE - 1);
   }
 }
@@ -35,20 +35,19 @@ static bool is_zero(const uint8_t *bytes, uint32_t size) {
   return bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0;
 }
 
-static void mark_entries(const uint8_t *bytes, uint32_t size, uint32_t entry_size, bool are_strings,
-                         struct offset_block *blocks) {
-  for (uint32_t offset = 0; offset < size; offset += entry_size)
-    if (!are_strings || offset == 0 || is_zero(bytes + offset - entry_size, entry_size))
-      blocks[offset / OFFSET_BLOCK_SIZE].starts |= 1U << offset % OFFSET_BLOCK_SIZE;
+static void mark_entries(const struct split *split, uint32_t begin, uint32_t end) {
+  uint64_t step = split->entry_size;
+  for (uint64_t offset = (begin + step - 1) / step * step; offset < end; offset += step)
+    if (!split->are_strings || offset == 0 || is_zero(split->bytes + offset - step, step))
+      split->blocks[offset / OFFSET_BLOCK_SIZE].starts |= 1U << offset % OFFSET_BLOCK_SIZE;
 }
 
-uint32_t split_pieces(const uint8_t *bytes, uint32_t size, uint32_t entry_size, bool are_strings,
-                      struct offset_block *blocks) {
-  if (are_strings && entry_size == 1)
-    mark_narrow_strings(bytes, size, blocks);
+uint32_t split_pieces(const struct split *split, uint32_t begin, uint32_t end) {
+  if (split->are_strings && split->entry_size == 1)
+    mark_narrow_strings(split, begin, end);
   else
-    mark_entries(bytes, size, entry_size, are_strings, blocks);
-  return split_count_pieces(blocks, size);
+    mark_entries(split, begin, end);
+  return split_count_pieces(split->blocks + begin / OFFSET_BLOCK_SIZE, end - begin);
 }
 
 uint32_t split_count_pieces(struct offset_block *blocks, uint32_t size) {
@@ -60,9 +59,12 @@ uint32_t split_count_pieces(struct offset_block *blocks, uint32_t size) {
   return count;
 }
 
-void split_list_starts(const struct offset_block *blocks, uint32_t size, uint32_t *starts) {
-  for (uint32_t i = 0; i < split_block_count(size); i++)
+void split_list_starts(struct offset_block *blocks, uint32_t begin, uint32_t end,
+                       uint32_t pieces_before, uint32_t *starts) {
+  starts += pieces_before;
+  for (uint32_t i = begin / OFFSET_BLOCK_SIZE; i < split_block_count(end); i++) {
+    blocks[i].pieces_before += pieces_before;
     for (uint32_t bits = blocks[i].starts; bits; bits &= bits - 1)
       *starts++ = i * OFFSET_BLOCK_SIZE + (uint32_t)__builtin_ctz(bits);
-  *starts = size;
+  }
 }

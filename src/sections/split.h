@@ -7,13 +7,21 @@ static inline size_t split_block_count(uint32_t size) {
   return ((size_t)size + OFFSET_BLOCK_SIZE - 1) / OFFSET_BLOCK_SIZE;
 }
 
-// Fills the zeroed `blocks` and returns the number of pieces. `size` is a multiple of `entry_size`
-// and not zero. A last string without a terminator is a piece too.
-uint32_t split_pieces(const uint8_t *bytes, uint32_t size, uint32_t entry_size, bool are_strings,
-                      struct offset_block *blocks);
+struct split {
+  const uint8_t *bytes;
+  uint32_t size; // A multiple of `entry_size`, and not zero.
+  uint32_t entry_size;
+  bool are_strings;            // A last string without a terminator is a piece too.
+  struct offset_block *blocks; // Zeroed at first.
+};
+
+// Fills the blocks of a stretch of the section, and returns how many pieces start in it. Stretches
+// meet at multiples of OFFSET_BLOCK_SIZE, and may be split concurrently.
+uint32_t split_pieces(const struct split *split, uint32_t begin, uint32_t end);
 
 // Finishes blocks whose `starts` have been set, and returns the number of pieces.
 uint32_t split_count_pieces(struct offset_block *blocks, uint32_t size);
 
-// Lists where the pieces start, and then `size`.
-void split_list_starts(const struct offset_block *blocks, uint32_t size, uint32_t *starts);
+// Numbers a stretch's pieces on from those before it, and notes in `starts` where each is.
+void split_list_starts(struct offset_block *blocks, uint32_t begin, uint32_t end,
+                       uint32_t pieces_before, uint32_t *starts);

@@ -72,15 +72,14 @@ id_vec symbol_select(const struct env *env, const struct symbol_table *table,
   pool_for_ranges(env->pool, table->count, SYMBOLS_PER_TASK, select_range, &selection);
   keyed_id_vec all = {0};
   for (keyed_id_vec *found = selection.found; found < selection.found + task_count; found++) {
-    vec_each (item, found)
-      vec_push(&all, *item);
+    vec_append(&all, found);
     vec_free(found);
   }
-  sort_by_key(all.items, all.count);
+  sort_in_parallel(env->pool, all.items, all.count);
   id_vec ids = {0};
-  vec_reserve(&ids, all.count);
+  uint32_t *next = vec_extend(&ids, all.count);
   vec_each (item, &all)
-    vec_push(&ids, item->id);
+    *next++ = item->id;
   vec_free(&all);
   return ids;
 }

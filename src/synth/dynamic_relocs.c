@@ -7,7 +7,7 @@
 #include "sections/shrunk.h"
 #include "synth/aps2.h"
 
-enum { SECTIONS_PER_TASK = 2048 };
+enum { SECTIONS_PER_TASK = 2048, RELOCS_PER_TASK = 16384 };
 
 // One walk over all the sources. It counts every class, and lists those that have an array.
 struct walk {
@@ -92,8 +92,8 @@ static void store_tag_offset(const struct walk *walk, uint32_t section_id, uint6
                    tag_offset);
 }
 
-static void walk_section(const struct walk *walk, uint32_t section_id,
-                         struct dynamic_counts *next) {
+static void walk_sites(const struct walk *walk, uint32_t section_id, uint32_t begin, uint32_t end,
+                       struct dynamic_counts *next) {
   const struct image *image = walk->relocs->sources.image;
   const struct section *section = &image->sections->items[section_id];
   const uint8_t *actions = image->scan->actions[section_id];
@@ -101,7 +101,7 @@ static void walk_section(const struct walk *walk, uint32_t section_id,
   bool can_pack = walk->env->options->packs_relative_relocs && section->kind == SECTION_PLAIN &&
                   UINT64_C(1) << section->align_log2 >= word_size &&
                   !section_may_shrink(walk->env, section);
-  for (uint32_t i = 0; i < section->reloc_count; i++) {
+  for (uint32_t i = begin; i < end; i++) {
     unsigned action = actions[i] & ACTION_MASK;
     if (action != ACTION_RELATIVE && action != ACTION_SYMBOLIC)
       continue;
@@ -121,6 +121,49 @@ static void walk_section(const struct walk *walk, uint32_t section_id,
       emit(walk, class, next->of[class], reloc_at_site(walk, section_id, i, class));
     next->of[class]++;
   }
+}
+
+static void add_counts(struct dynamic_counts *sum, const struct dynamic_counts *more) {
+  for (unsigned class = 0; class < DYNAMIC_CLASS_COUNT; class ++)
+    sum->of[class] += more->of[class];
+}
+
+struct part_walk {
+  const struct walk *walk;
+  uint32_t section_id;
+  struct dynamic_counts *nexts; // By part.
+};
+
+static void walk_part(void *context, size_t begin, size_t end, unsigned worker) {
+  (void)worker;
+  const struct part_walk *parts = context;
+  struct dynamic_counts next = parts->nexts[begin / RELOCS_PER_TASK];
+  walk_sites(parts->walk, parts->section_id, begin, end, &next);
+  parts->nexts[begin / RELOCS_PER_TASK] = next;
+}
+
+// The parts of a huge section are counted anew, to learn where each one starts.
+static void walk_section(const struct walk *walk, uint32_t section_id,
+                         struct dynamic_counts *next) {
+  uint32_t count = walk->relocs->sources.image->sections->items[section_id].reloc_count;
+  if (LIKELY(count <= 2 * RELOCS_PER_TASK)) {
+    walk_sites(walk, section_id, 0, count, next);
+    return;
+  }
+  size_t part_count = ((size_t)count + RELOCS_PER_TASK - 1) / RELOCS_PER_TASK;
+  struct dynamic_counts *nexts = memory_alloc_zeroed(part_count, sizeof *nexts);
+  struct walk counting = {.env = walk->env, .relocs = walk->relocs};
+  pool_for_ranges(walk->env->pool, count, RELOCS_PER_TASK, walk_part,
+                  &(struct part_walk){&counting, section_id, nexts});
+  for (size_t part = 0; part < part_count; part++) {
+    struct dynamic_counts own = nexts[part];
+    nexts[part] = *next;
+    add_counts(next, &own);
+  }
+  if (!walk->is_counting)
+    pool_for_ranges(walk->env->pool, count, RELOCS_PER_TASK, walk_part,
+                    &(struct part_walk){walk, section_id, nexts});
+  memory_free(nexts);
 }
 
 static enum dynamic_class class_of_got_word(const struct walk *walk, const struct got_word *word) {
@@ -207,8 +250,7 @@ struct dynamic_relocs dynamic_relocs_plan(const struct env *env, struct dynamic_
   pool_for(env->pool, relocs.task_count, walk_task,
            &(struct walk){.env = env, .relocs = &relocs, .is_counting = true});
   for (size_t task = 0; task < relocs.task_count; task++)
-    for (unsigned class = 0; class < DYNAMIC_CLASS_COUNT; class ++)
-      relocs.starts[task + 1].of[class] += relocs.starts[task].of[class];
+    add_counts(&relocs.starts[task + 1], &relocs.starts[task]);
 
   // A packed table starts at its least size, and grows as the layout settles.
   size_t count = count_outside_relr(&relocs);
@@ -224,7 +266,7 @@ struct dynamic_relocs dynamic_relocs_plan(const struct env *env, struct dynamic_
 static bool refit_relr(const struct env *env, struct dynamic_relocs *relocs,
                        struct keyed_id *places, size_t count) {
   unsigned word_size = elf_word_size(env->target->format);
-  sort_by_key(places, count);
+  sort_in_parallel(env->pool, places, count);
   relr_encode(places, count, word_size, &relocs->relr);
   return image_grow(relocs->sources.image, SYNTHETIC_RELR, relocs->relr.count * word_size);
 }
@@ -281,7 +323,7 @@ static void write_unpacked(const struct env *env, const struct dynamic_relocs *r
     bool runs_resolver = walk.other[i].type == target->dynamic.irelative;
     order[i] = (struct keyed_id){runs_resolver ? UINT32_MAX : walk.other[i].symbol_index, i};
   }
-  sort_by_key(order, other_count);
+  sort_in_parallel(env->pool, order, other_count);
   out += dynamic_relocs_count(relocs, DYNAMIC_RELATIVE) *
          elf_reloc_size(target->format, target->has_addends);
   for (size_t i = 0; i < other_count; i++)

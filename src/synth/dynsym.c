@@ -1,5 +1,6 @@
 #include "synth/dynsym.h"
 
+#include "base/atomic.h"
 #include "elf/encode.h"
 #include "elf/gnu_hash.h"
 #include "options/options.h"
@@ -11,7 +12,9 @@ struct choosing {
   const struct env *env;
   const struct image *image;
   id_vec ids;
-  struct dynamic_symbol *items;
+  struct dynamic_symbol *items; // In the order of `ids`.
+  struct keyed_id *order;       // At first, each key says whether the symbol is findable.
+  struct dynsym result;
 };
 
 // An import that only collected code uses is left out, or it would have to exist at run time.
@@ -29,20 +32,50 @@ static bool is_dynamic(const void *context, uint32_t id) {
          (symbol->kind == SYMBOL_IMPORTED || options_is_shared(options));
 }
 
-static void hash_names(void *context, size_t begin, size_t end, unsigned worker) {
-  (void)worker;
-  const struct choosing *choosing = context;
-  for (size_t i = begin; i < end; i++) {
-    uint32_t id = choosing->ids.items[i];
-    struct str name = symbol_name_without_version(symbol_name(choosing->image->symbols, id));
-    choosing->items[i] = (struct dynamic_symbol){name, id, elf_gnu_hash(name)};
-  }
-}
-
 // Other modules must find the PLT entry that stands for a function.
 static bool is_findable(const struct image *image, uint32_t id) {
   return symbol_is_defined(&image->symbols->items[id]) ||
          (image->scan->needs[id] & NEED_CANONICAL_PLT);
+}
+
+static void hash_names(void *context, size_t begin, size_t end, unsigned worker) {
+  (void)worker;
+  struct choosing *choosing = context;
+  uint32_t unfindable_count = 0;
+  for (uint32_t i = (uint32_t)begin; i < end; i++) {
+    uint32_t id = choosing->ids.items[i];
+    struct str name = symbol_name_without_version(symbol_name(choosing->image->symbols, id));
+    choosing->items[i] = (struct dynamic_symbol){name, id, elf_gnu_hash(name)};
+    choosing->order[i] = (struct keyed_id){is_findable(choosing->image, id), i};
+    unfindable_count += !choosing->order[i].key;
+  }
+  relaxed_add(&choosing->result.first_findable, unfindable_count);
+}
+
+static void add_buckets_to_keys(void *context, size_t begin, size_t end, unsigned worker) {
+  (void)worker;
+  const struct choosing *choosing = context;
+  for (size_t i = begin; i < end; i++)
+    if (choosing->order[i].key)
+      choosing->order[i].key += choosing->items[i].hash % choosing->result.bucket_count;
+}
+
+static void number_symbols(void *context, size_t begin, size_t end, unsigned worker) {
+  (void)worker;
+  const struct choosing *choosing = context;
+  const struct dynsym *dynsym = &choosing->result;
+  uint64_t names_size = 0;
+  for (uint32_t i = (uint32_t)begin; i < end; i++) {
+    struct dynamic_symbol item = choosing->items[choosing->order[i].id];
+    dynsym->items[i + 1] = item;
+    dynsym->indices[item.symbol_id] = i + 1;
+    names_size += item.name.size + 1;
+  }
+  dynsym->name_offsets[begin / SYMBOLS_PER_TASK + 1] = names_size;
+}
+
+static size_t task_count_of(const struct dynsym *dynsym) {
+  return ((size_t)dynsym->count - 1 + SYMBOLS_PER_TASK - 1) / SYMBOLS_PER_TASK;
 }
 
 struct dynsym dynsym_plan(const struct env *env, const struct image *image) {
@@ -50,36 +83,32 @@ struct dynsym dynsym_plan(const struct env *env, const struct image *image) {
   choosing.ids = symbol_select(env, image->symbols, is_dynamic, &choosing);
   uint32_t count = (uint32_t)choosing.ids.count;
   choosing.items = arena_array(env->arena, struct dynamic_symbol, count);
-  pool_for_ranges(env->pool, count, SYMBOLS_PER_TASK, hash_names, &choosing);
+  choosing.order = arena_array(env->arena, struct keyed_id, count);
+  struct dynsym *dynsym = &choosing.result;
+  *dynsym = (struct dynsym){.items = arena_array(env->arena, struct dynamic_symbol, count + 1),
+                            .count = count + 1,
+                            .first_findable = 1,
+                            .indices = arena_array(env->arena, uint32_t, image->symbols->count)};
+  dynsym->name_offsets = arena_array(env->arena, uint64_t, task_count_of(dynsym) + 1);
 
-  struct dynsym dynsym = {.items = arena_array(env->arena, struct dynamic_symbol, count + 1),
-                          .count = count + 1,
-                          .first_findable = 1,
-                          .indices = arena_array(env->arena, uint32_t, image->symbols->count)};
-  struct keyed_id *order = arena_array(env->arena, struct keyed_id, count);
-  for (uint32_t i = 0; i < count; i++) {
-    order[i] = (struct keyed_id){is_findable(image, choosing.ids.items[i]), i};
-    dynsym.first_findable += !order[i].key;
-  }
-  dynsym.bucket_count = (dynsym.count - dynsym.first_findable) / SYMBOLS_PER_BUCKET + 1;
-  for (uint32_t i = 0; i < count; i++)
-    order[i].key += order[i].key ? choosing.items[i].hash % dynsym.bucket_count : 0;
-  sort_by_key(order, count);
-  for (uint32_t i = 0; i < count; i++) {
-    dynsym.items[i + 1] = choosing.items[order[i].id];
-    dynsym.indices[dynsym.items[i + 1].symbol_id] = i + 1;
-    dynsym.names_size += dynsym.items[i + 1].name.size + 1;
-  }
+  pool_for_ranges(env->pool, count, SYMBOLS_PER_TASK, hash_names, &choosing);
+  dynsym->bucket_count = (dynsym->count - dynsym->first_findable) / SYMBOLS_PER_BUCKET + 1;
+  pool_for_ranges(env->pool, count, SYMBOLS_PER_TASK, add_buckets_to_keys, &choosing);
+  sort_in_parallel(env->pool, choosing.order, count);
+  pool_for_ranges(env->pool, count, SYMBOLS_PER_TASK, number_symbols, &choosing);
+  for (size_t task = 0; task < task_count_of(dynsym); task++)
+    dynsym->name_offsets[task + 1] += dynsym->name_offsets[task];
+
   vec_free(&choosing.ids);
-  string_table_add(&dynsym.strings, "");
+  string_table_add(&dynsym->strings, "");
   image_set_size(image, SYNTHETIC_DYNSYM,
-                 (uint64_t)dynsym.count * elf_symbol_size(env->target->format));
-  return dynsym;
+                 (uint64_t)dynsym->count * elf_symbol_size(env->target->format));
+  return *dynsym;
 }
 
 void dynsym_size_strings(const struct env *env, const struct image *image,
                          const struct dynsym *dynsym) {
-  uint64_t size = dynsym->strings.bytes.count + dynsym->names_size;
+  uint64_t size = dynsym->strings.bytes.count + dynsym->name_offsets[task_count_of(dynsym)];
   if (size > UINT32_MAX)
     diag_error(env->diag, "the exported names come to more than 4 GiB; export fewer");
   image_set_size(image, SYNTHETIC_DYNSTR, size);
@@ -114,28 +143,46 @@ static const char *marked_version(const struct image *image, const struct dynami
   return str_equal(item->name, str_from(version)) ? version : NULL;
 }
 
-void dynsym_write(const struct env *env, const struct image *image, const struct dynsym *dynsym,
-                  const struct plt *plt, uint8_t *file) {
-  uint8_t *strings = image_bytes(image, SYNTHETIC_DYNSTR, file);
-  uint8_t *out = image_bytes(image, SYNTHETIC_DYNSYM, file);
-  if (strings)
-    memcpy(strings, dynsym->strings.bytes.items, dynsym->strings.bytes.count);
-  if (!out)
-    return;
-  out += elf_symbol_size(env->target->format);
-  size_t name_offset = dynsym->strings.bytes.count;
-  for (uint32_t index = 1; index < dynsym->count; index++) {
-    const struct dynamic_symbol *item = &dynsym->items[index];
-    if (index + PREFETCH_DISTANCE < dynsym->count) {
+struct writing {
+  struct elf_format format;
+  const struct image *image;
+  const struct dynsym *dynsym;
+  const struct plt *plt;
+  uint8_t *records, *strings;
+};
+
+static void write_symbols(void *context, size_t begin, size_t end, unsigned worker) {
+  (void)worker;
+  const struct writing *writing = context;
+  const struct dynsym *dynsym = writing->dynsym;
+  uint8_t *out = writing->records + (begin + 1) * elf_symbol_size(writing->format);
+  size_t name_offset = dynsym->strings.bytes.count + dynsym->name_offsets[begin / SYMBOLS_PER_TASK];
+  for (size_t i = begin; i < end; i++) {
+    const struct dynamic_symbol *item = &dynsym->items[i + 1];
+    if (i + PREFETCH_DISTANCE < end) {
       __builtin_prefetch(item[PREFETCH_DISTANCE].name.data);
-      __builtin_prefetch(&image->symbols->items[item[PREFETCH_DISTANCE].symbol_id]);
+      __builtin_prefetch(&writing->image->symbols->items[item[PREFETCH_DISTANCE].symbol_id]);
     }
-    struct elf_symbol record = record_of(image, plt, item->symbol_id);
-    const char *version = marked_version(image, item);
+    struct elf_symbol record = record_of(writing->image, writing->plt, item->symbol_id);
+    const char *version = marked_version(writing->image, item);
     record.name = version ? string_table_offset(&dynsym->strings, version) : (uint32_t)name_offset;
-    out = elf_encode_symbol(env->target->format, out, &record);
-    if (strings)
-      memcpy(strings + name_offset, item->name.data, item->name.size);
+    out = elf_encode_symbol(writing->format, out, &record);
+    if (writing->strings)
+      memcpy(writing->strings + name_offset, item->name.data, item->name.size);
     name_offset += item->name.size + 1;
   }
+}
+
+void dynsym_write(const struct env *env, const struct image *image, const struct dynsym *dynsym,
+                  const struct plt *plt, uint8_t *file) {
+  struct writing writing = {env->target->format,
+                            image,
+                            dynsym,
+                            plt,
+                            image_bytes(image, SYNTHETIC_DYNSYM, file),
+                            image_bytes(image, SYNTHETIC_DYNSTR, file)};
+  if (writing.strings)
+    memcpy(writing.strings, dynsym->strings.bytes.items, dynsym->strings.bytes.count);
+  if (writing.records)
+    pool_for_ranges(env->pool, dynsym->count - 1, SYMBOLS_PER_TASK, write_symbols, &writing);
 }

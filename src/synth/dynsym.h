@@ -15,8 +15,8 @@ struct dynsym {
   struct dynamic_symbol *items; // By index; the first is the null symbol.
   uint32_t count, first_findable;
   uint32_t bucket_count;
-  uint32_t *indices; // By symbol id.
-  uint64_t names_size;
+  uint32_t *indices;           // By symbol id.
+  uint64_t *name_offsets;      // By task, and then the end; counted from the end of `strings`.
   struct string_table strings; // All that .dynstr holds ahead of the symbols' names.
 };
 

@@ -7,7 +7,7 @@
 #include "elf/encode.h"
 #include "options/options.h"
 
-enum { FILES_PER_TASK = 4 };
+enum { FILES_PER_TASK = 4, SYMBOLS_PER_SPAN = 8192 };
 
 struct counting {
   const struct env *env;
@@ -76,13 +76,13 @@ static bool lists_local(const struct counting *counting, const struct symbol *lo
          !counting->env->target->shrink;
 }
 
-static void count_locals(const struct counting *counting, uint32_t file_id,
-                         struct symtab_slice *size) {
+static void count_locals(const struct counting *counting, uint32_t file_id, uint32_t begin,
+                         uint32_t end, struct symtab_slice *size) {
   const struct input_file *file = counting->image->sections->inputs.items[file_id];
   const struct options *options = counting->env->options;
   if (options->discard == DISCARD_LOCALS && !counting->image->kept_relocs)
     return;
-  for (uint32_t index = 1; index < file->first_global; index++) {
+  for (uint32_t index = max_u64(begin, 1); index < min_u64(end, file->first_global); index++) {
     const struct elf_symbol *record = &file->symbols[index];
     if (elf_symbol_type(record) == STT_SECTION ||
         (elf_symbol_type(record) == STT_FILE && options->strip == STRIP_DEBUG))
@@ -108,12 +108,12 @@ static enum symtab_part count_global(const struct counting *counting, uint32_t i
   return part;
 }
 
-static void count_globals(const struct counting *counting, uint32_t file_id,
-                          struct symtab_slice *size) {
+static void count_globals(const struct counting *counting, uint32_t file_id, uint32_t begin,
+                          uint32_t end, struct symtab_slice *size) {
   const struct image *image = counting->image;
   const struct input_file *file = image->sections->inputs.items[file_id];
   const uint32_t *section_ids = image->sections->files[file_id].ids;
-  for (uint32_t index = file->first_global; index < file->symbol_count; index++) {
+  for (uint32_t index = max_u64(begin, file->first_global); index < end; index++) {
     // Most mentions are references or losing copies, which the file itself can tell.
     uint32_t section_index = file->symbols[index].section_index;
     if (section_index < SHN_LORESERVE &&
@@ -129,6 +129,25 @@ static void count_globals(const struct counting *counting, uint32_t file_id,
   }
 }
 
+static struct symtab_slice sum_of(struct symtab_slice a, struct symtab_slice b) {
+  return (struct symtab_slice){a.local_index + b.local_index, a.global_index + b.global_index,
+                               a.name_offset + b.name_offset};
+}
+
+struct file_counting {
+  const struct counting *counting;
+  uint32_t file_id;
+};
+
+static void count_span(void *context, size_t begin, size_t end, unsigned worker) {
+  (void)worker;
+  const struct file_counting *file = context;
+  struct symtab_slice size = {0};
+  count_locals(file->counting, file->file_id, begin, end, &size);
+  count_globals(file->counting, file->file_id, begin, end, &size);
+  file->counting->symtab->spans[file->file_id][begin / SYMBOLS_PER_SPAN + 1] = size;
+}
+
 static void count_files(void *context, size_t begin, size_t end, unsigned worker) {
   (void)worker;
   const struct counting *counting = context;
@@ -136,12 +155,17 @@ static void count_files(void *context, size_t begin, size_t end, unsigned worker
   for (uint32_t file_id = (uint32_t)begin; file_id < end; file_id++) {
     if (!sections->files[file_id].ids)
       continue;
-    struct symtab_slice size = {0};
-    counting->symtab->parts[file_id] =
-        arena_array(counting->env->arena, uint8_t, sections->inputs.items[file_id]->symbol_count);
-    count_locals(counting, file_id, &size);
-    count_globals(counting, file_id, &size);
-    counting->symtab->slices[file_id + 1] = size;
+    const struct env *env = counting->env;
+    uint32_t count = sections->inputs.items[file_id]->symbol_count;
+    size_t span_count = ((size_t)count + SYMBOLS_PER_SPAN - 1) / SYMBOLS_PER_SPAN;
+    struct symtab_slice *spans = arena_array(env->arena, struct symtab_slice, span_count + 1);
+    counting->symtab->spans[file_id] = spans;
+    counting->symtab->parts[file_id] = arena_array(env->arena, uint8_t, count);
+    pool_for_ranges(env->pool, count, SYMBOLS_PER_SPAN, count_span,
+                    &(struct file_counting){counting, file_id});
+    for (size_t i = 0; i < span_count; i++)
+      spans[i + 1] = sum_of(spans[i], spans[i + 1]);
+    counting->symtab->slices[file_id + 1] = spans[span_count];
   }
 }
 
@@ -180,6 +204,7 @@ struct symtab symtab_plan(const struct env *env, const struct image *image, size
   struct str_map retained = {0};
   struct counting counting = {env, image, &symtab, read_retained(env, &retained)};
   symtab.slices = arena_array(env->arena, struct symtab_slice, file_count + 1);
+  symtab.spans = arena_array(env->arena, struct symtab_slice *, file_count);
   symtab.parts = arena_array(env->arena, uint8_t *, file_count);
   pool_for_ranges(env->pool, file_count, FILES_PER_TASK, count_files, &counting);
   symtab.unowned = symbol_select(env, image->symbols, is_unowned, &counting);
@@ -191,11 +216,8 @@ struct symtab symtab_plan(const struct env *env, const struct image *image, size
   for (uint32_t id = 1; id <= file_count; id++)
     symtab.first_global += symtab.slices[id].local_index;
   symtab.slices[0] = (struct symtab_slice){1, symtab.first_global, 1};
-  for (struct symtab_slice *slice = symtab.slices; slice < symtab.slices + file_count; slice++) {
-    slice[1].local_index += slice->local_index;
-    slice[1].global_index += slice->global_index;
-    slice[1].name_offset += slice->name_offset;
-  }
+  for (struct symtab_slice *slice = symtab.slices; slice < symtab.slices + file_count; slice++)
+    slice[1] = sum_of(slice[0], slice[1]);
   set_sizes(env, image, &symtab, output_count >= SHN_LORESERVE);
   return symtab;
 }
@@ -279,10 +301,23 @@ static inline void write_symbol(struct writer *writer, enum symtab_part part,
   writer->next.name_offset += name.size + 1;
 }
 
-static void write_object(struct writer *writer, const uint8_t *parts, uint32_t file_id) {
+struct object_writing {
+  const struct writer *writer; // At the start of the file's slices.
+  const struct symtab *symtab;
+  uint32_t file_id;
+};
+
+static void write_span(void *context, size_t begin, size_t end, unsigned worker) {
+  (void)worker;
+  const struct object_writing *writing = context;
+  uint32_t file_id = writing->file_id;
+  const struct symtab_slice *span = &writing->symtab->spans[file_id][begin / SYMBOLS_PER_SPAN];
+  struct writer own = *writing->writer, *writer = &own;
+  writer->next = sum_of(writer->next, span[0]);
+  const uint8_t *parts = writing->symtab->parts[file_id];
   const struct symbol_table *symbols = writer->image->symbols;
   const struct input_file *file = symbols->sections->inputs.items[file_id];
-  for (uint32_t index = 1; index < file->symbol_count; index++) {
+  for (uint32_t index = (uint32_t)begin; index < end; index++) {
     if (parts[index] == SYMTAB_OMITTED)
       continue;
     const struct elf_symbol *record = &file->symbols[index];
@@ -296,6 +331,7 @@ static void write_object(struct writer *writer, const uint8_t *parts, uint32_t f
     write_symbol(writer, SYMTAB_LOCAL, &local, record,
                  str_from(input_file_string(file->symbol_names, record->name)));
   }
+  assert(writer->next.name_offset == writing->writer->next.name_offset + span[1].name_offset);
 }
 
 static void write_added(struct writer *writer, const struct added_symbol *added) {
@@ -305,6 +341,20 @@ static void write_added(struct writer *writer, const struct added_symbol *added)
                           .type = added->size ? STT_FUNC : STT_NOTYPE};
   write_symbol(writer, SYMTAB_LOCAL, &symbol, &(struct elf_symbol){.size = added->size},
                str_from(added->name));
+}
+
+static void write_own_symbols(const struct env *env, struct writer *writer,
+                              const struct symtab *symtab) {
+  const struct symbol_table *symbols = writer->image->symbols;
+  if (symtab->section_symbols)
+    write_section_symbols(writer, symtab->section_symbols);
+  vec_each (id, &symtab->unowned)
+    write_symbol(writer, symtab_part_of_global(env, &symbols->items[*id]), &symbols->items[*id],
+                 symbol_record(symbols, *id), name_of_global(symbols, *id));
+  assert(memcmp(&writer->next, &symtab->slices[1], sizeof writer->next) == 0);
+  writer->next = symtab->slices[symbols->sections->inputs.count];
+  vec_each (added, &symtab->added)
+    write_added(writer, added);
 }
 
 void symtab_write_file(const struct env *env, const struct image *image,
@@ -318,18 +368,10 @@ void symtab_write_file(const struct env *env, const struct image *image,
                           image_bytes(image, SYNTHETIC_STRTAB, file),
                           symtab->slices[file_id],
                           options_is_relocatable(env->options)};
-  if (file_id == 0 && symtab->section_symbols)
-    write_section_symbols(&writer, symtab->section_symbols);
-  const struct symbol_table *symbols = image->symbols;
-  if (symtab->parts[file_id])
-    write_object(&writer, symtab->parts[file_id], file_id);
-  for (size_t i = 0; file_id == 0 && i < symtab->unowned.count; i++) {
-    uint32_t id = symtab->unowned.items[i];
-    write_symbol(&writer, symtab_part_of_global(env, &symbols->items[id]), &symbols->items[id],
-                 symbol_record(symbols, id), name_of_global(symbols, id));
-  }
-  assert(memcmp(&writer.next, &symtab->slices[file_id + 1], sizeof writer.next) == 0);
-  writer.next = symtab->slices[image->sections->inputs.count];
-  for (size_t i = 0; file_id == 0 && i < symtab->added.count; i++)
-    write_added(&writer, &symtab->added.items[i]);
+  if (file_id == 0)
+    write_own_symbols(env, &writer, symtab);
+  else
+    pool_for_ranges(env->pool, image->sections->inputs.items[file_id]->symbol_count,
+                    SYMBOLS_PER_SPAN, write_span,
+                    &(struct object_writing){&writer, symtab, file_id});
 }

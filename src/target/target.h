@@ -167,6 +167,7 @@ struct target {
   const char *refusal; // The end of the message for ACTION_ERROR_TARGET, with the remedy.
   const char *misfit;  // Optional. Likewise for FAULT_INSTRUCTION.
   void (*apply)(const struct apply_job *job);
+  bool pairs_distant_relocs; // Whether `apply` must see all of a loaded section's at once.
   // Optional. Reads the addends of relocations that have none, all of known types and in bounds.
   void (*read_addends)(const uint8_t *bytes, struct elf_reloc *relocs, size_t count);
   const struct shrink_abi *shrink; // Optional.

@@ -12,8 +12,10 @@ static int compare_keyed_ids(const void *left, const void *right) {
 
 static void the_sort_is_stable(void **state) {
   struct arena *arena = ((struct fixture *)*state)->env.arena;
-  static const size_t counts[] = {0, 1, 2, 17, 300, 5000};
+  static const size_t counts[] = {0, 1, 2, 17, 300, 5000, 40000};
   static const uint64_t masks[] = {0, 7, 0xff00ff0000, 1ULL << 63, UINT64_MAX};
+  struct pool *pool = pool_create(((struct fixture *)*state)->env.diag);
+  pool_grow(pool, 3);
   uint64_t seed = 4;
   for (size_t round = 0; round < COUNT_OF(counts) * COUNT_OF(masks); round++) {
     size_t count = counts[round % COUNT_OF(counts)];
@@ -22,10 +24,11 @@ static void the_sort_is_stable(void **state) {
       items[i] = (struct keyed_id){random_next(&seed) & masks[round / COUNT_OF(counts)], i};
     struct keyed_id *expected = arena_copy(arena, items, count, sizeof *items);
     qsort(expected, count, sizeof *expected, compare_keyed_ids);
-    sort_by_key(items, count);
+    sort_in_parallel(pool, items, count);
     for (size_t i = 0; i < count; i++)
       assert_int_equal(compare_keyed_ids(&items[i], &expected[i]), 0);
   }
+  pool_destroy(pool);
 }
 
 static void the_map_keeps_first_values_as_it_grows(void **state) {

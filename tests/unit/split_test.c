@@ -11,13 +11,18 @@ static bool starts_piece(const uint8_t *bytes, uint32_t offset, uint32_t entry_s
          (offset == 0 || !are_strings || !memcmp(bytes + offset - entry_size, zeros, entry_size));
 }
 
-static void check_split(const uint8_t *bytes, uint32_t size, uint32_t entry_size,
-                        bool are_strings) {
+static void check_split(const uint8_t *bytes, uint32_t size, uint32_t entry_size, bool are_strings,
+                        uint32_t stretch_size) {
   struct offset_block blocks[MAX_SIZE] = {0};
   uint32_t starts[MAX_SIZE + 1], count = 0;
   struct offset_map indexed = {.blocks = blocks, .starts = starts, .input_size = size};
-  indexed.piece_count = split_pieces(bytes, size, entry_size, are_strings, blocks);
-  split_list_starts(blocks, size, starts);
+  struct split split = {bytes, size, entry_size, are_strings, blocks};
+  for (uint32_t begin = 0; begin < size; begin += stretch_size) {
+    uint32_t end = (uint32_t)min_u64(begin + stretch_size, size);
+    uint32_t piece_count = split_pieces(&split, begin, end);
+    split_list_starts(blocks, begin, end, indexed.piece_count, starts);
+    indexed.piece_count += piece_count;
+  }
   struct offset_map searched = indexed;
   searched.blocks = NULL;
   for (uint32_t offset = 0; offset < size; offset++) {
@@ -27,7 +32,6 @@ static void check_split(const uint8_t *bytes, uint32_t size, uint32_t entry_size
     assert_int_equal(offset_map_piece(&searched, offset), count - 1);
   }
   assert_int_equal(indexed.piece_count, count);
-  assert_int_equal(starts[count], size);
 }
 
 static void every_offset_finds_its_piece(void **state) {
@@ -35,12 +39,12 @@ static void every_offset_finds_its_piece(void **state) {
   uint64_t seed = 1;
   for (unsigned round = 0; round < 3000; round++) {
     uint8_t bytes[MAX_SIZE];
-    uint32_t entry_size = 1U << random_below(&seed, 3);
+    uint32_t entry_size = 1 + (uint32_t)random_below(&seed, 4);
     uint32_t size = entry_size * (1 + (uint32_t)random_below(&seed, MAX_SIZE / entry_size));
     size_t zero_odds = 1 + random_below(&seed, entry_size == 1 ? 80 : 3);
     for (uint32_t i = 0; i < size; i++)
       bytes[i] = (uint8_t)random_below(&seed, zero_odds);
-    check_split(bytes, size, entry_size, round % 4);
+    check_split(bytes, size, entry_size, round % 4, OFFSET_BLOCK_SIZE * (1 + round % 15));
   }
 }
 
