@@ -4,12 +4,24 @@
 #include "options/options.h"
 #include "target/reloc.h"
 
-enum { TERMINATOR_SIZE = 4, RECORD_ALIGN_LOG2 = 2, FILES_PER_TASK = 8 };
+enum { TERMINATOR_SIZE = 4, RECORD_ALIGN_LOG2 = 2, FILES_PER_TASK = 16 };
 
 // A CIE that an equal, earlier one replaces.
 struct cie_twin {
   struct eh_section *section, *kept_section;
   uint32_t number, kept_number;
+};
+
+struct used_cie {
+  struct eh_section *section;
+  uint32_t number;
+  size_t key_end; // In the batch's `keys`.
+};
+
+// What one task found in its files, so that the serial step need not visit them.
+struct batch {
+  VEC(struct used_cie) cies;
+  byte_vec keys;
 };
 
 struct trimming {
@@ -18,40 +30,21 @@ struct trimming {
   const uint32_t *output_ids;
   const struct scan *scan;
   struct extents *extents;
-  id_vec *cies; // By file id: the numbers of the used CIEs, each section's followed by UINT32_MAX.
+  struct batch *batches;
+  size_t batch_count;
   bool has_terminator;
 };
-
-static void choose_records(void *context, size_t begin, size_t end, unsigned worker) {
-  (void)worker;
-  const struct trimming *trimming = context;
-  for (size_t file_id = begin; file_id < end; file_id++) {
-    for (struct eh_section *in = trimming->scan->frames->by_file[file_id]; in; in = in->next) {
-      for (struct eh_record *record = in->records; record < in->records + in->record_count;
-           record++) {
-        if (record->kind != RECORD_FDE || !trimming->extents->is_live[record->function_id])
-          continue;
-        if (!in->records[record->cie].is_kept)
-          vec_push(&trimming->cies[file_id], record->cie);
-        record->is_kept = in->records[record->cie].is_kept = true;
-        in->kept_fde_count++;
-      }
-      vec_push(&trimming->cies[file_id], UINT32_MAX);
-    }
-  }
-}
 
 static void append(byte_vec *key, const void *bytes, size_t size) {
   memcpy(vec_extend(key, size), bytes, size);
 }
 
 // Two CIEs are equal if their bytes are, and their relocations lead to the same places.
-static struct str key_of_cie(const struct trimming *trimming, const struct eh_section *in,
-                             uint32_t number, byte_vec *key) {
+static void append_key(const struct trimming *trimming, const struct eh_section *in,
+                       uint32_t number, byte_vec *key) {
   const struct symbol_table *symbols = trimming->symbols;
   const struct section *section = &symbols->sections->items[in->section_id];
   const struct input_file *file = section_file(symbols->sections, in->section_id);
-  key->count = 0;
   append(key, &trimming->output_ids[in->section_id], sizeof(uint32_t));
   append(key, section->data + in->starts[number], in->starts[number + 1] - in->starts[number]);
   for (uint32_t i = in->records[number].first_reloc; i < in->records[number + 1].first_reloc; i++) {
@@ -64,39 +57,60 @@ static struct str key_of_cie(const struct trimming *trimming, const struct eh_se
     append(key, &reloc, sizeof reloc);
     append(key, &(uint32_t){is_global ? 0 : section->file_id}, sizeof(uint32_t));
   }
-  return (struct str){(const char *)key->items, key->count};
+}
+
+static void choose_in_section(const struct trimming *trimming, struct eh_section *in,
+                              struct batch *batch) {
+  for (struct eh_record *record = in->records; record < in->records + in->record_count; record++) {
+    if (record->kind != RECORD_FDE || !trimming->extents->is_live[record->function_id])
+      continue;
+    if (!in->records[record->cie].is_kept) {
+      append_key(trimming, in, record->cie, &batch->keys);
+      vec_push(&batch->cies, (struct used_cie){in, record->cie, batch->keys.count});
+    }
+    record->is_kept = in->records[record->cie].is_kept = true;
+    in->kept_fde_count++;
+  }
+}
+
+static void choose_records(void *context, size_t begin, size_t end, unsigned worker) {
+  (void)worker;
+  const struct trimming *trimming = context;
+  struct batch batch = {0};
+  for (size_t file_id = begin; file_id < end; file_id++)
+    for (struct eh_section *in = trimming->scan->frames->by_file[file_id]; in; in = in->next)
+      choose_in_section(trimming, in, &batch);
+  trimming->batches[begin / FILES_PER_TASK] = batch;
 }
 
 typedef VEC(struct cie_twin) cie_twin_vec;
 
 static cie_twin_vec drop_repeated_cies(const struct trimming *trimming) {
-  cie_twin_vec twins = {0}, firsts = {0};
+  cie_twin_vec twins = {0};
+  VEC(struct used_cie) firsts = {0};
   struct str_map seen = {0};
-  byte_vec scratch = {0};
-  for (uint32_t file_id = 0; file_id < trimming->symbols->sections->inputs.count; file_id++) {
-    struct eh_section *in = trimming->scan->frames->by_file[file_id];
-    vec_each (number, &trimming->cies[file_id]) {
-      if (*number == UINT32_MAX) {
-        in = in->next;
-        continue;
-      }
-      struct str key = key_of_cie(trimming, in, *number, &scratch);
-      const uint32_t *found = str_map_find(&seen, key);
+  struct batch *end = trimming->batches + trimming->batch_count;
+  for (const struct batch *batch = trimming->batches; batch < end; batch++) {
+    size_t key_start = 0;
+    vec_each (cie, &batch->cies) {
+      struct str key = {(const char *)batch->keys.items + key_start, cie->key_end - key_start};
+      key_start = cie->key_end;
+      uint32_t found = str_map_add(&seen, key, (uint32_t)firsts.count);
+      if (found == firsts.count)
+        vec_push(&firsts, *cie);
       // An FDE may only point backwards, so a CIE cannot yield to a later one of its section.
-      const struct cie_twin *first = found ? &firsts.items[*found] : NULL;
-      if (first && (first->section != in || first->number < *number)) {
-        in->records[*number].is_kept = false;
-        vec_push(&twins, (struct cie_twin){in, first->section, *number, first->number});
-      } else if (!first) {
-        key.data = str_to_text(trimming->env->arena, key);
-        str_map_add(&seen, key, (uint32_t)firsts.count);
-        vec_push(&firsts, (struct cie_twin){.section = in, .number = *number});
-      }
+      struct used_cie first = firsts.items[found];
+      if (first.section != cie->section || first.number < cie->number)
+        vec_push(&twins, (struct cie_twin){cie->section, first.section, cie->number, first.number});
     }
-    vec_free(&trimming->cies[file_id]);
+  }
+  vec_each (twin, &twins)
+    twin->section->records[twin->number].is_kept = false;
+  for (struct batch *batch = trimming->batches; batch < end; batch++) {
+    vec_free(&batch->cies);
+    vec_free(&batch->keys);
   }
   vec_free(&firsts);
-  vec_free(&scratch);
   str_map_free(&seen);
   return twins;
 }
@@ -153,8 +167,11 @@ static void join_sections(const struct trimming *trimming, struct eh_frames *fra
 void eh_frames_trim(const struct env *env, const struct symbol_table *symbols,
                     const uint32_t *output_ids, const struct scan *scan, struct extents *extents) {
   uint32_t file_count = symbols->sections->inputs.count;
-  struct trimming trimming = {
-      env, symbols, output_ids, scan, extents, arena_array(env->arena, id_vec, file_count), false};
+  size_t batch_count = ((size_t)file_count + FILES_PER_TASK - 1) / FILES_PER_TASK;
+  struct trimming trimming = {env,         symbols,
+                              output_ids,  scan,
+                              extents,     arena_array(env->arena, struct batch, batch_count),
+                              batch_count, false};
   pool_for_ranges(env->pool, file_count, FILES_PER_TASK, choose_records, &trimming);
   cie_twin_vec twins = drop_repeated_cies(&trimming);
   pool_for_ranges(env->pool, file_count, FILES_PER_TASK, place_records, &trimming);

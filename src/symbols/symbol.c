@@ -139,27 +139,6 @@ uint32_t symbol_mention(const struct env *env, struct symbol_table *table, struc
   return id;
 }
 
-struct symbol symbol_of_local(const struct section_table *sections, uint32_t file_id,
-                              uint32_t symbol_index) {
-  const struct input_file *file = sections->inputs.items[file_id];
-  const struct elf_symbol *record = &file->symbols[symbol_index];
-  uint32_t section_index = input_file_symbol_section(file, symbol_index);
-  struct symbol symbol = {
-      .value = symbol_index ? record->value : 0,
-      .section_id =
-          section_index < file->section_count ? sections->files[file_id].ids[section_index] : 0,
-      .file_id = file_id,
-      .index = symbol_index,
-      .flags = SYMBOL_IS_FILE_LOCAL,
-      .type = (uint8_t)elf_symbol_type(record),
-      .binding = STB_LOCAL,
-  };
-  symbol.kind = symbol.section_id                                       ? SYMBOL_IN_SECTION
-                : record->section_index == SHN_ABS || symbol_index == 0 ? SYMBOL_ABSOLUTE
-                                                                        : SYMBOL_UNDEFINED;
-  return symbol;
-}
-
 uint32_t symbol_add_local(const struct env *env, struct symbol_table *table, uint32_t file_id,
                           uint32_t symbol_index) {
   const struct input_file *file = table->sections->inputs.items[file_id];
