@@ -6,6 +6,7 @@
 
 #include "base/atomic.h"
 #include "base/memory.h"
+#include "base/shuffle.h"
 #include "base/trace.h"
 
 // The demangler recurses; nothing else needs much stack.
@@ -173,17 +174,6 @@ unsigned pool_size(const struct pool *pool) {
   return pool->worker_count;
 }
 
-static size_t *shuffled_order(uint64_t *seed, size_t count) {
-  size_t *order = memory_alloc_zeroed(count, sizeof *order);
-  for (size_t i = 0; i < count; i++) {
-    *seed = *seed * UINT64_C(6364136223846793005) + 1;
-    size_t other = (*seed >> 24) % (i + 1);
-    order[i] = order[other];
-    order[other] = i;
-  }
-  return order;
-}
-
 // A worker that has not woken yet is not waited for.
 static void run_job(struct pool *pool, struct job *job, unsigned seat_count) {
   bool is_outer = this_thread.depth == 0;
@@ -191,7 +181,7 @@ static void run_job(struct pool *pool, struct job *job, unsigned seat_count) {
   if (is_outer)
     pool->seat_count = seat_count;
   if (pool->settings.shuffle_seed)
-    job->order = shuffled_order(&pool->settings.shuffle_seed, job->count);
+    job->order = shuffle_indices(&pool->settings.shuffle_seed, job->count);
   job->next_open = pool->open_jobs;
   pool->open_jobs = job;
   if (pool->seat_count > 1) {

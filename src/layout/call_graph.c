@@ -1,7 +1,10 @@
 #include "layout/call_graph.h"
 
+#include <ctype.h>
+
 #include "input/annotations.h"
 #include "layout/call_chains.h"
+#include "layout/symbol_list.h"
 #include "options/options.h"
 
 struct profiles {
@@ -13,13 +16,18 @@ struct profiles {
   call_vec *calls; // For each of those files.
 };
 
-// SECTION_NONE unless the symbol is in a section of an object that the output holds.
+// SECTION_NONE unless the symbol is in a section that the output holds.
 static uint32_t section_of(const struct profiles *profiles, uint32_t file_id, uint32_t index) {
   struct symbol symbol = symbol_of_file(profiles->symbols, file_id, index);
-  if (symbol.kind != SYMBOL_IN_SECTION || symbol.section_id < SYNTHETIC_COUNT)
-    return SECTION_NONE;
-  uint32_t stand_in_id = profiles->extents->stand_ins[symbol.section_id];
-  return profiles->extents->is_live[symbol.section_id] ? symbol.section_id : stand_in_id;
+  return symbol.kind == SYMBOL_IN_SECTION ? extents_live_id(profiles->extents, symbol.section_id)
+                                          : SECTION_NONE;
+}
+
+// Only the sections of objects can be neighbours, and only within one output section.
+static void add_call(const struct profiles *profiles, call_vec *calls, struct call call) {
+  if (call.caller >= SYNTHETIC_COUNT && call.callee >= SYNTHETIC_COUNT &&
+      profiles->output_ids[call.caller] == profiles->output_ids[call.callee])
+    vec_push(calls, call);
 }
 
 // The section holds a 64-bit count for each pair of symbols.
@@ -39,36 +47,91 @@ static void read_profile(void *context, size_t number, unsigned worker) {
     struct call call = {section_of(profiles, file_id, ends.items[2 * i]),
                         section_of(profiles, file_id, ends.items[2 * i + 1]),
                         elf_read64(file->format, counts + i * sizeof(uint64_t))};
-    if (call.caller && call.callee &&
-        profiles->output_ids[call.caller] == profiles->output_ids[call.callee])
-      vec_push(&profiles->calls[number], call);
+    add_call(profiles, &profiles->calls[number], call);
   }
   vec_free(&ends);
 }
 
-id_vec call_graph_order(const struct env *env, const struct symbol_table *symbols,
-                        const struct extents *extents, const uint32_t *output_ids) {
-  const struct section_table *sections = symbols->sections;
-  struct profiles profiles = {
-      .env = env, .symbols = symbols, .extents = extents, .output_ids = output_ids};
-  if (env->options->ignores_call_graph || env->options->output_kind == OUTPUT_RELOCATABLE)
-    return (id_vec){0};
+static void read_profiles(struct profiles *profiles, call_vec *calls) {
+  const struct section_table *sections = profiles->symbols->sections;
   for (uint32_t id = 1; id < sections->inputs.count; id++)
     if (sections->files[id].call_graph_index)
-      vec_push(&profiles.file_ids, id);
-  if (!profiles.file_ids.count)
-    return (id_vec){0};
-
-  profiles.calls = arena_array(env->arena, call_vec, profiles.file_ids.count);
-  pool_for(env->pool, profiles.file_ids.count, read_profile, &profiles);
-  call_vec calls = {0};
-  for (size_t number = 0; number < profiles.file_ids.count; number++) {
-    vec_each (call, &profiles.calls[number])
-      vec_push(&calls, *call);
-    vec_free(&profiles.calls[number]);
+      vec_push(&profiles->file_ids, id);
+  if (!profiles->file_ids.count)
+    return;
+  profiles->calls = arena_array(profiles->env->arena, call_vec, profiles->file_ids.count);
+  pool_for(profiles->env->pool, profiles->file_ids.count, read_profile, profiles);
+  for (size_t number = 0; number < profiles->file_ids.count; number++) {
+    vec_each (call, &profiles->calls[number])
+      vec_push(calls, *call);
+    vec_free(&profiles->calls[number]);
   }
-  id_vec order = call_chains_order(&calls, extents->sizes, sections->count);
+  vec_free(&profiles->file_ids);
+}
+
+// Removes the first word of `line`, and the blanks after it.
+static struct str take_word(struct str *line) {
+  struct str word = {line->data, 0};
+  while (word.size < line->size && !isblank((unsigned char)word.data[word.size]))
+    word.size++;
+  size_t used = word.size;
+  while (used < line->size && isblank((unsigned char)line->data[used]))
+    used++;
+  *line = (struct str){line->data + used, line->size - used};
+  return word;
+}
+
+// The call's ends are places in the list.
+static bool parse_call(struct str line, struct symbol_list *list, struct call *call) {
+  call->caller = symbol_list_add(list, take_word(&line));
+  call->callee = symbol_list_add(list, take_word(&line));
+  call->count = 0;
+  for (const char *digit = line.data; digit < line.data + line.size; digit++)
+    if (!isdigit((unsigned char)*digit) || __builtin_mul_overflow(call->count, 10, &call->count) ||
+        __builtin_add_overflow(call->count, *digit - '0', &call->count))
+      return false;
+  return line.size;
+}
+
+static void read_listed_calls(const struct profiles *profiles, const char *path, call_vec *calls) {
+  const struct env *env = profiles->env;
+  struct str text;
+  if (!mapped_file_open_text(env, path, &text))
+    return;
+  struct symbol_list list = {0};
+  call_vec listed_calls = {0};
+  for (struct str line; str_next_entry(&text, &line);)
+    if (!parse_call(line, &list, vec_extend(&listed_calls, 1)))
+      diag_error(env->diag, "%s: expected CALLER CALLEE COUNT, but got '%.*s'", path,
+                 STR_ARGS(line));
+  symbol_list_locate(env, &list, profiles->symbols, profiles->extents, NULL);
+  // A profile is bound to have calls into libraries, so those draw no warning.
+  vec_each (listed, &list.entries)
+    if (!listed->is_mentioned && !diag_failed(env->diag))
+      symbol_list_warn(env, path, listed);
+  vec_each (call, &listed_calls)
+    add_call(profiles, calls,
+             (struct call){list.entries.items[call->caller].section_id,
+                           list.entries.items[call->callee].section_id, call->count});
+  vec_free(&listed_calls);
+  symbol_list_free(&list);
+}
+
+id_vec call_graph_order(const struct env *env, const struct symbol_table *symbols,
+                        const struct extents *extents, const uint32_t *output_ids) {
+  const struct options *options = env->options;
+  if (options->ignores_call_graph || options_is_relocatable(options))
+    return (id_vec){0};
+  struct profiles profiles = {
+      .env = env, .symbols = symbols, .extents = extents, .output_ids = output_ids};
+  call_vec calls = {0};
+  if (options->call_graph_path)
+    read_listed_calls(&profiles, options->call_graph_path, &calls);
+  else
+    read_profiles(&profiles, &calls);
+  if (!calls.count)
+    return (id_vec){0};
+  id_vec order = call_chains_order(&calls, extents->sizes, symbols->sections->count);
   vec_free(&calls);
-  vec_free(&profiles.file_ids);
   return order;
 }

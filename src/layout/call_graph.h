@@ -1,5 +1,6 @@
-// An object that LLVM compiled with a profile says how often each function called each other one.
-// Putting those side by side saves pages and cache lines at run time.
+// An object that LLVM compiled with a profile says how often each function called each other one,
+// as does the file of --call-graph-ordering-file. Putting those side by side saves pages and cache
+// lines at run time.
 #pragma once
 
 #include "sections/extents.h"

@@ -1,9 +1,12 @@
-// The order of the sections within a run: by a script's sorting commands, by a list of symbols,
-// by a profile, or by the sections that they describe. Ties always keep the order of the inputs.
+// The order of the sections within a run: by a script's sorting commands, by a list of symbols or
+// of sections, by a profile, by chance, or by the sections that they describe. Ties keep the order
+// of the inputs.
 #include <stdlib.h>
 
 #include "layout/call_graph.h"
 #include "layout/dwarf_order.h"
+#include "layout/name_order.h"
+#include "layout/shuffled_order.h"
 #include "layout/state.h"
 #include "layout/symbol_order.h"
 #include "options/options.h"
@@ -107,7 +110,7 @@ static uint64_t rank_key(const void *ranks, uint32_t section_id) {
 
 struct sorting {
   struct layout *layout;
-  const uint32_t *ranks; // By section id, or NULL.
+  const uint32_t *ranks, *name_ranks; // By section id, or NULL.
   id_vec rule_ids;
 };
 
@@ -117,10 +120,17 @@ static void sort_rule(void *context, size_t index, unsigned worker) {
   uint32_t rule_id = sorting->rule_ids.items[index];
   struct sorter sorter = {sorting->layout, &sorting->layout->plan->rules.items[rule_id]};
   struct run *run = &sorting->layout->runs[rule_id];
-  if (is_sorted_by_script(sorter.rule))
+  if (is_sorted_by_script(sorter.rule)) {
     qsort_r(run->members, run->tally.count, sizeof *run->members, compare_members, &sorter);
-  else
+    return;
+  }
+  // Each step keeps the order of the one before among its ties.
+  shuffled_order_apply(sorting->layout->env, sorting->layout->plan->sections, run->members,
+                       run->tally.count);
+  if (sorting->ranks)
     sort_run(run, rank_key, sorting->ranks);
+  if (sorting->name_ranks)
+    sort_run(run, rank_key, sorting->name_ranks);
 }
 
 // By section id: listed sections come first, then those of the call graph. NULL if there are none.
@@ -154,9 +164,12 @@ static void sort_huge_debug_runs(struct layout *layout) {
 
 void layout_sort_members(struct layout *layout) {
   struct sorting sorting = {.layout = layout, .ranks = rank_sections(layout)};
+  sorting.name_ranks = name_order_ranks(layout->env, layout->plan->sections, layout->extents);
+  bool reorders =
+      sorting.ranks || sorting.name_ranks || layout->env->options->section_shuffles.count;
   for (uint32_t id = 0; id < layout->plan->rules.count; id++) {
     const struct plan_rule *rule = &layout->plan->rules.items[id];
-    bool is_ranked = sorting.ranks && rule->order.keys[0] != SORT_NONE;
+    bool is_ranked = reorders && rule->order.keys[0] != SORT_NONE;
     if (rule->output_id && layout->runs[id].tally.count > 1 &&
         (is_ranked || is_sorted_by_script(rule)))
       vec_push(&sorting.rule_ids, id);

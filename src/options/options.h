@@ -70,6 +70,12 @@ struct remapping {
   const char *pattern, *path;
 };
 
+struct section_shuffle {
+  const char *pattern;
+  uint64_t seed;
+  bool reverses;
+};
+
 struct lto_plugin {
   const char *path; // NULL unless -plugin names it.
   text_vec options;
@@ -195,7 +201,8 @@ struct options {
   enum common_order common_order;
   uint64_t small_data_size;         // -G, or SMALL_DATA_SIZE_UNSET.
   const char *fallback_script_path; // -dT, or NULL.
-  const char *symbol_ordering_path; // Or NULL.
+  const char *symbol_ordering_path, *section_ordering_path, *call_graph_path; // Or NULL.
+  VEC(struct section_shuffle) section_shuffles;
   bool hides_ordering_warnings;
   bool ignores_call_graph;
   bool allows_overlaps; // --no-check-sections

@@ -30,11 +30,10 @@ const struct refusal refusals[] = {
     {"-a, -Y, -C, --directory, --chroot, --run",
      "use -Bstatic, -L and --sysroot to say where the inputs are"},
     {"-c, --mri-script, --enable-non-contiguous-regions, --enable-non-contiguous-regions-warnings, "
-     "--rosegment-gap, --section-ordering-file, --no-ctors-in-init-array, --no-text-reorder, "
+     "--rosegment-gap, --no-ctors-in-init-array, --no-text-reorder, "
      "--spare-program-headers, -z text-unlikely-segment, -z lrodata-after-bss",
      "say where the sections go with a linker script"},
-    {"--call-graph-ordering-file, --shuffle-sections, --reverse-sections, "
-     "--randomize-section-padding, --bp-startup-sort, "
+    {"--randomize-section-padding, --bp-startup-sort, "
      "--bp-compression-sort, --bp-compression-sort-startup-functions, --irpgo-profile, "
      "--verbose-bp-section-orderer, --optimize-bb-jumps, --branch-to-branch",
      "order the code with --symbol-ordering-file"},

@@ -66,6 +66,7 @@ static void settle_partial_link(struct option_state *state) {
   options->keeps_relocs = true;
   options->keeps_groups = !state->dissolves_groups;
   options->has_eh_frame_hdr = false;
+  options->hides_ordering_warnings |= options->is_named_lld;
   vec_each (input, &options->inputs)
     input->flags.is_static = true;
   // The next link needs the global symbols, and those that relocations name.

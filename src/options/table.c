@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "elf/records.h"
 #include "io/mapped_file.h"
@@ -26,6 +27,16 @@ static bool parse_in_base(const char *text, int base, uint64_t *number) {
 // Decimal, octal or hexadecimal, as in C.
 static bool parse_number(const char *text, uint64_t *number) {
   return parse_in_base(text, 0, number);
+}
+
+// Takes NAME=NUMBER apart, and returns the number's text. NULL if the value has no such form.
+static const char *split_off_name(struct option_state *state, const char *value,
+                                  const char **name) {
+  const char *equals = strrchr(value, '=');
+  if (!equals || equals == value)
+    return NULL;
+  *name = str_to_text(state->env->arena, (struct str){value, equals - value});
+  return equals + 1;
 }
 
 // General actions.
@@ -312,11 +323,9 @@ static void add_address(struct option_state *state, const struct option_use *use
 }
 
 static void add_section_start(struct option_state *state, const struct option_use *use) {
-  const char *equals = strrchr(use->value, '=');
-  if (equals && equals != use->value)
-    add_address(state, use, &state->options.section_starts,
-                str_to_text(state->env->arena, (struct str){use->value, equals - use->value}),
-                equals + 1);
+  const char *name, *digits = split_off_name(state, use->value, &name);
+  if (digits)
+    add_address(state, use, &state->options.section_starts, name, digits);
   else
     refuse_value(state, use, "SECTION=ADDRESS");
 }
@@ -345,6 +354,25 @@ static void add_unique(struct option_state *state, const struct option_use *use)
     vec_push(&state->options.unique_patterns, use->value);
   else
     state->options.keeps_orphans_apart = true;
+}
+
+static void reverse_sections(struct option_state *state, const struct option_use *use) {
+  (void)use;
+  vec_push(&state->options.section_shuffles, (struct section_shuffle){"*", .reverses = true});
+}
+
+// mold's form has a seed or nothing. lld's has a glob too, and gives 0 and -1 their own meanings.
+static void shuffle_sections(struct option_state *state, const struct option_use *use) {
+  struct section_shuffle shuffle = {.pattern = "*"};
+  const char *value = use->value ? use->value : "*=0";
+  const char *after_glob = split_off_name(state, value, &shuffle.pattern);
+  const char *seed = after_glob ? after_glob : value;
+  shuffle.reverses = after_glob && text_equal(seed, "-1");
+  if (!parse_number(seed + (*seed == '-'), &shuffle.seed))
+    refuse_value(state, use, "SEED or GLOB=SEED, where SEED is a number");
+  else if (after_glob && !shuffle.seed && getentropy(&shuffle.seed, sizeof shuffle.seed) != 0)
+    diag_error(state->env->diag, "%s: there is no source of randomness; give a seed", use->name);
+  vec_push(&state->options.section_shuffles, shuffle);
 }
 
 static void set_plugin(struct option_state *state, const struct option_use *use) {

@@ -28,6 +28,11 @@ static inline void extents_keep(struct extents *extents, const struct section_ta
   extents->align_log2[section_id] = sections->items[section_id].align_log2;
 }
 
+// The section itself if it is live, or else its stand-in; SECTION_NONE if it has none.
+static inline uint32_t extents_live_id(const struct extents *extents, uint32_t section_id) {
+  return extents->is_live[section_id] ? section_id : extents->stand_ins[section_id];
+}
+
 // Whether a live section has lost all its bytes, and so its relocations.
 static inline bool extents_is_emptied(const struct extents *extents,
                                       const struct section_table *sections, uint32_t section_id) {

@@ -23,6 +23,19 @@ expect_no 'call-graph' readelf -S out
 expect_equal "$(order --no-call-graph-profile-sort)" 'cold leaf warm_leaf warm middle hot '
 expect_equal "$(order --symbol-ordering-file <(echo cold))" 'cold hot middle leaf warm warm_leaf '
 
+# A file takes the place of the objects' profiles, and may name local symbols.
+compile local.s <<<$'.section .text.local, "ax", @progbits\nlocal: ret'
+printf '# counts\r\nwarm local 50\r\nlocal\tcold  40\r\nwarm imported 3' >calls
+expect_equal "$(order local.o --call-graph-ordering-file calls)" \
+  'warm cold leaf warm_leaf middle hot '
+expect_true "$(symbol_address out warm) + 1 == $(symbol_address out local)"
+warned link_raw out -shared main.o --call-graph-ordering-file calls
+expect_message 'calls: cannot order local: there is no such symbol'
+for line in 'hot cold' 'hot cold 1 2' 'hot cold -1' 'hot cold 18446744073709551616'; do
+  refused link_raw bad -shared main.o --call-graph-ordering-file <(echo "$line")
+  expect_message "expected CALLER CALLEE COUNT, but got '$line'"
+done
+
 llvm-objcopy-22 --update-section .llvm.call-graph-profile=<(echo) main.o short.o
 refused link_raw bad -shared short.o
 expect_message 'short.o.*call graph profile ends early'

@@ -1,4 +1,4 @@
-# The options that reorder sections: by a list of symbols, by prefix, and commons by alignment.
+# The options that reorder sections: by a list or a profile, by prefix, and commons by alignment.
 compile main.c -ffunction-sections -fcommon <<'EOF'
 char narrow;
 long wide;
@@ -19,6 +19,24 @@ warned link main main.o -Wl,--symbol-ordering-file=order.txt
 expect_message 'one is listed more than once' 'absent: there is no such symbol'
 link main main.o -Wl,--symbol-ordering-file=order.txt,--no-warn-symbol-ordering
 refused link bad main.o -Wl,--symbol-ordering-file=absent.txt
+
+echo wide >order.txt
+warned link_raw part.o -r main.o --symbol-ordering-file=order.txt
+as_lld link_raw part.o -r main.o --symbol-ordering-file=order.txt
+
+# Listed sections go last, and a name's own line counts before a glob.
+printf '.text.hot.*\r\n# comment\r\n.text.[ot]*\r\n.text.t*\r\n.text.absent\r\n.text.one' >order.txt
+link main main.o -Wl,--section-ordering-file,order.txt
+run ./main
+expect_equal "$(order 'one|two|three|main')" 'main three two one '
+echo '.text : { *(.text.one) }' >order.txt
+refused link bad main.o -Wl,--section-ordering-file,order.txt
+expect_message 'order\.txt: expected a section.s name or a glob'
+
+echo 'main one 10' >order.txt
+link main main.o -Wl,--call-graph-ordering-file,order.txt
+run ./main
+expect_equal "$(order 'one|two|three|main')" 'main one two three '
 
 expect_no '\.text\.hot' readelf -S main
 link main main.o -Wl,-z,keep-text-section-prefix
