@@ -102,9 +102,8 @@ static bool is_missed(const struct trial *trial, const struct resolution *final,
            final->inputs.items[offer_file_id(name->best_offer)]->is_lazy;
   if (!(name->mentions & SYMBOL_IS_WANTED) || !resolve_should_extract(old))
     return false;
-  uint32_t member_id = lazy_offer_file_id(old->lazy_offer);
-  return ir_is_source_of(trial->resolution->inputs.items[member_id]) &&
-         !trial_links(trial, member_id);
+  return ir_is_source_of(trial->resolution->inputs.items[old->member_id]) &&
+         !trial_links(trial, old->member_id);
 }
 
 // Returns whether there were any.

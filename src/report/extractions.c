@@ -4,7 +4,6 @@
 
 #include "report/listing.h"
 #include "symbols/name_table.h"
-#include "symbols/offer.h"
 
 struct walk {
   const struct symbol_table *symbols;
@@ -12,16 +11,20 @@ struct walk {
   id_vec queue;
 };
 
-static void follow(struct walk *walk, struct extraction reason) {
-  const struct symbol_table *symbols = walk->symbols;
-  uint32_t offer = symbols->names->names[reason.symbol_id].lazy_offer;
-  uint32_t member_id = lazy_offer_file_id(offer);
-  if (offer == UINT32_MAX || !symbols->global_ids[member_id] ||
-      walk->reasons[member_id].symbol_id ||
-      !symbols->sections->inputs.items[symbols->items[reason.symbol_id].file_id]->is_lazy)
+static void credit(struct walk *walk, uint32_t member_id, struct extraction reason) {
+  if (!walk->symbols->global_ids[member_id] || walk->reasons[member_id].symbol_id)
     return;
   walk->reasons[member_id] = reason;
   vec_push(&walk->queue, member_id);
+}
+
+// A common symbol may have taken its value from a later member than the first to define it.
+static void follow(struct walk *walk, struct extraction reason, bool is_common) {
+  const struct symbol_table *symbols = walk->symbols;
+  uint32_t member_id = symbols->names->names[reason.symbol_id].member_id;
+  uint32_t definer_id = symbols->items[reason.symbol_id].file_id;
+  if (member_id != UINT32_MAX && symbols->sections->inputs.items[definer_id]->is_lazy)
+    credit(walk, is_common ? definer_id : member_id, reason);
 }
 
 static void follow_references(struct walk *walk, uint32_t file_id) {
@@ -31,7 +34,7 @@ static void follow_references(struct walk *walk, uint32_t file_id) {
     uint32_t id = walk->symbols->global_ids[file_id][index - file->first_global];
     if (id && elf_symbol_binding(record) != STB_WEAK &&
         (record->section_index == SHN_UNDEF || input_symbol_is_common(record)))
-      follow(walk, (struct extraction){file_id, id});
+      follow(walk, (struct extraction){file_id, id}, input_symbol_is_common(record));
   }
 }
 
@@ -48,7 +51,7 @@ const struct extraction *extractions_find(const struct env *env,
       vec_push(&walk.queue, id);
   id_vec roots = symbol_select(env, symbols, is_root, symbols);
   vec_each (id, &roots)
-    follow(&walk, (struct extraction){0, *id});
+    follow(&walk, (struct extraction){0, *id}, false);
   vec_free(&roots);
   for (size_t i = 0; i < walk.queue.count; i++)
     follow_references(&walk, walk.queue.items[i]);

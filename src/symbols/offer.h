@@ -25,6 +25,7 @@ enum mention {
   MENTION_IS_WRAPPED = 1 << 21,   // References to it mean another name.
   MENTION_WAS_SOUGHT = 1 << 22,   // It has been put up for extraction.
   MENTION_IS_AHEAD = 1 << 23, // In this round, by a file that is not after the member's archive.
+  MENTION_PRECEDES_LIBRARY = 1 << 24, // By a file before the shared library that defines it.
 };
 
 static inline uint64_t offer_make(enum offer_rank rank, uint32_t file_id, uint32_t symbol_index) {
@@ -48,23 +49,6 @@ static inline enum offer_rank offer_rank_of(const struct elf_symbol *symbol) {
   if (input_symbol_is_common(symbol))
     return RANK_COMMON;
   return elf_symbol_binding(symbol) == STB_GLOBAL ? RANK_STRONG : RANK_WEAK;
-}
-
-// A definition in a file that has not been extracted. The earliest file wins.
-static inline uint32_t lazy_offer_make(uint32_t file_id, const struct elf_symbol *symbol,
-                                       bool serves_commons) {
-  bool is_data =
-      serves_commons && offer_rank_of(symbol) == RANK_STRONG && elf_symbol_type(symbol) != STT_FUNC;
-  return file_id << 1 | is_data;
-}
-
-static inline uint32_t lazy_offer_file_id(uint32_t offer) {
-  return offer >> 1;
-}
-
-// Whether it would give a common symbol its initial value.
-static inline bool lazy_offer_is_data(uint32_t offer) {
-  return offer & 1;
 }
 
 static inline uint32_t mention_of_visibility(const struct elf_symbol *symbol) {

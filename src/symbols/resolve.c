@@ -31,8 +31,9 @@ struct resolver {
   const struct env *env;
   struct resolution *result;
   struct name_table *names;
-  uint8_t *is_linked; // By file id.
-  uint32_t *places;   // By file id: that of its archive's first member, or else its own.
+  uint8_t *is_linked;     // By file id.
+  uint32_t *places;       // By file id: that of its archive's first member, or else its own.
+  uint32_t *data_members; // By name id. NULL until a common symbol asks.
   VEC(struct span) spans;
   size_t span_symbol_count;
   struct findings *findings; // By worker.
@@ -109,14 +110,12 @@ static void intern_definitions(void *context, size_t span_index, unsigned worker
   const struct resolver *resolver = context;
   struct span span = resolver->spans.items[span_index];
   const struct input_file *file = resolver->result->inputs.items[span.file_id];
-  bool serves_commons = !resolver->env->options->commons_extract_nothing;
   for (struct batch batch; intern_next(resolver, &span, false, worker, &batch);) {
     for (size_t i = 0; i < batch.count; i++) {
       struct name *name = &resolver->names->names[batch.ids[i]];
       uint32_t index = batch.indices[i];
       if (file->is_lazy) {
-        relaxed_min(&name->lazy_offer,
-                    lazy_offer_make(span.file_id, &file->symbols[index], serves_commons));
+        relaxed_min(&name->member_id, span.file_id);
       } else if (file->kind == FILE_SHARED) {
         relaxed_min(&name->best_offer, offer_make(RANK_SHARED, span.file_id, index));
         relaxed_or(&name->mentions, SYMBOL_IN_LIBRARY);
@@ -160,17 +159,18 @@ static void offer_definitions(const struct resolver *resolver, struct span span,
 }
 
 // Whether a member is extracted is decided between rounds. This only thins out the candidates.
-static void seek(const struct resolver *resolver, uint32_t file_id, uint32_t id, bool is_restricted,
-                 unsigned worker) {
+static void seek(const struct resolver *resolver, uint32_t file_id, uint32_t id, unsigned worker) {
   struct name *name = &resolver->names->names[id];
-  uint32_t member_id = lazy_offer_file_id(name->lazy_offer);
-  if (name->lazy_offer == UINT32_MAX || resolver->is_linked[member_id])
+  if (name->member_id == UINT32_MAX || resolver->is_linked[name->member_id])
     return;
-  bool is_ahead = resolver->places[file_id] <= member_id;
-  if (offer_rank(relaxed_load(&name->best_offer)) < (is_ahead ? RANK_WEAK : RANK_SHARED))
+  uint64_t offer = relaxed_load(&name->best_offer);
+  bool is_ahead = resolver->places[file_id] <= name->member_id;
+  if (offer_rank(offer) < (is_ahead ? RANK_WEAK : RANK_SHARED))
     return;
   uint32_t marks = MENTION_WAS_SOUGHT | (is_ahead ? MENTION_IS_AHEAD : 0);
-  if (!is_restricted && (relaxed_load(&name->mentions) & marks) == marks)
+  if (offer_rank(offer) == RANK_SHARED && file_id < offer_file_id(offer))
+    marks |= MENTION_PRECEDES_LIBRARY;
+  if ((relaxed_load(&name->mentions) & marks) == marks)
     return;
   relaxed_or(&name->mentions, marks);
   vec_push(&resolver->findings[worker].sought, id);
@@ -192,7 +192,10 @@ static void refer_from_object(const struct resolver *resolver, uint32_t file_id,
   relaxed_or(&name->mentions, mentions);
   relaxed_min(&name->best_offer, offer_make(RANK_UNDEFINED, file_id, index));
   if (!is_weak)
-    seek(resolver, file_id, id, visibility != 0, worker);
+    seek(resolver, file_id, id, worker);
+  // Even if it is weak, it takes a library's definition away from the other references.
+  if (visibility && offer_rank(relaxed_load(&name->best_offer)) == RANK_SHARED)
+    vec_push(&resolver->findings[worker].sought, id);
 }
 
 // A reference to a version names a shared library, so it must not pull in an archive's copy.
@@ -205,7 +208,7 @@ static void refer_from_library(const struct resolver *resolver, uint32_t file_id
   relaxed_or(&name->mentions, mentions);
   relaxed_min(&name->best_offer, offer_make(RANK_UNDEFINED_IN_LIBRARY, file_id, index));
   if (!is_weak && !shared_library_version_name(file, index))
-    seek(resolver, file_id, id, false, worker);
+    seek(resolver, file_id, id, worker);
 }
 
 static void link_span(void *context, size_t span_index, unsigned worker) {
@@ -245,13 +248,11 @@ static void run_spans(struct resolver *resolver, pool_task *task) {
 // The earlier of a library and a member wins, but a library cannot satisfy a hidden reference.
 bool resolve_should_extract(const struct name *name) {
   enum offer_rank rank = offer_rank(name->best_offer);
-  if (name->lazy_offer == UINT32_MAX)
+  if (name->member_id == UINT32_MAX)
     return false;
-  if (rank == RANK_COMMON)
-    return lazy_offer_is_data(name->lazy_offer);
   if (rank == RANK_SHARED)
     return mentions_visibility(name->mentions) != STV_DEFAULT ||
-           lazy_offer_file_id(name->lazy_offer) < offer_file_id(name->best_offer);
+           name->member_id < offer_file_id(name->best_offer);
   return rank > RANK_SHARED;
 }
 
@@ -259,7 +260,53 @@ bool resolve_should_extract(const struct name *name) {
 // Programs rely on that to override a library's hooks, whichever round brings in the default.
 static bool overrides_later_default(const struct resolver *resolver, const struct name *name) {
   return (name->mentions & MENTION_IS_AHEAD) && offer_rank(name->best_offer) == RANK_WEAK &&
-         lazy_offer_file_id(name->lazy_offer) < resolver->places[offer_file_id(name->best_offer)];
+         name->member_id < resolver->places[offer_file_id(name->best_offer)];
+}
+
+// Nothing goes back for a member once a library has defined the name.
+static bool is_met_by_earlier_library(const struct name *name) {
+  return offer_rank(name->best_offer) == RANK_SHARED &&
+         mentions_visibility(name->mentions) == STV_DEFAULT &&
+         !(name->mentions & MENTION_PRECEDES_LIBRARY);
+}
+
+static void offer_data(void *context, size_t file_id, unsigned worker) {
+  (void)worker;
+  const struct resolver *resolver = context;
+  const struct input_file *file = resolver->result->inputs.items[file_id];
+  if (!file_id || !file->is_lazy)
+    return;
+  for (uint32_t index = file->first_global; index < file->symbol_count; index++) {
+    const struct elf_symbol *symbol = &file->symbols[index];
+    uint32_t id = resolver->result->global_ids[file_id][index - file->first_global];
+    if (!is_undefined(symbol) && offer_rank_of(symbol) == RANK_STRONG &&
+        elf_symbol_type(symbol) != STT_FUNC)
+      relaxed_min(&resolver->data_members[id], (uint32_t)file_id);
+  }
+}
+
+// The first member that would give a common symbol its initial value, as Fortran's BLOCK DATA does.
+// Members that only use the block define it too, so this need not be the name's first.
+static uint32_t find_data_member(struct resolver *resolver, uint32_t id) {
+  if (!resolver->data_members) {
+    resolver->data_members = arena_array(resolver->env->arena, uint32_t, resolver->names->count);
+    memset(resolver->data_members, 0xff, resolver->names->count * sizeof(uint32_t));
+    pool_for(resolver->env->pool, resolver->result->inputs.count, offer_data, resolver);
+  }
+  return resolver->data_members[id];
+}
+
+// The member to extract for a name that was put up in this round, or UINT32_MAX.
+static uint32_t choose_member(struct resolver *resolver, uint32_t id) {
+  const struct name *name = &resolver->names->names[id];
+  if (name->member_id == UINT32_MAX)
+    return UINT32_MAX;
+  if (offer_rank(name->best_offer) == RANK_COMMON)
+    return resolver->env->options->commons_extract_nothing ? UINT32_MAX
+                                                           : find_data_member(resolver, id);
+  bool is_due = (name->mentions & MENTION_WAS_SOUGHT) && resolve_should_extract(name) &&
+                !is_met_by_earlier_library(name);
+  return is_due || overrides_later_default(resolver, name) ? name->member_id : UINT32_MAX;
 }
 
 // Makes the spans of the next round, in input order.
@@ -267,11 +314,9 @@ static void extract_sought(struct resolver *resolver) {
   keyed_id_vec extracted = {0};
   for (unsigned worker = 0; worker < pool_size(resolver->env->pool); worker++) {
     vec_each (id, &resolver->findings[worker].sought) {
-      struct name *name = &resolver->names->names[*id];
-      uint32_t file_id = lazy_offer_file_id(name->lazy_offer);
-      bool is_due = resolve_should_extract(name) || overrides_later_default(resolver, name);
-      name->mentions &= ~MENTION_IS_AHEAD;
-      if (is_due && !resolver->is_linked[file_id]) {
+      uint32_t file_id = choose_member(resolver, *id);
+      resolver->names->names[*id].mentions &= ~MENTION_IS_AHEAD;
+      if (file_id != UINT32_MAX && !resolver->is_linked[file_id]) {
         resolver->is_linked[file_id] = true;
         vec_push(&extracted, (struct keyed_id){file_id, file_id});
       }
@@ -296,8 +341,7 @@ static void offer_lazy_versions(const struct resolver *resolver) {
         continue;
       const char *alias = text_format(env->arena, "%.*s%s", (int)(at - full), full, at + 1);
       uint32_t id = name_table_intern(env, resolver->names, str_from(alias));
-      relaxed_min(&resolver->names->names[id].lazy_offer,
-                  lazy_offer_make(mention->file_id, &file->symbols[mention->index], false));
+      relaxed_min(&resolver->names->names[id].member_id, mention->file_id);
     }
   }
 }
@@ -327,7 +371,7 @@ static void request_name(const struct resolver *resolver, uint32_t id, uint32_t 
   struct name *name = &resolver->names->names[id];
   name->mentions |= SYMBOL_IS_REFERENCED | SYMBOL_IS_ROOT;
   relaxed_min(&name->best_offer, offer_make(RANK_UNDEFINED, 0, index));
-  seek(resolver, 0, id, false, worker);
+  seek(resolver, 0, id, worker);
 }
 
 // --undefined-glob. Only definitions have been interned, and those of libraries do not count.
@@ -336,7 +380,7 @@ static void request_matches(void *context, size_t begin, size_t end, unsigned wo
   for (uint32_t id = (uint32_t)begin; id < end; id++) {
     const struct name *name = &resolver->names->names[id];
     if (!name->data ||
-        (name->lazy_offer == UINT32_MAX && offer_rank(name->best_offer) == RANK_SHARED))
+        (name->member_id == UINT32_MAX && offer_rank(name->best_offer) == RANK_SHARED))
       continue;
     vec_each (pattern, &resolver->env->options->undefined_patterns)
       if (glob_match(*pattern, name_text(name)))

@@ -28,5 +28,5 @@ struct resolution {
 struct resolution *resolve_names(const struct env *env, struct input_files inputs,
                                  const struct symbol_requests *requests);
 
-// Whether a reference to the name is to be met by the member that its `lazy_offer` names.
+// Whether a reference to the name is to be met by the member that its `member_id` names.
 bool resolve_should_extract(const struct name *name);

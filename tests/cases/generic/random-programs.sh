@@ -17,6 +17,10 @@ riscv64) flags=(-fno-plt -mcmodel=medany -mno-relax -msave-restore) ;;
 *) flags=() ;;
 esac
 
+# On PowerPC, neither peer can link a call to a hidden indirect function.
+capabilities=${CAPABILITIES[*]}
+if [[ $TARGET == ppc32 ]]; then capabilities=${capabilities/ifunc/}; fi
+
 "$TOP/tests/support/random-programs/compare" --skald "$LINKER ${LINKER_FLAGS[*]}" "${peers[@]}" \
   --cc "${CC[*]}" --ar "${BINUTILS/\%s/ar}" --runner "${RUNNER[*]}" \
-  --capabilities "${CAPABILITIES[*]}" --target-flags=" ${flags[*]}" "$first" "$last"
+  --capabilities "$capabilities" --target-flags=" ${flags[*]}" "$first" "$last"

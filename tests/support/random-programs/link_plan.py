@@ -77,10 +77,11 @@ class Planner:
         self.plan.files[f"{module}.list"] = f"{{ {listed}}};\n"
         self.plan.files[f"{module}.map"] = f"{version} {{ global: *; local: unused; {hidden}}};\n"
         bindings = ["-Bsymbolic", "-Bsymbolic-functions"] if module != "program" else ["-E"]
-        return [*self.maybe(0.35, self.random.choice([*bindings, f"--dynamic-list={module}.list"])),
-                *self.maybe(0.3, f"--version-script={module}.map"),
-                # Rare, since GNU ld alone hides names whose definition there has lost.
-                *self.maybe(0.03, "--exclude-libs=private.a")]
+        binding = self.maybe(0.35, self.random.choice([*bindings, f"--dynamic-list={module}.list"]))
+        script = self.maybe(0.3, f"--version-script={module}.map")
+        # Rare and alone, since GNU ld also hides a name whose definition in the archive has lost.
+        exclusion = self.maybe(0.03, "--exclude-libs=private.a")
+        return script + (binding or exclusion)
 
     def choose_neutral_options(self, mode: str, code: Code) -> list[str]:
         options = [self.random.choice(forms) for forms in NEUTRAL_OPTIONS if self.maybe(0.25, "")]
