@@ -70,6 +70,11 @@ static uint64_t no_subject(const struct apply_job *job, const struct elf_reloc *
   return 0;
 }
 
+static uint64_t no_section_addr(const struct apply_job *job, const struct elf_reloc *reloc) {
+  (void)job, (void)reloc;
+  return 0;
+}
+
 static uint8_t own_type(const struct apply_job *job, const struct elf_reloc *reloc) {
   return (uint8_t)elf_symbol_type(&job->table.symbols[reloc->symbol_index]);
 }
@@ -92,6 +97,7 @@ static struct str relocate(const struct env *env, const struct section_table *ta
                           .table = values,
                           .subject_value = no_subject,
                           .symbol_type = own_type,
+                          .symbol_section_addr = no_section_addr,
                           .report = ignore_fault};
   elf_reloc_vec scratch = {0};
   if (section_copy(env, table, id, job.bytes))

@@ -28,7 +28,8 @@ logged_file_vec input_log_list(const struct input_log *log) {
 const char *input_log_copy_name(const struct env *env, const char *path) {
   if (path[0] != '/')
     path = text_format(env->arena, "%s/%s", env->log->directory, path);
-  char *name = arena_array(env->arena, char, strlen(path) + 1), *end = name;
+  // The directory, as --replay gives it, may lack the first slash.
+  char *name = arena_array(env->arena, char, strlen(path) + sizeof "/"), *end = name;
   while (*(path += strspn(path, "/"))) {
     struct str part = {path, strcspn(path, "/")};
     path += part.size;

@@ -137,6 +137,11 @@ static void fill_output(struct pass *pass, uint32_t id, uint64_t forced_alignmen
     if (!state->is_present)
       layout->dot = output->addr;
     item->size = layout->dot - item->addr;
+    // The section's size would not show that its offsets have come round to zero.
+    if (layout->dot - output->addr < item->addr - output->addr)
+      layout_error(layout, layout_planned(layout, id)->place,
+                   "%s does not fit in the address space: the location counter wraps at %#" PRIx64,
+                   output->name, item->addr);
   }
   layout->current_id = 0;
   output->size = layout->dot - output->addr;

@@ -17,6 +17,7 @@ cmp out/main case/main
 # The replay reads nothing but the copies.
 rm "case$PWD/main.o"
 (cd case && fails "$LINKER" @response.txt)
+fails "$LINKER" --replay=relative main.o
 
 refused link_raw bad main.o --reproduce=failure.tar
 expect "^failure$PWD/main.o" tar -tf failure.tar

@@ -37,6 +37,7 @@ includes itself|INCLUDE script.ld
 only two deep|SECTIONS { .a : { *(SORT(SORT(SORT(.code)))) } }
 alignment may be at most|SECTIONS { .a : ALIGN(1 << 40) { *(.code) } }
 does not fit in the address space|SECTIONS { .a -16 : { *(.code) } }
+the location counter wraps|SECTIONS { .a 0 : { . = -16; *(.code) } }
 larger than the limit|SECTIONS { .a : { *(.code) . += 1 << 40; } }
 EOF
 

@@ -13,3 +13,8 @@ refused link_raw refused before.o main.o --defsym=number=0x8000
 expect_message 'R_PPC_SECTOFF\b.*range'
 refused link_raw refused -shared before.o main.o
 expect_message 'R_PPC_SECTOFF\b.*number'
+
+# Debug information is relocated without a layout when a message wants a source line.
+compile odd.s <<<'.globl f; f: bl missing; .section .debug_line; .short f@sectoff'
+refused link_raw refused odd.o
+expect_message 'undefined.*missing'
