@@ -15,3 +15,5 @@ endforeach()
 # ctest lists the cases each time it starts, so a new or edited case needs no rebuild.
 configure_file(cases.cmake.in cases.cmake @ONLY)
 set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/cases.cmake)
+
+add_subdirectory(fuzz)
