@@ -105,8 +105,8 @@ static bool read_section(const struct env *env, const struct input_file *file, u
            (read_needs(&table, library) ||
             input_file_damaged(env, file, "its version needs are out of bounds"));
   case SHT_GNU_versym:
-    if (file->sections[index].size / 2 < file->symbol_count)
-      return input_file_damaged(env, file, "its table of symbol versions is too short");
+    if (file->sections[index].size / 2 != file->symbol_count)
+      return input_file_damaged(env, file, "its symbols and their versions differ in number");
     library->version_indices = input_file_contents(env, file, index);
     return library->version_indices;
   default:

@@ -9,6 +9,7 @@
 #include "input/source_map.h"
 #include "options/options.h"
 #include "symbols/lookalikes.h"
+#include "symbols/remnants.h"
 
 enum { PROVIDERS_SHOWN = 3 };
 
@@ -21,7 +22,8 @@ struct causes {
   // NULL until the search has run; then by number.
   const struct lookalike *lookalikes;
   const char **provider_lines;
-  const char *empty_input; // Or NULL.
+  const char **remnant_lines; // Sought only when nothing else explains a name.
+  const char *empty_input;    // Or NULL.
 };
 
 struct causes *causes_create(const struct env *env, const struct symbol_table *symbols) {
@@ -181,6 +183,15 @@ static const char *remedy_by_name(struct arena *arena, struct str name) {
   return remedy ? remedy : remedy_by_kind(arena, name);
 }
 
+// NULL unless an input looks as if it has lost the definition.
+static const char *blame_input(struct causes *causes, uint32_t number) {
+  if (causes->empty_input)
+    return text_format(causes->env->arena, "%s is empty; rebuild it", causes->empty_input);
+  if (!causes->remnant_lines)
+    causes->remnant_lines = remnants_find(causes->env, causes->searched, &causes->numbers);
+  return causes->remnant_lines[number];
+}
+
 const char *causes_explain(struct causes *causes, struct str name, const char *usual_remedy) {
   struct arena *arena = causes->env->arena;
   if (!causes->lookalikes)
@@ -194,10 +205,12 @@ const char *causes_explain(struct causes *causes, struct str name, const char *u
   if (lookalike.likeness < (providers ? LIKE_OTHER_SCOPE : LIKE_NOTHING))
     return text_format(arena, "%s%s", word_lookalike(causes, lookalike),
                        providers ? providers : "");
-  const char *remedy = causes->empty_input
-                           ? text_format(arena, "%s is empty; rebuild it", causes->empty_input)
-                           : remedy_by_name(arena, name);
-  return providers ? providers : text_format(arena, "\n  %s", remedy ? remedy : usual_remedy);
+  if (providers)
+    return providers;
+  const char *remedy = blame_input(causes, number);
+  if (!remedy)
+    remedy = remedy_by_name(arena, name);
+  return text_format(arena, "\n  %s", remedy ? remedy : usual_remedy);
 }
 
 struct plain_report {
