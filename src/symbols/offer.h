@@ -24,8 +24,7 @@ enum mention {
   MENTION_IS_CONTESTED = 1 << 20, // The best offer alone does not settle it.
   MENTION_IS_WRAPPED = 1 << 21,   // References to it mean another name.
   MENTION_WAS_SOUGHT = 1 << 22,   // It has been put up for extraction.
-  MENTION_IS_AHEAD = 1 << 23, // In this round, by a file that is not after the member's archive.
-  MENTION_PRECEDES_LIBRARY = 1 << 24, // By a file before the shared library that defines it.
+  MENTION_IS_AHEAD = 1 << 23,     // By a file that is not after the member's archive.
 };
 
 static inline uint64_t offer_make(enum offer_rank rank, uint32_t file_id, uint32_t symbol_index) {

@@ -21,8 +21,14 @@ struct span {
   uint32_t file_id, begin, end;
 };
 
+// A name that may have to be extracted.
+struct search {
+  uint32_t id;
+  uint32_t place; // Of the reference, or of the member if that is later.
+};
+
 struct findings {
-  id_vec sought; // Names that may have to be extracted.
+  VEC(struct search) sought;
   versioned_mention_vec versioned;
   uint8_t padding[CACHE_LINE_SIZE];
 };
@@ -153,7 +159,7 @@ static void offer_definitions(const struct resolver *resolver, struct span span,
       relaxed_or(&names[*id].mentions, mention_of_visibility(symbol));
     if (UNLIKELY(rank == RANK_COMMON)) {
       relaxed_add(&resolver->result->common_counts[span.file_id], 1);
-      vec_push(&resolver->findings[worker].sought, *id);
+      vec_push(&resolver->findings[worker].sought, (struct search){*id, UINT32_MAX});
     }
   }
 }
@@ -163,17 +169,13 @@ static void seek(const struct resolver *resolver, uint32_t file_id, uint32_t id,
   struct name *name = &resolver->names->names[id];
   if (name->member_id == UINT32_MAX || resolver->is_linked[name->member_id])
     return;
-  uint64_t offer = relaxed_load(&name->best_offer);
-  bool is_ahead = resolver->places[file_id] <= name->member_id;
-  if (offer_rank(offer) < (is_ahead ? RANK_WEAK : RANK_SHARED))
+  if (offer_rank(relaxed_load(&name->best_offer)) < RANK_WEAK ||
+      (relaxed_load(&name->mentions) & MENTION_IS_AHEAD))
     return;
-  uint32_t marks = MENTION_WAS_SOUGHT | (is_ahead ? MENTION_IS_AHEAD : 0);
-  if (offer_rank(offer) == RANK_SHARED && file_id < offer_file_id(offer))
-    marks |= MENTION_PRECEDES_LIBRARY;
-  if ((relaxed_load(&name->mentions) & marks) == marks)
-    return;
-  relaxed_or(&name->mentions, marks);
-  vec_push(&resolver->findings[worker].sought, id);
+  uint32_t place = (uint32_t)max_u64(resolver->places[file_id], name->member_id);
+  relaxed_or(&name->mentions,
+             MENTION_WAS_SOUGHT | (place == name->member_id ? MENTION_IS_AHEAD : 0));
+  vec_push(&resolver->findings[worker].sought, (struct search){id, place});
 }
 
 static void refer_from_object(const struct resolver *resolver, uint32_t file_id, uint32_t index,
@@ -195,7 +197,7 @@ static void refer_from_object(const struct resolver *resolver, uint32_t file_id,
     seek(resolver, file_id, id, worker);
   // Even if it is weak, it takes a library's definition away from the other references.
   if (visibility && offer_rank(relaxed_load(&name->best_offer)) == RANK_SHARED)
-    vec_push(&resolver->findings[worker].sought, id);
+    vec_push(&resolver->findings[worker].sought, (struct search){id, UINT32_MAX});
 }
 
 // A reference to a version names a shared library, so it must not pull in an archive's copy.
@@ -256,20 +258,6 @@ bool resolve_should_extract(const struct name *name) {
   return rank > RANK_SHARED;
 }
 
-// A linker that reads its inputs in order takes a member before it sees a later, weak default.
-// Programs rely on that to override a library's hooks, whichever round brings in the default.
-static bool overrides_later_default(const struct resolver *resolver, const struct name *name) {
-  return (name->mentions & MENTION_IS_AHEAD) && offer_rank(name->best_offer) == RANK_WEAK &&
-         name->member_id < resolver->places[offer_file_id(name->best_offer)];
-}
-
-// Nothing goes back for a member once a library has defined the name.
-static bool is_met_by_earlier_library(const struct name *name) {
-  return offer_rank(name->best_offer) == RANK_SHARED &&
-         mentions_visibility(name->mentions) == STV_DEFAULT &&
-         !(name->mentions & MENTION_PRECEDES_LIBRARY);
-}
-
 static void offer_data(void *context, size_t file_id, unsigned worker) {
   (void)worker;
   const struct resolver *resolver = context;
@@ -296,26 +284,30 @@ static uint32_t find_data_member(struct resolver *resolver, uint32_t id) {
   return resolver->data_members[id];
 }
 
-// The member to extract for a name that was put up in this round, or UINT32_MAX.
-static uint32_t choose_member(struct resolver *resolver, uint32_t id) {
-  const struct name *name = &resolver->names->names[id];
-  if (name->member_id == UINT32_MAX)
+// The member to extract, or UINT32_MAX. A linker that reads its inputs in order takes a member
+// before it sees a later weak default, or a later library. Programs rely on that to override hooks,
+// whichever round brings in the default.
+static uint32_t choose_member(struct resolver *resolver, struct search search) {
+  const struct name *name = &resolver->names->names[search.id];
+  enum offer_rank rank = offer_rank(name->best_offer);
+  if (name->member_id == UINT32_MAX || rank < RANK_COMMON)
     return UINT32_MAX;
-  if (offer_rank(name->best_offer) == RANK_COMMON)
+  if (rank == RANK_COMMON)
     return resolver->env->options->commons_extract_nothing ? UINT32_MAX
-                                                           : find_data_member(resolver, id);
-  bool is_due = (name->mentions & MENTION_WAS_SOUGHT) && resolve_should_extract(name) &&
-                !is_met_by_earlier_library(name);
-  return is_due || overrides_later_default(resolver, name) ? name->member_id : UINT32_MAX;
+                                                           : find_data_member(resolver, search.id);
+  bool is_met = rank == RANK_WEAK ||
+                (rank == RANK_SHARED && mentions_visibility(name->mentions) == STV_DEFAULT);
+  bool is_due = is_met ? search.place < resolver->places[offer_file_id(name->best_offer)]
+                       : name->mentions & MENTION_WAS_SOUGHT;
+  return is_due ? name->member_id : UINT32_MAX;
 }
 
 // Makes the spans of the next round, in input order.
 static void extract_sought(struct resolver *resolver) {
   keyed_id_vec extracted = {0};
   for (unsigned worker = 0; worker < pool_size(resolver->env->pool); worker++) {
-    vec_each (id, &resolver->findings[worker].sought) {
-      uint32_t file_id = choose_member(resolver, *id);
-      resolver->names->names[*id].mentions &= ~MENTION_IS_AHEAD;
+    vec_each (search, &resolver->findings[worker].sought) {
+      uint32_t file_id = choose_member(resolver, *search);
       if (file_id != UINT32_MAX && !resolver->is_linked[file_id]) {
         resolver->is_linked[file_id] = true;
         vec_push(&extracted, (struct keyed_id){file_id, file_id});

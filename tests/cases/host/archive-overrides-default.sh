@@ -19,6 +19,12 @@ for binding in weak globl; do
   done
 done
 
+# So it does if the reference is behind the archive, which is then named again.
+archive hook.a hook.o
+archive caller.a application.o
+link_raw main main.o hook.a caller.a hook.a library.a
+run ./main
+
 # The default stands if it comes first.
 link_raw main main.o library.a application.a
 expect ' W hook$' nm main
