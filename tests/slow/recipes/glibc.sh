@@ -5,6 +5,7 @@ PRODUCTS=(libc.so elf/ld.so math/libm.so elf/tst-tls1-static)
 directories=(csu dlfcn elf)
 
 configure() {
+  echo 'CFLAGS-libc-tls.c = -O2' >configparms # With less, it calls a function that does not exist.
   "$SOURCE/configure" --prefix=/usr --without-selinux CFLAGS=-O1 CXXFLAGS=-O1 MAKEINFO=: \
     --disable-{werror,mathvec,crypt,nscd,build-nscd,timezone-tools}
 }
