@@ -54,6 +54,7 @@ const struct target aarch64_target = {
     .max_page_size = 0x10000,
     .common_page_size = 0x1000,
     .dynamic_linker = "/lib/ld-linux-aarch64.so.1",
+    .pure_code_flag = 0x20000000, // SHF_AARCH64_PURECODE
 
     .reloc_types = reloc_types,
     .reloc_type_count = COUNT_OF(reloc_types),

@@ -176,6 +176,8 @@ const struct target arm32_target = {
     .max_page_size = 0x10000,
     .common_page_size = 0x1000,
     .dynamic_linker = "/lib/ld-linux-armhf.so.3",
+    .entry_mode_bit = 1,
+    .pure_code_flag = 0x20000000, // SHF_ARM_PURECODE
 
     .reloc_types = reloc_types,
     .reloc_type_count = COUNT_OF(reloc_types),

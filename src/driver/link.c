@@ -18,6 +18,7 @@
 #include "report/link_warnings.h"
 #include "report/liveness.h"
 #include "report/map.h"
+#include "report/readable_code.h"
 #include "report/resolution.h"
 #include "report/size_report.h"
 #include "sections/eh_frame_trim.h"
@@ -88,7 +89,7 @@ static bool settle_symbols(const struct env *env, struct link *link) {
     return false;
   link->symbols = bind_symbols(env, link->lto.resolution, link->sections);
   const struct symbol_table *before_lto = link->lto.trial ? link->lto.trial->symbols : NULL;
-  resolution_report(env, before_lto, link->symbols);
+  resolution_report(env, &link->gathered, before_lto, link->symbols);
   back_references_report(env, &link->gathered, before_lto ? before_lto : link->symbols);
   if (!begin(env, "match rules"))
     return false;
@@ -116,6 +117,7 @@ static bool size_sections(const struct env *env, struct link *link) {
   image->scan = scan_sections(env, link->sections, link->symbols, link->matches, image->extents);
   liveness_report(env, image, link->matches);
   link_warnings_report(env, image);
+  readable_code_report(env, image);
   if (!begin(env, "merge"))
     return false;
   merge_sections(env, link->sections, link->matches->output_ids, image->extents);

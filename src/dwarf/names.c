@@ -41,8 +41,10 @@ static unsigned kind_of(const struct walk *walk, const struct dwarf_entry *entry
     return 0;
   switch (entry->abbrev->tag) {
   case DW_TAG_subprogram:
-    if (entry->low_pc.form && !walk->is_zero_live &&
-        !dwarf_value_address(&walk->outline->unit, entry->low_pc))
+    if (entry->low_pc.form &&
+        dwarf_address_is_dead(&walk->outline->unit,
+                              dwarf_value_address(&walk->outline->unit, entry->low_pc),
+                              walk->is_zero_live))
       return 0;
     return DWARF_NAME_FUNCTION | unless_external;
   case DW_TAG_variable:

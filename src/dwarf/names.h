@@ -35,7 +35,7 @@ struct dwarf_outline {
 // Lists the names from a table of .debug_gnu_pubnames or .debug_gnu_pubtypes.
 bool dwarf_outline_from_table(struct dwarf_outline *outline, struct str section, uint64_t offset);
 
-// Lists the names and scopes from the entries. See ranges.h for `is_zero_live`.
+// Lists the names and scopes from the entries. See unit.h for `is_zero_live`.
 bool dwarf_outline_from_entries(struct arena *arena, struct dwarf_outline *outline,
                                 bool is_zero_live);
 

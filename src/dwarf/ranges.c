@@ -9,7 +9,7 @@ struct lister {
 };
 
 static void add(const struct lister *lister, uint64_t begin, uint64_t end) {
-  if (begin < end && (begin || lister->is_zero_live))
+  if (begin < end && !dwarf_address_is_dead(lister->unit, begin, lister->is_zero_live))
     vec_push(lister->ranges, (struct dwarf_range){begin, end});
 }
 
@@ -20,7 +20,9 @@ static void add_from_base(const struct lister *lister, uint64_t begin, uint64_t 
 
 static void set_base(struct lister *lister, uint64_t base) {
   lister->base = base;
-  lister->is_base_dead = base <= 1 && !lister->is_zero_live; // .debug_ranges says 1 for 0.
+  // .debug_ranges says 1 for 0.
+  lister->is_base_dead =
+      dwarf_address_is_dead(lister->unit, base == 1 ? 0 : base, lister->is_zero_live);
 }
 
 // Before DWARF 5: pairs of addresses.

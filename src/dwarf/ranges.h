@@ -10,6 +10,5 @@ struct dwarf_range {
 
 typedef VEC(struct dwarf_range) dwarf_range_vec;
 
-// Appends the ranges that are not empty. Code that the link removed has address 0, and is left out
-// unless `is_zero_live`. False if they are damaged.
+// Appends the ranges that are neither empty nor dead. False if they are damaged.
 bool dwarf_unit_ranges(const struct dwarf_unit *unit, bool is_zero_live, dwarf_range_vec *ranges);

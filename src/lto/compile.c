@@ -122,6 +122,20 @@ static text_vec llvm_options(const struct env *env) {
   return texts;
 }
 
+// The plugin has one level for optimising and for generating code.
+static void check_codegen_level(const struct env *env) {
+  const struct lto_options *lto = &env->options->lto;
+  const char *level = "O2";
+  vec_each (text, &lto->llvm.options)
+    if (**text == 'O' && strlen(*text) == 2)
+      level = *text;
+  if (lto->codegen_level && !text_equal(lto->codegen_level, level))
+    diag_error(env->diag,
+               "--lto-CG%s: LLVM's plugin generates code at the level that it optimises at, which "
+               "is %s; drop the option, or add --lto-%s",
+               lto->codegen_level, level, lto->codegen_level);
+}
+
 // LLVM is offered the unextracted files too: a distributed build expects an index for each.
 static bool compile_with_llvm(const struct compilation *compilation, const char *path,
                               const id_vec *ids) {
@@ -131,7 +145,10 @@ static bool compile_with_llvm(const struct compilation *compilation, const char 
   bool has_work = is_index_only && ids->count;
   vec_each (id, ids)
     has_work |= trial_links(compilation->trial, *id);
-  if (has_work && env->options->lto.emits_index_files && !is_index_only) {
+  if (has_work)
+    check_codegen_level(env);
+  if (has_work && env->options->lto.emits_index_files && !is_index_only &&
+      !diag_failed(env->diag)) {
     vec_push(&plugin.options, "thinlto-index-only");
     compile_unit(compilation, plugin, *ids);
     plugin.options.count--;

@@ -76,6 +76,11 @@ struct section_shuffle {
   bool reverses;
 };
 
+struct tombstone {
+  const char *pattern;
+  uint64_t value;
+};
+
 struct lto_plugin {
   const char *path; // NULL unless -plugin names it.
   text_vec options;
@@ -84,7 +89,8 @@ struct lto_plugin {
 struct lto_options {
   struct lto_plugin gcc, llvm;
   enum choice fat_llvm_objects;
-  bool emits_index_files; // Beside an ordinary link.
+  const char *codegen_level; // "O2" for --lto-CGO2, or NULL.
+  bool emits_index_files;    // Beside an ordinary link.
 };
 
 struct options {
@@ -103,6 +109,7 @@ struct options {
   enum output_kind output_kind;
   bool is_static;             // -static stood before the first input, and no -Bdynamic followed.
   const char *entry;          // NULL unless given.
+  const char *thumb_entry;    // If it is given, `entry` is the same.
   const char *dynamic_linker; // NULL unless given.
   bool no_dynamic_linker;
   const char *soname;
@@ -122,13 +129,14 @@ struct options {
   const uint8_t *build_id_bytes; // For BUILD_ID_GIVEN.
   uint32_t debug_compression;    // ELFCOMPRESS_*, or zero.
   bool has_gdb_index;
+  VEC(struct tombstone) tombstones; // -z dead-reloc-in-nonalloc
   enum strip_level strip;
   enum discard_level discard;
   const char *retained_symbols_path; // Or NULL.
   bool omits_section_table;
   bool tolerates_errors;  // --noinhibit-exec
   bool keeps_relocs;      // -r or --emit-relocs
-  bool allocates_commons; // Always, but for -r without -d.
+  bool allocates_commons; // By default, unless -r.
   bool keeps_groups;      // -r without --force-group-allocation.
 
   // Symbols.
@@ -233,6 +241,7 @@ struct options {
   bool traces_files, prints_collected;
   text_vec traced_symbols, why_live_patterns;
   const char *why_extract_path, *dependency_path; // Or NULL.
+  const char *archive_stats_path;                 // Or NULL.
   const char *size_json_path, *size_page_path;    // --size-report, or NULL.
   const char *reproduce_path, *replay_directory;  // Or NULL.
   text_vec words;                                 // The command line, with its response files read.

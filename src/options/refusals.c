@@ -16,15 +16,14 @@ const struct refusal refusals[] = {
      "--vfp11-denorm-fix, --fix-stm32l4xx-629360, --sdata-got, --ppc476-workaround, "
      "--vle-reloc-fixup, --plt-align, --tls-get-addr-optimize",
      "skald does not link for that variant of the processor"},
-    {"--thumb-entry", "use -e; the symbol says whether it is Thumb code"},
     {"--no-tls-optimize, --no-inline-optimize", "--no-relax turns off every optional rewrite"},
-    {"-z bndplt, -z mark-plt, -z retpolineplt, -z call-nop, -z rewrite-endbr, -z rel, -z rela, "
+    {"-z bndplt, -z mark-plt, -z retpolineplt, -z call-nop, -z rewrite-endbr, "
      "--ld-generated-unwind-info, --split-stack-adjust-size",
      "skald writes its code and relocations in one form only"},
     {"-z lam-u48, -z lam-u57, -z lam-report, -z lam-u48-report, -z lam-u57-report, "
      "-z memory-seal, -z isa-level-report, -z pauth-report, -z gcs-report-dynamic, "
      "-z zicfilp, -z zicfiss, -z zicfilp-unlabeled-report, -z zicfilp-func-sig-report, "
-     "-z zicfiss-report, --xosegment, -z execute-only-report",
+     "-z zicfiss-report, --xosegment",
      "skald does not set or check that property"},
     {"-z noreloc-overflow", "a relocation that does not fit is always an error"},
     {"-a, -Y, -C, --directory, --chroot, --run",
@@ -37,23 +36,23 @@ const struct refusal refusals[] = {
      "--bp-compression-sort, --bp-compression-sort-startup-functions, --irpgo-profile, "
      "--verbose-bp-section-orderer, --optimize-bb-jumps, --branch-to-branch",
      "order the code with --symbol-ordering-file"},
-    {"--no-define-common, --disable-multiple-abs-defs, --no-strip-discarded, "
+    {"--disable-multiple-abs-defs, --no-strip-discarded, "
      "--weak-unresolved-symbols, -z unique-symbol",
      "skald does not treat symbols that way"},
     {"--strip-debug-non-line, --strip-debug-gdb, --separate-debug-file, --compress-sections, "
-     "--debug-names, --ctf-variables, --ctf-share-types, -z dead-reloc-in-nonalloc",
+     "--debug-names, --ctf-variables, --ctf-share-types",
      "rework the debug information afterwards, as with objcopy"},
     {"--incremental, --incremental-full, --incremental-update, --incremental-base, "
      "--incremental-changed, --incremental-unchanged, --incremental-unknown, "
      "--incremental-startup-unchanged, --incremental-patch",
      "every link is a full one"},
-    {"--debug, --perf, --print-archive-stats, --print-symbol-counts, --print-symbol-order, "
+    {"--debug, --perf, --print-symbol-counts, --print-symbol-order, "
      "--print-map-locals, --detect-odr-violations, --error-handling-script, --vs-diagnostics, "
      "-z report-relative-reloc",
      "skald does not make that report; try -Map or --stats"},
     {"--lto, --lto-aa-pipeline, --lto-basic-block-address-map, "
      "--lto-basic-block-sections, "
-     "--lto-unique-basic-block-section-names, --lto-CGO0, --lto-CGO1, --lto-CGO2, --lto-CGO3, "
+     "--lto-unique-basic-block-section-names, "
      "--lto-known-safe-vtables, --lto-newpm-passes, --lto-validate-all-vtables-have-type-infos, "
      "--load-pass-plugin, --thinlto-single-module, --thinlto-distributor, "
      "--thinlto-distributor-arg, --thinlto-remote-compiler, --thinlto-remote-compiler-arg, "

@@ -76,6 +76,16 @@ static void settle_partial_link(struct option_state *state) {
   }
 }
 
+static void settle_commons(struct option_state *state) {
+  struct options *options = &state->options;
+  options->allocates_commons = state->defines_commons == CHOICE_DEFAULT
+                                   ? !state->is_relocatable
+                                   : state->defines_commons == CHOICE_YES;
+  if (!options->allocates_commons && !state->is_relocatable && !options_is_shared(options))
+    diag_error(state->env->diag,
+               "--no-define-common needs -shared or -r, since a program must hold its variables");
+}
+
 // GNU ld takes the run path from the environment if no option gives one, and Perl relies on that.
 static void default_run_path(struct option_state *state) {
   struct options *options = &state->options;
@@ -110,13 +120,14 @@ static void drop_warnings_that_lld_lacks(struct options *options) {
 void settle_options(struct option_state *state) {
   struct options *options = &state->options;
   options->is_static = is_static_throughout(state);
+  if (options->thumb_entry)
+    options->entry = options->thumb_entry;
   default_run_path(state);
   if (options->is_named_lld)
     drop_warnings_that_lld_lacks(options);
   if (state->is_relocatable)
     settle_partial_link(state);
-  else
-    options->allocates_commons = true;
+  settle_commons(state);
   settle_stripping(state);
   options->allows_copy_relocs &= options->indirect_access != CHOICE_YES;
   options->undefined_in_objects = settle_undefined(state, options->undefined_in_objects);

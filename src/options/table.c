@@ -356,6 +356,15 @@ static void add_unique(struct option_state *state, const struct option_use *use)
     state->options.keeps_orphans_apart = true;
 }
 
+static void add_tombstone(struct option_state *state, const struct option_use *use) {
+  struct tombstone tombstone;
+  const char *number = split_off_name(state, use->value, &tombstone.pattern);
+  if (number && parse_number(number, &tombstone.value))
+    vec_push(&state->options.tombstones, tombstone);
+  else
+    refuse_value(state, use, "GLOB=NUMBER");
+}
+
 static void reverse_sections(struct option_state *state, const struct option_use *use) {
   (void)use;
   vec_push(&state->options.section_shuffles, (struct section_shuffle){"*", .reverses = true});
@@ -394,6 +403,10 @@ static void add_llvm_option(struct option_state *state, const struct option_use 
   vec_push(&state->options.lto.llvm.options,
            text_format(state->env->arena, "%s%s%s", text_after(use->name, use->row->action.prefix),
                        use->value ? "=" : "", use->value ? use->value : ""));
+}
+
+static void set_codegen_level(struct option_state *state, const struct option_use *use) {
+  state->options.lto.codegen_level = text_after(use->name, "--lto-CG");
 }
 
 static void forget_whole_program(struct option_state *state, const struct option_use *use) {

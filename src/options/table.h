@@ -16,7 +16,7 @@ struct option_state {
   VEC(struct input_flags) saved_flags;
   struct str_map known_run_paths;
   enum option_query query;
-  enum choice color;
+  enum choice color, defines_commons;
   bool prints_banner, prints_emulations;
   bool warns_of_unresolved;
   bool follows_gcc_plugin;

@@ -4,6 +4,7 @@
 #include "output/groups.h"
 #include "output/reloc_faults.h"
 #include "output/reloc_parts.h"
+#include "script/glob.h"
 #include "sections/merge.h"
 #include "sections/shrunk.h"
 #include "target/restate.h"
@@ -57,8 +58,11 @@ static void report(const struct apply_job *job, const struct elf_reloc *reloc,
   reloc_fault_report(writer->link->env, writer->image, writer->section_id, reloc, fault, value);
 }
 
-// In these two lists a pair of zeros is the end, and -1 sets a base address.
-static uint64_t tombstone_for(const char *name) {
+static uint64_t tombstone_for(const struct options *options, const char *name) {
+  for (size_t i = options->tombstones.count; i-- > 0;)
+    if (glob_match(options->tombstones.items[i].pattern, str_from(name)))
+      return options->tombstones.items[i].value;
+  // In these two lists a pair of zeros is the end, and -1 sets a base address.
   return text_equal(name, ".debug_ranges") || text_equal(name, ".debug_loc");
 }
 
@@ -141,7 +145,7 @@ static void apply_unloaded(struct section_writer *writer, const struct section *
   const uint8_t *kinds = writer->job.table.kinds;
   if (writer->kinds_with_folds && follows_folds(section))
     writer->job.table.kinds = writer->kinds_with_folds;
-  writer->job.tombstone = tombstone_for(section->name);
+  writer->job.tombstone = tombstone_for(env->options, section->name);
   if (relocs)
     apply(writer, relocs, NULL, section->reloc_count);
   if (relocs && writer->image->placement->tls.memory_size &&

@@ -17,16 +17,24 @@ const char *headers_entry_name(const struct env *env, const struct script *scrip
   return options_is_shared(env->options) || options_is_relocatable(env->options) ? NULL : "_start";
 }
 
+static uint64_t entry_mode(const struct env *env) {
+  if (!env->options->thumb_entry)
+    return 0;
+  if (!env->target->entry_mode_bit)
+    diag_error(env->diag, "--thumb-entry: %s has no Thumb code; use -e", env->target->name);
+  return env->target->entry_mode_bit;
+}
+
 static uint64_t find_entry(const struct env *env, const struct image *image, const char *name) {
   if (!name || options_is_relocatable(env->options))
     return 0;
   const struct symbol *symbol = &image->symbols->items[symbol_find(image->symbols, str_from(name))];
   if (symbol_is_defined(symbol))
-    return image_symbol_addr(image, symbol);
+    return image_symbol_addr(image, symbol) | entry_mode(env);
   char *end;
   uint64_t addr = strtoull(name, &end, 0);
   if (*name && !*end)
-    return addr;
+    return addr | entry_mode(env);
   // A script's ENTRY may serve libraries as well as programs.
   if (options_is_shared(env->options) && !env->options->entry)
     return 0;

@@ -1,6 +1,7 @@
 #include "report/resolution.h"
 
 #include "base/str_map.h"
+#include "input/archive.h"
 #include "options/options.h"
 #include "report/extractions.h"
 #include "report/listing.h"
@@ -72,22 +73,72 @@ static void list_reasons(const struct env *env, const struct stage *stage, FILE 
   }
 }
 
-void resolution_report(const struct env *env, const struct symbol_table *before_lto,
-                       const struct symbol_table *symbols) {
-  const struct options *options = env->options;
-  struct stage stages[] = {{.symbols = before_lto ? before_lto : symbols},
-                           {.symbols = symbols, .follows_lto = true}};
-  size_t count = before_lto ? 2 : 1;
-  if (options->traces_files || options->traced_symbols.count)
-    trace(env, stages, count);
-  if (!options->why_extract_path)
-    return;
+static void explain_extractions(const struct env *env, const struct stage *stages, size_t count) {
   struct report_file file =
-      report_file_open(env, options->why_extract_path, "--why-extract's table");
+      report_file_open(env, env->options->why_extract_path, "--why-extract's table");
   if (!file.stream)
     return;
   fputs("reference\textracted\tsymbol\n", file.stream);
   for (size_t i = 0; i < count; i++)
     list_reasons(env, &stages[i], file.stream);
   report_file_close(env, file);
+}
+
+// Adds to the numbers that `counts` has for the archives' paths.
+static void count_extracted(const struct stage *stage, struct str_map *counts) {
+  struct input_files inputs = stage->symbols->sections->inputs;
+  for (uint32_t id = 1; id < inputs.count; id++) {
+    const struct input_file *file = inputs.items[id];
+    if (!file->archive_path || !file->is_lazy || !stage->symbols->global_ids[id] ||
+        !is_news(stage, id))
+      continue;
+    str_map_add(counts, str_from(file->archive_path), 0);
+    ++*str_map_find(counts, str_from(file->archive_path));
+  }
+}
+
+static size_t count_members(const struct mapped_file *archive) {
+  struct archive_reader reader = archive_open(archive);
+  size_t count = 0;
+  for (struct archive_member member; archive_next(&reader, &member);)
+    count++;
+  return count;
+}
+
+// An archive has a row for each mention, of which the first takes the credit.
+static void list_archives(const struct env *env, const gathered_file_vec *gathered,
+                          const struct stage *stages, size_t count) {
+  struct report_file file =
+      report_file_open(env, env->options->archive_stats_path, "the table of archives");
+  if (!file.stream)
+    return;
+  struct str_map counts = {0};
+  for (size_t i = 0; i < count; i++)
+    count_extracted(&stages[i], &counts);
+  fputs("members\textracted\tarchive\n", file.stream);
+  vec_each (entry, gathered) {
+    if (entry->content != CONTENT_ARCHIVE || entry->flags.is_whole_archive)
+      continue;
+    uint32_t *extracted = str_map_find(&counts, str_from(entry->file->path));
+    report_line(env, file.stream, "%zu\t%u\t%s", count_members(entry->file),
+                extracted ? *extracted : 0, entry->file->path);
+    if (extracted)
+      *extracted = 0;
+  }
+  str_map_free(&counts);
+  report_file_close(env, file);
+}
+
+void resolution_report(const struct env *env, const gathered_file_vec *gathered,
+                       const struct symbol_table *before_lto, const struct symbol_table *symbols) {
+  const struct options *options = env->options;
+  struct stage stages[] = {{.symbols = before_lto ? before_lto : symbols},
+                           {.symbols = symbols, .follows_lto = true}};
+  size_t count = before_lto ? 2 : 1;
+  if (options->traces_files || options->traced_symbols.count)
+    trace(env, stages, count);
+  if (options->why_extract_path)
+    explain_extractions(env, stages, count);
+  if (options->archive_stats_path)
+    list_archives(env, gathered, stages, count);
 }

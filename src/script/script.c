@@ -156,7 +156,7 @@ static void force_group_allocation(struct parser *parser) {
 
 static void refuse_unallocated_commons(struct parser *parser) {
   lexer_fail(parser->lexer, lexer_place(parser->lexer),
-             "INHIBIT_COMMON_ALLOCATION is not supported; compile with -fno-common");
+             "INHIBIT_COMMON_ALLOCATION is not supported; use --no-define-common");
 }
 
 static const struct command {

@@ -54,8 +54,9 @@ static void warn_of_loser(const struct env *env, const struct symbol_table *symb
                sections->inputs.items[winner->file_id]->name);
 }
 
-static void leave_unallocated(struct symbol_table *symbols, struct section_table *sections,
-                              uint32_t file_id) {
+// A partial link passes them on, and a library refers to the program's.
+static void leave_unallocated(const struct env *env, struct symbol_table *symbols,
+                              struct section_table *sections, uint32_t file_id) {
   const struct file_sections *share = &sections->files[file_id];
   uint32_t first_global = sections->inputs.items[file_id]->first_global;
   for (uint32_t id = share->common_id; id < share->end_id; id++) {
@@ -65,9 +66,14 @@ static void leave_unallocated(struct symbol_table *symbols, struct section_table
     struct symbol *symbol =
         &symbols->items[symbols->global_ids[file_id][section->index - first_global]];
     section->kind = SECTION_UNUSED;
-    symbol->kind = SYMBOL_COMMON;
     symbol->section_id = SECTION_NONE;
-    symbol->value = id;
+    if (options_is_relocatable(env->options)) {
+      symbol->kind = SYMBOL_COMMON;
+      symbol->value = id;
+    } else {
+      symbol->kind = SYMBOL_UNDEFINED;
+      symbol->flags |= SYMBOL_IS_REFERENCED | SYMBOL_IS_WANTED;
+    }
   }
 }
 
@@ -93,5 +99,5 @@ void common_allocate(const struct env *env, struct symbol_table *symbols,
     }
   }
   for (uint32_t id = 1; !env->options->allocates_commons && id < sections->inputs.count; id++)
-    leave_unallocated(symbols, sections, id);
+    leave_unallocated(env, symbols, sections, id);
 }

@@ -3,7 +3,7 @@
 #include <assert.h>
 
 #include "elf/encode.h"
-#include "options/options.h"
+#include "options/parse.h"
 #include "sections/shrunk.h"
 #include "synth/aps2.h"
 
@@ -242,8 +242,19 @@ static size_t count_outside_relr(const struct dynamic_relocs *relocs) {
          dynamic_relocs_count(relocs, DYNAMIC_OTHER);
 }
 
+static void check_form(const struct env *env) {
+  bool is_rela = env->target->has_addends;
+  const char *own = is_rela ? "-z rela" : "-z rel", *other = is_rela ? "-z rel" : "-z rela";
+  if (options_target_flag(env->options, other, own))
+    diag_error(env->diag,
+               "%s is not supported for %s, whose ABI has the other form; for a smaller table, use "
+               "-z pack-relative-relocs",
+               other, env->target->name);
+}
+
 struct dynamic_relocs dynamic_relocs_plan(const struct env *env, struct dynamic_sources sources) {
   const struct target *target = env->target;
+  check_form(env);
   struct dynamic_relocs relocs = {
       .sources = sources, .task_count = sources.image->sections->count / SECTIONS_PER_TASK + 2};
   relocs.starts = arena_array(env->arena, struct dynamic_counts, relocs.task_count + 1);

@@ -144,6 +144,7 @@ struct target {
   bool has_addends; // Whether the output's relocations are RELA.
   uint64_t image_base, max_page_size, common_page_size;
   const char *dynamic_linker;
+  uint8_t entry_mode_bit; // What --thumb-entry sets in the entry's address, or zero.
 
   // Relocations.
   const struct reloc_type *reloc_types; // Indexed by number.
@@ -208,6 +209,7 @@ struct target {
   uint32_t unwind_section_type; // The type that .eh_frame may have besides PROGBITS, or zero.
   const struct unwind_index_abi *unwind_index; // Optional.
   uint32_t attributes_type;                    // Or zero.
+  uint32_t pure_code_flag;     // Marks code that reads no data from its own section, or zero.
   uint32_t large_section_flag; // Marks data that may lie beyond the reach of code, or zero.
   // Optional. The section name for a common symbol with a processor's own index, or NULL.
   const char *(*common_section_name)(const struct options *options,

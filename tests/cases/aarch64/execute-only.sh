@@ -11,3 +11,16 @@ expect 'LOAD .*   E 0x' readelf -l main
 run ./main
 refused link_raw bad main.o --execute-only --no-rosegment
 expect_message '--execute-only: .*shares'
+
+# The report names only the code that is linked and lacks the mark.
+compile pure.s <<'END'
+  .section .text.pure, "0x20000006"
+  ret
+END
+link_raw pure.so -shared pure.o -z execute-only-report=error
+warned link_raw main main.o pure.o -z execute-only-report=warning
+expect_count 1 'is not marked as execute-only' messages
+refused link_raw bad main.o -z execute-only-report=error
+expect_message 'main\.o:\(\.text\): is not marked as execute-only'
+link_raw pure.so -shared main.o --gc-sections --version-script <(echo '{ local: *; };') \
+  -z execute-only-report=error

@@ -17,3 +17,5 @@ expect_equal "$(status_of ./main)" 4
 warned link_raw main other.o
 expect_message _start
 as_lld link_raw image other.o --oformat=binary
+refused link_raw bad other.o --thumb-entry=other
+expect_message '--thumb-entry: x86-64 has no Thumb code'

@@ -1,4 +1,4 @@
-# --trace, -y and --why-extract tell what resolution did, even if the link then fails.
+# --trace, -y and the tables of archives tell what resolution did, even if the link then fails.
 compile main.s <<<$'.globl _start\n_start: call _Z5firstv; call shared'
 compile first.s <<<$'.globl _Z5firstv\n_Z5firstv: call second'
 compile second.s <<<$'.globl second\nsecond: ret'
@@ -27,9 +27,16 @@ main.o|lib.a(first.o)|first()
 refused link_raw other main.o lib.a shared.so --why-extract=nowhere/why
 expect_message 'cannot write .* nowhere/why'
 
+archive whole.a shared.o
+link_raw main main.o lib.a lib.a --whole-archive whole.a --print-archive-stats=stats
+expect_equal "$(tr '\t' '|' <stats)" 'members|extracted|archive
+3|2|lib.a
+3|0|lib.a'
+
 # With LTO, they name the files that the user gave.
 compile user.c -flto <<<'int helper(void); int main(void) { return helper(); }'
 compile helper.c -flto <<<'int helper(void) { return 0; }'
 archive libhelper.a helper.o
-link main -flto user.o libhelper.a -Wl,--why-extract=- >said
+link main -flto user.o libhelper.a -Wl,--why-extract=-,--print-archive-stats=- >said
+expect $'^1\t1\tlibhelper\\.a$' cat said
 expect $'^user\\.o\tlibhelper\\.a\\(helper\\.o\\)\thelper$' cat said

@@ -17,3 +17,12 @@ for name in main f; do
 done
 link main @list merged.o
 run ./main
+
+# The index may be made from minimised bitcode, and yet name the full files.
+for name in main f; do
+  clang-22 -c -O1 -fPIC -flto=thin "ir/$name.c" -fthin-link-bitcode="$name.thin" -o "$name.o"
+done
+link_raw unused -shared main.thin f.thin --thinlto-index-only --thinlto-emit-imports-files \
+  '--thinlto-object-suffix-replace=.thin;.o'
+[[ -e main.o.thinlto.bc && ! -e main.thin.thinlto.bc ]]
+expect_equal "$(<main.o.imports)" f.o
