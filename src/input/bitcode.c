@@ -2,13 +2,15 @@
 // reports it.
 #include "input/bitcode.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "input/identify.h"
 
 enum { MAGIC_BITS = 32, TOP_ID_BITS = 2 };
 enum entry_id { END_BLOCK, ENTER_BLOCK, DEFINE_ABBREVIATION, PLAIN_RECORD, FIRST_ABBREVIATION };
-enum { MODULE_BLOCK = 8, IDENTIFICATION_BLOCK = 13 };
+enum { MODULE_BLOCK = 8, IDENTIFICATION_BLOCK = 13, STRINGS_BLOCK = 23, SYMBOLS_BLOCK = 25 };
+enum { PRODUCER_FIELD = 4, TRIPLE_FIELD = 44 }; // In the header of the symbols.
 enum { PRODUCER_RECORD = 1, TRIPLE_RECORD = 2 };
 enum { ENCODING_FIXED = 1, ENCODING_VARIABLE = 2 };
 
@@ -94,23 +96,51 @@ static void find_text(struct bit_reader *reader, struct block block, uint64_t wa
   }
 }
 
+// The contents of a block that holds one abbreviation and one blob.
+static struct str read_blob(struct bit_reader *reader, struct block block) {
+  if (read_fixed(reader, block.id_bits) != DEFINE_ABBREVIATION)
+    return (struct str){0};
+  skip_abbreviation(reader);
+  read_fixed(reader, block.id_bits);
+  uint64_t size = read_variable(reader, 6), offset = align_up(reader->at, 32) / 8;
+  return range_fits(offset, size, reader->end / 8)
+             ? (struct str){(const char *)reader->data + offset, size}
+             : (struct str){0};
+}
+
+// Such a field is an offset into the strings, and a size.
+static void copy_field(struct str symbols, size_t field, struct str strings, char *text,
+                       size_t capacity) {
+  if (!range_fits(field, 8, symbols.size))
+    return;
+  uint32_t offset = read_le32(symbols.data + field), size = read_le32(symbols.data + field + 4);
+  if (size && range_fits(offset, size, strings.size))
+    snprintf(text, capacity, "%.*s", (int)min_u64(size, capacity), strings.data + offset);
+}
+
 struct bitcode_label bitcode_read_label(const struct input_file *file) {
   struct bit_reader reader = {file->data, MAGIC_BITS, 8 * (uint64_t)file->size};
   struct bitcode_label label = {0};
   char producer[16] = "";
-  while (read_fixed(&reader, TOP_ID_BITS) == ENTER_BLOCK) {
+  struct str symbols = {0}, strings = {0};
+  while (!(*producer && *label.architecture) && read_fixed(&reader, TOP_ID_BITS) == ENTER_BLOCK) {
     struct block block = enter_block(&reader);
-    if (block.id == MODULE_BLOCK) {
-      find_text(&reader, block, TRIPLE_RECORD, label.architecture, sizeof label.architecture);
-      break;
-    }
     if (block.id == IDENTIFICATION_BLOCK)
       find_text(&reader, block, PRODUCER_RECORD, producer, sizeof producer);
+    else if (block.id == MODULE_BLOCK)
+      find_text(&reader, block, TRIPLE_RECORD, label.architecture, sizeof label.architecture);
+    else if (block.id == SYMBOLS_BLOCK)
+      symbols = read_blob(&reader, block);
+    else if (block.id == STRINGS_BLOCK)
+      strings = read_blob(&reader, block);
     reader.at = block.end;
   }
+  // Bitcode that was minimised for ThinLTO's index has neither record.
+  copy_field(symbols, PRODUCER_FIELD, strings, producer, sizeof producer);
+  copy_field(symbols, TRIPLE_FIELD, strings, label.architecture, sizeof label.architecture);
   *strchrnul(label.architecture, '-') = '\0';
   const char *version = text_after(producer, "LLVM");
-  label.llvm_version = version ? (uint16_t)strtoul(version, NULL, 10) : 0;
+  label.llvm_version = (uint16_t)strtoul(version ? version : producer, NULL, 10);
   return label;
 }
 
