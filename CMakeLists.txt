@@ -35,6 +35,8 @@ foreach(name size_page.html size_page.js)
 endforeach()
 
 add_library(skald STATIC ${sources})
+set_source_files_properties(src/input/search.c PROPERTIES
+                            COMPILE_DEFINITIONS SKALD_HOST_TRIPLE="${CMAKE_LIBRARY_ARCHITECTURE}")
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   set_source_files_properties(src/base/hash_avx2.c PROPERTIES COMPILE_OPTIONS -mavx2)
 endif()

@@ -15,11 +15,14 @@ const char *search_expand_sysroot(const struct env *env, const char *path) {
 static void add_system_directories(const struct env *env, text_vec *directories) {
   static const char *const roots[] = {"/usr/local/lib", "/lib", "/usr/lib"};
   const char *sysroot = env->options->sysroot;
-  const char *triple = env->target ? env->target->triple : NULL;
+  // A library may be the first input, and so the one that tells the target.
+  const char *triple = env->target ? env->target->triple : SKALD_HOST_TRIPLE;
   for (size_t i = 0; triple && i < COUNT_OF(roots); i++)
     vec_push(directories, text_format(env->arena, "%s%s/%s", sysroot, roots[i], triple));
   if (triple)
     vec_push(directories, text_format(env->arena, "%s/usr/%s/lib", sysroot, triple));
+  for (size_t i = 0; (!env->target || env->target->format.is_64_bit) && i < COUNT_OF(roots); i++)
+    vec_push(directories, text_format(env->arena, "%s%s64", sysroot, roots[i]));
   for (size_t i = 0; i < COUNT_OF(roots); i++)
     vec_push(directories, text_format(env->arena, "%s%s", sysroot, roots[i]));
 }
