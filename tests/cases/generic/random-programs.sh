@@ -18,9 +18,8 @@ riscv64) flags=(-fno-plt -mcmodel=medany -mno-relax -msave-restore) ;;
 esac
 
 # On PowerPC, neither peer can link a call to a hidden indirect function.
-capabilities=${CAPABILITIES[*]}
-if [[ $TARGET == ppc32 ]]; then capabilities=${capabilities/ifunc/}; fi
+if [[ $TARGET == ppc32 ]]; then CAPABILITIES=("${CAPABILITIES[@]/ifunc/}"); fi
 
 "$TOP/tests/support/random-programs/compare" --skald "$LINKER ${LINKER_FLAGS[*]}" "${peers[@]}" \
   --cc "${CC[*]}" --ar "${BINUTILS/\%s/ar}" --runner "${RUNNER[*]}" \
-  --capabilities "$capabilities" --target-flags=" ${flags[*]}" "$first" "$last"
+  --capabilities "${CAPABILITIES[*]}" --target-flags=" ${flags[*]}" "$first" "$last"

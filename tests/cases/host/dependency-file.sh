@@ -1,5 +1,5 @@
 # --dependency-file names every file that was read, in a form that make reads back.
-odd='a b#c$d:e.o'
+odd="a b#c\$d:e.o"
 compile main.s <<<$'.globl _start\n_start: call f'
 compile f.s <<<$'.globl f\nf: ret'
 mv main.o "$odd"
