@@ -42,6 +42,14 @@ static inline unsigned log2_ceil(uint64_t value) {
   return value <= 1 ? 0 : 64 - (unsigned)__builtin_clzll(value - 1);
 }
 
+// Baseline x86-64 has no instruction for this, and the builtin would call a library. Compilers
+// know the idiom, and use the instruction where they may.
+static inline uint32_t count_ones(uint32_t bits) {
+  bits -= (bits >> 1) & 0x55555555;
+  bits = (bits & 0x33333333) + ((bits >> 2) & 0x33333333);
+  return (((bits + (bits >> 4)) & 0x0f0f0f0f) * 0x01010101) >> 24;
+}
+
 static inline int64_t sign_extend(uint64_t value, unsigned bit_count) {
   return (int64_t)(value << (64 - bit_count)) >> (64 - bit_count);
 }

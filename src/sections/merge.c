@@ -11,6 +11,7 @@ enum {
   SECTIONS_PER_TASK = 16384,
   BYTES_PER_TASK = 128 << 10,
   PIECES_PER_TASK = 16384,
+  PIECES_PER_ROUND = 128 << 10, // Or a few tasks for each worker, if that is more.
   BATCH_SIZE = 32,
   PREFETCH_DISTANCE = 16,
 };
@@ -27,12 +28,15 @@ struct merge_input {
 struct stretch {
   uint32_t input_number;
   uint32_t begin, end;
-  uint32_t first_piece, piece_count;
+  uint32_t first_piece, piece_count, kept_count;
   uint32_t kept_offset, kept_size; // Where in the shrunken section its first occurrences go.
 };
 
 // Pieces are numbered through all the inputs in order, with a gap after each input for its size.
-// Until a piece has its home, that entry says which input it is in and which slot it found.
+// Until a piece has its home, that entry says which section it is in and which slot it found.
+//
+// Most debug strings are repeats, so a table with room for every piece would be far too large for
+// the cache. Inputs are merged in rounds, and the table need only hold what was kept and one round.
 struct merger {
   const struct env *env;
   const struct section_table *sections;
@@ -40,14 +44,16 @@ struct merger {
   struct extents *extents;
   struct merge_input *inputs;
   VEC(struct stretch) stretches;
-  id_vec task_starts; // Runs of stretches, and then their count.
+  id_vec task_starts;          // Runs of stretches, and then their count.
+  size_t first_task, end_task; // The round.
+  uint32_t settled_count;      // The pieces of earlier rounds, which have their homes.
   uint32_t *starts;
   struct piece_home *homes;
   // Zero, or a tag from the hash above the least piece with these contents. What a piece's number
   // leads to was written in an earlier phase, so the atomics are relaxed.
   uint64_t *slots;
   uint64_t slot_count;
-  uint32_t piece_count;
+  uint32_t piece_count, kept_count;
   // Only when tails are merged: the last letter of each first string, and the piece that it ends.
   uint8_t *last_letters;
   uint32_t *hosts;
@@ -72,8 +78,12 @@ static inline struct piece piece_at(const struct merger *merger, const struct me
                         (uint64_t)input->output_id << 32 | alignment_at(input, start)};
 }
 
+static inline const struct merge_input *input_of(const struct extents *extents, uint32_t id) {
+  return (const struct merge_input *)extents->maps[id];
+}
+
 static inline struct piece numbered_piece(const struct merger *merger, uint32_t number) {
-  return piece_at(merger, &merger->inputs[merger->homes[number].section_id], number);
+  return piece_at(merger, input_of(merger->extents, merger->homes[number].section_id), number);
 }
 
 static void split_stretch(const struct merger *merger, struct stretch *stretch) {
@@ -93,34 +103,51 @@ static void list_pieces(const struct merger *merger, struct stretch *stretch) {
   split_list_starts((struct offset_block *)input->map.blocks, stretch->begin, stretch->end,
                     stretch->first_piece - input->first_piece, starts);
   for (uint32_t n = 0; n < stretch->piece_count; n++)
-    merger->homes[stretch->first_piece + n].section_id = stretch->input_number;
+    merger->homes[stretch->first_piece + n].section_id = input->section_id;
   if (stretch->end < input->map.input_size)
     return;
   starts[input->map.piece_count] = input->map.input_size;
   input->map.starts = starts;
   input->map.homes = merger->homes + input->first_piece;
+  merger->extents->maps[input->section_id] = &input->map;
 }
 
-static uint32_t first_slot(const struct merger *merger, uint64_t hash) {
-  return (uint32_t)((hash & UINT32_MAX) * merger->slot_count >> 32);
+// From the tag alone, so that the table can grow without reading the pieces again.
+static uint32_t first_slot(const struct merger *merger, uint64_t tagged) {
+  return (uint32_t)((tagged >> 32) * merger->slot_count >> 32);
 }
 
-static inline uint32_t claim_slot(const struct merger *merger, struct piece piece, uint64_t hash,
-                                  uint32_t number) {
+static uint32_t next_slot(const struct merger *merger, uint32_t at) {
+  return at + 1 == merger->slot_count ? 0 : at + 1;
+}
+
+// Takes the slot if it is empty, and returns what it held.
+static inline uint64_t offer_to(uint64_t *slot, uint64_t offer) {
+  uint64_t held = relaxed_load(slot);
+  if (!held)
+    __atomic_compare_exchange_n(slot, &held, offer, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+  return held;
+}
+
+// A repeat of a settled piece gets its home at once. It holds no slot, so no one else reads that.
+static inline void claim_slot(const struct merger *merger, struct piece piece, uint64_t hash,
+                              uint32_t number) {
   uint64_t offer = (hash >> 32 << 32) | number;
-  for (uint32_t at = first_slot(merger, hash);; at = at + 1 == merger->slot_count ? 0 : at + 1) {
-    uint64_t *slot = &merger->slots[at], held = relaxed_load(slot);
-    if (!held &&
-        __atomic_compare_exchange_n(slot, &held, offer, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
-      return at;
+  uint32_t at = first_slot(merger, hash);
+  for (uint64_t held; (held = offer_to(&merger->slots[at], offer)); at = next_slot(merger, at)) {
     if ((held ^ offer) >> 32)
       continue;
     struct piece other = numbered_piece(merger, (uint32_t)held);
-    if (other.kind == piece.kind && str_equal(other.bytes, piece.bytes)) {
-      relaxed_min(slot, offer);
-      return at;
+    if (other.kind != piece.kind || !str_equal(other.bytes, piece.bytes))
+      continue;
+    if ((uint32_t)held < merger->settled_count) {
+      merger->homes[number] = merger->homes[(uint32_t)held];
+      return;
     }
+    relaxed_min(&merger->slots[at], offer);
+    break;
   }
+  merger->homes[number].offset = at;
 }
 
 // Each stage starts, for the whole batch, a load that the next one needs.
@@ -144,7 +171,7 @@ static void claim_batch(const struct merger *merger, const struct merge_input *i
   for (uint32_t i = 0; i < rival_count; i++)
     __builtin_prefetch(numbered_piece(merger, rivals[i]).bytes.data);
   for (uint32_t i = 0; i < count; i++)
-    merger->homes[first + i].offset = claim_slot(merger, pieces[i], hashes[i], first + i);
+    claim_slot(merger, pieces[i], hashes[i], first + i);
 }
 
 static void claim_pieces(const struct merger *merger, struct stretch *stretch) {
@@ -188,8 +215,8 @@ static void place_first_pieces(const struct merger *merger, struct stretch *stre
   uint32_t size = 0, end = stretch->first_piece + stretch->piece_count;
   for (uint32_t number = stretch->first_piece; number < end; number++) {
     struct piece_home *home = &merger->homes[number];
-    if (number + PREFETCH_DISTANCE < end)
-      __builtin_prefetch(&merger->slots[home[PREFETCH_DISTANCE].offset]);
+    if (home->section_id != input->section_id)
+      continue;
     uint32_t first = (uint32_t)merger->slots[home->offset], start = merger->starts[number];
     if (merger->hosts && merger->hosts[first])
       first = merger->hosts[first];
@@ -200,22 +227,29 @@ static void place_first_pieces(const struct merger *merger, struct stretch *stre
     *home = (struct piece_home){input->section_id,
                                 (uint32_t)align_up(size, alignment_at(input, start))};
     size = home->offset + merger->starts[number + 1] - start;
+    stretch->kept_count++;
   }
   stretch->kept_size = size;
 }
 
+static struct stretch *first_stretch(const struct merger *merger, size_t task) {
+  return merger->stretches.items + merger->task_starts.items[task];
+}
+
 // Returns whether any kept piece has yet to move by its stretch's offset.
-static bool join_stretches(const struct merger *merger) {
+static bool join_stretches(struct merger *merger) {
   struct extents *extents = merger->extents;
   bool has_offsets = false;
   uint32_t size = 0;
-  vec_each (stretch, &merger->stretches) {
+  const struct stretch *end = first_stretch(merger, merger->end_task);
+  for (struct stretch *stretch = first_stretch(merger, merger->first_task); stretch < end;
+       stretch++) {
     const struct merge_input *input = &merger->inputs[stretch->input_number];
+    merger->kept_count += stretch->kept_count;
     stretch->kept_offset = stretch->begin ? size : 0;
     size = stretch->kept_offset + stretch->kept_size;
     has_offsets |= stretch->kept_offset && stretch->kept_size;
     extents->sizes[input->section_id] = size;
-    extents->maps[input->section_id] = &input->map;
     if (size == 0 && stretch->end == input->map.input_size)
       extents->align_log2[input->section_id] = 0;
   }
@@ -224,8 +258,9 @@ static bool join_stretches(const struct merger *merger) {
 
 static void shift_first_pieces(const struct merger *merger, struct stretch *stretch) {
   struct piece_home *homes = merger->homes + stretch->first_piece;
+  uint32_t section_id = merger->inputs[stretch->input_number].section_id;
   for (uint32_t n = 0; stretch->kept_offset && n < stretch->piece_count; n++)
-    homes[n].offset += homes[n].section_id == SECTION_NONE ? 0 : stretch->kept_offset;
+    homes[n].offset += homes[n].section_id == section_id ? stretch->kept_offset : 0;
 }
 
 static void place_repeats(const struct merger *merger, struct stretch *stretch) {
@@ -244,13 +279,14 @@ static void place_repeats(const struct merger *merger, struct stretch *stretch) 
 static void run_task(void *context, size_t task, unsigned worker) {
   (void)worker;
   const struct merger *merger = context;
-  for (uint32_t i = merger->task_starts.items[task]; i < merger->task_starts.items[task + 1]; i++)
-    merger->step(merger, &merger->stretches.items[i]);
+  const struct stretch *end = first_stretch(merger, merger->first_task + task + 1);
+  for (struct stretch *at = first_stretch(merger, merger->first_task + task); at < end; at++)
+    merger->step(merger, at);
 }
 
 static void run_step(struct merger *merger, void (*step)(const struct merger *, struct stretch *)) {
   merger->step = step;
-  pool_for(merger->env->pool, merger->task_starts.count - 1, run_task, merger);
+  pool_for(merger->env->pool, merger->end_task - merger->first_task, run_task, merger);
 }
 
 static void find_mergeable(void *context, size_t begin, size_t end, unsigned worker,
@@ -270,7 +306,8 @@ static void add_stretches(struct merger *merger, uint32_t input_number, uint64_t
   bool is_padded = merger->sections->items[input->section_id].entry_size % input->alignment;
   uint64_t limit = !input->bytes || is_padded ? size : BYTES_PER_TASK;
   for (uint64_t begin = 0; begin < size; begin += limit) {
-    if (*task_size >= BYTES_PER_TASK) {
+    // A large input starts a task, so that a round can end before it.
+    if (*task_size >= BYTES_PER_TASK || size > limit) {
       vec_push(&merger->task_starts, (uint32_t)merger->stretches.count);
       *task_size = 0;
     }
@@ -329,10 +366,8 @@ static bool allocate_pieces(struct merger *merger) {
     return false;
   }
   merger->piece_count = (uint32_t)count;
-  merger->slot_count = count + count / 4;
   merger->starts = arena_array(merger->env->arena, uint32_t, count);
   merger->homes = arena_array(merger->env->arena, struct piece_home, count);
-  merger->slots = arena_array(merger->env->arena, uint64_t, merger->slot_count);
   return true;
 }
 
@@ -343,22 +378,78 @@ static void merge_tails(struct merger *merger) {
   pool_for(merger->env->pool, UINT8_MAX, find_tails, merger);
 }
 
+struct growth {
+  const struct merger *merger;
+  const uint64_t *old_slots;
+};
+
+static void move_slots(void *context, size_t begin, size_t end, unsigned worker) {
+  (void)worker;
+  const struct growth *growth = context;
+  const struct merger *merger = growth->merger;
+  for (size_t i = begin; i < end; i++) {
+    uint64_t held = growth->old_slots[i];
+    for (uint32_t at = first_slot(merger, held); held && offer_to(&merger->slots[at], held);)
+      at = next_slot(merger, at);
+  }
+}
+
+static uint64_t slots_for(uint64_t piece_count) {
+  return piece_count + piece_count / 4 + 1;
+}
+
+// Even if every piece before `end_piece` turns out to be new.
+static void make_room(struct merger *merger, uint32_t end_piece) {
+  uint32_t repeat_count = merger->settled_count - merger->kept_count;
+  uint64_t old_count = merger->slot_count, needed = slots_for(end_piece - repeat_count);
+  if (needed <= old_count)
+    return;
+  struct growth growth = {merger, merger->slots};
+  merger->slot_count = min_u64(3 * needed, slots_for(merger->piece_count - repeat_count));
+  merger->slots = arena_array(merger->env->arena, uint64_t, merger->slot_count);
+  pool_for_ranges(merger->env->pool, old_count, PIECES_PER_TASK, move_slots, &growth);
+}
+
+// A round is of whole inputs. Returns the number of the piece after it.
+static uint32_t choose_round(struct merger *merger, uint64_t least_size) {
+  merger->first_task = merger->end_task;
+  while (++merger->end_task < merger->task_starts.count - 1) {
+    const struct stretch *next = first_stretch(merger, merger->end_task);
+    if (next->begin == 0 && next->first_piece - merger->settled_count >= least_size)
+      return next->first_piece;
+  }
+  return merger->piece_count;
+}
+
+static void merge_in_rounds(struct merger *merger) {
+  // A string may be the tail of a later one, so then nothing settles early.
+  bool merges_tails = merger->env->options->optimization_level >= 2;
+  uint64_t round_size =
+      max_u64(PIECES_PER_ROUND, (uint64_t)PIECES_PER_TASK * pool_size(merger->env->pool));
+  for (merger->end_task = 0; merger->end_task < merger->task_starts.count - 1;) {
+    uint32_t end_piece = choose_round(merger, merges_tails ? UINT64_MAX : round_size);
+    make_room(merger, end_piece);
+    run_step(merger, list_pieces);
+    run_step(merger, claim_pieces);
+    if (merges_tails)
+      merge_tails(merger);
+    run_step(merger, place_first_pieces);
+    if (join_stretches(merger))
+      run_step(merger, shift_first_pieces);
+    run_step(merger, place_repeats);
+    merger->settled_count = end_piece;
+  }
+}
+
 void merge_sections(const struct env *env, const struct section_table *sections,
                     const uint32_t *output_ids, struct extents *extents) {
   struct merger merger = {
       .env = env, .sections = sections, .output_ids = output_ids, .extents = extents};
   gather_inputs(&merger);
+  merger.end_task = merger.task_starts.count - 1;
   run_step(&merger, split_stretch);
-  if (!diag_failed(env->diag) && allocate_pieces(&merger)) {
-    run_step(&merger, list_pieces);
-    run_step(&merger, claim_pieces);
-    if (env->options->optimization_level >= 2)
-      merge_tails(&merger);
-    run_step(&merger, place_first_pieces);
-    if (join_stretches(&merger))
-      run_step(&merger, shift_first_pieces);
-    run_step(&merger, place_repeats);
-  }
+  if (!diag_failed(env->diag) && allocate_pieces(&merger))
+    merge_in_rounds(&merger);
   vec_free(&merger.stretches);
   vec_free(&merger.task_starts);
 }
@@ -381,7 +472,7 @@ static void write_pieces(void *context, size_t begin, size_t end, unsigned worke
 
 void merge_write(const struct env *env, const struct extents *extents, uint32_t section_id,
                  uint8_t *out) {
-  const struct merge_input *input = (const struct merge_input *)extents->maps[section_id];
+  const struct merge_input *input = input_of(extents, section_id);
   pool_for_ranges(env->pool, input->map.piece_count, PIECES_PER_TASK, write_pieces,
                   &(struct writing){input, out});
 }

@@ -54,7 +54,7 @@ uint32_t split_count_pieces(struct offset_block *blocks, uint32_t size) {
   uint32_t count = 0;
   for (size_t i = 0; i < split_block_count(size); i++) {
     blocks[i].pieces_before = count;
-    count += (uint32_t)__builtin_popcount(blocks[i].starts);
+    count += count_ones(blocks[i].starts);
   }
   return count;
 }

@@ -64,9 +64,9 @@ static struct str code_of(const struct env *env) {
 }
 
 static size_t count_words(unsigned needs) {
-  return !needs ? 0
-                : (size_t)__builtin_popcount(needs & ONE_WORD_NEEDS) +
-                      2 * (size_t)__builtin_popcount(needs & TWO_WORD_NEEDS);
+  return !needs
+             ? 0
+             : count_ones(needs & ONE_WORD_NEEDS) + 2 * (size_t)count_ones(needs & TWO_WORD_NEEDS);
 }
 
 static void add_reserved_words(struct planner *planner) {

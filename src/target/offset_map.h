@@ -34,7 +34,7 @@ static inline uint32_t offset_map_piece(const struct offset_map *map, uint64_t o
   if (LIKELY(map->blocks)) {
     struct offset_block block = map->blocks[offset / OFFSET_BLOCK_SIZE];
     uint32_t starts_so_far = block.starts << (OFFSET_BLOCK_SIZE - 1 - offset % OFFSET_BLOCK_SIZE);
-    return block.pieces_before + (uint32_t)__builtin_popcount(starts_so_far) - 1;
+    return block.pieces_before + count_ones(starts_so_far) - 1;
   }
   uint32_t low = 0;
   for (uint32_t count = map->piece_count; count > 1; count -= count / 2)
