@@ -1,3 +1,4 @@
+#include "lives_until_exit.h"
 #include "support.h"
 
 #include "script/syntax.h"
