@@ -58,11 +58,11 @@ LANES_FUNCTION size_t gather_batch(const struct apply_job *job, const struct dat
     batch->wide.groups[i / LANE_COUNT] = wide;
     batch->relative.groups[i / LANE_COUNT] = relative;
     // Plain loads beat the gather instructions, which many processors run in microcode.
-    lanes value = {0}, kind = {0};
+    lanes value = symbol, kind = symbol;
 #pragma GCC unroll 8
     for (size_t lane = 0; lane < LANE_COUNT; lane++) {
-      value[lane] = job->table.values[symbol[lane]];
-      kind[lane] = job->table.kinds[symbol[lane]];
+      value[lane] = job->table.values[value[lane]];
+      kind[lane] = job->table.kinds[kind[lane]];
     }
     batch->values.groups[i / LANE_COUNT] = value + relocs.addend;
     batch->piecewise |= lane_bits((lanes)(kind == VALUE_PIECEWISE)) << i;
