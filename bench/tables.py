@@ -14,7 +14,8 @@ from chart import bar_chart
 BENCH = Path(__file__).parent
 PAGE = BENCH.parent / "docs" / "benchmarks.md"
 LARGE = ["clang", "clang-arm64", "libllvm", "gdb-debug"]
-SPECIAL = ["vmlinux", "gdb-indexed", "libs-i386", "libs-ppc32", "libs-arm32", "libs-riscv64"]
+SPECIAL = ["vmlinux", "clang-script", "gdb-indexed", "libs-i386", "libs-ppc32", "libs-arm32",
+           "libs-riscv64"]
 FIELDS = {"wall_ms": "Wall time, ms", "cpu_ms": "CPU time, ms", "memory_mib": "Peak memory, MiB"}
 
 # By workload, linker and field; None for a linker that failed.
@@ -82,7 +83,13 @@ def small_links() -> str:
 
 
 def special_links() -> str:
-    return markdown(comparison(race(SPECIAL, LINKERS) | race(["clang-script"], LINKERS)))
+    return markdown(comparison(race(SPECIAL, LINKERS)))
+
+
+def script_cost() -> str:
+    script = f"{prepare(['clang-script'])[0]}/default.ld"
+    linkers = {"skald": [skald], "skald, with the script": [skald, "-T", script]}
+    return markdown(comparison(race(["clang"], linkers, "--runs=21")))
 
 
 def conditions() -> str:
@@ -130,8 +137,8 @@ def critical_path() -> str:
     return markdown(rows)
 
 
-TABLES: list[Callable[[], str]] = [large_links, gnu_linkers, small_links, special_links, conditions,
-                                   growth, output_sizes, critical_path]
+TABLES: list[Callable[[], str]] = [large_links, gnu_linkers, small_links, special_links, script_cost,
+                                   conditions, growth, output_sizes, critical_path]
 
 
 def main() -> None:
