@@ -137,8 +137,8 @@ def critical_path() -> str:
     return markdown(rows)
 
 
-TABLES: list[Callable[[], str]] = [large_links, gnu_linkers, small_links, special_links, script_cost,
-                                   conditions, growth, output_sizes, critical_path]
+TABLES: list[Callable[[], str]] = [large_links, gnu_linkers, small_links, special_links,
+                                   script_cost, conditions, growth, output_sizes, critical_path]
 
 
 def main() -> None:
