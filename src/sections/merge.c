@@ -19,8 +19,9 @@ enum {
 struct merge_input {
   struct offset_map map; // First, so that the extents lead back here.
   const uint8_t *bytes;
+  const struct stretch *stretches;
   uint32_t section_id, output_id;
-  uint32_t first_piece;
+  uint32_t first_piece, stretch_count;
   uint32_t alignment;
 };
 
@@ -43,7 +44,8 @@ struct merger {
   const uint32_t *output_ids;
   struct extents *extents;
   struct merge_input *inputs;
-  VEC(struct stretch) stretches;
+  struct stretch *stretches;
+  uint32_t stretch_count;
   id_vec task_starts;          // Runs of stretches, and then their count.
   size_t first_task, end_task; // The round.
   uint32_t settled_count;      // The pieces of earlier rounds, which have their homes.
@@ -233,7 +235,7 @@ static void place_first_pieces(const struct merger *merger, struct stretch *stre
 }
 
 static struct stretch *first_stretch(const struct merger *merger, size_t task) {
-  return merger->stretches.items + merger->task_starts.items[task];
+  return merger->stretches + merger->task_starts.items[task];
 }
 
 // Returns whether any kept piece has yet to move by its stretch's offset.
@@ -300,7 +302,8 @@ static void find_mergeable(void *context, size_t begin, size_t end, unsigned wor
 
 // `task_size` is how much the last task has so far.
 static void add_stretches(struct merger *merger, uint32_t input_number, uint64_t *task_size) {
-  const struct merge_input *input = &merger->inputs[input_number];
+  struct merge_input *input = &merger->inputs[input_number];
+  input->stretches = merger->stretches + merger->stretch_count;
   uint64_t size = input->map.input_size;
   // What is compressed must be unpacked as a whole. Padding between pieces depends on all before.
   bool is_padded = merger->sections->items[input->section_id].entry_size % input->alignment;
@@ -308,13 +311,14 @@ static void add_stretches(struct merger *merger, uint32_t input_number, uint64_t
   for (uint64_t begin = 0; begin < size; begin += limit) {
     // A large input starts a task, so that a round can end before it.
     if (*task_size >= BYTES_PER_TASK || size > limit) {
-      vec_push(&merger->task_starts, (uint32_t)merger->stretches.count);
+      vec_push(&merger->task_starts, merger->stretch_count);
       *task_size = 0;
     }
     struct stretch stretch = {.input_number = input_number,
                               .begin = (uint32_t)begin,
                               .end = (uint32_t)min_u64(begin + limit, size)};
-    vec_push(&merger->stretches, stretch);
+    merger->stretches[merger->stretch_count++] = stretch;
+    input->stretch_count++;
     *task_size += stretch.end - stretch.begin + CACHE_LINE_SIZE;
   }
 }
@@ -328,6 +332,8 @@ static void gather_inputs(struct merger *merger) {
   vec_each (id, &ids)
     block_count += split_block_count((uint32_t)extents->sizes[*id]);
   merger->inputs = arena_array(arena, struct merge_input, ids.count);
+  merger->stretches = arena_array(arena, struct stretch,
+                                  ids.count + block_count * OFFSET_BLOCK_SIZE / BYTES_PER_TASK);
   struct offset_block *blocks = arena_array(arena, struct offset_block, block_count);
 
   uint64_t task_size = BYTES_PER_TASK;
@@ -347,12 +353,13 @@ static void gather_inputs(struct merger *merger) {
     add_stretches(merger, number, &task_size);
   }
   vec_free(&ids);
-  vec_push(&merger->task_starts, (uint32_t)merger->stretches.count);
+  vec_push(&merger->task_starts, merger->stretch_count);
 }
 
 static bool allocate_pieces(struct merger *merger) {
   uint64_t count = 1; // No piece has number 0, so no taken slot is zero.
-  vec_each (stretch, &merger->stretches) {
+  for (uint32_t number = 0; number < merger->stretch_count; number++) {
+    struct stretch *stretch = &merger->stretches[number];
     struct merge_input *input = &merger->inputs[stretch->input_number];
     stretch->first_piece = (uint32_t)count;
     if (stretch->begin == 0)
@@ -450,7 +457,6 @@ void merge_sections(const struct env *env, const struct section_table *sections,
   run_step(&merger, split_stretch);
   if (!diag_failed(env->diag) && allocate_pieces(&merger))
     merge_in_rounds(&merger);
-  vec_free(&merger.stretches);
   vec_free(&merger.task_starts);
 }
 
@@ -459,20 +465,26 @@ struct writing {
   uint8_t *out;
 };
 
-static void write_pieces(void *context, size_t begin, size_t end, unsigned worker) {
+// A repeat has the same home as the first occurrence, which may be another task's to write.
+static void write_stretches(void *context, size_t begin, size_t end, unsigned worker) {
   (void)worker;
   const struct writing *writing = context;
   const struct merge_input *input = writing->input;
   const struct offset_map *map = &input->map;
-  for (size_t n = begin; n < end; n++)
-    if (map->homes[n].section_id == input->section_id)
-      memcpy(writing->out + map->homes[n].offset, input->bytes + map->starts[n],
-             map->starts[n + 1] - map->starts[n]);
+  for (const struct stretch *at = input->stretches + begin; at < input->stretches + end; at++) {
+    uint32_t first = at->first_piece - input->first_piece;
+    for (uint32_t n = first; at->kept_size && n < first + at->piece_count; n++) {
+      struct piece_home home = map->homes[n];
+      if (home.section_id == input->section_id && home.offset - at->kept_offset < at->kept_size)
+        memcpy(writing->out + home.offset, input->bytes + map->starts[n],
+               map->starts[n + 1] - map->starts[n]);
+    }
+  }
 }
 
 void merge_write(const struct env *env, const struct extents *extents, uint32_t section_id,
                  uint8_t *out) {
   const struct merge_input *input = input_of(extents, section_id);
-  pool_for_ranges(env->pool, input->map.piece_count, PIECES_PER_TASK, write_pieces,
+  pool_for_ranges(env->pool, input->stretch_count, 1, write_stretches,
                   &(struct writing){input, out});
 }
