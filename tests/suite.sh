@@ -16,7 +16,7 @@ install_test_packages() {
 build() {
   CMAKE_GENERATOR=Ninja cmake --log-level=WARNING -B "$1" -DSKALD_TESTS=ON \
     -DCMAKE_C_COMPILER_LAUNCHER=ccache "${@:2}"
-  CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1 cmake --build "$1" --parallel "$(nproc)"
+  CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1 CCACHE_DEPEND=1 cmake --build "$1" --parallel "$(nproc)"
 }
 
 # run_tests DIR [CTEST_OPTION...]

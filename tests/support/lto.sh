@@ -1,8 +1,5 @@
 # Words for the cases about link-time optimisation.
 
-# LLVM starts threads in the linker's child process, and gives them signal stacks of its own.
-export TSAN_OPTIONS=${TSAN_OPTIONS:-}:die_after_fork=0 ASAN_OPTIONS=${ASAN_OPTIONS:-}:use_sigaltstack=0
-
 # bitcode NAME.{c,cc} [FLAG...] <<SOURCE: makes NAME.o with clang, for full LTO unless a flag says
 # otherwise.
 bitcode() {
