@@ -14,7 +14,7 @@ const char *headers_entry_name(const struct env *env, const struct script *scrip
     return env->options->entry;
   if (script->entry)
     return script->entry;
-  return options_is_shared(env->options) || options_is_relocatable(env->options) ? NULL : "_start";
+  return options_is_relocatable(env->options) ? NULL : "_start";
 }
 
 static uint64_t entry_mode(const struct env *env) {
@@ -35,7 +35,7 @@ static uint64_t find_entry(const struct env *env, const struct image *image, con
   uint64_t addr = strtoull(name, &end, 0);
   if (*name && !*end)
     return addr | entry_mode(env);
-  // A script's ENTRY may serve libraries as well as programs.
+  // A library has an entry only if it can be run, as the dynamic loader can.
   if (options_is_shared(env->options) && !env->options->entry)
     return 0;
   addr = 0;

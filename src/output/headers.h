@@ -12,7 +12,7 @@ struct headers {
   uint64_t names_offset, table_offset, file_size;
 };
 
-// The symbol or number at which the program starts; NULL for a library that names none.
+// The symbol or number at which the program starts; NULL for a partial link that names none.
 const char *headers_entry_name(const struct env *env, const struct script *script);
 
 struct headers headers_plan(const struct env *env, const struct tables *tables,

@@ -13,7 +13,9 @@ struct symbol_requests requests_of_options(const struct env *env, const struct s
   for (size_t i = 0; i < COUNT_OF(lists); i++)
     vec_each (name, lists[i])
       vec_push(&requests.references, *name);
-  if (entry_name && !isdigit((unsigned char)*entry_name))
+  if (options_is_shared(env->options) && !env->options->entry)
+    requests.optional_entry = entry_name;
+  else if (entry_name && !isdigit((unsigned char)*entry_name))
     vec_push(&requests.references, entry_name);
   return requests;
 }

@@ -8,6 +8,7 @@ struct symbol_requests {
   text_vec references;  // Extracted from archives, and roots of garbage collection.
   text_vec definitions; // Assigned by the linker whatever the inputs say, so never extracted.
   text_vec possible_references; // Read by a PROVIDE, should that be wanted. LTO must keep them.
+  const char *optional_entry;   // A library's: a root if it is defined, but not sought. Or NULL.
 };
 
 // -u, --require-defined, EXTERN, and the entry unless it is NULL or a number.

@@ -399,6 +399,13 @@ static void add_requests(struct resolver *resolver, const struct symbol_requests
   }
 }
 
+static void keep_if_defined(const struct resolver *resolver, const char *text) {
+  uint32_t id = name_table_find(resolver->names, str_from(text));
+  struct name *name = &resolver->names->names[id];
+  if (id && offer_rank(name->best_offer) < RANK_SHARED)
+    name->mentions |= SYMBOL_IS_ROOT;
+}
+
 static uint32_t *find_places(const struct env *env, struct input_files inputs) {
   uint32_t *places = arena_array(env->arena, uint32_t, inputs.count);
   for (uint32_t id = 1; id < inputs.count; id++) {
@@ -454,6 +461,8 @@ struct resolution *resolve_names(const struct env *env, struct input_files input
     extract_sought(&resolver);
   } while (resolver.spans.count);
 
+  if (requests->optional_entry)
+    keep_if_defined(&resolver, requests->optional_entry);
   collect_versioned(&resolver);
   for (uint32_t id = 1; id < inputs.count; id++)
     if (!resolver.is_linked[id])

@@ -14,6 +14,18 @@ archive libother.a other.o
 link_raw main _start.o libother.a -e other --gc-sections
 expect_equal "$(status_of ./main)" 4
 
+# A library that defines _start can be run, as the dynamic loader is. No other looks for one.
+echo '{ local: *; };' >nothing-exported
+link_raw loader.so -shared _start.o --gc-sections --version-script=nothing-exported
+expect_equal "$(status_of ./loader.so)" 3
+archive libstart.a _start.o
+echo 'ENTRY(_start)' >entry.ld
+for script in '' entry.ld; do
+  link_raw plain.so -shared other.o libstart.a $script
+  expect_no '\b_start' readelf -s plain.so
+  expect 'Entry point address: +0x0$' readelf -h plain.so
+done
+
 warned link_raw main other.o
 expect_message _start
 as_lld link_raw image other.o --oformat=binary
