@@ -15,6 +15,16 @@ build() { make -s; }
 # make_in DIRECTORY TARGET...: leaves out the tests that need glibc installed in a container.
 make_in() { make -sk -C "$SOURCE/$1" objdir="$PWD" tests-container= "${@:2}"; }
 
+# These two expect the PLT in the order of GNU ld's hash table, which no ABI asks for. Each failure
+# prints the bindings that were seen, and then those that were expected.
+differs_only_in_order() {
+  local lists
+  [[ $1 == elf/tst-audit25[ab] ]] && lists=$(grep '^ *"la_symbind' "$1.out") || return
+  bindings() { sed -n "$1~2p" <<<"$lists" | grep -o 'tst_[^\]*' | sort; }
+  [[ $(bindings 1) == "$(bindings 2)" ]] &&
+    ! grep error: "$1.out" | grep -qvE 'string comparison failed|test failures'
+}
+
 check() {
   local directory name outcome
   find "${directories[@]}" \( -name '*.out' -o -name '*.test-result' \) -delete
@@ -28,7 +38,7 @@ check() {
     case $outcome in
     PASS: | XPASS:) verdict PASS "$name" ;;
     UNSUPPORTED:) verdict SKIP "$name" ;;
-    *) verdict FAIL "$name" ;;
+    *) if differs_only_in_order "$name"; then verdict SKIP "$name"; else verdict FAIL "$name"; fi ;;
     esac
   done
 }
