@@ -13,6 +13,7 @@ list_tests() {
 }
 
 run_test() {
-  make -s run_tests TESTS="$1" | tee last-test
-  ! grep -qx 'Result: NOTESTS' last-test || return 77
+  make -s run_tests TESTS="$1" | tee last-test || return
+  # The first result is that of a preparation step.
+  [[ $(grep '^Result:' last-test | tail -n 1) == 'Result: PASS' ]] || return 77
 }
