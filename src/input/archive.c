@@ -140,8 +140,9 @@ static struct archive_index find_index(const struct mapped_file *file) {
 
 struct str archive_indexed_names(const struct mapped_file *file) {
   struct archive_index index = find_index(file);
-  return index.word_size ? (struct str){(const char *)index.names.at, reader_left(&index.names)}
-                         : STR("");
+  if (!index.word_size || !reader_left(&index.offsets))
+    return STR("");
+  return (struct str){(const char *)index.names.at, reader_left(&index.names)};
 }
 
 struct touching {

@@ -57,6 +57,8 @@ static void list_files(void *context, size_t index, unsigned worker) {
   struct archive_reader reader = archive_open(pending.source->file);
   while (archive_next(&reader, &pending.member))
     vec_push(&loading->lists[index], pending);
+  if (!reader.problem && !loading->lists[index].count && archive_indexed_names(reader.file).size)
+    reader.problem = "it has symbols in its index, but no members";
   if (reader.problem)
     diag_error(loading->env->diag, "%s: damaged archive: %s, near offset %zu; rebuild it",
                reader.file->path, reader.problem, reader.offset);

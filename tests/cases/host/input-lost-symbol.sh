@@ -9,6 +9,10 @@ link_raw libwanted.so -shared wanted.o --version-script=versions
 # zero FILE OFFSET: four bytes.
 zero() { dd if=/dev/zero of="$1" bs=1 seek="$2" count=4 conv=notrunc status=none; }
 
+head -c "$(grep -abo wanted.o/ libboth.a | cut -d: -f1)" libboth.a >libcut.a
+refused link_raw out -nostdlib start.o libcut.a
+expect_message 'libcut\.a: damaged archive: .* no members'
+
 zero libboth.a "$(grep -abo -m1 $'\177ELF' libboth.a | awk -F: 'NR == 1 { print $1 }')"
 refused link_raw out -nostdlib start.o libboth.a
 expect_message 'libboth\.a lists it in its index, but has no member'
