@@ -22,5 +22,6 @@ warned link_raw main main.o pure.o -z execute-only-report=warning
 expect_count 1 'is not marked as execute-only' messages
 refused link_raw bad main.o -z execute-only-report=error
 expect_message 'main\.o:\(\.text\): is not marked as execute-only'
-link_raw pure.so -shared main.o --gc-sections --version-script <(echo '{ local: *; };') \
-  -z execute-only-report=error
+compile unused.s <<<'unused: ret'
+link_raw pure.so -shared unused.o --gc-sections -z execute-only-report=error
+refused link_raw bad.so -shared unused.o -z execute-only-report=error
