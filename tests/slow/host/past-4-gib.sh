@@ -13,14 +13,14 @@ enlarge() {
   truncate -s +$huge "$1"
 }
 
-compile constants.s <<<'.section .lrodata, "al"; .byte 0'
-enlarge constants.o .lrodata
+compile table.s <<<'.section .ldata, "awl"; .byte 0'
+enlarge table.o .ldata
 compile far.c -mcmodel=large -fPIC <<'EOF'
 __attribute__((section(".ldata"))) const char *far = "far";
 int puts(const char *);
 int main(void) { return puts(far) < 0; }
 EOF
-link program constants.o far.o -Wl,--build-id
+link program table.o far.o -Wl,--build-id
 expect_true "$(symbol_address program far) > huge && $(section_offset program .symtab) > huge"
 expect_output far ./program
 rm program
