@@ -24,4 +24,4 @@ uint32_t split_count_pieces(struct offset_block *blocks, uint32_t size);
 
 // Numbers a stretch's pieces on from those before it, and notes in `starts` where each is.
 void split_list_starts(struct offset_block *blocks, uint32_t begin, uint32_t end,
-                       uint32_t pieces_before, uint32_t *starts);
+                       uint32_t pieces_before, uint32_t piece_count, uint32_t *starts);

@@ -13,7 +13,7 @@ struct run {
 typedef VEC(struct run) run_vec;
 
 // The next bytes from the end, above how many of them there are.
-static uint64_t key_at(struct str bytes, size_t depth) {
+static uint64_t key_at(struct piece bytes, size_t depth) {
   size_t count = min_u64(bytes.size - depth, KEY_BYTES);
   uint64_t key = count;
   for (size_t i = 0; i < count; i++)
@@ -31,19 +31,21 @@ static void sort_and_split(struct keyed_id *order, struct run run, run_vec *unso
   }
 }
 
-// Sorts by group, then by the reversed bytes: a string comes right before those that it ends.
-static struct keyed_id *sort_by_ends(const struct string_tail *strings, uint32_t count) {
+// Sorts by output section, then by the reversed bytes: a string comes right before those that it
+// ends.
+static struct keyed_id *sort_by_ends(const struct piece_entry *entries, const id_vec *ids) {
+  uint32_t count = (uint32_t)ids->count;
   struct keyed_id *order = memory_alloc(count, sizeof *order);
   for (uint32_t i = 0; i < count; i++)
-    order[i] = (struct keyed_id){strings[i].group, i};
+    order[i] = (struct keyed_id){piece_output_id(entries[ids->items[i]].piece), ids->items[i]};
   run_vec unsorted = {0};
   sort_and_split(order, (struct run){0, count, 0}, &unsorted);
   while (unsorted.count) {
     struct run run = unsorted.items[--unsorted.count];
-    if (strings[order[run.begin].id].bytes.size < run.depth)
+    if (entries[order[run.begin].id].piece.size < run.depth)
       continue; // They have all ended, so they are equal.
     for (uint32_t i = run.begin; i < run.end; i++)
-      order[i].key = key_at(strings[order[i].id].bytes, run.depth);
+      order[i].key = key_at(entries[order[i].id].piece, run.depth);
     run.depth += KEY_BYTES;
     sort_and_split(order, run, &unsorted);
   }
@@ -51,23 +53,43 @@ static struct keyed_id *sort_by_ends(const struct string_tail *strings, uint32_t
   return order;
 }
 
-static bool can_end(const struct string_tail *tail, const struct string_tail *host) {
-  if (tail->group != host->group || tail->bytes.size > host->bytes.size)
+static bool can_end(struct piece tail, struct piece host) {
+  if (piece_output_id(tail) != piece_output_id(host) || tail.size > host.size)
     return false;
-  size_t offset = host->bytes.size - tail->bytes.size;
-  return (offset | host->alignment) % tail->alignment == 0 &&
-         memcmp(host->bytes.data + offset, tail->bytes.data, tail->bytes.size) == 0;
+  uint32_t offset = host.size - tail.size;
+  return (offset | piece_alignment(host)) % piece_alignment(tail) == 0 &&
+         memcmp(host.data + offset, tail.data, tail.size) == 0;
 }
 
-void string_tails_find(const struct string_tail *strings, uint32_t count, uint32_t *hosts) {
-  struct keyed_id *order = sort_by_ends(strings, count);
-  const struct string_tail *host = NULL;
-  for (uint32_t i = count; i-- > 0;) {
-    const struct string_tail *string = &strings[order[i].id];
-    if (host && can_end(string, host))
-      hosts[string->id] = host->id;
+// A string can only end one with the same last letter, so each letter is a task.
+struct letters {
+  struct piece_entry *entries;
+  id_vec ids[UINT8_MAX + 1];
+};
+
+static void find_hosts(void *context, size_t letter, unsigned worker) {
+  (void)worker;
+  struct letters *letters = context;
+  struct piece_entry *entries = letters->entries;
+  struct keyed_id *order = sort_by_ends(entries, &letters->ids[letter]);
+  uint32_t host = 0;
+  for (size_t i = letters->ids[letter].count; i-- > 0;) {
+    uint32_t id = order[i].id;
+    if (host && can_end(entries[id].piece, entries[host].piece))
+      entries[id].host = host;
     else
-      host = string;
+      host = id;
   }
   memory_free(order);
+  vec_free(&letters->ids[letter]);
+}
+
+void string_tails_find(struct pool *pool, struct piece_entry *entries, const id_vec *ids) {
+  struct letters letters = {.entries = entries};
+  vec_each (id, ids) {
+    struct piece piece = entries[*id].piece;
+    if (piece.size > 1)
+      vec_push(&letters.ids[(uint8_t)piece.data[piece.size - 2]], *id);
+  }
+  pool_for(pool, COUNT_OF(letters.ids), find_hosts, &letters);
 }

@@ -1,14 +1,7 @@
 // Finds the strings that are the ends of others, and so need no bytes of their own.
 #pragma once
 
-#include "base/str.h"
+#include "sections/piece_table.h"
 
-struct string_tail {
-  struct str bytes;
-  uint32_t group; // Only strings of one group share bytes.
-  uint32_t alignment;
-  uint32_t id;
-};
-
-// Where a string ends another, sets hosts[its id] to the id of a string that has no host itself.
-void string_tails_find(const struct string_tail *strings, uint32_t count, uint32_t *hosts);
+// Where one of the listed strings ends another, sets its `host` to one that has no host itself.
+void string_tails_find(struct pool *pool, struct piece_entry *entries, const id_vec *ids);
