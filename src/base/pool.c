@@ -12,6 +12,8 @@
 // The demangler recurses; nothing else needs much stack.
 enum { STACK_SIZE = 2 << 20 };
 
+enum { TURNS_PER_WORKER = 8, MAX_TURN_SIZE = 64 };
+
 struct job {
   pool_task *task;
   void *context;
@@ -54,13 +56,23 @@ static double longer(double a_ms, double b_ms) {
   return a_ms > b_ms ? a_ms : b_ms;
 }
 
+// Of many tasks a worker takes several at once, and fewer towards the end. Neighbouring tasks share
+// cache lines and pages, and so are best not run side by side.
+static bool take_tasks(const struct pool *pool, struct job *job, size_t *begin, size_t *end) {
+  size_t left_count = job->count - min_u64(relaxed_load(&job->next_index), job->count);
+  size_t count = 1 + min_u64(left_count / TURNS_PER_WORKER / pool->worker_count, MAX_TURN_SIZE);
+  *begin = relaxed_add(&job->next_index, count);
+  *end = min_u64(*begin + count, job->count);
+  return *begin < *end;
+}
+
 static struct trace_share run_tasks(const struct pool *pool, struct job *job) {
   struct trace_share share = {0};
   if (pool->settings.trace)
     share.begin_ms = share.end_ms = trace_now_ms();
   double outer_shared_ms = this_thread.shared_ms;
   this_thread.depth++;
-  for (size_t index; (index = relaxed_add(&job->next_index, 1)) < job->count;) {
+  for (size_t index = 0, end = 0; index < end || take_tasks(pool, job, &index, &end); index++) {
     this_thread.shared_ms = 0;
     job->task(job->context, job->order ? job->order[index] : index, this_thread.worker);
     if (pool->settings.trace) {

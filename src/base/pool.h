@@ -34,8 +34,8 @@ unsigned pool_size(const struct pool *pool);
 // For before a fork: a thread that is still starting may hold a lock that the child will need.
 void pool_await_idle(struct pool *pool);
 
-// Runs task(0) to task(count - 1), and waits for all. They start in order, but only speed may
-// depend on that.
+// Runs task(0) to task(count - 1), and waits for all. They start roughly in order, but only speed
+// may depend on that.
 //
 // A task that turns out to be huge may call this too, and idle workers then help. Its own worker
 // runs inner tasks as well, which must leave the outer one's scratch space alone.

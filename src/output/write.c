@@ -61,15 +61,6 @@ static void release_files(const struct env *env, struct input_files inputs,
   }
 }
 
-// Neighbouring tasks write to the same pages, and would wait for each other's faults. So each
-// worker starts in a stretch of its own.
-static size_t spread(size_t index, size_t count, size_t worker_count) {
-  size_t stretch_size = count / worker_count;
-  if (index >= stretch_size * worker_count)
-    return index;
-  return index % worker_count * stretch_size + index / worker_count;
-}
-
 static void run_task(void *context, size_t index, unsigned worker) {
   const struct writing *writing = context;
   const struct contents_job *job = &writing->job;
@@ -77,9 +68,7 @@ static void run_task(void *context, size_t index, unsigned worker) {
     tables_write_part(job->env, job->tables, (unsigned)index, job->file);
     return;
   }
-  size_t number =
-      spread(index - TABLES_PART_COUNT, writing->tasks.count, pool_size(job->env->pool));
-  struct write_task task = writing->tasks.items[number];
+  struct write_task task = writing->tasks.items[index - TABLES_PART_COUNT];
   for (uint32_t file_id = task.first_file_id; file_id < task.end_file_id; file_id++)
     write_file(job, file_id, worker);
   release_files(job->env, job->tables->image.sections->inputs, task);
