@@ -13,6 +13,7 @@ enum {
   // Chunks double, so that a small link fits under a small address-space limit.
   FIRST_CHUNK_SIZE = 4 << 20,
   LARGEST_CHUNK_SIZE = 64 << 20,
+  ALLOTMENT_SIZE = 256 << 10,
 };
 
 struct chunk {
@@ -26,7 +27,16 @@ struct arena {
   _Atomic(struct chunk *) current; // Released once the chunk is filled in.
   pthread_mutex_t lock;            // Guards `chunks` and the replacing of `current`.
   VEC(struct chunk *) chunks;
+  uint64_t serial; // No other arena of the process has had it.
 };
+
+// Small blocks come from a stretch that the thread has to itself. That keeps threads off the
+// shared counter, and a serial step off fresh pages, which it would have to wait for.
+static _Thread_local struct {
+  uint64_t arena_serial;
+  uint8_t *next;
+  size_t size;
+} allotment;
 
 // Sanitizers see an overrun only when each allocation is a heap block of its own.
 #ifdef SKALD_SANITIZED
@@ -53,7 +63,9 @@ static struct chunk *add_chunk(struct arena *arena, size_t size) {
 }
 
 struct arena *arena_create(void) {
+  static _Atomic uint64_t last_serial;
   struct arena *arena = memory_alloc_zeroed(1, sizeof *arena);
+  arena->serial = ++last_serial;
   pthread_mutex_init(&arena->lock, NULL);
   atomic_init(&arena->current, add_chunk(arena, separate_blocks ? 0 : FIRST_CHUNK_SIZE));
   return arena;
@@ -89,6 +101,16 @@ static void replace_full_chunk(struct arena *arena, const struct chunk *full, si
   pthread_mutex_unlock(&arena->lock);
 }
 
+static void *alloc_shared(struct arena *arena, size_t size) {
+  for (;;) {
+    struct chunk *chunk = atomic_load_explicit(&arena->current, memory_order_acquire);
+    size_t offset = atomic_fetch_add_explicit(&chunk->used_size, size, memory_order_relaxed);
+    if (range_fits(offset, size, chunk->size))
+      return chunk->base + offset;
+    replace_full_chunk(arena, chunk, size);
+  }
+}
+
 void *arena_alloc(struct arena *arena, size_t count, size_t item_size) {
   size_t size;
   if (__builtin_mul_overflow(count, item_size, &size) || size > SIZE_MAX / 2)
@@ -97,13 +119,16 @@ void *arena_alloc(struct arena *arena, size_t count, size_t item_size) {
     return alloc_alone(arena, size);
 
   size = align_up(size, 16);
-  for (;;) {
-    struct chunk *chunk = atomic_load_explicit(&arena->current, memory_order_acquire);
-    size_t offset = atomic_fetch_add_explicit(&chunk->used_size, size, memory_order_relaxed);
-    if (range_fits(offset, size, chunk->size))
-      return chunk->base + offset;
-    replace_full_chunk(arena, chunk, size);
+  if (allotment.arena_serial != arena->serial || size > allotment.size) {
+    if (size > ALLOTMENT_SIZE / 8)
+      return alloc_shared(arena, size);
+    allotment.arena_serial = arena->serial;
+    allotment.next = alloc_shared(arena, ALLOTMENT_SIZE);
+    allotment.size = ALLOTMENT_SIZE;
   }
+  allotment.size -= size;
+  allotment.next += size;
+  return allotment.next - size;
 }
 
 void *arena_copy(struct arena *arena, const void *items, size_t count, size_t item_size) {

@@ -9,8 +9,7 @@ struct arena;
 struct arena *arena_create(void);
 void arena_destroy(struct arena *arena);
 
-// Never NULL, aligned to 16 bytes, and callable concurrently. Each call is one atomic operation
-// on a shared line, so allocate by the file or the table, not by the item.
+// Never NULL, aligned to 16 bytes, and callable concurrently.
 void *arena_alloc(struct arena *arena, size_t count, size_t item_size);
 void *arena_copy(struct arena *arena, const void *items, size_t count, size_t item_size);
 
