@@ -34,9 +34,22 @@ static ALWAYS_INLINE uint64_t place_members(const struct layout *layout, const s
   return dot;
 }
 
+// A run that moves by a multiple of every alignment in it keeps its gaps.
+static void shift_run(const struct layout *layout, struct run *run, uint64_t shift) {
+  uint64_t *addrs = layout->placement.addrs;
+  for (size_t i = 0, count = shift ? run->tally.count : 0; i < count; i++)
+    addrs[run->members[i]] += shift;
+  run->start += shift;
+  run->end += shift;
+}
+
 static void place_run(const struct pass *pass, struct run *run, uint64_t forced_alignment) {
   struct layout *layout = pass->layout;
-  if (!run->is_placed || run->start != layout->dot || run->forced_alignment != forced_alignment) {
+  uint64_t shift = layout->dot - run->start;
+  if (run->is_placed && run->forced_alignment == forced_alignment &&
+      shift % max_u64(forced_alignment, 1ULL << run->tally.align_log2) == 0) {
+    shift_run(layout, run, shift);
+  } else {
     const struct output_section *output = layout_output(layout, layout->current_id);
     bool pads_code = output->index && layout_pads_with_no_ops(layout, output);
     uint32_t *padding = pads_code && !pass->has_fill ? layout->placement.code_padding : NULL;

@@ -6,7 +6,7 @@
 #include "script/glob.h"
 #include "target/target.h"
 
-enum { SECTIONS_PER_TASK = 4096 };
+enum { SECTIONS_PER_TASK = 2048 };
 
 struct matcher {
   const struct env *env;

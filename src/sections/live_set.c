@@ -3,7 +3,7 @@
 #include "base/sort.h"
 
 // A long chain of references makes many tiny rounds, which are not worth waking the pool for.
-enum { WORDS_PER_TASK = 8 };
+enum { WORDS_PER_TASK = 4 };
 
 struct round {
   const struct live_set *set;

@@ -5,7 +5,7 @@
 #include "symbols/libraries.h"
 #include "symbols/library_needs.h"
 
-enum { SYMBOLS_PER_TASK = 4096 };
+enum { SYMBOLS_PER_TASK = 256 }; // Each may have to be demangled.
 
 struct choosing {
   const struct options *options;

@@ -11,7 +11,7 @@
 #include "symbols/symbol.h"
 
 enum {
-  SYMBOLS_PER_TASK = 16384, // So that one huge object does not hold up a round.
+  SYMBOLS_PER_TASK = 2048, // So that one huge object does not hold up a round.
   PREFETCH_DISTANCE = 16,
   LEAST_PARALLEL_ROUND = 2048, // In symbols. A long chain of members makes many tiny rounds.
 };

@@ -50,6 +50,8 @@ struct selection {
   bool (*wanted)(const void *context, uint32_t symbol_id);
   const void *context;
   keyed_id_vec *found; // By task.
+  size_t *starts;      // By task: where its findings go in `all`.
+  struct keyed_id *all;
 };
 
 static void select_range(void *context, size_t begin, size_t end, unsigned worker) {
@@ -64,23 +66,34 @@ static void select_range(void *context, size_t begin, size_t end, unsigned worke
   selection->found[begin / SYMBOLS_PER_TASK] = found;
 }
 
+static void join_found(void *context, size_t task, unsigned worker) {
+  (void)worker;
+  const struct selection *selection = context;
+  struct keyed_id *next = selection->all + selection->starts[task];
+  vec_each (item, &selection->found[task])
+    *next++ = *item;
+  vec_free(&selection->found[task]);
+}
+
 id_vec symbol_select(const struct env *env, const struct symbol_table *table,
                      bool (*wanted)(const void *context, uint32_t symbol_id), const void *context) {
   size_t task_count = (table->count + SYMBOLS_PER_TASK - 1) / SYMBOLS_PER_TASK;
   struct selection selection = {table, wanted, context,
-                                arena_array(env->arena, keyed_id_vec, task_count)};
+                                .found = arena_array(env->arena, keyed_id_vec, task_count),
+                                .starts = arena_array(env->arena, size_t, task_count)};
   pool_for_ranges(env->pool, table->count, SYMBOLS_PER_TASK, select_range, &selection);
-  keyed_id_vec all = {0};
-  for (keyed_id_vec *found = selection.found; found < selection.found + task_count; found++) {
-    vec_append(&all, found);
-    vec_free(found);
+  size_t count = 0;
+  for (size_t task = 0; task < task_count; task++) {
+    selection.starts[task] = count;
+    count += selection.found[task].count;
   }
-  sort_in_parallel(env->pool, all.items, all.count);
+  selection.all = arena_array(env->arena, struct keyed_id, count);
+  pool_for(env->pool, task_count, join_found, &selection);
+  sort_in_parallel(env->pool, selection.all, count);
   id_vec ids = {0};
-  uint32_t *next = vec_extend(&ids, all.count);
-  vec_each (item, &all)
-    *next++ = item->id;
-  vec_free(&all);
+  uint32_t *next = vec_extend(&ids, count);
+  for (size_t i = 0; i < count; i++)
+    next[i] = selection.all[i].id;
   return ids;
 }
 

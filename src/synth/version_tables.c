@@ -1,8 +1,11 @@
 #include "synth/version_tables.h"
 
+#include "base/collect.h"
 #include "input/shared_library.h"
 #include "options/options.h"
 #include "synth/hash_tables.h"
+
+enum { SYMBOLS_PER_TASK = 4096 };
 
 // Marks an output that an older glibc would load without applying its RELR table.
 #define RELR_VERSION "GLIBC_ABI_DT_RELR"
@@ -41,27 +44,47 @@ static size_t first_needed_index(const struct image *image) {
   return FIRST_VERSION_INDEX + image->exports->versions.defined.count;
 }
 
-// The dynamic symbols that a library versions, by library and version. Copies are among them.
-static keyed_id_vec find_versioned_imports(const struct image *image, struct version_tables *tables,
-                                           const struct dynsym *dynsym) {
-  keyed_id_vec imports = {0};
-  for (uint32_t index = 1; index < dynsym->count; index++) {
-    const struct symbol *symbol = &image->symbols->items[dynsym->items[index].symbol_id];
+struct import_search {
+  const struct image *image;
+  const struct dynsym *dynsym;
+  uint16_t *indices;
+};
+
+// Every other symbol has its version already.
+static void find_imports(void *context, size_t begin, size_t end, unsigned worker, id_vec *found) {
+  (void)worker;
+  const struct import_search *search = context;
+  const struct image *image = search->image;
+  for (uint32_t index = (uint32_t)max_u64(begin, 1); index < end; index++) {
+    const struct symbol *symbol = &image->symbols->items[search->dynsym->items[index].symbol_id];
     const struct input_file *file = file_at(image, symbol->file_id);
-    tables->indices[index] = symbol->version;
-    if (symbol->kind == SYMBOL_UNDEFINED || file->kind != FILE_SHARED ||
-        !shared_library_version_name(file, symbol->index))
-      continue;
-    uint64_t version = shared_library_version_index(file, symbol->index) % VERSYM_HIDDEN;
-    vec_push(&imports, (struct keyed_id){(uint64_t)symbol->file_id << 16 | version, index});
+    search->indices[index] = symbol->version;
+    if (symbol->kind != SYMBOL_UNDEFINED && file->kind == FILE_SHARED &&
+        shared_library_version_name(file, symbol->index))
+      vec_push(found, index);
   }
+}
+
+// The dynamic symbols that a library versions, by library and version. Copies are among them.
+static keyed_id_vec find_versioned_imports(struct pool *pool, struct import_search search) {
+  id_vec found = collect_ids(pool, search.dynsym->count, SYMBOLS_PER_TASK, find_imports, &search);
+  keyed_id_vec imports = {0};
+  vec_each (index, &found) {
+    const struct symbol *symbol =
+        &search.image->symbols->items[search.dynsym->items[*index].symbol_id];
+    const struct input_file *file = file_at(search.image, symbol->file_id);
+    uint64_t version = shared_library_version_index(file, symbol->index) % VERSYM_HIDDEN;
+    vec_push(&imports, (struct keyed_id){(uint64_t)symbol->file_id << 16 | version, *index});
+  }
+  vec_free(&found);
   sort_by_key(imports.items, imports.count);
   return imports;
 }
 
-static void plan_needs(const struct image *image, struct version_tables *tables,
+static void plan_needs(struct pool *pool, const struct image *image, struct version_tables *tables,
                        const struct dynsym *dynsym, bool announces_relr) {
-  keyed_id_vec imports = find_versioned_imports(image, tables, dynsym);
+  keyed_id_vec imports =
+      find_versioned_imports(pool, (struct import_search){image, dynsym, tables->indices});
   vec_each (import, &imports) {
     const struct symbol *symbol = &image->symbols->items[dynsym->items[import->id].symbol_id];
     const struct input_file *file = file_at(image, symbol->file_id);
@@ -82,7 +105,7 @@ struct version_tables version_tables_plan(const struct env *env, const struct im
                                           struct dynsym *dynsym, bool has_relr) {
   struct version_tables tables = {.indices = arena_array(env->arena, uint16_t, dynsym->count)};
   plan_definitions(env, image, &tables, dynsym);
-  plan_needs(image, &tables, dynsym, has_relr && env->options->needs_relr_version);
+  plan_needs(env->pool, image, &tables, dynsym, has_relr && env->options->needs_relr_version);
   if (first_needed_index(image) + tables.needed.count > VERSYM_HIDDEN)
     diag_error(env->diag, "the output defines and needs more than %d symbol versions",
                VERSYM_HIDDEN - FIRST_VERSION_INDEX);
