@@ -9,7 +9,7 @@
 #include "sections/shrunk.h"
 #include "target/restate.h"
 
-enum { RUN_SIZE = 1 << 20, RECORDS_PER_TASK = 4096 };
+enum { RUN_SIZE = 256 << 10, RECORDS_PER_TASK = 4096 };
 
 struct section_writer {
   const struct contents_job *link;

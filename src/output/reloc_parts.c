@@ -5,7 +5,7 @@
 #include "target/target.h"
 
 enum {
-  PART_SIZE = 1 << 16,
+  PART_SIZE = 1 << 14,
   LEAST_PART_COUNT = 4,
   SEQUENCE_SIZE = 32, // No sequence of instructions that a target rewrites is longer.
 };

@@ -11,7 +11,7 @@
 #include "synth/labels.h"
 
 // Small files share a task.
-enum { BATCH_SIZE = 2 << 20 };
+enum { BATCH_SIZE = 1 << 20 };
 
 struct write_task {
   uint32_t first_file_id, end_file_id;

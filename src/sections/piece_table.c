@@ -158,7 +158,8 @@ static void move_range(void *context, size_t begin, size_t end, unsigned worker)
 
 bool piece_table_grow(const struct env *env, struct piece_table *table) {
   if (table->capacity == MAX_CAPACITY) {
-    diag_error(env->diag, "there are too many different strings to merge; split the program");
+    diag_error(env->diag, "there are too many different strings to merge, the limit being about "
+                          "2^31; split the program");
     return false;
   }
   struct piece_table old = *table;

@@ -87,12 +87,14 @@ static void discard_losers(void *context, size_t file_id, unsigned worker) {
     if (name->best_offer == UINT64_MAX && !own->has_macros)
       own->has_macros = holds_macros(file, group);
   }
+  if (!own->has_macros)
+    vec_free(&own->groups);
 }
 
 // An import of a losing macro table gets the kept one, whose file comes earlier.
 static void redirect_macros(const struct selection *selection) {
   const struct resolution *resolution = selection->resolution;
-  uint32_t *kept_ids = memory_alloc_zeroed(resolution->names->count, sizeof *kept_ids);
+  uint32_t *kept_ids = arena_array(selection->env->arena, uint32_t, resolution->names->count);
   for (uint32_t file_id = 1; file_id < resolution->inputs.count; file_id++) {
     const struct input_file *file = resolution->inputs.items[file_id];
     if (!selection->files[file_id].has_macros)
@@ -106,8 +108,8 @@ static void redirect_macros(const struct selection *selection) {
       else
         *id = kept_ids[group->signature];
     }
+    vec_free(&selection->files[file_id].groups);
   }
-  memory_free(kept_ids);
 }
 
 struct section_table *comdat_select_sections(const struct env *env, struct resolution *resolution) {
@@ -130,8 +132,6 @@ struct section_table *comdat_select_sections(const struct env *env, struct resol
   if (diag_failed(env->diag))
     return NULL;
   redirect_macros(&selection);
-  for (uint32_t id = 0; id < file_count; id++)
-    vec_free(&selection.files[id].groups);
   return sections;
 }
 

@@ -30,6 +30,7 @@ struct search {
 struct findings {
   VEC(struct search) sought;
   versioned_mention_vec versioned;
+  size_t definition_count;
   uint8_t padding[CACHE_LINE_SIZE];
 };
 
@@ -42,6 +43,7 @@ struct resolver {
   uint32_t *data_members; // By name id. NULL until a common symbol asks.
   VEC(struct span) spans;
   size_t span_symbol_count;
+  size_t global_count;       // Of all the files, linked or not.
   struct findings *findings; // By worker.
   struct str_map wrapped;    // From a name to the id that references to it get.
 };
@@ -117,6 +119,7 @@ static void intern_definitions(void *context, size_t span_index, unsigned worker
   struct span span = resolver->spans.items[span_index];
   const struct input_file *file = resolver->result->inputs.items[span.file_id];
   for (struct batch batch; intern_next(resolver, &span, false, worker, &batch);) {
+    resolver->findings[worker].definition_count += batch.count;
     for (size_t i = 0; i < batch.count; i++) {
       struct name *name = &resolver->names->names[batch.ids[i]];
       uint32_t index = batch.indices[i];
@@ -435,10 +438,19 @@ static struct resolver create_resolver(const struct env *env, struct input_files
       .env = env,
       .result = result,
       .names = result->names,
+      .global_count = global_count,
       .is_linked = arena_array(env->arena, uint8_t, inputs.count),
       .places = find_places(env, inputs),
       .findings = arena_array(env->arena, struct findings, pool_size(env->pool)),
   };
+}
+
+// Room for every round at once. It is nearly always there already, so nothing is copied.
+static void reserve_for_references(const struct resolver *resolver) {
+  size_t count = resolver->global_count;
+  for (unsigned worker = 0; worker < pool_size(resolver->env->pool); worker++)
+    count -= resolver->findings[worker].definition_count;
+  name_table_reserve(resolver->env, resolver->names, count);
 }
 
 struct resolution *resolve_names(const struct env *env, struct input_files inputs,
@@ -449,6 +461,7 @@ struct resolution *resolve_names(const struct env *env, struct input_files input
   run_spans(&resolver, intern_definitions);
   offer_lazy_versions(&resolver);
   add_requests(&resolver, requests);
+  reserve_for_references(&resolver);
 
   for (uint32_t id = 1; id < inputs.count; id++) {
     resolver.is_linked[id] = !inputs.items[id]->is_lazy || inputs.items[id]->was_extracted;
@@ -456,7 +469,6 @@ struct resolution *resolve_names(const struct env *env, struct input_files input
       add_spans(&resolver, id);
   }
   do {
-    name_table_reserve(env, resolver.names, resolver.span_symbol_count);
     run_spans(&resolver, link_span);
     extract_sought(&resolver);
   } while (resolver.spans.count);

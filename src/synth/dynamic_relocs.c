@@ -7,7 +7,7 @@
 #include "sections/shrunk.h"
 #include "synth/aps2.h"
 
-enum { SECTIONS_PER_TASK = 2048, RELOCS_PER_TASK = 16384 };
+enum { SECTIONS_PER_TASK = 256, RELOCS_PER_TASK = 8192 };
 
 // One walk over all the sources. It counts every class, and lists those that have an array.
 struct walk {
