@@ -2,6 +2,7 @@
 #pragma once
 
 #include "script/lexer.h"
+#include "script/spellings.h"
 
 struct parser {
   struct lexer *lexer; // That of the innermost INCLUDE.
@@ -33,6 +34,12 @@ void parse_items(struct parser *parser, const char *closer, item_parser *parse_i
 const struct expr *parse_expr(struct parser *parser);
 const struct expr *parser_make_expr(struct parser *parser, struct expr expr);
 const struct fill *parse_fill(struct parser *parser);
+
+// The binary operator that is next, or NULL.
+const struct binary_operator *parser_peek_operator(struct lexer *lexer);
+
+// A call's `arguments`, as struct function spells them, and the closing parenthesis.
+void parse_arguments(struct parser *parser, const char *arguments, struct expr *call);
 
 // An expression and the closing parenthesis.
 const struct expr *parse_last_argument(struct parser *parser);
