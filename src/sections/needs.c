@@ -81,6 +81,13 @@ static bool may_refer_to_discarded(const struct section *section) {
          text_equal(section->name, ".got2");
 }
 
+// At a fixed address, the loader fills only the GOT's and the PLT's slots for a missing weak
+// symbol, as with other linkers. glibc for RISC-V would lose a pointer's addend.
+static bool stays_null(const struct scanner *scanner, uint32_t file_id, uint32_t symbol_index) {
+  return !scanner->traits.is_pic && scanner->env->options->dynamic_undefined_weak != CHOICE_YES &&
+         symbol_of_file(scanner->symbols, file_id, symbol_index).binding == STB_WEAK;
+}
+
 static void note_dynamic_reloc(const struct scanner *scanner, struct reloc_site site,
                                unsigned worker) {
   if (!relaxed_load(&scanner->result->has_dynamic_relocs[site.section_id]))
@@ -105,6 +112,9 @@ void scanner_record_needs(const struct scanner *scanner, uint32_t section_id, ui
       actions[i] = action = note_undefined(scanner, site, worker);
     uint32_t symbol_index = section->relocs[i].symbol_index;
     enum symbol_class class = referent_class(referents[symbol_index]);
+    if (action == ACTION_SYMBOLIC && class == CLASS_PREEMPTIBLE &&
+        stays_null(scanner, section->file_id, symbol_index))
+      actions[i] = action = ACTION_DIRECT;
     uint16_t needs = needs_of(action, class);
     const char *missing = missing_means(scanner->env->target, needs, class);
     if (missing)

@@ -22,10 +22,24 @@ static bool is_wanted_import(const void *context, uint32_t id) {
   return symbol->kind == SYMBOL_IMPORTED && (symbol->flags & SYMBOL_IN_OBJECT);
 }
 
-// A library that uses another without naming it depends on the program to load that one.
+// By symbol id, whether one of these libraries defines it.
+static uint8_t *find_supplied(const struct symbol_table *symbols, const id_vec *file_ids) {
+  uint8_t *is_supplied = memory_alloc_zeroed(symbols->count, 1);
+  vec_each (file_id, file_ids) {
+    const struct input_file *file = file_at(symbols, *file_id);
+    for (uint32_t index = file->first_global; index < file->symbol_count; index++)
+      if (file->symbols[index].section_index != SHN_UNDEF)
+        is_supplied[symbol_id_in_file(symbols, *file_id, index)] = true;
+  }
+  return is_supplied;
+}
+
+// A library that uses another without naming it depends on the program to load that one. Other
+// linkers never go back for an earlier one, so that is kept only if nothing else would serve.
 static void keep_unnamed_dependencies(const struct symbol_table *symbols, uint8_t *is_needed,
                                       id_vec *pending) {
   struct str_map named = {0};
+  uint8_t *is_supplied = NULL;
   for (size_t next = 0; next < pending->count; next++) {
     uint32_t file_id = pending->items[next];
     const struct input_file *file = file_at(symbols, file_id);
@@ -38,10 +52,16 @@ static void keep_unnamed_dependencies(const struct symbol_table *symbols, uint8_
       if (symbol->kind != SYMBOL_IMPORTED || is_needed[symbol->file_id] ||
           str_map_find(&named, str_from(file_at(symbols, symbol->file_id)->library->soname)))
         continue;
+      if (symbol->file_id < file_id) {
+        is_supplied = is_supplied ? is_supplied : find_supplied(symbols, pending);
+        if (is_supplied[symbol - symbols->items])
+          continue;
+      }
       is_needed[symbol->file_id] = true;
       vec_push(pending, symbol->file_id);
     }
   }
+  memory_free(is_supplied);
   str_map_free(&named);
 }
 
