@@ -17,9 +17,13 @@ riscv64) flags=(-fno-plt -mcmodel=medany -mno-relax -msave-restore) ;;
 *) flags=() ;;
 esac
 
+left_out=()
 # On PowerPC, neither peer can link a call to a hidden indirect function.
-if [[ $TARGET == ppc32 ]]; then CAPABILITIES=("${CAPABILITIES[@]/ifunc/}"); fi
+if ! has ifunc || [[ $TARGET == ppc32 ]]; then left_out=(ifunc); fi
+# lld is Hexagon's only peer, and mislinks copy relocations and libraries' thread-local variables.
+if [[ $TARGET == hexagon ]]; then left_out+=(copies threads); fi
 
 "$TOP/tests/support/random-programs/compare" --skald "$LINKER ${LINKER_FLAGS[*]}" "${peers[@]}" \
   --cc "${CC[*]}" --ar "${BINUTILS/\%s/ar}" --runner "${RUNNER[*]}" \
-  --capabilities "${CAPABILITIES[*]}" --target-flags=" ${flags[*]}" "$first" "$last"
+  --capabilities "${CAPABILITIES[*]}" --left-out="${left_out[*]}" \
+  --target-flags=" ${flags[*]}" "$first" "$last"

@@ -88,8 +88,10 @@ long count_frames(void) { return 0; }
 """
 
 
-def make_symbol(random: Random, number: int, has_ifunc: bool) -> Symbol:
+def make_symbol(random: Random, number: int, left_out: list[str]) -> Symbol:
     kind = random.choice([Kind.FUNCTION, *Kind])
+    if kind is Kind.THREAD and "threads" in left_out:
+        kind = Kind.VARIABLE
     scopes = [Scope.SHARED, Scope.PRIVATE] * 2 + ([] if kind is Kind.THREAD else [Scope.OPTIONAL])
     scope = random.choice(scopes)
     owner = random.randrange(UNIT_COUNT + 2)
@@ -97,7 +99,7 @@ def make_symbol(random: Random, number: int, has_ifunc: bool) -> Symbol:
     if (kind, scope) == (Kind.COMMON, Scope.SHARED):
         owner = UNIT_COUNT
     is_comdat = kind is not Kind.COMMON and random.random() < 0.25
-    may_be_indirect = has_ifunc and (kind, scope) == (Kind.FUNCTION, Scope.PRIVATE)
+    may_be_indirect = "ifunc" not in left_out and (kind, scope) == (Kind.FUNCTION, Scope.PRIVATE)
     return Symbol(f"{scope.name}_{kind.name}{number}".lower(), kind, scope, owner,
                   weak_member=owner if is_comdat and owner in MEMBERS else random.choice(MEMBERS),
                   is_comdat=is_comdat, is_indirect=may_be_indirect and random.random() < 0.3,
@@ -216,8 +218,11 @@ def make_source(random: Random, number: int, symbols: list[Symbol]) -> str:
         }}}}\n"""])
 
 
-def make_unit(random: Random, number: int, symbols: list[Symbol], target_flags: list[str]) -> Unit:
+def make_unit(random: Random, number: int, symbols: list[Symbol], target_flags: list[str],
+              left_out: list[str]) -> Unit:
     code = [Code.FIXED, Code.PIE, random.choice(list(Code))][number] if number < 3 else Code.PIC
+    if "copies" in left_out:
+        code = max(code, Code.PIE)
     flags = [["-fno-pic", "-fPIE", "-fPIC"][code], random.choice(["-O0", "-O1", "-O2", "-Os"])]
     for flag in ["-ffunction-sections", "-fdata-sections", "-g", *target_flags]:
         if random.random() < 0.5:
@@ -242,13 +247,14 @@ def make_label(module: str) -> Unit:
                 ["-fPIC"])
 
 
-def make_pool(seed: int, has_ifunc: bool, target_flags: list[str]) -> Pool:
+def make_pool(seed: int, left_out: list[str], target_flags: list[str]) -> Pool:
     random = Random(f"pool {seed}")
     count = SYMBOL_COUNTS[seed % len(SYMBOL_COUNTS)]
-    symbols = [make_symbol(random, number, has_ifunc) for number in range(count)]
+    symbols = [make_symbol(random, number, left_out) for number in range(count)]
     # A peer may lack support for one of these, so most pools do without it.
     target_flags = [flag for flag in target_flags if random.random() < 0.35]
-    units = [make_unit(random, number, symbols, target_flags) for number in range(UNIT_COUNT)]
+    units = [make_unit(random, number, symbols, target_flags, left_out)
+             for number in range(UNIT_COUNT)]
     fallbacks = [make_fallback(random, symbols, scope) for scope in (Scope.SHARED, Scope.PRIVATE)]
     archives = {f"some{number}.a": [units[member] for member in random.sample(choices, count)]
                 for number, (choices, count) in enumerate(
