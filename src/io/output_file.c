@@ -123,6 +123,20 @@ struct output_file *output_file_create(const struct env *env, const char *path, 
   return file;
 }
 
+uint8_t *output_file_draft(const struct env *env, const char *path, uint64_t size) {
+  void *bytes =
+      mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (bytes == MAP_FAILED) {
+    diag_error(env->diag,
+               "%s: out of memory for a draft of %llu bytes; raise the limit, or look for a huge "
+               "alignment or gap",
+               path, (unsigned long long)size);
+    return NULL;
+  }
+  madvise(bytes, size, MADV_HUGEPAGE);
+  return bytes;
+}
+
 uint8_t *output_file_bytes(const struct output_file *file) {
   return file->bytes;
 }

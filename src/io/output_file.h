@@ -11,6 +11,10 @@ struct output_file *output_file_create(const struct env *env, const char *path, 
 uint8_t *output_file_bytes(const struct output_file *file);
 struct str output_file_contents(const struct output_file *file);
 
+// Zeroed memory for an output that must be reworked before it is written. Reports a failure and
+// returns NULL.
+uint8_t *output_file_draft(const struct env *env, const char *path, uint64_t size);
+
 // Replaces whatever has the name. Reports a failure and returns false.
 bool output_file_publish(const struct env *env, struct output_file *file);
 void output_file_abandon(struct output_file *file);

@@ -151,7 +151,9 @@ struct output_file *write_output(const struct env *env, const struct tables *tab
   if (!diag_checkpoint(env->diag))
     return NULL;
   if (layout_is_raw_binary(layout) || needs_draft(env, &tables->image)) {
-    uint8_t *file = arena_array(env->arena, uint8_t, headers.file_size);
+    uint8_t *file = output_file_draft(env, path, headers.file_size);
+    if (!file)
+      return NULL;
     write_elf(env, tables, layout, thunks, &headers, file);
     if (!layout_is_raw_binary(layout))
       return diag_checkpoint(env->diag) ? finish_draft(env, &tables->image, &headers, file, path)

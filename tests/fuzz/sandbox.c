@@ -108,6 +108,14 @@ int __wrap_fallocate64(int descriptor, int mode, off_t offset, off_t size) {
   return -1;
 }
 
+// So is a draft. A large one is as legitimate as a large output, and as slow to try.
+uint8_t *__wrap_output_file_draft(const struct env *env, const char *path, uint64_t size) {
+  if (size <= DISK_SIZE)
+    return arena_array(env->arena, uint8_t, size);
+  diag_error(env->diag, "%s: the draft is too large", path);
+  return NULL;
+}
+
 bool __wrap_output_file_publish(const struct env *env, struct output_file *file) {
   (void)env;
   output_file_abandon(file);
