@@ -184,6 +184,11 @@ section_bytes() {
   echo
 }
 
+# overwrite OBJECT SECTION OFFSET <BYTES
+overwrite() {
+  dd of="$1" seek=$(($(section_offset "$1" "$2") + $3)) oflag=seek_bytes conv=notrunc status=none
+}
+
 # segments FILE TYPE: a line "offset address file_size memory_size alignment" for each, if any.
 segments() {
   local table type offset address file_size memory_size rest

@@ -104,7 +104,9 @@ static const char *elaborate(const void *context, const char *summary) {
 
 void reloc_fault_report(const struct env *env, const struct image *image, uint32_t section_id,
                         const struct elf_reloc *reloc, enum apply_fault fault, uint64_t value) {
-  if (fault == FAULT_UNKNOWN_TYPE || fault == FAULT_DAMAGED) {
+  // In a section that is not loaded, a target may find fault before anything has seen the symbol.
+  if (fault == FAULT_UNKNOWN_TYPE || fault == FAULT_DAMAGED ||
+      reloc->symbol_index >= section_file(image->sections, section_id)->symbol_count) {
     section_report_bad_reloc(env, image->sections, section_id, reloc);
     return;
   }

@@ -38,11 +38,6 @@ $source
 EOF
 }
 
-# overwrite OBJECT SECTION OFFSET <BYTES
-overwrite() {
-  dd of="$1" seek=$(($(section_offset "$1" "$2") + $3)) oflag=seek_bytes conv=notrunc status=none
-}
-
 # retype OBJECT NUMBER TYPE: changes the type of that relocation of .text, counting from 0. The
 # assembler has no way to write some types.
 retype() { printf '%b' "\\x$(printf %02x "$3")" | overwrite "$1" .rela.text $((12 * $2 + 4)); }

@@ -35,3 +35,9 @@ expect_message 'overlap\.o:\(\.text\+0x6\).*overlaps'
 llvm_assemble removed.s <<<'function _start; call _start; .reloc _start + 4, R_RISCV_32, _start'
 refused link_raw bad removed.o
 expect_message 'removed\.o:\(\.text\+0x4\).*bytes that relaxation removes'
+
+# Half a pair whose symbol does not exist, in a section that nothing scans.
+llvm_assemble lone.s <<<'function _start; .section .debug_x; .reloc ., R_RISCV_SUB_ULEB128, _start; .byte 0'
+printf '\xff\xff\xff\x7f' | overwrite lone.o .rela.debug_x 12
+refused link_raw bad lone.o
+expect_message 'lone\.o.*unknown symbol 2147483647'
