@@ -29,6 +29,7 @@ struct gathering {
   enum content_kind *contents;
   // Made only if a script places files by name: the argument that names each path, or NO_ARGUMENT.
   struct str_map argument_indices;
+  struct str_map archive_indices; // By path: the first mention that is not --whole-archive.
 };
 
 static void grow_pool(const struct env *env, uint64_t useful_count) {
@@ -115,7 +116,8 @@ static bool add_found(struct gathering *gathering, const struct mapped_file *fil
   if (!file)
     return false;
   enum content_kind content = identify_content(file->data, file->size);
-  return add_file(gathering, (struct gathered_file){file, content, flags, was_searched}, depth);
+  return add_file(
+      gathering, (struct gathered_file){file, content, flags, .was_searched = was_searched}, depth);
 }
 
 static bool add_script_input(struct gathering *gathering, struct script_input input,
@@ -141,7 +143,8 @@ static bool add_script_input(struct gathering *gathering, struct script_input in
 // Takes a file that an argument names, unless it has been taken.
 static void add_opened(struct gathering *gathering, size_t index, unsigned depth) {
   struct gathered_file entry = {gathering->opened[index], gathering->contents[index],
-                                gathering->env->options->inputs.items[index].flags, false};
+                                gathering->env->options->inputs.items[index].flags,
+                                .was_searched = false};
   gathering->opened[index] = NULL;
   if (entry.file)
     add_file(gathering, entry, depth);
@@ -220,6 +223,10 @@ static bool add_file(struct gathering *gathering, struct gathered_file entry, un
   }
   if (!env->target && !entry.flags.is_binary)
     adopt_target_of(gathering, entry.file);
+  uint32_t index = (uint32_t)gathering->files.count;
+  if (entry.content == CONTENT_ARCHIVE && !entry.flags.is_whole_archive)
+    entry.is_repeat =
+        str_map_add(&gathering->archive_indices, str_from(entry.file->path), index) != index;
   vec_push(&gathering->files, entry);
   return true;
 }
@@ -257,6 +264,24 @@ static void add_argument(struct gathering *gathering, size_t index) {
   }
 }
 
+static uint64_t size_to_read(const gathered_file_vec *files) {
+  uint64_t size = 0;
+  vec_each (entry, files) {
+    // Little of a shared library is read.
+    bool is_library = strstr(text_base_name(entry->file->path), ".so");
+    if (!entry->is_repeat)
+      size += is_library ? entry->file->size / 16 : entry->file->size;
+  }
+  return size;
+}
+
+static gathered_file_vec finish(struct gathering *gathering) {
+  vec_free(&gathering->directories);
+  str_map_free(&gathering->argument_indices);
+  str_map_free(&gathering->archive_indices);
+  return gathering->files;
+}
+
 gathered_file_vec gather_inputs(struct env *env, target_list targets, struct script *script) {
   struct gathering gathering = {.env = env, .targets = targets, .script = script};
   const char *emulation = env->options->emulation;
@@ -271,17 +296,8 @@ gathered_file_vec gather_inputs(struct env *env, target_list targets, struct scr
   if (env->options->fallback_script_path && !gathering.has_main_script)
     add_main_script(&gathering, env->options->fallback_script_path,
                     (struct input_flags){.is_static = env->options->is_static});
-  vec_free(&gathering.directories);
-  str_map_free(&gathering.argument_indices);
-
-  uint64_t total_size = 0;
-  vec_each (entry, &gathering.files) {
-    // Little of a shared library is read.
-    bool is_library = strstr(text_base_name(entry->file->path), ".so");
-    total_size += is_library ? entry->file->size / 16 : entry->file->size;
-  }
-  grow_pool(env, total_size / BYTES_PER_THREAD);
-  return gathering.files;
+  grow_pool(env, size_to_read(&gathering.files) / BYTES_PER_THREAD);
+  return finish(&gathering);
 }
 
 gathered_file_vec gather_libraries(struct env *env, target_list targets,
@@ -300,7 +316,5 @@ gathered_file_vec gather_libraries(struct env *env, target_list targets,
   refresh_directories(&gathering);
   vec_each (library, libraries)
     add_found(&gathering, *library, flags, true, 0);
-  vec_free(&gathering.directories);
-  str_map_free(&gathering.argument_indices);
-  return gathering.files;
+  return finish(&gathering);
 }

@@ -13,6 +13,7 @@ struct gathered_file {
   const struct mapped_file *file;
   enum content_kind content; // Never text.
   struct input_flags flags;
+  bool is_repeat;    // Order among archives does not matter, so naming one again adds nothing.
   bool was_searched; // Found by -l, so its directory is no part of its name.
 };
 

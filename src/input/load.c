@@ -26,28 +26,16 @@ typedef VEC(struct pending_file) pending_file_vec;
 struct loading {
   const struct env *env;
   const gathered_file_vec *gathered;
-  uint8_t *is_repeat;      // By gathered file.
   pending_file_vec *lists; // By gathered file.
   pending_file_vec pending;
   struct input_file *files; // By pending file.
 };
 
-// Order among archives does not matter, so naming one again adds nothing.
-static void find_repeated_archives(struct loading *loading) {
-  struct str_map seen = {0};
-  for (uint32_t i = 0; i < loading->gathered->count; i++) {
-    const struct gathered_file *entry = &loading->gathered->items[i];
-    if (entry->content == CONTENT_ARCHIVE && !entry->flags.is_whole_archive)
-      loading->is_repeat[i] = str_map_add(&seen, str_from(entry->file->path), i) != i;
-  }
-  str_map_free(&seen);
-}
-
 static void list_files(void *context, size_t index, unsigned worker) {
   (void)worker;
   const struct loading *loading = context;
   struct pending_file pending = {.source = &loading->gathered->items[index]};
-  if (loading->is_repeat[index])
+  if (pending.source->is_repeat)
     return;
   if (pending.source->content != CONTENT_ARCHIVE) {
     vec_push(&loading->lists[index], pending);
@@ -246,10 +234,8 @@ struct input_files load_more_inputs(struct env *env, target_list targets,
   struct loading loading = {
       .env = env,
       .gathered = gathered,
-      .is_repeat = arena_array(env->arena, uint8_t, gathered->count),
       .lists = arena_array(env->arena, pending_file_vec, gathered->count),
   };
-  find_repeated_archives(&loading);
   pool_for(env->pool, gathered->count, list_files, &loading);
   for (pending_file_vec *list = loading.lists; list < loading.lists + gathered->count; list++) {
     vec_each (pending, list)
