@@ -13,6 +13,9 @@
 // Small files share a task.
 enum { BATCH_SIZE = 1 << 20 };
 
+// Each release interrupts the other threads, which a small link does not make up for.
+enum { LEAST_RELEASED_SIZE = 32 << 20 };
+
 struct write_task {
   uint32_t first_file_id, end_file_id;
 };
@@ -20,6 +23,7 @@ struct write_task {
 struct writing {
   struct contents_job job;
   VEC(struct write_task) tasks;
+  bool releases_inputs;
 };
 
 static void add_tasks(struct writing *writing) {
@@ -27,6 +31,7 @@ static void add_tasks(struct writing *writing) {
   uint64_t total_size = 0, batch_size = 0;
   for (uint32_t id = 0; id < inputs.count; id++)
     total_size += inputs.items[id]->size;
+  writing->releases_inputs = total_size >= LEAST_RELEASED_SIZE;
   uint64_t limit = min_u64(BATCH_SIZE, total_size / 16 / pool_size(writing->job.env->pool));
   for (uint32_t id = 0; id < inputs.count; id++) {
     batch_size += inputs.items[id]->size;
@@ -71,7 +76,8 @@ static void run_task(void *context, size_t index, unsigned worker) {
   struct write_task task = writing->tasks.items[index - TABLES_PART_COUNT];
   for (uint32_t file_id = task.first_file_id; file_id < task.end_file_id; file_id++)
     write_file(job, file_id, worker);
-  release_files(job->env, job->tables->image.sections->inputs, task);
+  if (writing->releases_inputs)
+    release_files(job->env, job->tables->image.sections->inputs, task);
 }
 
 static void write_sections(const struct env *env, const struct tables *tables,
