@@ -9,6 +9,7 @@
 #include "input/implied.h"
 #include "input/ir.h"
 #include "input/made_object.h"
+#include "input/prefetch.h"
 #include "input/shared_library.h"
 
 enum { FILES_PER_TASK = 8 };
@@ -153,8 +154,13 @@ static void open_file(const struct env *env, const struct pending_file *pending,
 static void open_files(void *context, size_t begin, size_t end, unsigned worker) {
   (void)worker;
   const struct loading *loading = context;
+  const struct pending_file *pending = loading->pending.items;
   for (size_t i = begin; i < end; i++)
-    open_file(loading->env, &loading->pending.items[i], &loading->files[i]);
+    prefetch_headers(pending[i].member.data, pending[i].member.size);
+  for (size_t i = begin; i < end; i++)
+    prefetch_tables(pending[i].member.data, pending[i].member.size);
+  for (size_t i = begin; i < end; i++)
+    open_file(loading->env, &pending[i], &loading->files[i]);
 }
 
 static void add_implied_symbols(void *context, size_t begin, size_t end, unsigned worker) {
