@@ -114,8 +114,22 @@ static bool intern_next(const struct resolver *resolver, struct span *span, bool
   return count > 0;
 }
 
+// Most members' tables are over before the processor has noticed that they are being read. GCC
+// would drop a call that only prefetches, so this is inlined.
+static ALWAYS_INLINE void prefetch_span(const struct resolver *resolver, size_t span_index) {
+  if (span_index >= resolver->spans.count)
+    return;
+  struct span span = resolver->spans.items[span_index];
+  const struct input_file *file = resolver->result->inputs.items[span.file_id];
+  const char *symbols = (const char *)&file->symbols[span.begin];
+  size_t size = min_u64(span.end - span.begin, NAME_BATCH_SIZE) * sizeof *file->symbols;
+  for (size_t offset = 0; offset < size; offset += CACHE_LINE_SIZE)
+    __builtin_prefetch(symbols + offset);
+}
+
 static void intern_definitions(void *context, size_t span_index, unsigned worker) {
   const struct resolver *resolver = context;
+  prefetch_span(resolver, span_index + 1);
   struct span span = resolver->spans.items[span_index];
   const struct input_file *file = resolver->result->inputs.items[span.file_id];
   for (struct batch batch; intern_next(resolver, &span, false, worker, &batch);) {
@@ -219,6 +233,7 @@ static void refer_from_library(const struct resolver *resolver, uint32_t file_id
 static void link_span(void *context, size_t span_index, unsigned worker) {
   const struct resolver *resolver = context;
   struct span span = resolver->spans.items[span_index];
+  prefetch_span(resolver, span_index + 1);
   bool is_object = resolver->result->inputs.items[span.file_id]->kind == FILE_OBJECT;
   if (is_object)
     offer_definitions(resolver, span, worker);
