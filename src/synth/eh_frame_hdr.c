@@ -3,7 +3,7 @@
 #include "base/atomic.h"
 #include "options/options.h"
 
-enum { HEADER_SIZE = 12, ENTRY_SIZE = 8, FILES_PER_TASK = 32 };
+enum { HEADER_SIZE = 12, ENTRY_SIZE = 8, FILES_PER_TASK = 32, ENTRIES_PER_TASK = 16384 };
 
 // The version, and the DW_EH_PE encodings of the pointer to .eh_frame (pcrel, sdata4), the count
 // (udata4) and the entries (datarel, sdata4).
@@ -77,6 +77,22 @@ static struct keyed_id *list_entries(const struct env *env, const struct image *
   return listing.entries;
 }
 
+struct encoding {
+  struct elf_format format;
+  const struct keyed_id *entries;
+  uint8_t *table;
+};
+
+static void encode_entries(void *context, size_t begin, size_t end, unsigned worker) {
+  (void)worker;
+  const struct encoding *encoding = context;
+  struct elf_format format = encoding->format;
+  uint8_t *out = encoding->table + begin * ENTRY_SIZE;
+  for (const struct keyed_id *entry = encoding->entries + begin; entry < encoding->entries + end;
+       entry++)
+    out = elf_write32(format, elf_write32(format, out, entry->key - KEY_BIAS), entry->id);
+}
+
 void eh_frame_hdr_write(const struct env *env, const struct image *image, uint8_t *file) {
   uint8_t *out = image_bytes(image, SYNTHETIC_EH_FRAME_HDR, file);
   if (!out)
@@ -84,12 +100,10 @@ void eh_frame_hdr_write(const struct env *env, const struct image *image, uint8_
   struct elf_format format = env->target->format;
   const struct eh_frames *frames = image->scan->frames;
   uint64_t base = image_addr(image, SYNTHETIC_EH_FRAME_HDR);
-  const struct keyed_id *entries = list_entries(env, image, base);
-  const struct keyed_id *end = entries + frames->kept_fde_count;
+  struct encoding encoding = {format, list_entries(env, image, base), out + HEADER_SIZE};
+  pool_for_ranges(env->pool, frames->kept_fde_count, ENTRIES_PER_TASK, encode_entries, &encoding);
   uint64_t eh_frame_addr = placement_output(image->placement, frames->last_id)->addr;
   out = mempcpy(out, preamble, sizeof preamble);
   out = elf_write32(format, out, eh_frame_addr - (base + sizeof preamble));
-  out = elf_write32(format, out, frames->kept_fde_count);
-  for (const struct keyed_id *entry = entries; entry < end; entry++)
-    out = elf_write32(format, elf_write32(format, out, entry->key - KEY_BIAS), entry->id);
+  elf_write32(format, out, frames->kept_fde_count);
 }
