@@ -173,6 +173,16 @@ static bool check_overlaps(const struct layout *layout, bool as_loaded) {
   return count == 0;
 }
 
+static const char *blame_tls_member(const struct layout *layout,
+                                    const struct output_section *output) {
+  const struct section_table *sections = layout->plan->sections;
+  for (uint32_t i = 0; i < output->member_count; i++)
+    if (sections->items[output->members[i]].flags & SHF_TLS)
+      return text_format(layout->env->arena, ", which holds the thread-local %s",
+                         section_describe(layout->env, sections, output->members[i]));
+  return "";
+}
+
 // Each thread gets a copy of one range, so nothing else may lie within it.
 static void check_tls_is_adjacent(const struct layout *layout) {
   const struct output_section *intruder = NULL;
@@ -184,8 +194,8 @@ static void check_tls_is_adjacent(const struct layout *layout) {
         intruder = output;
     } else if (intruder) {
       script_error(layout->env, layout_planned(layout, *id)->place,
-                   "thread-local sections must be adjacent, but %s comes before %s", intruder->name,
-                   output->name);
+                   "thread-local sections must be adjacent, but %s comes before %s%s",
+                   intruder->name, output->name, blame_tls_member(layout, output));
       return;
     }
     has_begun |= !!(output->flags & SHF_TLS);

@@ -1,5 +1,6 @@
 #include "symbols/causes.h"
 
+#include <ar.h>
 #include <sys/stat.h>
 
 #include "base/demangle.h"
@@ -67,12 +68,19 @@ static void word_providers(struct causes *causes) {
   vec_free(&providers);
 }
 
-// An empty file is a valid script, but more often what an interrupted compiler left.
+// glibc installs archives without members, such as libpthread.a, on purpose.
+static bool is_empty(const char *path, off_t size) {
+  bool is_installed = strstr(path, "/usr/") || text_after(path, "/lib");
+  const char *extension = strrchr(path, '.');
+  return size == 0 || (size == SARMAG && extension && text_equal(extension, ".a") && !is_installed);
+}
+
+// An empty file is a valid script, but more often what an interrupted compiler or ar left.
 static const char *find_empty_input(const struct options *options) {
   struct stat status;
   vec_each (input, &options->inputs)
     if (input->kind == ARGUMENT_FILE && stat(input->text, &status) == 0 &&
-        S_ISREG(status.st_mode) && status.st_size == 0)
+        S_ISREG(status.st_mode) && is_empty(input->text, status.st_size))
       return input->text;
   return NULL;
 }

@@ -22,12 +22,15 @@ static void note_definitions(const struct search *search, const struct input_fil
   }
 }
 
+static const char *accuse(const struct search *search, const char *path, const char *problem) {
+  return text_format(search->env->arena, "%s %s; it may be damaged, so rebuild it", path, problem);
+}
+
 static void note(const struct search *search, const char *name, const char *path,
                  const char *problem) {
   const uint32_t *number = str_map_find(search->numbers, str_from(name));
   if (number && !search->lines[*number] && !search->is_defined[*number])
-    search->lines[*number] =
-        text_format(search->env->arena, "%s %s; it may be damaged, so rebuild it", path, problem);
+    search->lines[*number] = accuse(search, path, problem);
 }
 
 static void search_index(const struct search *search, const struct mapped_file *archive) {
@@ -52,20 +55,55 @@ static void search_strings(const struct search *search, const struct input_file 
   memory_free(is_used);
 }
 
+// An object with a string table to spare may take its names from the wrong one.
+static void search_unused_table(const struct search *search, const struct input_file *file) {
+  for (uint32_t index = 1; file->kind == FILE_OBJECT && index < file->section_count; index++) {
+    const struct elf_section *table = &file->sections[index];
+    if (table->type != SHT_STRTAB || !range_fits(table->offset, table->size, file->size))
+      continue;
+    const char *names = (const char *)file->data + table->offset;
+    if (names == file->symbol_names.data || names == file->section_names.data)
+      continue;
+    for (struct reader in = reader_over(names, table->size, false); reader_left(&in);)
+      note(search, reader_text(&in), file->name, "holds the name, but no symbol for it");
+    return;
+  }
+}
+
+// Returns whether a global symbol has no name, which could have been any.
+static bool search_symbols(const struct search *search, const struct input_file *file) {
+  bool has_nameless = false;
+  for (uint32_t index = file->first_global; index < file->symbol_count; index++) {
+    const struct elf_symbol *symbol = &file->symbols[index];
+    const char *name = input_file_symbol_name(file, index);
+    has_nameless |= !*name;
+    if (symbol->section_index == SHN_UNDEF && symbol->size)
+      note(search, name, file->name, "gives it a size, but no section");
+  }
+  return has_nameless;
+}
+
 const char **remnants_find(const struct env *env, struct input_files inputs,
                            const struct str_map *numbers) {
   struct search search = {env, numbers, arena_array(env->arena, const char *, numbers->count),
                           arena_array(env->arena, bool, numbers->count)};
   for (uint32_t id = 1; id < inputs.count; id++)
     note_definitions(&search, inputs.items[id]);
+  const char *nameless_line = NULL;
   for (uint32_t id = 1; id < inputs.count; id++) {
     const struct input_file *file = inputs.items[id];
     if (file->source != SOURCE_ITSELF)
       continue;
     search_strings(&search, file);
+    search_unused_table(&search, file);
+    if (search_symbols(&search, file) && !nameless_line)
+      nameless_line = accuse(&search, file->name, "has symbols without names");
     if (file->archive_path && file->container != inputs.items[id - 1]->container &&
         archive_has_magic(file->container))
       search_index(&search, file->container);
   }
+  for (size_t number = 0; number < numbers->count; number++)
+    if (!search.lines[number] && !search.is_defined[number])
+      search.lines[number] = nameless_line;
   return search.lines;
 }

@@ -1,6 +1,6 @@
 # Damage that only takes a definition away is traced to its file.
 compile start.s <<<'.globl _start; _start: call wanted'
-compile wanted.s <<<'.globl wanted; wanted: ret'
+compile wanted.s <<<'.globl wanted; wanted: ret; .size wanted, 1'
 compile other.s <<<'.globl other; other: ret'
 archive libboth.a wanted.o other.o
 echo 'V1 { wanted; };' >versions
@@ -17,13 +17,37 @@ zero libboth.a "$(grep -abo -m1 $'\177ELF' libboth.a | awk -F: 'NR == 1 { print 
 refused link_raw out -nostdlib start.o libboth.a
 expect_message 'libboth\.a lists it in its index, but has no member'
 
-zero wanted.o $(($(section_offset wanted.o .symtab) + $(section_size wanted.o .symtab) - 24))
+last=$(($(section_size wanted.o .symtab) - 24))
+cp wanted.o homeless.o
+printf '\0\0' | overwrite homeless.o .symtab $((last + 6)) # st_shndx
+refused link_raw out -nostdlib start.o homeless.o
+expect_message 'homeless\.o gives it a size, but no section'
+
+# header FILE NAME: where that section's header is.
+header() {
+  local table index
+  table=$(readelf -h "$1" | awk '/Start of section headers/ { print $5 }')
+  index=$(readelf -S "$1" | sed -n "s/^ *\[ *\([0-9]*\)\] $2 .*/\1/p")
+  echo $((table + 64 * index))
+}
+cp wanted.o crossed.o
+dd if=wanted.o of=crossed.o bs=1 skip=62 seek=$(($(header wanted.o .symtab) + 40)) count=2 \
+  conv=notrunc status=none # e_shstrndx into sh_link
+refused link_raw out -nostdlib start.o crossed.o
+expect_message 'crossed\.o holds the name, but no symbol'
+
+zero wanted.o $(($(section_offset wanted.o .symtab) + last))
 refused link_raw out -nostdlib start.o wanted.o
 expect_message 'wanted\.o holds the name, but no symbol'
 
-headers=$(readelf -h libwanted.so | awk '/Start of section headers/ { print $5 }')
-index=$(readelf -S libwanted.so | sed -n 's/^ *\[ *\([0-9]*\)\] \.dynsym .*/\1/p')
-zero libwanted.so $((headers + 64 * index + 4)) # sh_type
+cp libwanted.so libblank.so
+for section in .dynsym .dynstr; do
+  head -c "$(section_size libblank.so $section)" /dev/zero | overwrite libblank.so $section 0
+done
+refused link_raw out -nostdlib start.o libblank.so --allow-shlib-undefined
+expect_message 'libblank\.so has symbols without names'
+
+zero libwanted.so $(($(header libwanted.so .dynsym) + 4)) # sh_type
 refused link_raw out -nostdlib start.o libwanted.so
 expect_message 'libwanted\.so: damaged file'
 

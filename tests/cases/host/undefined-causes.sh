@@ -52,6 +52,9 @@ expect_message 'without -fno-rtti' 'pass --wrap' 'define main; or pass -c'
 : >empty.o
 refused link_raw main -nostdlib kinds.o empty.o
 expect_message 'empty\.o is empty; rebuild it'
+mkdir -p root/usr/lib && echo '!<arch>' | tee libcut.a >root/usr/lib/libdl.a
+refused link_raw main -nostdlib kinds.o root/usr/lib/libdl.a libcut.a
+expect_message 'libcut\.a is empty; rebuild it'
 
 # Definitions that are there, but out of reach.
 compile hidden.s <<<$'.globl _start\n.hidden old\n_start: .long old, old, old, old, dropped'
