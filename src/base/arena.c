@@ -3,16 +3,18 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "base/bits.h"
+#include "base/huge_pages.h"
 #include "base/memory.h"
 #include "base/vec.h"
 
 enum {
-  HUGE_PAGE_SIZE = 2 << 20,
   // Chunks double, so that a small link fits under a small address-space limit.
   FIRST_CHUNK_SIZE = 4 << 20,
-  LARGEST_CHUNK_SIZE = 64 << 20,
+  LARGEST_CHUNK_SIZE = 16 << 20, // Each new one checks that huge pages are still quick.
+  LARGEST_POPULATED_SIZE = 1 << 20,
   ALLOTMENT_SIZE = 256 << 10,
 };
 
@@ -21,6 +23,7 @@ struct chunk {
   size_t size;
   _Atomic size_t used_size; // Hands out disjoint ranges and orders nothing: relaxed.
   void *mapping;
+  bool has_huge_pages;
 };
 
 struct arena {
@@ -58,7 +61,7 @@ static struct chunk *add_chunk(struct arena *arena, size_t size) {
   if (chunk->mapping == MAP_FAILED)
     memory_exhausted();
   chunk->base = (uint8_t *)chunk->mapping + (-(uintptr_t)chunk->mapping & (HUGE_PAGE_SIZE - 1));
-  madvise(chunk->base, size, MADV_HUGEPAGE);
+  chunk->has_huge_pages = huge_pages_request(chunk->base, size);
   return chunk;
 }
 
@@ -101,12 +104,22 @@ static void replace_full_chunk(struct arena *arena, const struct chunk *full, si
   pthread_mutex_unlock(&arena->lock);
 }
 
+// One call costs less than a fault on each small page. A large block is left to the many threads
+// that will fill it.
+static void *hand_out(const struct chunk *chunk, size_t offset, size_t size) {
+  if (!chunk->has_huge_pages && size <= LARGEST_POPULATED_SIZE) {
+    size_t start = align_down(offset, (size_t)getpagesize());
+    madvise(chunk->base + start, offset + size - start, MADV_POPULATE_WRITE);
+  }
+  return chunk->base + offset;
+}
+
 static void *alloc_shared(struct arena *arena, size_t size) {
   for (;;) {
     struct chunk *chunk = atomic_load_explicit(&arena->current, memory_order_acquire);
     size_t offset = atomic_fetch_add_explicit(&chunk->used_size, size, memory_order_relaxed);
     if (range_fits(offset, size, chunk->size))
-      return chunk->base + offset;
+      return hand_out(chunk, offset, size);
     replace_full_chunk(arena, chunk, size);
   }
 }
@@ -115,7 +128,7 @@ void *arena_alloc(struct arena *arena, size_t count, size_t item_size) {
   size_t size;
   if (__builtin_mul_overflow(count, item_size, &size) || size > SIZE_MAX / 2)
     memory_exhausted();
-  if (separate_blocks || size > LARGEST_CHUNK_SIZE / 4)
+  if (separate_blocks || size > LARGEST_CHUNK_SIZE / 2)
     return alloc_alone(arena, size);
 
   size = align_up(size, 16);
