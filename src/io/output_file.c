@@ -90,7 +90,9 @@ static int reserve_and_map(struct output_file *file) {
     return errno == ENOSPC || errno == EDQUOT || errno == EFBIG ? errno : 0;
   void *bytes = mmap(NULL, file->size, PROT_READ | PROT_WRITE, MAP_SHARED, file->descriptor, 0);
   if (bytes != MAP_FAILED) {
-    huge_pages_request(bytes, file->size);
+    // Reading ahead would break up the very blocks that are slow to come by.
+    if (!huge_pages_request(bytes, file->size))
+      madvise(bytes, file->size, MADV_RANDOM);
     file->bytes = bytes;
     file->is_mapped = true;
   }
