@@ -71,6 +71,12 @@ def large_links() -> str:
     return "\n".join(markdown(comparison(report, field, has_mean=True)) for field in FIELDS)
 
 
+def touched_memory() -> str:
+    report = race(LARGE, {"skald": [skald], "mold": [mold]}, "--touch")
+    return "\n".join(markdown(comparison(report, field, has_mean=True))
+                     for field in ("wall_ms", "cpu_ms"))
+
+
 def gnu_linkers() -> str:
     linkers = {"skald": [skald], "gold": ["ld.gold"], "GNU ld": ["ld.bfd"]}
     return markdown(comparison(race(["clang", "libllvm", "gdb-debug"], linkers, "--runs=1")))
@@ -137,8 +143,9 @@ def critical_path() -> str:
     return markdown(rows)
 
 
-TABLES: list[Callable[[], str]] = [large_links, gnu_linkers, small_links, special_links,
-                                   script_cost, conditions, growth, output_sizes, critical_path]
+TABLES: list[Callable[[], str]] = [large_links, touched_memory, gnu_linkers, small_links,
+                                   special_links, script_cost, conditions, growth, output_sizes,
+                                   critical_path]
 
 
 def main() -> None:
