@@ -2,6 +2,7 @@
 
 #include "base/atomic.h"
 #include "base/hash.h"
+#include "base/hash_slots.h"
 
 enum {
   SLOTS_PER_ENTRY = 2,
@@ -38,10 +39,10 @@ static bool have_same_tag(uint64_t a, uint64_t b) {
   return (a ^ b) >> 32 == 0;
 }
 
-static void allocate(struct piece_table *table, uint64_t capacity) {
+static void allocate(const struct env *env, struct piece_table *table, uint64_t capacity) {
   table->capacity = (uint32_t)min_u64(capacity, MAX_CAPACITY);
   table->entries = arena_array(table->arena, struct piece_entry, table->capacity);
-  table->slots = arena_array(table->arena, uint64_t, slot_count(table));
+  table->slots = hash_slots_create(env, slot_count(table));
 }
 
 // A small link may well have no repeats, while in a large one nine bytes in ten are.
@@ -52,7 +53,7 @@ void piece_table_init(const struct env *env, struct piece_table *table, uint64_t
       .count = 1,
   };
   uint64_t guess = max_u64(min_u64(byte_count / 16, 1 << 18), byte_count / 512);
-  allocate(table, 1 + guess + (uint64_t)ID_BLOCK_SIZE * pool_size(env->pool));
+  allocate(env, table, 1 + guess + (uint64_t)ID_BLOCK_SIZE * pool_size(env->pool));
 }
 
 static bool reserve_ids(struct piece_table *table, struct piece_supply *supply, size_t count) {
@@ -164,7 +165,7 @@ bool piece_table_grow(const struct env *env, struct piece_table *table) {
   }
   struct piece_table old = *table;
   table->count = old.capacity;
-  allocate(table, (uint64_t)old.capacity * GROWTH);
+  allocate(env, table, (uint64_t)old.capacity * GROWTH);
   pool_for_ranges(env->pool, old.capacity, SLOTS_PER_TASK / SLOTS_PER_ENTRY, move_range,
                   &(struct growth){&old, table});
   return true;
