@@ -1,4 +1,4 @@
-// Zeroed memory that lives as long as the link. It is backed by huge pages, because a link
+// Zeroed memory that lives as long as the link. It asks for huge pages, because a link
 // touches tens of megabytes once and page faults would cost more than the work.
 #pragma once
 
