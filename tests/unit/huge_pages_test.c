@@ -10,16 +10,16 @@ static uint8_t range[64];
 static int last_advice;
 static long tick_ns;
 
-int clock_gettime(clockid_t clock, struct timespec *now) {
-  (void)clock;
+int clock_gettime(clockid_t clock_id, struct timespec *tp) {
+  (void)clock_id;
   static long now_ns;
   now_ns += tick_ns;
-  *now = (struct timespec){now_ns / 1000000000, now_ns % 1000000000};
+  *tp = (struct timespec){now_ns / 1000000000, now_ns % 1000000000};
   return 0;
 }
 
-int madvise(void *start, size_t size, int advice) {
-  if (start == range && size == sizeof range)
+int madvise(void *addr, size_t len, int advice) {
+  if (addr == range && len == sizeof range)
     last_advice = advice;
   return 0;
 }
