@@ -72,7 +72,7 @@ def large_links() -> str:
 
 
 def touched_memory() -> str:
-    report = race(LARGE, {"skald": [skald], "mold": [mold]}, "--touch")
+    report = race(LARGE, {"skald": [skald], "mold": [mold]}, "--touch=1536")
     return "\n".join(markdown(comparison(report, field, has_mean=True))
                      for field in ("wall_ms", "cpu_ms"))
 
@@ -109,13 +109,17 @@ def conditions() -> str:
     return markdown(comparison({name: report["clang"] for name, report in reports.items()}))
 
 
-def growth() -> str:
-    report = race(["gdb-debug", "gdb-debug-x10"], {"skald": [skald]})
+def growth(*options: str) -> str:
+    report = race(["gdb-debug", "gdb-debug-x10"], {"skald": [skald]}, *options)
     rows = [["skald", *report, "growth"]]
     for field, title in FIELDS.items():
         small, large = (value for value in column(report, "skald", field) if value)
         rows.append([title, figure(small), figure(large), f"{large / small:.1f}×"])
     return markdown(rows)
+
+
+def touched_growth() -> str:
+    return growth("--touch=6144")
 
 
 def output_sizes() -> str:
@@ -144,8 +148,8 @@ def critical_path() -> str:
 
 
 TABLES: list[Callable[[], str]] = [large_links, touched_memory, gnu_linkers, small_links,
-                                   special_links, script_cost, conditions, growth, output_sizes,
-                                   critical_path]
+                                   special_links, script_cost, conditions, growth, touched_growth,
+                                   output_sizes, critical_path]
 
 
 def main() -> None:
