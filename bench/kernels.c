@@ -9,9 +9,9 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "base/trace.h"
 #include "elf/decode.h"
 
 #define TARGET_RELOCS "arch/x86_64/relocs.def"
@@ -146,9 +146,7 @@ static void add_object(struct workload *workload, const char *path) {
 }
 
 static double nanoseconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-  return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
+  return trace_thread_ms() * 1e6;
 }
 
 // A link keeps loaded sections from the kernel. Here it gets them too, to show why.

@@ -184,6 +184,15 @@ section_bytes() {
   echo
 }
 
+# section_header FILE NAME: the offset of that section's header.
+section_header() {
+  local table size index
+  table=$(readelf -h "$1" | awk '/Start of section headers/ { print $5 }')
+  size=$(readelf -h "$1" | awk '/Size of section headers/ { print $5 }')
+  index=$(readelf -S "$1" | sed -n "s/^ *\[ *\([0-9]*\)\] $2 .*/\1/p")
+  echo $((table + size * index))
+}
+
 # overwrite OBJECT SECTION OFFSET <BYTES
 overwrite() {
   dd of="$1" seek=$(($(section_offset "$1" "$2") + $3)) oflag=seek_bytes conv=notrunc status=none

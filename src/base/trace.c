@@ -40,6 +40,10 @@ double trace_now_ms(void) {
   return clock_ms(CLOCK_MONOTONIC);
 }
 
+double trace_thread_ms(void) {
+  return clock_ms(CLOCK_THREAD_CPUTIME_ID);
+}
+
 void trace_phase(struct trace *trace, const char *name) {
   if (!trace)
     return;

@@ -23,15 +23,8 @@ printf '\0\0' | overwrite homeless.o .symtab $((last + 6)) # st_shndx
 refused link_raw out -nostdlib start.o homeless.o
 expect_message 'homeless\.o gives it a size, but no section'
 
-# header FILE NAME: where that section's header is.
-header() {
-  local table index
-  table=$(readelf -h "$1" | awk '/Start of section headers/ { print $5 }')
-  index=$(readelf -S "$1" | sed -n "s/^ *\[ *\([0-9]*\)\] $2 .*/\1/p")
-  echo $((table + 64 * index))
-}
 cp wanted.o crossed.o
-dd if=wanted.o of=crossed.o bs=1 skip=62 seek=$(($(header wanted.o .symtab) + 40)) count=2 \
+dd if=wanted.o of=crossed.o bs=1 skip=62 seek=$(($(section_header wanted.o .symtab) + 40)) count=2 \
   conv=notrunc status=none # e_shstrndx into sh_link
 refused link_raw out -nostdlib start.o crossed.o
 expect_message 'crossed\.o holds the name, but no symbol'
@@ -47,7 +40,7 @@ done
 refused link_raw out -nostdlib start.o libblank.so --allow-shlib-undefined
 expect_message 'libblank\.so has symbols without names'
 
-zero libwanted.so $(($(header libwanted.so .dynsym) + 4)) # sh_type
+zero libwanted.so $(($(section_header libwanted.so .dynsym) + 4)) # sh_type
 refused link_raw out -nostdlib start.o libwanted.so
 expect_message 'libwanted\.so: damaged file'
 

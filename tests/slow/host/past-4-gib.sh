@@ -4,12 +4,11 @@ huge=$(((1 << 32) + 4096))
 
 # enlarge OBJECT SECTION: moves the section to a hole of that size at the end of the file.
 enlarge() {
-  local table index end
-  table=$(readelf -h "$1" | awk '/Start of section headers/ { print $5 }')
-  index=$(readelf -S "$1" | sed -n "s/^ *\[ *\([0-9]*\)\] $2 .*/\1/p")
+  local header end
+  header=$(section_header "$1" "$2")
   end=$(stat -c %s "$1")
   python3 -c "import struct, sys; sys.stdout.buffer.write(struct.pack('<QQ', $end, $huge))" |
-    dd of="$1" bs=1 seek=$((table + 64 * index + 24)) conv=notrunc status=none
+    dd of="$1" bs=1 seek=$((header + 24)) conv=notrunc status=none
   truncate -s +$huge "$1"
 }
 
