@@ -1,13 +1,13 @@
 # Messages give source lines, from each target's own relocations of its debug information.
 mkdir source
 compile source/main.c -g -O1 -ffunction-sections <<'EOF'
-int missing(int);
+int missing(int), getchar(void);
 extern int absent;
 int *pointer = &absent;
 int twice = 1;
 int first(void) { return 1; }
 int main(int count, char **words) {
-  if (count > 1)
+  if (getchar()) // Or Hexagon would make the frame beside the next call, and give neither a line.
     return !words[first()];
   return missing(count) + 1;
 }
