@@ -7,10 +7,12 @@
 #include "options/table.h"
 
 // As one line that roff cannot take for a request. An option's hyphens must be minus signs.
-static void print_line(FILE *out, const char *font, const char *text) {
+static void print_line(FILE *out, const char *font, const char *line) {
   fprintf(out, "\\&\\f%s", font);
-  for (; *text; text++) {
-    if (*text == '-' || *text == '\\')
+  for (const char *text = line; *text; text++) {
+    // A search for "-z keyword" must find it on one line.
+    bool is_tied = text - line >= 2 && text_after(text - 2, "-z ");
+    if (*text == '-' || *text == '\\' || is_tied)
       fputc('\\', out);
     fputc(*text, out);
     if (*text == '|')
