@@ -23,4 +23,4 @@ link_raw joined.o -r --build-id --compress-debug-sections=zstd main.o large.o
 expect '\.debug_large .* C ' readelf -S joined.o
 expect 'Build ID: 0*[1-9a-f]' readelf -n joined.o
 link again joined.o
-expect 'DW_AT_name.*: main$' readelf --debug-dump=info again
+expect 'DW_AT_name.*"main"' llvm-dwarfdump-22 --debug-info again
