@@ -3,18 +3,16 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include "base/bits.h"
-#include "base/huge_pages.h"
 #include "base/memory.h"
+#include "base/pages.h"
 #include "base/vec.h"
 
 enum {
   // Chunks double, so that a small link fits under a small address-space limit.
   FIRST_CHUNK_SIZE = 4 << 20,
-  LARGEST_CHUNK_SIZE = 16 << 20, // Each new one checks that huge pages are still quick.
-  LARGEST_POPULATED_SIZE = 1 << 20,
+  LARGEST_CHUNK_SIZE = 16 << 20,
   ALLOTMENT_SIZE = 256 << 10,
 };
 
@@ -23,7 +21,7 @@ struct chunk {
   size_t size;
   _Atomic size_t used_size; // Hands out disjoint ranges and orders nothing: relaxed.
   void *mapping;
-  bool has_huge_pages;
+  _Atomic bool has_huge_pages;
 };
 
 struct arena {
@@ -61,7 +59,7 @@ static struct chunk *add_chunk(struct arena *arena, size_t size) {
   if (chunk->mapping == MAP_FAILED)
     memory_exhausted();
   chunk->base = (uint8_t *)chunk->mapping + (-(uintptr_t)chunk->mapping & (HUGE_PAGE_SIZE - 1));
-  chunk->has_huge_pages = huge_pages_request(chunk->base, size);
+  chunk->has_huge_pages = pages_request_huge((struct pages){chunk->base, size});
   return chunk;
 }
 
@@ -104,13 +102,15 @@ static void replace_full_chunk(struct arena *arena, const struct chunk *full, si
   pthread_mutex_unlock(&arena->lock);
 }
 
-// One call costs less than a fault on each small page. A large block is left to the many threads
-// that will fill it.
-static void *hand_out(const struct chunk *chunk, size_t offset, size_t size) {
-  if (!chunk->has_huge_pages && size <= LARGEST_POPULATED_SIZE) {
-    size_t start = align_down(offset, (size_t)getpagesize());
-    madvise(chunk->base + start, offset + size - start, MADV_POPULATE_WRITE);
-  }
+// A block takes the huge pages that start in it. Of small pages, a large block's are left to the
+// many threads that will fill it.
+static void *hand_out(struct chunk *chunk, size_t offset, size_t size) {
+  for (size_t at = align_up(offset, HUGE_PAGE_SIZE); chunk->has_huge_pages && at < offset + size;
+       at += HUGE_PAGE_SIZE)
+    if (!pages_take_huge((struct pages){chunk->base, chunk->size}, at))
+      chunk->has_huge_pages = false;
+  if (!chunk->has_huge_pages && size <= ARENA_LARGEST_READY_SIZE)
+    pages_populate((struct pages){chunk->base + offset, size});
   return chunk->base + offset;
 }
 

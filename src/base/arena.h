@@ -4,6 +4,9 @@
 
 #include <stddef.h>
 
+// A block up to this size comes with its pages. For larger ones, see dense_array.h.
+enum { ARENA_LARGEST_READY_SIZE = 1 << 20 };
+
 struct arena;
 
 struct arena *arena_create(void);

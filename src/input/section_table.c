@@ -2,6 +2,7 @@
 
 #include "base/atomic.h"
 #include "base/collect.h"
+#include "base/dense_array.h"
 #include "elf/decode.h"
 #include "input/survey.h"
 #include "options/options.h"
@@ -253,8 +254,8 @@ struct section_table *section_table_build(const struct env *env, struct input_fi
     return NULL;
   }
   struct section_table *table = arena_new(env->arena, struct section_table);
-  *table = (struct section_table){arena_array(env->arena, struct section, count), (uint32_t)count,
-                                  shares, inputs};
+  *table = (struct section_table){dense_array(env, struct section, count), (uint32_t)count, shares,
+                                  inputs};
   table->items[SECTION_NONE].name = "";
   pool_for(env->pool, inputs.count, build_file, &(struct building){env, table});
   return table;

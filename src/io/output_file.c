@@ -13,7 +13,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/huge_pages.h"
+#include "base/pages.h"
 #include "io/temporary_name.h"
 #include "io/write_all.h"
 
@@ -90,9 +90,7 @@ static int reserve_and_map(struct output_file *file) {
     return errno == ENOSPC || errno == EDQUOT || errno == EFBIG ? errno : 0;
   void *bytes = mmap(NULL, file->size, PROT_READ | PROT_WRITE, MAP_SHARED, file->descriptor, 0);
   if (bytes != MAP_FAILED) {
-    // Reading ahead would break up the very blocks that are slow to come by.
-    if (!huge_pages_request(bytes, file->size))
-      madvise(bytes, file->size, MADV_RANDOM);
+    pages_request_huge((struct pages){bytes, file->size});
     file->bytes = bytes;
     file->is_mapped = true;
   }
@@ -136,7 +134,7 @@ uint8_t *output_file_draft(const struct env *env, const char *path, uint64_t siz
                path, (unsigned long long)size);
     return NULL;
   }
-  huge_pages_request(bytes, size);
+  pages_request_huge((struct pages){bytes, size});
   return bytes;
 }
 

@@ -1,5 +1,6 @@
 #include "output/contents.h"
 
+#include "base/pages.h"
 #include "options/options.h"
 #include "output/groups.h"
 #include "output/reloc_faults.h"
@@ -249,6 +250,14 @@ static uint32_t find_file_table(const struct env *env, const struct image *image
   return SECTION_NONE;
 }
 
+// A section in which a huge page starts is usually the first to touch it, and so can time the
+// fault.
+static void take_page(const struct contents_job *job, const uint8_t *bytes, uint64_t size) {
+  uint64_t offset = (uint64_t)(bytes - job->file), page_offset = align_up(offset, HUGE_PAGE_SIZE);
+  if (UNLIKELY(page_offset < offset + size))
+    pages_take_huge((struct pages){job->file, job->file_size}, page_offset);
+}
+
 // A large file is written as several runs of sections, which share its table of values.
 struct file_writing {
   struct section_writer writer;
@@ -271,6 +280,7 @@ static void write_run(void *context, size_t run, unsigned worker) {
     pad_code(&writer, writer.job.bytes);
     if (!section->data || extents_is_emptied(image->extents, image->sections, id))
       continue;
+    take_page(job, writer.job.bytes, image->extents->sizes[id]);
     const struct shrunk_section *shrunk = shrunk_section_of(image->extents, image->sections, id);
     if (shrunk) {
       write_shrunk(&writer, section, shrunk);

@@ -20,6 +20,7 @@ struct contents_job {
   struct global_values globals; // These two are zeroed in a partial link.
   struct apply_bases bases;
   uint8_t *file;
+  uint64_t file_size;
   struct contents_scratch *scratch; // By worker.
 };
 

@@ -81,8 +81,12 @@ static void run_task(void *context, size_t index, unsigned worker) {
 }
 
 static void write_sections(const struct env *env, const struct tables *tables,
-                           const struct reloc_sections *relocs, uint8_t *file) {
-  struct writing writing = {.job = {.env = env, .tables = tables, .relocs = relocs, .file = file}};
+                           const struct headers *headers, uint8_t *file) {
+  struct writing writing = {.job = {.env = env,
+                                    .tables = tables,
+                                    .relocs = &headers->relocs,
+                                    .file = file,
+                                    .file_size = headers->file_size}};
   writing.job.scratch = arena_array(env->arena, struct contents_scratch, pool_size(env->pool));
   if (!options_is_relocatable(env->options)) {
     writing.job.globals = values_of_globals(env, tables);
@@ -102,7 +106,7 @@ static void write_elf(const struct env *env, const struct tables *tables,
   tables_write_parallel(env, tables, file);
   trace_phase(env->trace, "write sections");
   layout_write(env, layout, file);
-  write_sections(env, tables, &headers->relocs, file);
+  write_sections(env, tables, headers, file);
   thunks_write(thunks, file);
   tables_patch(env, tables, file);
   headers_write(env, tables, headers, file);

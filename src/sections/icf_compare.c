@@ -1,8 +1,8 @@
 // Each suspect gets a portrait: all that matters of it besides its bytes and its edges, in a form
 // that does not depend on its file. A hash only finds rivals; portraits and bytes decide.
 #include "base/atomic.h"
+#include "base/dense_array.h"
 #include "base/hash.h"
-#include "base/hash_slots.h"
 #include "sections/icf_state.h"
 #include "target/target.h"
 
@@ -266,7 +266,7 @@ void icf_compare(struct icf *icf) {
       .icf = icf,
       .fdes = arena_array(env->arena, struct eh_attachment, count),
       .portraits = arena_array(env->arena, struct portrait, count),
-      .slots = hash_slots_create(env, slot_count),
+      .slots = dense_array(env, uint64_t, slot_count),
       .slot_mask = slot_count - 1,
   };
   icf->leaders = arena_array(env->arena, uint32_t, count);

@@ -2,6 +2,7 @@
 
 #include "base/atomic.h"
 #include "base/collect.h"
+#include "base/dense_array.h"
 #include "options/options.h"
 #include "sections/piece_table.h"
 #include "sections/split.h"
@@ -258,13 +259,18 @@ static uint64_t gather_inputs(struct merger *merger) {
   id_vec ids = collect_ids(merger->env->pool, merger->sections->count, SECTIONS_PER_TASK,
                            find_mergeable, merger);
   uint64_t byte_count = 0, task_size = BYTES_PER_TASK;
-  vec_each (id, &ids)
+  bool are_sizes_proven = true; // A compressed section may claim more than it holds.
+  vec_each (id, &ids) {
     byte_count += extents->sizes[*id];
+    are_sizes_proven &= !(merger->sections->items[*id].flags & SHF_COMPRESSED);
+  }
   merger->inputs = arena_array(arena, struct merge_input, ids.count);
   struct stretch *stretches = merger->stretches =
       arena_array(arena, struct stretch, ids.count + byte_count / BYTES_PER_TASK);
-  struct offset_block *blocks =
-      arena_array(arena, struct offset_block, ids.count + byte_count / OFFSET_BLOCK_SIZE);
+  size_t block_count = ids.count + byte_count / OFFSET_BLOCK_SIZE;
+  struct offset_block *blocks = are_sizes_proven
+                                    ? dense_array(merger->env, struct offset_block, block_count)
+                                    : arena_array(arena, struct offset_block, block_count);
   for (uint32_t number = 0; number < ids.count; number++) {
     uint32_t id = ids.items[number], size = (uint32_t)extents->sizes[id];
     merger->inputs[number] = (struct merge_input){

@@ -1,8 +1,8 @@
 #include "sections/piece_table.h"
 
 #include "base/atomic.h"
+#include "base/dense_array.h"
 #include "base/hash.h"
-#include "base/hash_slots.h"
 
 enum {
   SLOTS_PER_ENTRY = 2,
@@ -42,7 +42,7 @@ static bool have_same_tag(uint64_t a, uint64_t b) {
 static void allocate(const struct env *env, struct piece_table *table, uint64_t capacity) {
   table->capacity = (uint32_t)min_u64(capacity, MAX_CAPACITY);
   table->entries = arena_array(table->arena, struct piece_entry, table->capacity);
-  table->slots = hash_slots_create(env, slot_count(table));
+  table->slots = dense_array(env, uint64_t, slot_count(table));
 }
 
 // A small link may well have no repeats, while in a large one nine bytes in ten are.

@@ -1,6 +1,7 @@
 #include "symbols/bind.h"
 
 #include "base/atomic.h"
+#include "base/dense_array.h"
 #include "options/options.h"
 #include "symbols/common.h"
 #include "symbols/duplicates.h"
@@ -176,7 +177,7 @@ struct symbol_table *bind_symbols(const struct env *env, struct resolution *reso
       .internal_count = resolution->request_count,
       .sections = sections,
   };
-  table->items = arena_array(env->arena, struct symbol, table->capacity);
+  table->items = dense_array(env, struct symbol, table->capacity);
   struct binding binding = {env, resolution, table, false};
   pool_for_ranges(env->pool, table->count, SYMBOLS_PER_TASK, bind_range, &binding);
   if (binding.has_contests && !diag_failed(env->diag))

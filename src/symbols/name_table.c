@@ -1,8 +1,8 @@
 #include "symbols/name_table.h"
 
 #include "base/atomic.h"
+#include "base/dense_array.h"
 #include "base/hash.h"
-#include "base/hash_slots.h"
 #include "base/memory.h"
 
 enum {
@@ -50,7 +50,7 @@ struct name_table *name_table_create(const struct env *env, size_t expected_coun
   table->shards = arena_array(env->arena, struct name_shard, SHARD_COUNT);
   size_t slot_count =
       (size_t)1 << log2_ceil(max_u64(2 * expected_count / SHARD_COUNT, PROBE_LIMIT));
-  uint64_t *slots = hash_slots_create(env, SHARD_COUNT * slot_count);
+  uint64_t *slots = dense_array(env, uint64_t, SHARD_COUNT * slot_count);
   for (size_t i = 0; i < SHARD_COUNT; i++)
     table->shards[i] = (struct name_shard){slots + i * slot_count, slot_count - 1, NULL};
   return table;

@@ -1,0 +1,28 @@
+// Getting fresh memory from the kernel, which costs more than most of a link's work.
+//
+// A huge page usually costs a fraction of what its small pages would. It costs many times more if
+// the kernel must first compact memory, or a virtual machine get it back from its host, while small
+// pages are still at hand. The quick ones can run out at any moment, so a link times its huge
+// faults, and stops after a slow one.
+#pragma once
+
+#include "base/pool.h"
+
+enum { HUGE_PAGE_SIZE = 2 << 20 };
+
+// Writable memory. To take a page is to fault it in, which leaves its bytes as they are.
+struct pages {
+  uint8_t *bytes;
+  size_t size;
+};
+
+// Asks for huge pages and takes the first. This and the next return false once huge pages have
+// proved slow, and then the rest of `pages` will be small ones.
+bool pages_request_huge(struct pages pages);
+bool pages_take_huge(struct pages pages, size_t offset);
+
+// In parallel, and for as long as they are quick.
+void pages_take_all_huge(struct pool *pool, struct pages pages);
+
+// Takes all that are missing in one call, which costs less than a fault on each.
+void pages_populate(struct pages pages);
