@@ -102,14 +102,14 @@ static void replace_full_chunk(struct arena *arena, const struct chunk *full, si
   pthread_mutex_unlock(&arena->lock);
 }
 
-// A block takes the huge pages that start in it. Of small pages, a large block's are left to the
-// many threads that will fill it.
+// A large block's pages are left to the many threads that will fill it.
 static void *hand_out(struct chunk *chunk, size_t offset, size_t size) {
-  for (size_t at = align_up(offset, HUGE_PAGE_SIZE); chunk->has_huge_pages && at < offset + size;
-       at += HUGE_PAGE_SIZE)
-    if (!pages_take_huge((struct pages){chunk->base, chunk->size}, at))
-      chunk->has_huge_pages = false;
-  if (!chunk->has_huge_pages && size <= ARENA_LARGEST_READY_SIZE)
+  if (size > ARENA_LARGEST_READY_SIZE)
+    return chunk->base + offset;
+  size_t page_offset = align_up(offset, HUGE_PAGE_SIZE);
+  if (chunk->has_huge_pages && page_offset < offset + size)
+    chunk->has_huge_pages = pages_take_huge((struct pages){chunk->base, chunk->size}, page_offset);
+  if (!chunk->has_huge_pages)
     pages_populate((struct pages){chunk->base + offset, size});
   return chunk->base + offset;
 }
