@@ -10,6 +10,8 @@
 // Quick faults take 0.1 ms, and slow ones 9. The small pages instead take 1 or 2 in all.
 enum { SLOW_FAULT_MS = 4 };
 
+enum { UNMAPPED_PER_TASK = 8 << 20 };
+
 // This describes the machine, and so belongs to the process.
 static bool have_proved_slow;
 
@@ -59,4 +61,13 @@ void pages_take_all_huge(struct pool *pool, struct pages pages) {
 
 void pages_populate(struct pages pages) {
   advise(pages, MADV_POPULATE_WRITE);
+}
+
+static void unmap_range(void *context, size_t begin, size_t end, unsigned worker) {
+  (void)worker;
+  advise((struct pages){(uint8_t *)context + begin, end - begin}, MADV_DONTNEED);
+}
+
+void pages_unmap(struct pool *pool, struct pages pages) {
+  pool_for_ranges(pool, pages.size, UNMAPPED_PER_TASK, unmap_range, pages.bytes);
 }

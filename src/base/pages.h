@@ -26,3 +26,6 @@ void pages_take_all_huge(struct pool *pool, struct pages pages);
 
 // Takes all that are missing in one call, which costs less than a fault on each.
 void pages_populate(struct pages pages);
+
+// Gives back the pages of a mapped file, in parallel. A later access faults them in again.
+void pages_unmap(struct pool *pool, struct pages pages);

@@ -11,6 +11,7 @@
 
 #include "base/atomic.h"
 #include "base/farewell.h"
+#include "base/pages.h"
 #include "base/vec.h"
 #include "io/input_log.h"
 
@@ -125,19 +126,13 @@ const struct mapped_file *mapped_file_open(const struct env *env, const char *pa
   return file;
 }
 
-static void release_range(void *context, size_t begin, size_t end, unsigned worker) {
-  (void)worker;
-  madvise((uint8_t *)context + begin, end - begin, MADV_DONTNEED);
-}
-
 void mapped_file_release(const struct env *env, const struct mapped_file *file,
                          const uint8_t *begin, const uint8_t *end) {
-  enum { BYTES_PER_TASK = 8 << 20 };
   size_t page_size = (size_t)getpagesize();
   const uint8_t *first = begin + (-(uintptr_t)begin & (page_size - 1));
   if (file->is_mapped && file->data <= first && first < end && end <= file->data + file->size)
-    pool_for_ranges(env->pool, align_down((size_t)(end - first), page_size), BYTES_PER_TASK,
-                    release_range, (void *)first);
+    pages_unmap(env->pool,
+                (struct pages){(uint8_t *)first, align_down((size_t)(end - first), page_size)});
 }
 
 static bool begins_with(const struct mapped_file *file, struct str mark) {

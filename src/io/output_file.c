@@ -17,7 +17,7 @@
 #include "io/temporary_name.h"
 #include "io/write_all.h"
 
-enum { SLOW_TO_FREE_SIZE = 4 << 20 };
+enum { SLOW_TO_FREE_SIZE = 4 << 20, SLOW_TO_UNMAP_SIZE = 32 << 20 };
 
 enum destination { TO_UNNAMED_FILE, TO_TEMPORARY_FILE, TO_STREAM };
 
@@ -201,8 +201,10 @@ static int finish(struct output_file *file) {
   return file->destination == TO_UNNAMED_FILE ? name_unnamed(file) : name_temporary(file);
 }
 
-// On success the mapping is left to the end of the process, which removes it faster.
 bool output_file_publish(const struct env *env, struct output_file *file) {
+  // The end of the process unmaps faster, but on one thread.
+  if (file->is_mapped && file->size >= SLOW_TO_UNMAP_SIZE && pool_size(env->pool) > 1)
+    pages_unmap(env->pool, (struct pages){file->bytes, file->size});
   int error = finish(file);
   if (error) {
     report(env, file, error);
