@@ -66,9 +66,13 @@ static const struct offset_map *map_strings(struct arena *arena, const uint8_t *
     }
   }
   struct piece_home *homes = arena_array(arena, struct piece_home, starts.count);
-  for (size_t i = 0; i < starts.count; i++)
+  uint32_t *home_ids = arena_array(arena, uint32_t, starts.count);
+  for (uint32_t i = 0; i < starts.count; i++) {
     homes[i] = (struct piece_home){starts.items[i] % HOME_COUNT, starts.items[i]};
-  struct offset_map map = {blocks, starts.items, homes, starts.count, size};
+    home_ids[i] = i;
+  }
+  struct offset_map map = {blocks, NULL, homes, starts.count, size, home_ids};
+  vec_free(&starts);
   return arena_copy(arena, &map, 1, sizeof map);
 }
 

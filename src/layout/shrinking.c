@@ -119,7 +119,7 @@ static void cut_section(const struct shrinking *shrinking, struct shrunk_section
   struct extents *extents = shrinking->image->extents;
   uint32_t size = (uint32_t)section->size, *starts = supply->starts;
   struct offset_block *blocks = supply->blocks;
-  shrunk->map = (struct offset_map){blocks, starts, supply->homes, count + 1, size};
+  shrunk->map = (struct offset_map){blocks, starts, supply->homes, count + 1, size, NULL};
   shrunk->homes = supply->homes;
   shrunk->cuts = supply->cuts;
   shrunk->homes[0].section_id = id;
@@ -216,10 +216,11 @@ static void aim_cut(const struct shrinking *shrinking, uint32_t section_id, stru
   } else if (symbol.kind == SYMBOL_IN_SECTION) {
     const struct offset_map *map = image->extents->maps[symbol.section_id];
     uint64_t offset = symbol.value + (action & ACTION_PIECEWISE ? (uint64_t)reloc->addend : 0);
-    uint32_t piece = map && (int64_t)offset >= 0 ? offset_map_piece(map, offset) : 0;
+    struct piece_offset found =
+        map ? offset_map_find(map, offset) : (struct piece_offset){cut->home, offset};
     cut->whole_home.section_id = symbol.section_id;
-    cut->home = map ? &map->homes[piece] : cut->home;
-    cut->distance += symbol.value - (map ? map->starts[piece] : 0);
+    cut->home = found.home;
+    cut->distance += found.distance + (symbol.value - offset);
   } else if (id) {
     cut->home = NULL;
     cut->symbol_id = id;

@@ -97,7 +97,7 @@ static void add_claim(const struct image *image, const struct symbol *symbol,
     return;
   // A merged constant may live on in another section, which then pays for it.
   const struct offset_map *map = image->extents->maps[id];
-  if (map && map->homes[offset_map_piece(map, symbol->value)].section_id != id)
+  if (map && offset_map_find(map, symbol->value).home->section_id != id)
     return;
   uint32_t rank =
       elf_symbol_binding(record) == STB_LOCAL ? 2 : elf_symbol_binding(record) == STB_WEAK;

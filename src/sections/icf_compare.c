@@ -62,10 +62,9 @@ static struct reference refer_to_definition(struct painter *painter, const struc
   if (!map)
     return refer_to_place(painter, symbol->section_id, symbol->value + addend);
   uint64_t offset = symbol->value + (symbol->type == STT_SECTION ? addend : 0);
-  uint32_t piece = (int64_t)offset < 0 ? 0 : offset_map_piece(map, offset);
-  struct piece_home home = map->homes[piece];
-  return (struct reference){home.offset + (symbol->value + addend - map->starts[piece]),
-                            home.section_id, REFERS_TO_SECTION};
+  struct piece_offset found = offset_map_find(map, offset);
+  return (struct reference){found.home->offset + found.distance + (symbol->value + addend - offset),
+                            found.home->section_id, REFERS_TO_SECTION};
 }
 
 // The other actions use what belongs to the symbol itself: its size, or one of its slots.

@@ -1,5 +1,7 @@
 #include "sections/merge.h"
 
+#include <assert.h>
+
 #include "base/atomic.h"
 #include "base/collect.h"
 #include "base/dense_array.h"
@@ -11,6 +13,7 @@
 enum {
   SECTIONS_PER_TASK = 16384,
   BYTES_PER_TASK = 128 << 10,
+  ENTRIES_PER_TASK = 16384,
   COST_OF_INPUT = 256, // As so many bytes.
 };
 
@@ -19,11 +22,12 @@ enum {
 struct stretch {
   uint32_t begin, end;
   uint32_t first_piece, piece_count, interned_count;
+  uint32_t last_end;               // Of its last piece.
   uint32_t kept_offset, kept_size; // Where in the shrunken section its own pieces go.
   id_vec own_ids; // In order. Until all is interned, those that no earlier stretch had yet shown.
 };
 
-// Until a piece has its home, the offset there is the id of its entry.
+// A piece's home id is that of its entry. Until it is interned, its start is kept in that place.
 struct merge_input {
   struct offset_map map; // First, so that the extents lead back here.
   struct merger *merger;
@@ -42,17 +46,14 @@ struct merger {
   struct extents *extents;
   struct merge_input *inputs;
   struct stretch *stretches;
-  id_vec task_starts; // Runs of inputs, and then their count.
+  struct piece_home *homes; // By entry, and far denser.
+  id_vec task_starts;       // Runs of inputs, and then their count.
   void (*step)(struct merge_input *);
   bool is_table_full; // Set by any thread.
 };
 
 static uint32_t number_of(const struct merge_input *input, const struct stretch *stretch) {
   return (uint32_t)(stretch - input->merger->stretches);
-}
-
-static struct piece_home *homes_of(const struct merge_input *input, const struct stretch *stretch) {
-  return (struct piece_home *)input->map.homes + stretch->first_piece;
 }
 
 // Most inputs are one stretch, and then this is a plain call.
@@ -75,7 +76,7 @@ static void list_stretch(void *context, size_t index, unsigned worker) {
   const struct merge_input *input = context;
   const struct stretch *stretch = &input->stretches[index];
   split_list_starts((struct offset_block *)input->map.blocks, stretch->begin, stretch->end,
-                    stretch->first_piece, stretch->piece_count, (uint32_t *)input->map.starts);
+                    stretch->first_piece, stretch->piece_count, (uint32_t *)input->map.home_ids);
 }
 
 static void split_input(struct merge_input *input) {
@@ -91,28 +92,32 @@ static void split_input(struct merge_input *input) {
   }
   uint32_t *starts = arena_array(merger->env->arena, uint32_t, map->piece_count + 1);
   starts[map->piece_count] = map->input_size;
-  map->starts = starts;
-  map->homes = arena_array(merger->env->arena, struct piece_home, map->piece_count);
+  map->home_ids = starts;
   run_stretches(input, list_stretch);
+  for (struct stretch *at = input->stretches; at < input->stretches + input->stretch_count; at++)
+    at->last_end = starts[at->first_piece + at->piece_count];
   merger->extents->maps[input->section_id] = map;
 }
 
 static bool intern_batch(const struct merge_input *input, struct stretch *stretch,
                          unsigned worker) {
   struct piece_table *table = &input->merger->table;
-  const uint32_t *starts = input->map.starts + stretch->first_piece + stretch->interned_count;
-  uint32_t count = min_u64(stretch->piece_count - stretch->interned_count, PIECE_BATCH_SIZE);
-  uint32_t output_id = input->merger->output_ids[input->section_id], ids[PIECE_BATCH_SIZE];
+  uint32_t *ids = (uint32_t *)input->map.home_ids + stretch->first_piece + stretch->interned_count;
+  const uint32_t *starts = ids;
+  uint32_t left_count = stretch->piece_count - stretch->interned_count;
+  assert(left_count > 0);
+  uint32_t count = min_u64(left_count, PIECE_BATCH_SIZE);
+  uint32_t output_id = input->merger->output_ids[input->section_id];
   struct piece pieces[PIECE_BATCH_SIZE];
-  for (uint32_t i = 0; i < count; i++)
-    pieces[i] = (struct piece){(const char *)input->bytes + starts[i], starts[i + 1] - starts[i],
+  for (uint32_t i = 0; i < count; i++) {
+    uint32_t end = i + 1 < left_count ? starts[i + 1] : stretch->last_end;
+    pieces[i] = (struct piece){(const char *)input->bytes + starts[i], end - starts[i],
                                piece_kind(output_id, starts[i] | 1U << input->align_log2)};
+  }
   if (!piece_table_intern(table, worker, pieces, count, ids))
     return false;
-  struct piece_home *homes = homes_of(input, stretch) + stretch->interned_count;
   uint32_t number = number_of(input, stretch);
   for (uint32_t i = 0; i < count; i++) {
-    homes[i].offset = ids[i];
     if (number < relaxed_load(&table->entries[ids[i]].first_user)) {
       relaxed_min(&table->entries[ids[i]].first_user, number);
       vec_push(&stretch->own_ids, ids[i]);
@@ -135,7 +140,7 @@ static void intern_stretch(void *context, size_t index, unsigned worker) {
 static void intern_input(struct merge_input *input) {
   if (relaxed_load(&input->merger->is_table_full))
     return;
-  if (!input->map.starts)
+  if (!input->map.home_ids)
     split_input(input);
   run_stretches(input, intern_stretch);
 }
@@ -169,6 +174,7 @@ static void shift_stretch(void *context, size_t index, unsigned worker) {
 
 // Gives each entry that the input keeps its home.
 static void place_input(struct merge_input *input) {
+  input->map.homes = input->merger->homes;
   run_stretches(input, place_stretch);
   uint32_t size = 0;
   for (uint32_t i = 0; i < input->stretch_count; i++) {
@@ -183,24 +189,15 @@ static void place_input(struct merge_input *input) {
     extents->align_log2[input->section_id] = 0;
 }
 
-static void settle_stretch(void *context, size_t index, unsigned worker) {
+static void settle_range(void *context, size_t begin, size_t end, unsigned worker) {
   (void)worker;
-  const struct merge_input *input = context;
-  const struct piece_entry *entries = input->merger->table.entries;
-  const struct stretch *stretch = &input->stretches[index];
-  struct piece_home *homes = homes_of(input, stretch);
-  for (uint32_t n = 0, count = stretch->piece_count; n < count; n++) {
-    const struct piece_entry *entry = &entries[homes[n].offset];
-    homes[n] = entry->home;
-    if (entry->host) {
-      homes[n] = entries[entry->host].home;
-      homes[n].offset += entries[entry->host].piece.size - entry->piece.size;
-    }
+  const struct merger *merger = context;
+  const struct piece_entry *entries = merger->table.entries;
+  for (size_t id = begin; id < end; id++) {
+    const struct piece_entry *keeper = &entries[entries[id].host ? entries[id].host : id];
+    merger->homes[id] = keeper->home;
+    merger->homes[id].offset += keeper->piece.size - entries[id].piece.size;
   }
-}
-
-static void settle_input(struct merge_input *input) {
-  run_stretches(input, settle_stretch);
 }
 
 static void run_task(void *context, size_t task, unsigned worker) {
@@ -315,8 +312,9 @@ void merge_sections(const struct env *env, const struct section_table *sections,
       string_tails_find(env->pool, merger->table.entries, &ids);
       vec_free(&ids);
     }
+    merger->homes = arena_array(env->arena, struct piece_home, merger->table.count);
     run_step(merger, place_input);
-    run_step(merger, settle_input);
+    pool_for_ranges(env->pool, merger->table.count, ENTRIES_PER_TASK, settle_range, merger);
   }
   vec_free(&merger->task_starts);
 }

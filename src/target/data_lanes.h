@@ -74,7 +74,7 @@ LANES_FUNCTION size_t gather_batch(const struct apply_job *job, const struct dat
   return count;
 }
 
-// A piece is two cache misses away, and those are most of the time that a debug section takes. So
+// A home is three cache misses away, and those are most of the time that a debug section takes. So
 // each step asks for the memory of the next, for the whole batch, before any of it is needed.
 LANES_FUNCTION void find_pieces(const struct value_table *table, const struct elf_reloc *relocs,
                                 struct batch *batch) {
@@ -84,23 +84,27 @@ LANES_FUNCTION void find_pieces(const struct value_table *table, const struct el
   for (uint64_t left = unfinished; left; left &= left - 1) {
     size_t i = lowest_bit(left);
     const struct offset_map *map = maps[i] = table->maps[relocs[i].symbol_index];
-    if (LIKELY(map->blocks && offsets[i] < map->input_size)) {
+    if (LIKELY(map->blocks && map->home_ids && offsets[i] < map->input_size)) {
       __builtin_prefetch(&map->blocks[offsets[i] / OFFSET_BLOCK_SIZE]);
     } else {
       batch->values.items[i] = offset_map_addr(map, table->section_addrs, offsets[i]);
       unfinished &= ~(UINT64_C(1) << i);
     }
   }
+  uint32_t pieces[BATCH_SIZE];
+  for (uint64_t left = unfinished; left; left &= left - 1) {
+    size_t i = lowest_bit(left);
+    pieces[i] = offset_map_piece(maps[i], offsets[i]);
+    __builtin_prefetch(&maps[i]->home_ids[pieces[i]]);
+    // From here on it counts from the piece. Nearly all are zero.
+    bool is_start = offset_map_starts_so_far(maps[i], offsets[i]) >> (OFFSET_BLOCK_SIZE - 1);
+    offsets[i] = LIKELY(is_start) ? 0 : offset_map_find(maps[i], offsets[i]).distance;
+  }
   const struct piece_home *homes[BATCH_SIZE];
   for (uint64_t left = unfinished; left; left &= left - 1) {
     size_t i = lowest_bit(left);
-    uint32_t piece = offset_map_piece(maps[i], offsets[i]);
-    uint32_t starts = maps[i]->blocks[offsets[i] / OFFSET_BLOCK_SIZE].starts;
-    homes[i] = &maps[i]->homes[piece];
+    homes[i] = &maps[i]->homes[maps[i]->home_ids[pieces[i]]];
     __builtin_prefetch(homes[i]);
-    // From here on it counts from the piece. Nearly all are zero, which spares a third miss.
-    bool is_start = starts >> offsets[i] % OFFSET_BLOCK_SIZE & 1;
-    offsets[i] = LIKELY(is_start) ? 0 : offsets[i] - maps[i]->starts[piece];
   }
   for (uint64_t left = unfinished; left; left &= left - 1) {
     size_t i = lowest_bit(left);

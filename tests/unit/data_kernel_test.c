@@ -35,7 +35,7 @@ struct outcome {
 
 struct sample {
   struct offset_block blocks[STRINGS_SIZE / OFFSET_BLOCK_SIZE + 1];
-  uint32_t starts[STRINGS_SIZE];
+  uint32_t starts[STRINGS_SIZE], home_ids[STRINGS_SIZE];
   struct piece_home homes[STRINGS_SIZE];
   struct offset_map indexed_map, searched_map;
   uint64_t section_addrs[HOME_COUNT];
@@ -72,12 +72,13 @@ static void make_maps(struct sample *sample, unsigned *seed) {
       continue;
     block->starts |= 1U << offset % OFFSET_BLOCK_SIZE;
     sample->homes[count] = (struct piece_home){below(seed, HOME_COUNT), below(seed, 100000)};
+    sample->home_ids[count] = below(seed, count + 1);
     sample->starts[count++] = offset;
   }
   sample->searched_map =
-      (struct offset_map){NULL, sample->starts, sample->homes, count, STRINGS_SIZE};
-  sample->indexed_map = sample->searched_map;
-  sample->indexed_map.blocks = sample->blocks;
+      (struct offset_map){NULL, sample->starts, sample->homes, count, STRINGS_SIZE, NULL};
+  sample->indexed_map = (struct offset_map){sample->blocks, NULL,         sample->homes,
+                                            count,          STRINGS_SIZE, sample->home_ids};
   for (size_t i = 0; i < HOME_COUNT; i++)
     sample->section_addrs[i] = below(seed, 1 << 30);
 }

@@ -14,8 +14,9 @@ static bool starts_piece(const uint8_t *bytes, uint32_t offset, uint32_t entry_s
 static void check_split(const uint8_t *bytes, uint32_t size, uint32_t entry_size, bool are_strings,
                         uint32_t stretch_size) {
   struct offset_block blocks[MAX_SIZE] = {0};
+  static const struct piece_home homes[MAX_SIZE];
   uint32_t starts[MAX_SIZE + 1], count = 0;
-  struct offset_map indexed = {.blocks = blocks, .starts = starts, .input_size = size};
+  struct offset_map indexed = {.blocks = blocks, .homes = homes, .input_size = size};
   struct split split = {bytes, size, entry_size, are_strings, blocks};
   for (uint32_t begin = 0; begin < size; begin += stretch_size) {
     uint32_t end = (uint32_t)min_u64(begin + stretch_size, size);
@@ -25,12 +26,18 @@ static void check_split(const uint8_t *bytes, uint32_t size, uint32_t entry_size
   }
   struct offset_map searched = indexed;
   searched.blocks = NULL;
+  searched.starts = starts;
   for (uint32_t offset = 0; offset < size; offset++) {
     if (starts_piece(bytes, offset, entry_size, are_strings))
       assert_int_equal(starts[count++], offset);
     assert_int_equal(offset_map_piece(&indexed, offset), count - 1);
     assert_int_equal(offset_map_piece(&searched, offset), count - 1);
+    assert_int_equal(offset_map_start(&indexed, count - 1), starts[count - 1]);
+    assert_int_equal(offset_map_find(&indexed, offset).distance, offset - starts[count - 1]);
+    assert_int_equal(offset_map_find(&searched, offset).distance, offset - starts[count - 1]);
   }
+  assert_int_equal(offset_map_find(&indexed, size + 40).distance, size + 40 - starts[count - 1]);
+  assert_int_equal(offset_map_find(&indexed, (uint64_t)-3).distance, (uint64_t)-3);
   assert_int_equal(indexed.piece_count, count);
 }
 
