@@ -7,7 +7,7 @@
 #include "base/bits.h"
 #include "base/trace.h"
 
-// Quick faults take 0.1 ms, and slow ones 9. The small pages instead take 1 or 2 in all.
+// Quick faults take 0.2 ms, and slow ones up to 9. Small pages come out about even at 2.5.
 enum { SLOW_FAULT_MS = 4 };
 
 enum { UNMAPPED_PER_TASK = 8 << 20 };
