@@ -30,7 +30,7 @@ static void add_padding(const struct env *env, const struct image *image, uint32
   struct padded_section *padded = arena_new(env->arena, struct padded_section);
   padded->home = (struct piece_home){id, (uint32_t)alignment - (1U << step_log2)};
   padded->shrunk = (struct shrunk_section){
-      .map = {NULL, &padded->start, &padded->home, 1, (uint32_t)size},
+      .map = {NULL, &padded->start, &padded->home, 1, (uint32_t)size, NULL},
       .homes = &padded->home,
       .section_id = id,
   };
