@@ -89,21 +89,24 @@ const char **remnants_find(const struct env *env, struct input_files inputs,
                           arena_array(env->arena, bool, numbers->count)};
   for (uint32_t id = 1; id < inputs.count; id++)
     note_definitions(&search, inputs.items[id]);
-  const char *nameless_line = NULL;
+  const char *catch_all_line = NULL;
   for (uint32_t id = 1; id < inputs.count; id++) {
     const struct input_file *file = inputs.items[id];
     if (file->source != SOURCE_ITSELF)
       continue;
     search_strings(&search, file);
     search_unused_table(&search, file);
-    if (search_symbols(&search, file) && !nameless_line)
-      nameless_line = accuse(&search, file->name, "has symbols without names");
+    if (search_symbols(&search, file) && !catch_all_line)
+      catch_all_line = accuse(&search, file->name, "has symbols without names");
+    if (file->kind == FILE_SHARED && !file->symbol_names.size && !catch_all_line)
+      catch_all_line =
+          accuse(&search, file->name, "is marked as a shared library, but has no dynamic symbols");
     if (file->archive_path && file->container != inputs.items[id - 1]->container &&
         archive_has_magic(file->container))
       search_index(&search, file->container);
   }
   for (size_t number = 0; number < numbers->count; number++)
     if (!search.lines[number] && !search.is_defined[number])
-      search.lines[number] = nameless_line;
+      search.lines[number] = catch_all_line;
   return search.lines;
 }

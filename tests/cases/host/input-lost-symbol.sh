@@ -29,6 +29,11 @@ dd if=wanted.o of=crossed.o bs=1 skip=62 seek=$(($(section_header wanted.o .symt
 refused link_raw out -nostdlib start.o crossed.o
 expect_message 'crossed\.o holds the name, but no symbol'
 
+cp wanted.o retyped.o
+printf '\3' | dd of=retyped.o bs=1 seek=16 conv=notrunc status=none # e_type
+refused link_raw out -nostdlib start.o retyped.o
+expect_message 'retyped\.o is marked as a shared library, but has no dynamic symbols'
+
 zero wanted.o $(($(section_offset wanted.o .symtab) + last))
 refused link_raw out -nostdlib start.o wanted.o
 expect_message 'wanted\.o holds the name, but no symbol'
