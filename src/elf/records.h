@@ -86,8 +86,11 @@ _Static_assert(sizeof(struct elf_section) == sizeof(Elf64_Shdr), "the ELF64 reco
 _Static_assert(sizeof(struct elf_symbol) == sizeof(Elf64_Sym), "the ELF64 record");
 _Static_assert(sizeof(struct elf_reloc) == sizeof(Elf64_Rela), "the ELF64 record");
 
+// Only a local symbol stands for a section. LLVM's assembler also gives that type to a global alias
+// of one, which is a label like any other.
 static inline unsigned elf_symbol_type(const struct elf_symbol *symbol) {
-  return ELF64_ST_TYPE(symbol->info);
+  unsigned type = ELF64_ST_TYPE(symbol->info);
+  return type == STT_SECTION && ELF64_ST_BIND(symbol->info) != STB_LOCAL ? STT_NOTYPE : type;
 }
 
 static inline unsigned elf_symbol_binding(const struct elf_symbol *symbol) {

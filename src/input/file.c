@@ -105,6 +105,8 @@ static bool read_symbols(const struct env *env, struct input_file *file, uint32_
   if (table->info == 0 || table->info > count)
     return input_file_damaged(env, file, "its count of local symbols, %u, is wrong", table->info);
   file->symbols = elf_decode_symbols(env->arena, file->format, data, count);
+  if (file->symbols->section_index != SHN_UNDEF)
+    return input_file_damaged(env, file, "its null symbol has a section");
   file->symbol_count = (uint32_t)count;
   file->first_global = table->info;
   return read_extended_indices(env, file);

@@ -13,7 +13,8 @@ huge='\xf0\xff\xff\x7f'
 headers=$(readelf -h good.o | awk '/Start of section headers/ { print $5 }')
 text=$((headers + 64)) relocation_header=$((headers + 128))
 relocation=$(section_offset good.o .rela.text)
-last_symbol=$(($(section_offset good.o .symtab) + $(section_size good.o .symtab) - 24))
+symbols=$(section_offset good.o .symtab)
+last_symbol=$((symbols + $(section_size good.o .symtab) - 24))
 
 damaged 40 $huge                           # e_shoff
 damaged 60 '\xf0\x7f'                      # e_shnum
@@ -23,6 +24,7 @@ damaged $((text + 24)) $huge               # sh_offset
 damaged $((text + 32)) $huge               # sh_size
 damaged $((text + 48)) '\x03'              # sh_addralign
 damaged $((relocation_header + 44)) $huge  # sh_info
+damaged $((symbols + 4)) '\x03\0\x01'      # the null symbol, made that of a section
 damaged $last_symbol $huge                 # st_name
 damaged $((last_symbol + 6)) '\xf0\x7f'    # st_shndx
 damaged "$relocation" $huge                # r_offset
