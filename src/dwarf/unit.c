@@ -97,8 +97,8 @@ static inline const struct dwarf_abbrev *read_code(const struct dwarf_unit *unit
     return NULL;
   if (LIKELY(code <= unit->abbrevs.count && items[code - 1].code == code))
     return &items[code - 1];
-  const struct dwarf_abbrev *found = bsearch(&(struct dwarf_abbrev){.code = code}, items,
-                                             unit->abbrevs.count, sizeof *items, compare_codes);
+  const struct dwarf_abbrev *found =
+      vec_search(&unit->abbrevs, &(struct dwarf_abbrev){.code = code}, compare_codes);
   reader->failed |= !found;
   return found;
 }

@@ -4,6 +4,12 @@ clang-22 -g -gdwarf64 -c main.c -o wide.o
 refused link_raw out wide.o wide.o
 expect_message 'defined at main\.c:2, ' 'defined at main\.c:3, '
 
+# The addend of the first relocation is the offset of the unit's abbreviations.
+printf '\xff\xff\xff\xff\xff\xff\xff\xff' |
+  dd of=wide.o bs=1 seek=$(($(section_offset wide.o .rela.debug_info) + 16)) conv=notrunc status=none
+refused link_raw out wide.o wide.o
+expect_message 'duplicate symbol: data' 'defined at wide\.o:\(\.data\+0x0\)'
+
 recompile main.c -g
 python3 - "$(section_offset main.o .debug_info)" "$(section_offset main.o .comment)" <<'EOF'
 import random, sys
