@@ -150,8 +150,8 @@ static bool refit(void *context) {
 
 // OUTPUT in a script yields to -o.
 static const char *output_path(const struct env *env, const struct script *script) {
-  const char *path = env->options->output_path;
-  return script->output_path && text_equal(path, "a.out") ? script->output_path : path;
+  const struct options *options = env->options;
+  return script->output_path && !options->names_output ? script->output_path : options->output_path;
 }
 
 static bool place_sections(const struct env *env, struct link *link) {

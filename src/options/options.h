@@ -34,7 +34,15 @@ enum choice { CHOICE_DEFAULT, CHOICE_NO, CHOICE_YES };
 enum report_level { REPORT_DEFAULT, REPORT_IGNORE, REPORT_WARNING, REPORT_ERROR };
 enum strip_level { STRIP_NONE, STRIP_DEBUG, STRIP_ALL };
 enum discard_level { DISCARD_DEFAULT, DISCARD_NONE, DISCARD_TEMPORARIES, DISCARD_LOCALS };
-enum build_id_kind { BUILD_ID_NONE, BUILD_ID_HASH, BUILD_ID_UUID, BUILD_ID_GIVEN };
+enum build_id_kind {
+  BUILD_ID_NONE,
+  BUILD_ID_XXH3,
+  BUILD_ID_MD5,
+  BUILD_ID_SHA1,
+  BUILD_ID_SHA256,
+  BUILD_ID_UUID,
+  BUILD_ID_GIVEN,
+};
 enum symbolic_binding {
   SYMBOLIC_NONE,
   SYMBOLIC_NON_WEAK_FUNCTIONS,
@@ -106,6 +114,7 @@ struct options {
 
   // The output.
   const char *output_path;
+  bool names_output; // -o was given, so a script's OUTPUT yields.
   enum output_kind output_kind;
   bool is_static;             // -static stood before the first input, and no -Bdynamic followed.
   const char *entry;          // NULL unless given.

@@ -144,6 +144,11 @@ static void read_remappings(struct option_state *state, const struct option_use 
                                               .value = str_to_text(state->env->arena, line)});
 }
 
+static void set_output(struct option_state *state, const struct option_use *use) {
+  state->options.output_path = use->value;
+  state->options.names_output = true;
+}
+
 static void set_package_metadata(struct option_state *state, const struct option_use *use) {
   state->options.package_metadata =
       use->value && *use->value ? escapes_decode(state->env->arena, use->value) : NULL;
@@ -218,11 +223,17 @@ static void set_build_id(struct option_state *state, const struct option_use *us
     enum build_id_kind kind;
     uint32_t size;
   } styles[] = {
-      {"none", BUILD_ID_NONE, 0},  {"fast", BUILD_ID_HASH, 8},  {"md5", BUILD_ID_HASH, 16},
-      {"sha1", BUILD_ID_HASH, 20}, {"tree", BUILD_ID_HASH, 20}, {"sha256", BUILD_ID_HASH, 32},
+      {"none", BUILD_ID_NONE, 0},  {"fast", BUILD_ID_XXH3, 8},  {"md5", BUILD_ID_MD5, 16},
+      {"sha1", BUILD_ID_SHA1, 20}, {"tree", BUILD_ID_SHA1, 20}, {"sha256", BUILD_ID_SHA256, 32},
       {"uuid", BUILD_ID_UUID, 16},
   };
-  const char *style = use->value ? use->value : "sha1";
+  if (!use->value) {
+    // As long as GNU ld's default, since packaging tools refuse short IDs.
+    state->options.build_id_kind = BUILD_ID_XXH3;
+    state->options.build_id_size = 20;
+    return;
+  }
+  const char *style = use->value;
   for (size_t i = 0; i < COUNT_OF(styles); i++) {
     if (text_equal(style, styles[i].name)) {
       state->options.build_id_kind = styles[i].kind;

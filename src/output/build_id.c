@@ -1,6 +1,10 @@
 #include "output/build_id.h"
 
 #include <errno.h>
+#include <nettle/md5.h>
+#include <nettle/nettle-meta.h>
+#include <nettle/sha1.h>
+#include <nettle/sha2.h>
 #include <unistd.h>
 
 #include "base/hash.h"
@@ -8,37 +12,80 @@
 
 enum { RANGE_SIZE = 1 << 20 };
 
-struct hashing {
+struct tree {
+  const struct nettle_hash *hash; // NULL for XXH3.
   const uint8_t *file;
-  XXH128_canonical_t *digests;
+  uint8_t *digests;
+  size_t digest_size;
 };
+
+static void hash_with_nettle(const struct nettle_hash *hash, const uint8_t *bytes, size_t size,
+                             uint8_t *digest) {
+  union {
+    struct md5_ctx md5;
+    struct sha1_ctx sha1;
+    struct sha256_ctx sha256;
+  } state;
+  hash->init(&state);
+  hash->update(&state, size, bytes);
+  hash->digest(&state, hash->digest_size, digest);
+}
 
 static void hash_range(void *context, size_t begin, size_t end, unsigned worker) {
   (void)worker;
-  const struct hashing *hashing = context;
-  hashing->digests[begin / RANGE_SIZE] = hash_bulk(hashing->file + begin, end - begin);
+  const struct tree *tree = context;
+  uint8_t *digest = tree->digests + begin / RANGE_SIZE * tree->digest_size;
+  if (tree->hash)
+    hash_with_nettle(tree->hash, tree->file + begin, end - begin, digest);
+  else
+    *(XXH128_canonical_t *)digest = hash_bulk(tree->file + begin, end - begin);
 }
 
-static void write_hash(const struct env *env, const uint8_t *file, size_t file_size, uint8_t *id) {
-  size_t range_count = (file_size + RANGE_SIZE - 1) / RANGE_SIZE,
-         size = env->options->build_id_size;
-  struct hashing hashing = {file, arena_array(env->arena, XXH128_canonical_t, range_count)};
-  pool_for_ranges(env->pool, file_size, RANGE_SIZE, hash_range, &hashing);
+// An ID that is longer than XXH3's digest takes further digests, under other seeds.
+static void stretch_xxh3(const uint8_t *bytes, size_t size, uint8_t *id, size_t id_size) {
   XXH128_canonical_t digest;
-  for (size_t offset = 0; offset < size; offset += sizeof digest) {
-    XXH128_canonicalFromHash(
-        &digest, XXH3_128bits_withSeed(hashing.digests, range_count * sizeof digest, offset));
-    memcpy(id + offset, &digest, min_u64(size - offset, sizeof digest));
+  for (size_t offset = 0; offset < id_size; offset += sizeof digest) {
+    XXH128_canonicalFromHash(&digest, XXH3_128bits_withSeed(bytes, size, offset));
+    memcpy(id + offset, &digest, min_u64(id_size - offset, sizeof digest));
   }
+}
+
+static void write_hash(const struct env *env, const struct nettle_hash *hash, const uint8_t *file,
+                       size_t file_size, uint8_t *id) {
+  size_t digest_size = hash ? hash->digest_size : sizeof(XXH128_canonical_t);
+  size_t size = (file_size + RANGE_SIZE - 1) / RANGE_SIZE * digest_size;
+  struct tree tree = {hash, file, arena_array(env->arena, uint8_t, size), digest_size};
+  pool_for_ranges(env->pool, file_size, RANGE_SIZE, hash_range, &tree);
+  if (hash)
+    hash_with_nettle(hash, tree.digests, size, id);
+  else
+    stretch_xxh3(tree.digests, size, id, env->options->build_id_size);
 }
 
 void build_id_write(const struct env *env, const uint8_t *file, size_t file_size, uint8_t *id) {
   const struct options *options = env->options;
-  if (options->build_id_kind == BUILD_ID_HASH)
-    write_hash(env, file, file_size, id);
-  else if (options->build_id_kind == BUILD_ID_GIVEN)
+  switch (options->build_id_kind) {
+  case BUILD_ID_NONE:
+    break;
+  case BUILD_ID_XXH3:
+    write_hash(env, NULL, file, file_size, id);
+    break;
+  case BUILD_ID_MD5:
+    write_hash(env, &nettle_md5, file, file_size, id);
+    break;
+  case BUILD_ID_SHA1:
+    write_hash(env, &nettle_sha1, file, file_size, id);
+    break;
+  case BUILD_ID_SHA256:
+    write_hash(env, &nettle_sha256, file, file_size, id);
+    break;
+  case BUILD_ID_GIVEN:
     memcpy(id, options->build_id_bytes, options->build_id_size);
-  else if (getentropy(id, options->build_id_size) != 0)
-    diag_error(env->diag, "cannot make a random build ID: %s; use --build-id=sha1",
-               strerror(errno));
+    break;
+  case BUILD_ID_UUID:
+    if (getentropy(id, options->build_id_size) != 0)
+      diag_error(env->diag, "cannot make a random build ID: %s; use --build-id=sha1",
+                 strerror(errno));
+    break;
+  }
 }

@@ -1,5 +1,4 @@
-// The build ID: XXH3 of the XXH3 digests of the file's fixed-size ranges, at the length that the
-// option asks for. It tells builds apart; it is not cryptographic.
+// The build ID. A hashed one is a tree: the digest of the digests of the file's fixed-size ranges.
 #pragma once
 
 #include "base/env.h"
