@@ -145,12 +145,16 @@ void pool_destroy(struct pool *pool) {
   memory_free(pool);
 }
 
-// mimalloc reserves 32 MiB of addresses for each thread, and twice that for a moment. Under
-// `ulimit -v`, threads get no more than a quarter of what there is.
+// mimalloc reserves 32 MiB of writable addresses for each thread, and twice that for a moment.
+// Under `ulimit -v` or `ulimit -d`, threads get no more than a quarter of what there is.
 static unsigned affordable_worker_count(void) {
+  static const int resources[] = {RLIMIT_AS, RLIMIT_DATA};
+  unsigned count = POOL_MAX_WORKERS;
   struct rlimit limit;
-  return getrlimit(RLIMIT_AS, &limit) == 0 ? min_u64(limit.rlim_cur >> 28, POOL_MAX_WORKERS)
-                                           : POOL_MAX_WORKERS;
+  for (size_t i = 0; i < COUNT_OF(resources); i++)
+    if (getrlimit(resources[i], &limit) == 0)
+      count = min_u64(count, limit.rlim_cur >> 28);
+  return count;
 }
 
 void pool_grow(struct pool *pool, unsigned worker_count) {

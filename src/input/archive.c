@@ -46,6 +46,17 @@ static bool starts_with(struct str name, struct str prefix) {
   return name.size >= prefix.size && memcmp(name.data, prefix.data, prefix.size) == 0;
 }
 
+// A thin archive that was given an ordinary one names each of its members "/OFFSET:POSITION": that
+// archive's path, and the member's header in it.
+static bool split_nested_offset(struct str *name, uint64_t *nested_offset) {
+  const char *colon = memchr(name->data, ':', name->size);
+  if (!colon)
+    return true;
+  struct str whole = *name;
+  name->size = (size_t)(colon - name->data);
+  return parse_decimal(whole, name->size + 1, nested_offset) && *nested_offset >= SARMAG;
+}
+
 // GNU writes "name/", or "/OFFSET" into the table of long names. BSD writes "name", or "#1/SIZE"
 // with the name ahead of the contents.
 static bool resolve_name(struct archive_reader *reader, struct archive_member *member) {
@@ -64,6 +75,8 @@ static bool resolve_name(struct archive_reader *reader, struct archive_member *m
     struct str digits = member->name;
     if (digits.data[digits.size - 1] == '/')
       digits = trimmed(digits.data, digits.size - 1);
+    if (!member->data && !split_nested_offset(&digits, &member->nested_offset))
+      return fail(reader, "a member's place in a nested archive is not valid");
     if (!parse_decimal(digits, 1, &number) || number >= reader->long_names.size)
       return fail(reader, "a member's name is not in the table of long names");
     const char *name = reader->long_names.data + number;
@@ -91,7 +104,7 @@ bool archive_next(struct archive_reader *reader, struct archive_member *member) 
     struct str name = trimmed(header->ar_name, sizeof header->ar_name);
     bool is_index = str_equal(name, STR("/")) || str_equal(name, STR("/SYM64/"));
     bool is_name_table = str_equal(name, STR("//"));
-    *member = (struct archive_member){name, NULL, size};
+    *member = (struct archive_member){.name = name, .size = size};
     reader->offset += sizeof *header;
     if (is_index || is_name_table || !has_magic(file, THIN_MAGIC)) {
       if (!range_fits(reader->offset, size, file->size))
@@ -110,6 +123,16 @@ bool archive_next(struct archive_reader *reader, struct archive_member *member) 
       return true;
   }
   return false;
+}
+
+bool archive_member_at(const struct mapped_file *file, uint64_t offset,
+                       struct archive_member *member) {
+  struct archive_reader reader = archive_open(file);
+  // The way to the first member leads past the table of long names.
+  if (!has_magic(file, ARMAG) || !archive_next(&reader, member))
+    return false;
+  reader.offset = offset;
+  return archive_next(&reader, member);
 }
 
 // The index is the first member: a count, that many offsets of members' headers, and the names.

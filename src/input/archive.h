@@ -9,6 +9,8 @@ struct archive_member {
   struct str name;
   const uint8_t *data; // NULL in a thin archive, where the name is a path.
   size_t size;
+  // Unless zero, that path is an ordinary archive, and has the member's header at this offset.
+  uint64_t nested_offset;
 };
 
 // A cursor over the members.
@@ -29,6 +31,10 @@ struct archive_reader archive_open(const struct mapped_file *file);
 
 // False at the end, and at damage.
 bool archive_next(struct archive_reader *reader, struct archive_member *member);
+
+// The member of an ordinary archive whose header is at `offset`. False if there is none.
+bool archive_member_at(const struct mapped_file *file, uint64_t offset,
+                       struct archive_member *member);
 
 // The strings of a GNU symbol index, one after another. Empty if there is none.
 struct str archive_indexed_names(const struct mapped_file *file);

@@ -3,10 +3,11 @@
 #include <errno.h>
 
 #include "base/str_map.h"
+#include "input/directory_index.h"
 #include "input/search.h"
 #include "io/cores.h"
 #include "io/read_ahead.h"
-#include "script/glob.h"
+#include "script/glob_set.h"
 
 // A thread must have this much to do to repay its start.
 enum { FILES_PER_THREAD = 64, BYTES_PER_THREAD = 4 << 20 };
@@ -21,6 +22,8 @@ struct gathering {
   target_list targets;
   struct script *script;
   text_vec directories;
+  struct directory_index directory_index;
+  struct glob_set remapped_patterns; // The first rule has the highest rank, and the last rank 1.
   gathered_file_vec files;
   bool has_main_script; // One given with -T.
   unsigned nested_script_count;
@@ -40,11 +43,10 @@ static void grow_pool(const struct env *env, uint64_t useful_count) {
 }
 
 // What --remap-inputs puts in the place of `path`, or else that itself.
-static const char *remapped(const struct env *env, const char *path) {
-  vec_each (remapping, &env->options->remappings)
-    if (glob_match(remapping->pattern, str_from(path)))
-      return remapping->path;
-  return path;
+static const char *remapped(const struct gathering *gathering, const char *path) {
+  const struct options *options = gathering->env->options;
+  uint64_t rank = glob_set_match(&gathering->remapped_patterns, str_from(path));
+  return rank ? options->remappings.items[options->remappings.count - rank].path : path;
 }
 
 static const struct mapped_file *open_input(const struct env *env, const char *path) {
@@ -60,7 +62,7 @@ static void open_argument(void *context, size_t index, unsigned worker) {
   const struct env *env = gathering->env;
   const struct input_argument *argument = &env->options->inputs.items[index];
   if (argument->kind == ARGUMENT_FILE)
-    gathering->opened[index] = open_input(env, remapped(env, argument->text));
+    gathering->opened[index] = open_input(env, remapped(gathering, argument->text));
 }
 
 static void identify_argument(void *context, size_t index, unsigned worker) {
@@ -93,6 +95,12 @@ static void refresh_directories(struct gathering *gathering) {
   gathering->directories = search_directories(gathering->env, gathering->script);
 }
 
+// Those that are worth searching for the file or library `name`.
+static const text_vec *directories_for(struct gathering *gathering, const char *name) {
+  return directory_index_select(gathering->env, &gathering->directory_index,
+                                &gathering->directories, name);
+}
+
 static void adopt_target_of(struct gathering *gathering, const struct mapped_file *file) {
   struct machine machine = identify_machine(file);
   if (machine.number == EM_NONE)
@@ -111,8 +119,9 @@ static bool add_file(struct gathering *gathering, struct gathered_file entry, un
 
 static bool add_found(struct gathering *gathering, const struct mapped_file *file,
                       struct input_flags flags, bool was_searched, unsigned depth) {
-  if (file && remapped(gathering->env, file->path) != file->path)
-    file = open_input(gathering->env, remapped(gathering->env, file->path));
+  const char *path = file ? remapped(gathering, file->path) : NULL;
+  if (file && path != file->path)
+    file = open_input(gathering->env, path);
   if (!file)
     return false;
   enum content_kind content = identify_content(file->data, file->size);
@@ -123,7 +132,7 @@ static bool add_found(struct gathering *gathering, const struct mapped_file *fil
 static bool add_script_input(struct gathering *gathering, struct script_input input,
                              const char *script_path, struct input_flags flags, unsigned depth) {
   const struct env *env = gathering->env;
-  const text_vec *directories = &gathering->directories;
+  const text_vec *directories = directories_for(gathering, input.name);
   const struct mapped_file *file =
       input.is_library ? search_library(env, directories, input.name, flags.is_static)
                        : search_script_input(env, directories, input.name, script_path);
@@ -165,7 +174,7 @@ static void add_placed_files(struct gathering *gathering, size_t first, struct i
     const char **path = gathering->script->placed_files.items[i];
     const struct mapped_file *file = NULL;
     if (!str_map_find(indices, str_from(*path)))
-      file = search_file(env, &gathering->directories, *path, NULL);
+      file = search_file(env, directories_for(gathering, *path), *path, NULL);
     if (file)
       *path = file->path;
     size_t known_count = indices->count;
@@ -245,15 +254,16 @@ static void add_main_script(struct gathering *gathering, const char *path,
 static void add_argument(struct gathering *gathering, size_t index) {
   const struct env *env = gathering->env;
   const struct input_argument *argument = &env->options->inputs.items[index];
-  const text_vec *directories = &gathering->directories;
   struct input_flags flags = argument->flags;
   switch (argument->kind) {
   case ARGUMENT_FILE:
     add_opened(gathering, index, 0);
     break;
   case ARGUMENT_LIBRARY:
-    add_found(gathering, search_library(env, directories, argument->text, flags.is_static), flags,
-              true, 0);
+    add_found(gathering,
+              search_library(env, directories_for(gathering, argument->text), argument->text,
+                             flags.is_static),
+              flags, true, 0);
     break;
   case ARGUMENT_SCRIPT:
     add_main_script(gathering, argument->text, flags);
@@ -275,8 +285,18 @@ static uint64_t size_to_read(const gathered_file_vec *files) {
   return size;
 }
 
+static void start(struct gathering *gathering) {
+  const struct options *options = gathering->env->options;
+  for (size_t i = 0; i < options->remappings.count; i++)
+    glob_set_add(&gathering->remapped_patterns, options->remappings.items[i].pattern,
+                 options->remappings.count - i);
+  refresh_directories(gathering);
+}
+
 static gathered_file_vec finish(struct gathering *gathering) {
   vec_free(&gathering->directories);
+  directory_index_free(&gathering->directory_index);
+  glob_set_free(&gathering->remapped_patterns);
   str_map_free(&gathering->argument_indices);
   str_map_free(&gathering->archive_indices);
   return gathering->files;
@@ -289,7 +309,7 @@ gathered_file_vec gather_inputs(struct env *env, target_list targets, struct scr
     diag_error(env->diag, "unknown emulation: -m %s; --help lists them", emulation);
     return gathering.files;
   }
-  refresh_directories(&gathering);
+  start(&gathering);
   open_named_files(&gathering);
   for (size_t i = 0; i < env->options->inputs.count; i++)
     add_argument(&gathering, i);
@@ -313,7 +333,7 @@ gathered_file_vec gather_libraries(struct env *env, target_list targets,
                                 .opened =
                                     arena_array(env->arena, const struct mapped_file *, count),
                                 .contents = arena_array(env->arena, enum content_kind, count)};
-  refresh_directories(&gathering);
+  start(&gathering);
   vec_each (library, libraries)
     add_found(&gathering, *library, flags, true, 0);
   return finish(&gathering);

@@ -62,6 +62,22 @@ static const char *name_of_member(struct arena *arena, const char *archive_path,
   return name;
 }
 
+// `file` is so far the whole of an ordinary archive that a thin one names.
+static bool locate_nested_member(const struct env *env, uint64_t offset, struct input_file *file) {
+  struct archive_member member;
+  if (!archive_member_at(file->container, offset, &member)) {
+    diag_error(env->diag, "%s: %s has no member at offset %llu any more; rebuild the thin archive",
+               file->archive_path, file->container->path, (unsigned long long)offset);
+    return false;
+  }
+  const char *inner_name = name_of_member(env->arena, file->path, member.name);
+  file->name = name_of_member(env->arena, file->archive_path, str_from(inner_name));
+  file->path = str_to_text(env->arena, member.name);
+  file->data = member.data;
+  file->size = member.size;
+  return true;
+}
+
 static bool locate_member(const struct env *env, const struct pending_file *pending,
                           struct input_file *file) {
   const struct mapped_file *archive = pending->source->file;
@@ -84,7 +100,8 @@ static bool locate_member(const struct env *env, const struct pending_file *pend
   file->container = thin;
   file->data = thin->data;
   file->size = thin->size;
-  return true;
+  return !pending->member.nested_offset ||
+         locate_nested_member(env, pending->member.nested_offset, file);
 }
 
 static void open_other_content(const struct env *env, struct input_file *file,

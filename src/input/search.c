@@ -107,18 +107,25 @@ const struct mapped_file *search_wanted_library(const struct env *env, const tex
   return file ? file : search_file(env, directories, name, NULL);
 }
 
-const struct mapped_file *search_file(const struct env *env, const text_vec *directories,
-                                      const char *path, const char *what) {
-  path = search_expand_sysroot(env, path);
+// Tries `path` itself, and then each of the first `directory_count` directories.
+static const struct mapped_file *find_file(const struct env *env, const text_vec *directories,
+                                           size_t directory_count, const char *path,
+                                           const char *what) {
   const struct mapped_file *file = mapped_file_open(env, path);
   int cause = errno;
-  const char *skipped = "";
-  for (size_t i = 0; !file && path[0] != '/' && i < directories->count; i++)
-    file =
-        try_library(env, text_format(env->arena, "%s/%s", directories->items[i], path), &skipped);
+  const char *skipped = "", *slash = path[0] == '/' ? "" : "/";
+  for (size_t i = 0; !file && i < directory_count; i++)
+    file = try_library(env, text_format(env->arena, "%s%s%s", directories->items[i], slash, path),
+                       &skipped);
   if (!file && what)
     diag_error(env->diag, "cannot open %s %s: %s%s", what, path, strerror(cause), skipped);
   return file;
+}
+
+const struct mapped_file *search_file(const struct env *env, const text_vec *directories,
+                                      const char *path, const char *what) {
+  path = search_expand_sysroot(env, path);
+  return find_file(env, directories, path[0] == '/' ? 0 : directories->count, path, what);
 }
 
 static bool is_in_sysroot(const struct env *env, const char *sysroot, const char *path) {
@@ -143,7 +150,8 @@ const struct mapped_file *search_script_input(const struct env *env, const text_
     if (beside)
       return beside;
   }
-  return search_file(env, directories, name, text_format(env->arena, "%s's input", script_path));
+  return find_file(env, directories, directories->count, search_expand_sysroot(env, name),
+                   text_format(env->arena, "%s's input", script_path));
 }
 
 bool search_script_source(const struct env *env, const text_vec *directories, const char *path,

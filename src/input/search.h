@@ -23,8 +23,9 @@ const struct mapped_file *search_wanted_library(const struct env *env, const tex
 const struct mapped_file *search_file(const struct env *env, const text_vec *directories,
                                       const char *path, const char *what);
 
-// The same for a name in an INPUT or GROUP, which may also be beside the script; an absolute name
-// in a script inside the sysroot is inside the sysroot too.
+// The same for a name in an INPUT or GROUP, which may also be beside the script. An absolute name
+// in a script inside the sysroot is inside the sysroot too. One that leads nowhere is tried under
+// each directory, as for a staged tree that -L names.
 const struct mapped_file *search_script_input(const struct env *env, const text_vec *directories,
                                               const char *name, const char *script_path);
 

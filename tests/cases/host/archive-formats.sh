@@ -12,6 +12,8 @@ ar rcs libraries/gnu.a "${members[@]}"
 ar rcS libraries/no-index.a "${members[@]}"
 ar rcsT libraries/thin.a objects/*.o
 ar rcST libraries/thin-no-index.a objects/*.o
+ar rcs objects/inner.a objects/unused.o objects/a_name*.o
+ar rcsT libraries/nested.a objects/inner.a objects/a.o
 llvm-ar-22 --format=bsd rcs libraries/bsd.a "${members[@]}"
 SYM64_THRESHOLD=1 llvm-ar-22 --format=gnu rcs libraries/wide.a "${members[@]}"
 expect /SYM64/ cat libraries/wide.a
@@ -22,6 +24,12 @@ for library in libraries/*.a; do
   run ./main
   expect_no unused nm main
 done
+
+refused link bad main.o -Wl,--whole-archive libraries/nested.a -Wl,--no-whole-archive
+expect_message 'nested\.a\(\.\./objects/inner\.a\(unused\.o\)\)'
+archive objects/inner.a objects/a.o
+refused link bad main.o libraries/nested.a
+expect_message 'nested\.a: .*inner\.a has no member at offset'
 
 rm objects/a.o
 refused link bad main.o libraries/thin.a

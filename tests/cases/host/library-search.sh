@@ -17,6 +17,13 @@ expect_output 'late archive' ./main
 link main main.o -Llate -l:libf.a
 expect_output 'late archive' ./main
 
+# A script of a staged tree names its files as they will be installed.
+echo 'GROUP(/early/libf.a)' >staged.ld
+link main main.o -L. staged.ld
+expect_output 'early archive' ./main
+refused link bad main.o staged.ld
+expect_message "staged\.ld's input /early/libf\.a: No such file"
+
 # Without a soname, a library found by search is needed by its file name alone.
 link late/libbare.so -shared libf.o
 link main main.o -Llate -lbare

@@ -7,6 +7,11 @@ link_raw out absent.o -L. -lold --remap-inputs 'abs*=start.o' --remap-inputs '*/
 expect new nm out
 run ./out
 
+# The first rule that matches wins.
+link_raw out start.o old.o --remap-inputs 'o*=new.o' --remap-inputs old.o=absent.o \
+  --remap-inputs 'o*=absent.o'
+expect new nm out
+
 : >empty
 printf '# Rules\r\nold.o=new.o\r\nnew.o\tempty' >rules
 link_raw out start.o old.o new.o --remap-inputs-file rules
