@@ -101,8 +101,7 @@ static bool settle_symbols(const struct env *env, struct link *link) {
   plan_define_symbols(env, link->plan, link->symbols);
   synthetic_define_symbols(env, link->symbols);
   requests_check_required(env, link->symbols);
-  link->image.exports =
-      exports_choose(env, &link->script, &link->lto.resolution->versioned, link->symbols);
+  link->image.exports = exports_choose(env, &link->script, link->symbols);
   exports_check(env, link->image.exports, link->symbols);
   return true;
 }

@@ -42,6 +42,9 @@ struct input_file {
   const uint8_t *extended_indices; // One word per symbol, or NULL.
   uint32_t implied_index;          // Of the symbol that implied.h adds, or 0.
 
+  const struct versioned_record *versioned; // See versioned_records.h.
+  uint32_t versioned_count;
+
   const struct shared_library *library; // Only for FILE_SHARED.
 };
 

@@ -1,6 +1,7 @@
 #include "input/implied.h"
 
 #include "elf/decode.h"
+#include "input/added_symbols.h"
 #include "target/target.h"
 
 static bool implies_symbol(const struct target *target, const struct elf_reloc *reloc) {
@@ -30,20 +31,11 @@ static bool section_implies_symbol(const struct target *target, const struct inp
 }
 
 static void append_reference(struct arena *arena, struct input_file *file, const char *name) {
-  struct str old = file->symbol_names;
-  size_t name_size = strlen(name) + 1;
-  char *names = arena_array(arena, char, old.size + name_size);
-  if (old.size)
-    memcpy(names, old.data, old.size);
-  memcpy(names + old.size, name, name_size);
-  file->symbol_names = (struct str){names, old.size + name_size};
-
-  struct elf_symbol *symbols = arena_array(arena, struct elf_symbol, file->symbol_count + 1);
-  memcpy(symbols, file->symbols, file->symbol_count * sizeof *symbols);
-  file->symbols = symbols;
-  file->implied_index = file->symbol_count++;
-  symbols[file->implied_index] = (struct elf_symbol){.name = (uint32_t)old.size,
-                                                     .info = ELF64_ST_INFO(STB_GLOBAL, STT_NOTYPE)};
+  struct added_symbols added = added_symbols_begin(arena, file, 1, strlen(name) + 1);
+  file->implied_index = added_symbols_copy(&added, 0);
+  added.records[file->implied_index] =
+      (struct elf_symbol){.name = added_symbols_name(&added, STR(""), name),
+                          .info = ELF64_ST_INFO(STB_GLOBAL, STT_NOTYPE)};
 }
 
 void implied_symbol_add(const struct env *env, struct input_file *file) {

@@ -14,11 +14,13 @@ struct shared_library {
 // Sets `file->library`. Without a DT_SONAME, the soname is `file->path`.
 bool shared_library_open(const struct env *env, struct input_file *file);
 
-// A symbol's .gnu.version entry, VERSYM_HIDDEN included.
+// A symbol's .gnu.version entry, VERSYM_HIDDEN included. Some releases of binutils gave
+// VER_NDX_LOCAL to exports without a version, and the loader binds to those all the same.
 static inline uint16_t shared_library_version_index(const struct input_file *file,
                                                     uint32_t symbol_index) {
   const uint8_t *indices = file->library->version_indices;
-  return indices ? elf_read16(file->format, indices + 2 * (size_t)symbol_index) : VER_NDX_GLOBAL;
+  uint16_t index = indices ? elf_read16(file->format, indices + 2 * (size_t)symbol_index) : 0;
+  return index == VER_NDX_LOCAL ? VER_NDX_GLOBAL : index;
 }
 
 // NULL for a symbol without a version.

@@ -65,7 +65,6 @@ static plugin_symbol_vec parse_list(const struct env *env, const struct input_fi
 static struct elf_symbol make_record(const struct plugin_symbol *symbol, uint32_t section_index) {
   static const uint8_t visibilities[] = {STV_DEFAULT, STV_PROTECTED, STV_INTERNAL, STV_HIDDEN};
   bool is_weak = symbol->kind == PLUGIN_WEAK_DEFINED || symbol->kind == PLUGIN_WEAK_UNDEFINED;
-  const char *at = strchr(symbol->name, '@');
   return (struct elf_symbol){
       .info = ELF64_ST_INFO(is_weak ? STB_WEAK : STB_GLOBAL, STT_NOTYPE),
       .other = visibilities[symbol->visibility],
@@ -73,8 +72,6 @@ static struct elf_symbol make_record(const struct plugin_symbol *symbol, uint32_
                        : symbol->kind == PLUGIN_COMMON    ? SHN_COMMON
                        : section_index < SHN_LORESERVE    ? (uint16_t)section_index
                                                           : SHN_XINDEX,
-      // Until there is code, NAME is taken for an alias of NAME@@VERSION but not of NAME@VERSION.
-      .value = at && at[1] != '@',
       .size = symbol->size,
   };
 }

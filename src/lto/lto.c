@@ -167,12 +167,11 @@ static void restore_range(void *context, size_t begin, size_t end, unsigned work
       continue;
     uint32_t old_id = symbol_find(trial->symbols, symbol_name(restoration->symbols, id));
     const struct symbol *old = &trial->symbols->items[old_id];
-    if (old->visibility && (!symbol->visibility || old->visibility < symbol->visibility))
-      symbol->visibility = old->visibility;
+    symbol_restrict_visibility(symbol, old->visibility);
     if (!trial_is_in_ir(trial, old_id))
       continue;
-    if (trial->resolution->inputs.items[old->file_id]->archive_path)
-      symbol->flags |= old->flags & SYMBOL_IS_LOCALIZED;
+    if (trial->exports->is_excluded[old->file_id])
+      symbol->flags |= SYMBOL_IS_LOCALIZED;
     if (old->binding == STB_GLOBAL && symbol->binding == STB_WEAK)
       symbol->binding = STB_GLOBAL;
   }

@@ -76,14 +76,17 @@ const struct trial *trial_run(const struct env *env, const struct script *script
   struct symbol_table *symbols = sections ? bind_symbols(env, resolution, sections) : NULL;
   if (diag_failed(env->diag))
     return NULL;
-  const struct exports *exports = exports_choose(env, script, &resolution->versioned, symbols);
+  const struct exports *exports = exports_choose(env, script, symbols);
   if (diag_failed(env->diag))
     return NULL;
 
   struct trial *trial = arena_new(env->arena, struct trial);
-  *trial =
-      (struct trial){env, resolution, symbols, arena_array(env->arena, uint8_t, symbols->count),
-                     arena_array(env->arena, uint32_t, symbols->count)};
+  *trial = (struct trial){env,
+                          resolution,
+                          symbols,
+                          exports,
+                          arena_array(env->arena, uint8_t, symbols->count),
+                          arena_array(env->arena, uint32_t, symbols->count)};
   pin_named_symbols(trial, requests, &exports->versions);
   choose_winners(trial);
   return trial;

@@ -3,12 +3,14 @@
 #pragma once
 
 #include "lto/plugin_abi.h"
+#include "symbols/exports.h"
 #include "symbols/resolve.h"
 
 struct trial {
   const struct env *env;
   const struct resolution *resolution;
   struct symbol_table *symbols;
+  const struct exports *exports;
   // By symbol id.
   uint8_t *is_pinned;   // Something other than an object needs it.
   uint32_t *winner_ids; // The file whose definition the compiler is to keep.

@@ -1,6 +1,7 @@
 #include "lto/wrap.h"
 
 #include "base/str_map.h"
+#include "input/added_symbols.h"
 #include "input/ir.h"
 #include "options/options.h"
 #include "symbols/offer.h"
@@ -43,20 +44,15 @@ uint8_t *wrap_find_definers(const struct trial *trial) {
 
 static void detach_in_object(const struct trial *trial, const struct str_map *wrapped,
                              struct input_file *file) {
-  struct arena *arena = trial->env->arena;
   uint32_t old_count = file->symbol_count;
-  struct elf_symbol *symbols = arena_array(arena, struct elf_symbol, old_count + wrapped->count);
-  uint32_t *section_indices = arena_array(arena, uint32_t, old_count + wrapped->count);
-  file->symbols = memcpy(symbols, file->symbols, old_count * sizeof *symbols);
-  if (file->extended_indices)
-    file->extended_indices = memcpy(section_indices, file->extended_indices, 4 * (size_t)old_count);
+  struct added_symbols added = added_symbols_begin(trial->env->arena, file, wrapped->count, 0);
+  struct elf_symbol *symbols = added.records;
   for (uint32_t index = file->first_global;
        index < old_count && file->symbol_count < old_count + wrapped->count; index++) {
     if (symbols[index].section_index == SHN_UNDEF ||
         !str_map_find(wrapped, str_from(input_file_symbol_name(file, index))))
       continue;
-    section_indices[file->symbol_count] = section_indices[index];
-    symbols[file->symbol_count++] = symbols[index];
+    added_symbols_copy(&added, index);
     symbols[index] = (struct elf_symbol){.name = symbols[index].name,
                                          .info = ELF64_ST_INFO(STB_GLOBAL, STT_NOTYPE)};
   }

@@ -56,12 +56,17 @@ static void parse_patterns(struct lexer *lexer, struct version_node *node,
   }
 }
 
-static void parse_node(struct lexer *lexer, bool may_have_name, version_node_vec *nodes) {
+static void parse_node(struct lexer *lexer, bool is_dynamic_list, version_node_vec *nodes) {
   struct version_node node = {0};
-  if (may_have_name && !lexer_sees(lexer, "{"))
+  struct script_place place = lexer_place(lexer);
+  if (!is_dynamic_list && !lexer_sees(lexer, "{"))
     node.name = lexer_name(lexer, WORD_VERSION, "the name of a version, or '{'");
   lexer_expect(lexer, "{");
   parse_patterns(lexer, &node, (struct symbol_pattern){0}, 0);
+  vec_each (pattern, &node.patterns)
+    if (is_dynamic_list && pattern->is_local)
+      lexer_fail(lexer, place, "a dynamic list cannot make %s local; use a version script",
+                 pattern->text);
   while (node.name && lexer_peek_word(lexer, WORD_VERSION).size)
     vec_push(&node.parents, lexer_name(lexer, WORD_VERSION, "the name of a version"));
   lexer_expect(lexer, ";");
@@ -69,21 +74,29 @@ static void parse_node(struct lexer *lexer, bool may_have_name, version_node_vec
 }
 
 void parse_version_nodes(struct lexer *lexer, const char *closer, version_node_vec *nodes) {
-  while (closer ? lexer_list_continues(lexer, closer) : !lexer_at_end(lexer))
-    parse_node(lexer, true, nodes);
+  while (lexer_list_continues(lexer, closer))
+    parse_node(lexer, false, nodes);
+}
+
+// An empty file is what a failed generator leaves. To go on would export everything.
+static bool parse_file(const struct env *env, const struct script_source *source,
+                       bool is_dynamic_list, version_node_vec *nodes) {
+  struct lexer lexer = lexer_over(env, source);
+  if (lexer_at_end(&lexer))
+    lexer_fail(&lexer, lexer_place(&lexer),
+               "this %s is empty; make it again, or write '{ };' if it is to name nothing",
+               is_dynamic_list ? "dynamic list" : "version script");
+  while (!lexer_at_end(&lexer))
+    parse_node(&lexer, is_dynamic_list, nodes);
+  return !lexer.failed;
 }
 
 bool script_parse_versions(const struct env *env, const struct script_source *source,
                            version_node_vec *nodes) {
-  struct lexer lexer = lexer_over(env, source);
-  parse_version_nodes(&lexer, NULL, nodes);
-  return !lexer.failed;
+  return parse_file(env, source, false, nodes);
 }
 
 bool script_parse_dynamic_list(const struct env *env, const struct script_source *source,
                                version_node_vec *nodes) {
-  struct lexer lexer = lexer_over(env, source);
-  while (!lexer_at_end(&lexer))
-    parse_node(&lexer, false, nodes);
-  return !lexer.failed;
+  return parse_file(env, source, true, nodes);
 }

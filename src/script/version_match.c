@@ -85,6 +85,7 @@ struct version_match version_matcher_find(const struct version_matcher *matcher,
   return (struct version_match){
       .is_found = rank != 0,
       .is_local = rank & 1,
+      .is_exact = rank >> (ORDER_BITS + OUTCOME_BITS) == TIER_EXACT,
       .node_index = bits_of(rank, NODE_BITS, 1),
   };
 }

@@ -10,6 +10,7 @@ struct version_matcher;
 struct version_match {
   bool is_found;
   bool is_local;
+  bool is_exact; // The pattern is no glob.
   uint32_t node_index;
 };
 

@@ -111,7 +111,7 @@ static void offer_again(const struct binding *binding, struct name *name, uint64
     relaxed_or(&name->mentions, SYMBOL_IS_REFERENCED | SYMBOL_IS_WANTED);
 }
 
-// NAME and NAME@@VERSION at one address are one definition, as are equal absolute values.
+// Two records at one place are one definition, as are equal absolute values.
 static bool are_same_definition(struct input_files inputs, uint64_t a, uint64_t b) {
   const struct input_file *a_file = inputs.items[offer_file_id(a)];
   const struct input_file *b_file = inputs.items[offer_file_id(b)];
@@ -184,7 +184,7 @@ struct symbol_table *bind_symbols(const struct env *env, struct resolution *reso
     settle_contests(&binding);
   if (diag_failed(env->diag))
     return table;
-  common_allocate(env, table, sections);
   versioned_names_bind(env, resolution, table);
+  common_allocate(env, table, sections);
   return table;
 }

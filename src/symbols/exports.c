@@ -1,18 +1,20 @@
 #include "symbols/exports.h"
 
+#include "base/atomic.h"
 #include "input/search.h"
 #include "options/options.h"
+#include "symbols/interposers.h"
 #include "symbols/libraries.h"
 #include "symbols/library_needs.h"
+#include "symbols/versioned_names.h"
 
 enum { SYMBOLS_PER_TASK = 256 }; // Each may have to be demangled.
 
 struct choosing {
   const struct options *options;
   struct symbol_table *symbols;
-  const struct exports *exports;
+  struct exports *exports;
   const struct version_matcher *listed; // Dynamic lists and --export-dynamic-symbol, or NULL.
-  const uint8_t *is_excluded;           // By file id.
 };
 
 static bool has_libraries(struct input_files inputs) {
@@ -22,8 +24,13 @@ static bool has_libraries(struct input_files inputs) {
   return false;
 }
 
+// A static image that asks for exports and for no interpreter, such as a kernel, loads modules
+// itself, and finds its own symbols through .dynsym.
 bool exports_output_is_dynamic(const struct env *env, struct input_files inputs) {
-  return options_is_pic(env->options) || has_libraries(inputs);
+  const struct options *options = env->options;
+  return options_is_pic(options) || has_libraries(inputs) ||
+         (options->no_dynamic_linker && !options_is_relocatable(options) &&
+          (options->exports_all || options_lists_symbols(options)));
 }
 
 static const struct version_matcher *read_dynamic_lists(const struct env *env,
@@ -51,17 +58,22 @@ static const struct version_matcher *read_dynamic_lists(const struct env *env,
 }
 
 // "libz" stands for "libz.a" too.
-static bool names_archive(const char *name, const char *archive_path) {
-  const char *rest = text_after(text_base_name(archive_path), name);
-  return text_equal(name, "ALL") || (rest && (!*rest || text_equal(rest, ".a")));
+static bool names_archive(const struct str_map *names, const char *archive_path) {
+  struct str name = str_from(text_base_name(archive_path));
+  bool has_suffix = name.size > 2 && text_equal(name.data + name.size - 2, ".a");
+  return str_map_find(names, STR("ALL")) || str_map_find(names, name) ||
+         (has_suffix && str_map_find(names, (struct str){name.data, name.size - 2}));
 }
 
 static const uint8_t *find_excluded_files(const struct env *env, struct input_files inputs) {
   uint8_t *is_excluded = arena_array(env->arena, uint8_t, inputs.count);
-  for (uint32_t id = 1; id < inputs.count; id++)
-    vec_each (name, &env->options->excluded_libraries)
-      if (inputs.items[id]->archive_path && names_archive(*name, inputs.items[id]->archive_path))
-        is_excluded[id] = true;
+  struct str_map names = {0};
+  vec_each (name, &env->options->excluded_libraries)
+    str_map_add(&names, str_from(*name), 0);
+  for (uint32_t id = 1; id < inputs.count && names.count; id++)
+    is_excluded[id] =
+        inputs.items[id]->archive_path && names_archive(&names, inputs.items[id]->archive_path);
+  str_map_free(&names);
   return is_excluded;
 }
 
@@ -86,7 +98,8 @@ static bool is_in_list(const struct choosing *choosing, uint32_t id, byte_vec *s
     return false;
   uint8_t type = choosing->symbols->items[id].type;
   struct str name = symbol_name_without_version(symbol_name(choosing->symbols, id));
-  return (choosing->options->lists_data && (type == STT_OBJECT || type == STT_COMMON)) ||
+  return (choosing->options->lists_data &&
+          (type == STT_OBJECT || type == STT_COMMON || type == STT_TLS)) ||
          version_matcher_find(choosing->listed, name, scratch).is_found;
 }
 
@@ -94,10 +107,10 @@ static void choose_for_definition(const struct choosing *choosing, uint32_t id, 
   const struct options *options = choosing->options;
   const struct versions *versions = &choosing->exports->versions;
   struct symbol *symbol = &choosing->symbols->items[id];
-  if (symbol->visibility == STV_HIDDEN || symbol->visibility == STV_INTERNAL)
+  if (symbol_is_hidden(symbol))
     return;
   if (!(symbol->flags & SYMBOL_HAS_OWN_VERSION)) {
-    if (choosing->is_excluded[symbol->file_id])
+    if (choosing->exports->is_excluded[symbol->file_id])
       symbol->flags |= SYMBOL_IS_LOCALIZED;
     else if (versions->matcher)
       versions_assign_by_script(versions, symbol, symbol_name(choosing->symbols, id), scratch);
@@ -109,22 +122,30 @@ static void choose_for_definition(const struct choosing *choosing, uint32_t id, 
     symbol->version = versions->default_index;
   bool is_listed = is_in_list(choosing, id, scratch);
   bool is_shared = options_is_shared(options);
-  if (is_shared || options->exports_all || is_listed || (symbol->flags & SYMBOL_IN_LIBRARY) ||
+  if (is_shared || options->exports_all || is_listed ||
       (symbol->binding == STB_GNU_UNIQUE && choosing->exports->has_libraries))
     symbol->flags |= SYMBOL_IS_EXPORTED;
   if (is_shared && symbol->visibility == STV_DEFAULT &&
       (is_listed || !binds_to_itself(options, symbol)))
     symbol->flags |= SYMBOL_IS_PREEMPTIBLE;
+  if (symbol->binding == STB_GNU_UNIQUE && (symbol->flags & SYMBOL_IS_PREEMPTIBLE) &&
+      !relaxed_load(&choosing->exports->has_unique_exports))
+    relaxed_store(&choosing->exports->has_unique_exports, true);
 }
 
 // A program that loads no library cannot gain a definition later, and a static PIE's start-up code
 // cannot look one up.
-static bool is_left_to_loader(const struct choosing *choosing, const struct symbol *symbol) {
+static bool is_left_to_loader(const struct choosing *choosing, uint32_t id) {
   const struct options *options = choosing->options;
-  if (symbol->visibility != STV_DEFAULT || !choosing->exports->is_dynamic)
+  const struct symbol *symbol = &choosing->symbols->items[id];
+  if (symbol->visibility != STV_DEFAULT || !choosing->exports->is_relocated)
     return false;
   if (options_is_shared(options))
     return true;
+  // The loader would take any version for it.
+  if (symbol->binding == STB_WEAK &&
+      versioned_names_has_version(symbol_name(choosing->symbols, id)))
+    return false;
   if (symbol->binding == STB_WEAK && options->dynamic_undefined_weak != CHOICE_DEFAULT)
     return options->dynamic_undefined_weak == CHOICE_YES;
   return choosing->exports->has_libraries;
@@ -139,26 +160,26 @@ static void choose_range(void *context, size_t begin, size_t end, unsigned worke
     if (symbol_is_defined(symbol))
       choose_for_definition(choosing, id, &scratch);
     else if (symbol->kind == SYMBOL_IMPORTED ||
-             (symbol->kind == SYMBOL_UNDEFINED && is_left_to_loader(choosing, symbol)))
+             (symbol->kind == SYMBOL_UNDEFINED && is_left_to_loader(choosing, id)))
       symbol->flags |= SYMBOL_IS_PREEMPTIBLE;
   }
   vec_free(&scratch);
 }
 
 const struct exports *exports_choose(const struct env *env, const struct script *script,
-                                     const versioned_mention_vec *versioned,
                                      struct symbol_table *symbols) {
   struct input_files inputs = symbols->sections->inputs;
   struct exports *exports = arena_new(env->arena, struct exports);
   exports->is_dynamic = exports_output_is_dynamic(env, inputs);
   exports->has_libraries = has_libraries(inputs);
+  exports->is_relocated = options_is_pic(env->options) || exports->has_libraries;
+  exports->is_excluded = find_excluded_files(env, inputs);
   if (exports->has_libraries) {
     exports->needed = libraries_choose_needed(env, symbols);
     exports->indirect = library_needs_follow(env, script, symbols, &exports->needed);
   }
   exports->versions = versions_read(env, script);
-  struct choosing choosing = {env->options, symbols, exports, read_dynamic_lists(env, script),
-                              find_excluded_files(env, inputs)};
+  struct choosing choosing = {env->options, symbols, exports, read_dynamic_lists(env, script)};
   if (diag_failed(env->diag))
     return exports;
 
@@ -166,8 +187,10 @@ const struct exports *exports_choose(const struct env *env, const struct script 
     uint32_t id = symbol_find(symbols, str_from(*name));
     symbols->items[id].flags |= id ? SYMBOL_MAY_BE_MISSING : 0;
   }
-  versions_assign_named(env, &exports->versions, versioned, symbols);
+  versions_assign_named(env, &exports->versions, exports->is_excluded, symbols);
   pool_for_ranges(env->pool, symbols->count, SYMBOLS_PER_TASK, choose_range, &choosing);
+  if (exports->has_libraries && !diag_failed(env->diag))
+    interposers_export(env, &exports->versions, &exports->indirect, symbols);
   if (exports->is_dynamic && !env->options->is_named_lld)
     versions_export_markers(env, &exports->versions, symbols);
   return exports;

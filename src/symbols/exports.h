@@ -5,8 +5,11 @@
 #include "symbols/versions.h"
 
 struct exports {
-  bool is_dynamic; // Whether there is a dynamic section at all.
+  bool is_dynamic;   // Whether there is a dynamic section at all.
+  bool is_relocated; // Whether a loader, or a static PIE itself, applies dynamic relocations.
   bool has_libraries;
+  bool has_unique_exports;      // Whether a library leaves any GNU-unique definition to the loader.
+  const uint8_t *is_excluded;   // By file id: whether --exclude-libs hides its definitions.
   id_vec needed;                // File ids.
   struct dependencies indirect; // What those need in turn, if that was looked for.
   struct versions versions;
@@ -14,7 +17,6 @@ struct exports {
 
 // Sets each symbol's version, SYMBOL_IS_LOCALIZED, SYMBOL_IS_EXPORTED and SYMBOL_IS_PREEMPTIBLE.
 const struct exports *exports_choose(const struct env *env, const struct script *script,
-                                     const versioned_mention_vec *versioned,
                                      struct symbol_table *symbols);
 
 // Reports what a version script names, or a needed library uses, that nothing defines.

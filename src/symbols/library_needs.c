@@ -10,33 +10,13 @@ static struct str name_at(const struct input_file *file, uint32_t index) {
   return str_from(input_file_string(file->symbol_names, file->symbols[index].name));
 }
 
-struct marking {
-  struct symbol_table *symbols;
-  const struct dependencies *indirect;
-};
-
-static void mark_mentions(void *context, size_t number, unsigned worker) {
-  (void)worker;
-  const struct marking *marking = context;
-  const struct input_file *file = marking->indirect->files.items[number];
-  for (uint32_t index = file->first_global; index < file->symbol_count; index++) {
-    struct symbol *symbol =
-        &marking->symbols->items[symbol_find(marking->symbols, name_at(file, index))];
-    if (symbol_is_defined(symbol))
-      relaxed_or(&symbol->flags, SYMBOL_IN_LIBRARY);
-  }
-}
-
 struct dependencies library_needs_follow(const struct env *env, const struct script *script,
                                          struct symbol_table *symbols, const id_vec *needed) {
   const struct options *options = env->options;
   bool exports_anyway = options_is_shared(options) || options->exports_all;
   if (options->is_named_lld || (exports_anyway && options->undefined_in_libraries == REPORT_IGNORE))
     return (struct dependencies){0};
-  struct dependencies indirect = dependencies_find(env, script, symbols->sections->inputs, needed);
-  if (!exports_anyway)
-    pool_for(env->pool, indirect.files.count, mark_mentions, &(struct marking){symbols, &indirect});
-  return indirect;
+  return dependencies_find(env, script, symbols->sections->inputs, needed);
 }
 
 // A reference that resolution did not meet. A further library, or an old version, still may.

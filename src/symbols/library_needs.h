@@ -5,8 +5,7 @@
 #include "input/dependencies.h"
 #include "symbols/symbol.h"
 
-// Finds those further libraries, and gives SYMBOL_IN_LIBRARY to the definitions that they mention,
-// so that a program exports them. As ld.lld, it looks for none.
+// Finds those further libraries. As ld.lld, it looks for none.
 struct dependencies library_needs_follow(const struct env *env, const struct script *script,
                                          struct symbol_table *symbols, const id_vec *needed);
 

@@ -5,6 +5,7 @@
 #include "base/str_map.h"
 #include "input/identify.h"
 #include "input/shared_library.h"
+#include "input/versioned_records.h"
 #include "options/options.h"
 #include "script/glob.h"
 #include "symbols/offer.h"
@@ -29,7 +30,6 @@ struct search {
 
 struct findings {
   VEC(struct search) sought;
-  versioned_mention_vec versioned;
   size_t definition_count;
   uint8_t padding[CACHE_LINE_SIZE];
 };
@@ -39,6 +39,7 @@ struct resolver {
   struct resolution *result;
   struct name_table *names;
   uint8_t *is_linked;     // By file id.
+  uint8_t *has_versions;  // By file id: whether a name with an @ has been interned.
   uint32_t *places;       // By file id: that of its archive's first member, or else its own.
   uint32_t *data_members; // By name id. NULL until a common symbol asks.
   VEC(struct span) spans;
@@ -62,14 +63,12 @@ static bool is_undefined(const struct elf_symbol *symbol) {
 
 // Only the default version of a library's symbol answers to its plain name.
 static bool is_importable(const struct input_file *file, uint32_t index) {
-  uint16_t version = shared_library_version_index(file, index);
-  return version != VER_NDX_LOCAL && !(version & VERSYM_HIDDEN) &&
+  return !(shared_library_version_index(file, index) & VERSYM_HIDDEN) &&
          elf_symbol_binding(&file->symbols[index]) != STB_LOCAL;
 }
 
 // NAME@@VERSION is known as NAME, but NAME@VERSION only as itself.
-static struct str name_of(const struct resolver *resolver, uint32_t file_id, uint32_t index,
-                          unsigned worker) {
+static struct str name_of(const struct resolver *resolver, uint32_t file_id, uint32_t index) {
   const struct input_file *file = resolver->result->inputs.items[file_id];
   const struct elf_symbol *symbol = &file->symbols[index];
   if (UNLIKELY(symbol->name >= file->symbol_names.size)) {
@@ -79,8 +78,10 @@ static struct str name_of(const struct resolver *resolver, uint32_t file_id, uin
   const char *name = file->symbol_names.data + symbol->name;
   const char *end = strchrnul(name, '@');
   if (UNLIKELY(*end)) {
-    if (file->kind == FILE_OBJECT)
-      vec_push(&resolver->findings[worker].versioned, (struct versioned_mention){file_id, index});
+    if (file->kind == FILE_OBJECT) {
+      relaxed_store(&resolver->has_versions[file_id], true);
+      relaxed_store(&resolver->result->has_versioned_names, true);
+    }
     if (end[1] != '@')
       end += strlen(end);
   }
@@ -104,7 +105,7 @@ static bool intern_next(const struct resolver *resolver, struct span *span, bool
     __builtin_prefetch(name);
   }
   for (size_t i = 0; i < count; i++)
-    batch->names[i] = name_of(resolver, span->file_id, batch->indices[i], worker);
+    batch->names[i] = name_of(resolver, span->file_id, batch->indices[i]);
   name_table_intern_batch(resolver->names, worker, batch->names, count, batch->ids);
 
   uint32_t *ids = resolver->result->global_ids[span->file_id];
@@ -340,33 +341,26 @@ static void extract_sought(struct resolver *resolver) {
   vec_free(&extracted);
 }
 
-// A member that defines NAME@@VERSION also answers a reference to NAME@VERSION.
-static void offer_lazy_versions(const struct resolver *resolver) {
+// The few objects that define versions are given further records, and are interned again.
+static void split_versioned_records(struct resolver *resolver) {
   const struct env *env = resolver->env;
-  for (unsigned worker = 0; worker < pool_size(env->pool); worker++) {
-    vec_each (mention, &resolver->findings[worker].versioned) {
-      const struct input_file *file = resolver->result->inputs.items[mention->file_id];
-      const char *full = input_file_symbol_name(file, mention->index), *at = strchr(full, '@');
-      if (!file->is_lazy || !at || at[1] != '@')
-        continue;
-      const char *alias = text_format(env->arena, "%.*s%s", (int)(at - full), full, at + 1);
-      uint32_t id = name_table_intern(env, resolver->names, str_from(alias));
-      relaxed_min(&resolver->names->names[id].member_id, mention->file_id);
-    }
+  struct resolution *result = resolver->result;
+  if (!result->has_versioned_names || diag_failed(env->diag))
+    return;
+  const struct input_file **files =
+      arena_copy(env->arena, result->inputs.items, result->inputs.count, sizeof(void *));
+  result->inputs.items = files;
+  for (uint32_t id = 1; id < result->inputs.count; id++) {
+    if (!resolver->has_versions[id])
+      continue;
+    files[id] = versioned_records_split(env, files[id]);
+    result->global_ids[id] =
+        arena_array(env->arena, uint32_t, files[id]->symbol_count - files[id]->first_global);
+    add_spans(resolver, id);
   }
-}
-
-static void collect_versioned(const struct resolver *resolver) {
-  keyed_id_vec found = {0};
-  for (unsigned worker = 0; worker < pool_size(resolver->env->pool); worker++)
-    vec_each (mention, &resolver->findings[worker].versioned)
-      if (resolver->is_linked[mention->file_id])
-        vec_push(&found, (struct keyed_id){(uint64_t)mention->file_id << 32 | mention->index, 0});
-  sort_by_key(found.items, found.count);
-  vec_each (item, &found)
-    vec_push(&resolver->result->versioned,
-             (struct versioned_mention){(uint32_t)(item->key >> 32), (uint32_t)item->key});
-  vec_free(&found);
+  resolver->global_count += resolver->span_symbol_count;
+  name_table_reserve(env, resolver->names, resolver->span_symbol_count);
+  run_spans(resolver, intern_definitions);
 }
 
 static void redirect_references(struct resolver *resolver, const char *from, const char *to) {
@@ -455,6 +449,7 @@ static struct resolver create_resolver(const struct env *env, struct input_files
       .names = result->names,
       .global_count = global_count,
       .is_linked = arena_array(env->arena, uint8_t, inputs.count),
+      .has_versions = arena_array(env->arena, uint8_t, inputs.count),
       .places = find_places(env, inputs),
       .findings = arena_array(env->arena, struct findings, pool_size(env->pool)),
   };
@@ -474,7 +469,7 @@ struct resolution *resolve_names(const struct env *env, struct input_files input
   for (uint32_t id = 1; id < inputs.count; id++)
     add_spans(&resolver, id);
   run_spans(&resolver, intern_definitions);
-  offer_lazy_versions(&resolver);
+  split_versioned_records(&resolver);
   add_requests(&resolver, requests);
   reserve_for_references(&resolver);
 
@@ -490,14 +485,11 @@ struct resolution *resolve_names(const struct env *env, struct input_files input
 
   if (requests->optional_entry)
     keep_if_defined(&resolver, requests->optional_entry);
-  collect_versioned(&resolver);
   for (uint32_t id = 1; id < inputs.count; id++)
     if (!resolver.is_linked[id])
       resolver.result->global_ids[id] = NULL;
-  for (unsigned worker = 0; worker < pool_size(env->pool); worker++) {
+  for (unsigned worker = 0; worker < pool_size(env->pool); worker++)
     vec_free(&resolver.findings[worker].sought);
-    vec_free(&resolver.findings[worker].versioned);
-  }
   vec_free(&resolver.spans);
   str_map_free(&resolver.wrapped);
   return resolver.result;

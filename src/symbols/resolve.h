@@ -8,20 +8,13 @@
 #include "symbols/name_table.h"
 #include "symbols/requests.h"
 
-// A global symbol that an object spells NAME@VERSION or NAME@@VERSION.
-struct versioned_mention {
-  uint32_t file_id, index;
-};
-
-typedef VEC(struct versioned_mention) versioned_mention_vec;
-
 struct resolution {
   struct input_files inputs;
   struct name_table *names;
   // By file id.
   uint32_t **global_ids; // As in struct symbol_table. 0 for a symbol that takes no part.
   uint32_t *common_counts;
-  versioned_mention_vec versioned; // Of linked objects, in input order.
+  bool has_versioned_names; // Whether any object has an @ in a global name.
   uint32_t request_count;
 };
 

@@ -25,7 +25,10 @@ const char *symbol_describe(const struct env *env, const struct symbol_table *ta
 
 uint32_t symbol_find(const struct symbol_table *table, struct str name) {
   uint32_t id = name_table_find(table->names, name);
-  return id < table->count && table->items[id].kind != SYMBOL_UNUSED ? id : SYMBOL_NONE;
+  if (id < table->count && table->items[id].kind != SYMBOL_UNUSED)
+    return id;
+  const uint32_t *merged_id = str_map_find(&table->merged_ids, name);
+  return merged_id ? symbol_find(table, symbol_name(table, *merged_id)) : SYMBOL_NONE;
 }
 
 const struct elf_symbol *symbol_record(const struct symbol_table *table, uint32_t symbol_id) {
@@ -109,7 +112,8 @@ static struct symbol *symbol_at(const struct env *env, struct symbol_table *tabl
 }
 
 static uint32_t intern_symbol(const struct env *env, struct symbol_table *table, struct str name) {
-  uint32_t id = name_table_intern(env, table->names, name);
+  uint32_t id = symbol_find(table, name);
+  id = id ? id : name_table_intern(env, table->names, name);
   struct symbol *symbol = symbol_at(env, table, id);
   if (symbol->kind == SYMBOL_UNUSED)
     *symbol = (struct symbol){.index = table->internal_count++,
@@ -131,6 +135,8 @@ uint32_t symbol_define(const struct env *env, struct symbol_table *table, struct
     return SYMBOL_NONE;
   uint32_t id = intern_symbol(env, table, name);
   struct symbol *symbol = &table->items[id];
+  if (memchr(name.data, '@', name.size))
+    vec_push(&table->versioned_assignments, id);
   if (definition.kind < SYMBOL_ASSIGNED)
     symbol->value = definition.value;
   else if (symbol->kind < SYMBOL_ASSIGNED)

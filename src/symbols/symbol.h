@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/sort.h"
+#include "base/str_map.h"
 #include "input/section.h"
 
 enum { SYMBOL_NONE }; // No symbol has id 0.
@@ -56,6 +57,8 @@ struct symbol_table {
   uint32_t internal_count; // Orders the symbols of file 0.
   const struct section_table *sections;
   struct input_files inputs_before_lto; // For messages. Empty without LTO.
+  struct str_map merged_ids;            // By name: the symbol that it turned out to stand for.
+  id_vec versioned_assignments;         // The linker's definitions that have an @ in their names.
 };
 
 // As it was interned: "f" for f@@V, but "f@V" for a hidden version.
@@ -81,6 +84,16 @@ uint64_t symbol_size(const struct symbol_table *table, uint32_t symbol_id);
 // Whether this output holds its definition.
 static inline bool symbol_is_defined(const struct symbol *symbol) {
   return symbol->kind > SYMBOL_UNDEFINED && symbol->kind != SYMBOL_IMPORTED;
+}
+
+static inline bool symbol_is_hidden(const struct symbol *symbol) {
+  return symbol->visibility == STV_HIDDEN || symbol->visibility == STV_INTERNAL;
+}
+
+// Keeps the stricter of the two.
+static inline void symbol_restrict_visibility(struct symbol *symbol, uint8_t visibility) {
+  if (visibility && (!symbol->visibility || visibility < symbol->visibility))
+    symbol->visibility = visibility;
 }
 
 static inline uint64_t symbol_order_key(const struct symbol *symbol) {

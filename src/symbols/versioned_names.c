@@ -1,98 +1,226 @@
 #include "symbols/versioned_names.h"
 
 #include "input/shared_library.h"
+#include "input/versioned_records.h"
+#include "options/options.h"
+#include "symbols/duplicates.h"
+#include "symbols/offer.h"
+
+uint32_t versioned_names_find(const struct symbol_table *symbols, struct str name,
+                              const char *version, byte_vec *scratch) {
+  size_t size = name.size + 1 + strlen(version);
+  char *text = (char *)vec_reserve(scratch, size + 1);
+  char *at = mempcpy(text, name.data, name.size);
+  *at = '@';
+  memcpy(at + 1, version, size - name.size);
+  return symbol_find(symbols, (struct str){text, size});
+}
+
+void versioned_names_merge(struct symbol_table *symbols, uint32_t id, uint32_t kept_id) {
+  struct symbol *symbol = &symbols->items[id], *kept = &symbols->items[kept_id];
+  kept->flags |= symbol->flags;
+  if (symbol->flags & SYMBOL_HAS_OWN_VERSION)
+    kept->version = symbol->version;
+  symbol_restrict_visibility(kept, symbol->visibility);
+  if (!symbol_is_defined(kept) && (kept->flags & SYMBOL_IS_WANTED))
+    kept->binding = STB_GLOBAL;
+  *symbol = (struct symbol){.kind = SYMBOL_UNUSED};
+  str_map_add(&symbols->merged_ids, symbol_name(symbols, id), kept_id);
+}
+
+static void redirect_file(void *context, size_t file_id, unsigned worker) {
+  (void)worker;
+  const struct symbol_table *symbols = context;
+  const struct input_file *file = symbols->sections->inputs.items[file_id];
+  uint32_t *ids = symbols->global_ids[file_id];
+  for (uint32_t i = 0; ids && i < file->symbol_count - file->first_global; i++)
+    if (ids[i] && symbols->items[ids[i]].kind == SYMBOL_UNUSED)
+      ids[i] = symbol_find(symbols, symbol_name(symbols, ids[i]));
+}
+
+void versioned_names_redirect(const struct env *env, const struct symbol_table *symbols) {
+  if (symbols->merged_ids.count)
+    pool_for(env->pool, symbols->sections->inputs.count, redirect_file, (void *)symbols);
+}
+
+// A versioned definition that also answers to the plain name.
+struct claim {
+  uint64_t offer; // For the record of the plain name, but with the rank of the versioned one.
+  uint32_t versioned_id;
+};
+
+// The best claims to one plain name. One that is missing has no `versioned_id`.
+struct claims {
+  uint32_t plain_id;
+  struct claim twin, by_default;
+  bool has_best_record; // Resolution chose one of their records, and no ordinary definition.
+};
 
 struct binding {
   const struct env *env;
   struct symbol_table *symbols;
-  uint32_t *synonyms; // By symbol id: the plainly named symbol that it turned out to be, or 0.
-  byte_vec scratch;
+  VEC(struct claims) claims;
+  struct str_map claims_numbers; // By plain name.
 };
 
-static uint32_t find_versioned(struct binding *binding, struct str name, const char *version) {
-  size_t size = name.size + 1 + strlen(version);
-  char *text = (char *)vec_reserve(&binding->scratch, size + 1);
-  char *at = mempcpy(text, name.data, name.size);
-  *at = '@';
-  memcpy(at + 1, version, size - name.size);
-  return symbol_find(binding->symbols, (struct str){text, size});
+static void check_duplicate(const struct binding *binding, uint32_t plain_id, uint64_t a,
+                            uint64_t b) {
+  if (offer_rank(a) == RANK_STRONG && offer_rank(b) == RANK_STRONG &&
+      !binding->env->options->allows_multiple_definitions)
+    duplicates_report(binding->env, binding->symbols->sections,
+                      symbol_name(binding->symbols, plain_id), min_u64(a, b), max_u64(a, b));
 }
 
-static void make_synonym(struct binding *binding, uint32_t id, uint32_t plain_id) {
-  struct symbol *symbol = &binding->symbols->items[id], *plain = &binding->symbols->items[plain_id];
-  plain->flags |= symbol->flags;
-  if (plain->kind == SYMBOL_IMPORTED && (plain->flags & SYMBOL_IS_WANTED))
-    plain->binding = STB_GLOBAL;
-  symbol->kind = SYMBOL_UNUSED;
-  binding->synonyms[id] = plain_id;
-}
-
-static void bind_to_default_version(struct binding *binding, struct versioned_mention mention) {
-  const struct symbol_table *symbols = binding->symbols;
-  const struct input_file *file = symbols->sections->inputs.items[mention.file_id];
-  const char *full = input_file_symbol_name(file, mention.index), *at = strchr(full, '@');
-  if (!at || at[1] != '@' || file->symbols[mention.index].section_index == SHN_UNDEF)
-    return;
-  uint32_t plain_id = symbols->global_ids[mention.file_id][mention.index - file->first_global];
-  uint32_t id = find_versioned(binding, (struct str){full, (size_t)(at - full)}, at + 2);
-  if (!id)
-    return;
-  const struct symbol *other = &symbols->items[id], *plain = &symbols->items[plain_id];
-  bool is_rival = symbol_is_defined(other) && other->binding == STB_GLOBAL &&
-                  plain->binding == STB_GLOBAL &&
-                  (other->section_id != plain->section_id || other->value != plain->value);
-  if (is_rival)
-    diag_error(binding->env->diag,
-               "duplicate symbol: %s\n  defined in %s\n  defined as %s in %s\n"
-               "  give one of them another version",
-               symbol_describe(binding->env, symbols, id),
-               symbols->sections->inputs.items[other->file_id]->name, full, file->name);
-  else
-    make_synonym(binding, id, plain_id);
-}
-
-static void bind_to_library(struct binding *binding, uint32_t file_id) {
+static void add_claim(struct binding *binding, uint32_t file_id, struct versioned_record record) {
   const struct symbol_table *symbols = binding->symbols;
   const struct input_file *file = symbols->sections->inputs.items[file_id];
-  for (uint32_t index = file->first_global; index < file->symbol_count; index++) {
-    const char *version = shared_library_version_name(file, index);
-    if (!version || file->symbols[index].section_index == SHN_UNDEF)
+  struct claim claim = {
+      offer_make(offer_rank_of(&file->symbols[record.index]), file_id, record.plain_index),
+      symbol_id_in_file(symbols, file_id, record.index)};
+  uint32_t plain_id = symbol_id_in_file(symbols, file_id, record.plain_index);
+  uint32_t number = str_map_add(&binding->claims_numbers, symbol_name(symbols, plain_id),
+                                (uint32_t)binding->claims.count);
+  if (number == binding->claims.count)
+    vec_push(&binding->claims, (struct claims){.plain_id = plain_id});
+  struct claims *claims = &binding->claims.items[number];
+  const struct symbol *plain = &symbols->items[plain_id];
+  claims->has_best_record |= plain->file_id == file_id && plain->index == record.plain_index;
+  struct claim *best = record.is_default ? &claims->by_default : &claims->twin;
+  if (best->versioned_id && best->versioned_id != claim.versioned_id)
+    check_duplicate(binding, plain_id, best->offer, claim.offer);
+  if (!best->versioned_id || claim.offer < best->offer)
+    *best = claim;
+}
+
+static void collect_claims(struct binding *binding, uint32_t file_id) {
+  const struct symbol_table *symbols = binding->symbols;
+  const struct input_file *file = symbols->sections->inputs.items[file_id];
+  for (uint32_t i = 0; i < file->versioned_count; i++) {
+    struct versioned_record record = file->versioned[i];
+    struct symbol *symbol = &symbols->items[symbol_id_in_file(symbols, file_id, record.index)];
+    // It is undefined if its section was discarded, or if a script is going to assign it.
+    if (!symbol_is_defined(symbol))
       continue;
-    uint32_t id = find_versioned(binding, str_from(input_file_symbol_name(file, index)), version);
+    symbol->flags |= SYMBOL_HAS_OWN_VERSION;
+    symbol->version |= VERSYM_HIDDEN;
+    if (record.plain_index &&
+        symbol_of_local(symbols->sections, file_id, record.index).kind != SYMBOL_UNDEFINED)
+      add_claim(binding, file_id, record);
+  }
+}
+
+// The rank of what resolution chose for a name that some object defines.
+static enum offer_rank rank_of_symbol(const struct symbol_table *symbols, uint32_t id) {
+  const struct elf_symbol *record = symbol_record(symbols, id);
+  return record ? offer_rank_of(record) : RANK_LINKER;
+}
+
+// Gives the plain name the claim's own definition, unless a stronger one has that version.
+static void grant(const struct binding *binding, uint32_t plain_id, struct claim claim,
+                  bool may_yield) {
+  const struct symbol_table *symbols = binding->symbols;
+  struct symbol *plain = &symbols->items[plain_id],
+                *versioned = &symbols->items[claim.versioned_id];
+  struct symbol chosen = *versioned;
+  if (!may_yield || rank_of_symbol(symbols, claim.versioned_id) >= offer_rank(claim.offer)) {
+    chosen = symbol_of_local(symbols->sections, offer_file_id(claim.offer),
+                             offer_symbol_index(claim.offer));
+    chosen.binding = chosen.file_id == versioned->file_id ? versioned->binding : STB_WEAK;
+  }
+  chosen.flags = plain->flags;
+  chosen.version = plain->version;
+  chosen.visibility = plain->visibility;
+  *plain = chosen;
+}
+
+static void settle_plain_name(const struct binding *binding, const struct claims *claims) {
+  struct symbol_table *symbols = binding->symbols;
+  struct claim twin = claims->twin, by_default = claims->by_default;
+  bool twin_leads =
+      twin.versioned_id && twin.versioned_id != by_default.versioned_id &&
+      (!by_default.versioned_id || offer_rank(twin.offer) <= offer_rank(by_default.offer));
+  struct claim best = twin_leads ? twin : by_default;
+  const struct symbol *plain = &symbols->items[claims->plain_id];
+  enum offer_rank rank = rank_of_symbol(symbols, claims->plain_id);
+  uint64_t ordinary = offer_make(rank, plain->file_id, plain->index);
+  bool is_granted = claims->has_best_record || best.offer < ordinary;
+  if (!claims->has_best_record)
+    check_duplicate(binding, claims->plain_id, ordinary, best.offer);
+  // A partial link keeps a twin as a record of its own.
+  if (is_granted)
+    grant(binding, claims->plain_id, best,
+          !twin_leads || !options_is_relocatable(binding->env->options));
+  if (!by_default.versioned_id ||
+      (!is_granted && rank > rank_of_symbol(symbols, by_default.versioned_id)))
+    return;
+  symbols->items[by_default.versioned_id].version &= ~VERSYM_HIDDEN;
+  if (!is_granted || !twin_leads)
+    versioned_names_merge(symbols, by_default.versioned_id, claims->plain_id);
+}
+
+static void bind_to_library(struct symbol_table *symbols, uint32_t file_id, byte_vec *scratch) {
+  const struct input_file *file = symbols->sections->inputs.items[file_id];
+  for (uint32_t index = file->first_global; index < file->symbol_count; index++) {
+    if (file->symbols[index].section_index == SHN_UNDEF)
+      continue;
+    const char *version = shared_library_version_name(file, index);
+    uint32_t id = versioned_names_find(symbols, str_from(input_file_symbol_name(file, index)),
+                                       version ? version : "", scratch);
     struct symbol *symbol = &symbols->items[id];
     if (symbol->kind != SYMBOL_UNDEFINED || symbol->visibility != STV_DEFAULT)
       continue;
-    uint32_t plain_id = symbols->global_ids[file_id][index - file->first_global];
+    uint32_t plain_id = symbol_id_in_file(symbols, file_id, index);
     const struct symbol *plain = &symbols->items[plain_id];
     if (plain->kind == SYMBOL_IMPORTED && plain->file_id == file_id && plain->index == index) {
-      make_synonym(binding, id, plain_id);
+      versioned_names_merge(symbols, id, plain_id);
       continue;
     }
     symbol->kind = SYMBOL_IMPORTED;
     symbol->file_id = file_id;
     symbol->index = index;
     symbol->type = (uint8_t)elf_symbol_type(&file->symbols[index]);
+    // A copy relocation finds a variable's other names through the library's ids.
+    symbols->global_ids[file_id][index - file->first_global] = plain_id ? plain_id : id;
   }
+}
+
+static bool is_open_base_reference(const void *context, uint32_t id) {
+  const struct symbol_table *symbols = context;
+  struct str name = symbol_name(symbols, id);
+  return symbols->items[id].kind == SYMBOL_UNDEFINED && symbols->items[id].file_id &&
+         symbol_name_without_version(name).size + 1 == name.size;
+}
+
+static void bind_base_references(const struct env *env, struct symbol_table *symbols) {
+  id_vec ids = symbol_select(env, symbols, is_open_base_reference, symbols);
+  vec_each (id, &ids) {
+    uint32_t plain_id =
+        symbol_find(symbols, symbol_name_without_version(symbol_name(symbols, *id)));
+    if (plain_id)
+      versioned_names_merge(symbols, *id, plain_id);
+  }
+  vec_free(&ids);
 }
 
 void versioned_names_bind(const struct env *env, const struct resolution *resolution,
                           struct symbol_table *symbols) {
-  if (!resolution->versioned.count)
+  if (!resolution->has_versioned_names)
     return;
   struct input_files inputs = resolution->inputs;
-  struct binding binding = {
-      env, symbols, memory_alloc_zeroed(symbols->count, sizeof(uint32_t)), {0}};
-  vec_each (mention, &resolution->versioned)
-    bind_to_default_version(&binding, *mention);
+  struct binding binding = {.env = env, .symbols = symbols};
   for (uint32_t file_id = 1; file_id < inputs.count; file_id++)
-    if (inputs.items[file_id]->kind == FILE_SHARED)
-      bind_to_library(&binding, file_id);
-  vec_each (mention, &resolution->versioned) {
-    uint32_t first_global = inputs.items[mention->file_id]->first_global;
-    uint32_t *id = &resolution->global_ids[mention->file_id][mention->index - first_global];
-    if (binding.synonyms[*id])
-      *id = binding.synonyms[*id];
-  }
-  memory_free(binding.synonyms);
-  vec_free(&binding.scratch);
+    if (symbols->global_ids[file_id])
+      collect_claims(&binding, file_id);
+  vec_each (claims, &binding.claims)
+    settle_plain_name(&binding, claims);
+  vec_free(&binding.claims);
+  str_map_free(&binding.claims_numbers);
+
+  byte_vec scratch = {0};
+  for (uint32_t file_id = 1; file_id < inputs.count; file_id++)
+    if (inputs.items[file_id]->kind == FILE_SHARED && symbols->global_ids[file_id])
+      bind_to_library(symbols, file_id, &scratch);
+  vec_free(&scratch);
+  bind_base_references(env, symbols);
+  versioned_names_redirect(env, symbols);
 }

@@ -1,8 +1,12 @@
 #include "symbols/versions.h"
 
 #include "input/search.h"
+#include "input/versioned_records.h"
 #include "options/options.h"
 #include "script/glob.h"
+#include "symbols/duplicates.h"
+#include "symbols/offer.h"
+#include "symbols/versioned_names.h"
 
 static uint16_t define_version(const struct env *env, struct versions *versions, const char *name) {
   uint32_t next_index = FIRST_VERSION_INDEX + (uint32_t)versions->defined.count;
@@ -21,9 +25,13 @@ static void define_nodes(const struct env *env, struct versions *versions) {
     const struct version_node *node = &versions->nodes.items[i];
     versions->node_indices[i] =
         node->name ? define_version(env, versions, node->name) : VER_NDX_GLOBAL;
-    if (node->name && node->parents.count)
-      versions->defined.items[versions->node_indices[i] - FIRST_VERSION_INDEX].parents =
-          node->parents;
+    if (!node->name)
+      continue;
+    struct defined_version *version =
+        &versions->defined.items[versions->node_indices[i] - FIRST_VERSION_INDEX];
+    vec_push(&version->nodes, *node);
+    if (node->parents.count)
+      version->parents = node->parents;
   }
 }
 
@@ -47,58 +55,184 @@ struct versions versions_read(const struct env *env, const struct script *script
   return versions;
 }
 
-static bool is_at_record(const struct symbol_table *symbols, const struct symbol *symbol,
-                         struct versioned_mention mention) {
-  const struct input_file *file = symbols->sections->inputs.items[mention.file_id];
-  return symbol_is_defined(symbol) && symbol->file_id == mention.file_id &&
-         file->symbols[symbol->index].value == file->symbols[mention.index].value &&
-         input_file_symbol_section(file, symbol->index) ==
-             input_file_symbol_section(file, mention.index);
+struct naming {
+  const struct env *env;
+  struct versions *versions;
+  const uint8_t *is_excluded;
+  struct symbol_table *symbols;
+  byte_vec scratch;
+};
+
+static struct version_match match_plain(struct naming *naming, struct str name) {
+  const struct version_matcher *matcher = naming->versions->matcher;
+  return matcher ? version_matcher_find(matcher, name, &naming->scratch)
+                 : (struct version_match){0};
 }
 
-static void assign_named(const struct env *env, struct versions *versions,
-                         struct versioned_mention mention, struct symbol_table *symbols) {
-  const struct input_file *file = symbols->sections->inputs.items[mention.file_id];
-  uint32_t id = symbols->global_ids[mention.file_id][mention.index - file->first_global];
-  struct symbol *symbol = &symbols->items[id];
-  const char *full = input_file_symbol_name(file, mention.index), *at = strchr(full, '@');
-  if (!at || !is_at_record(symbols, symbol, mention))
-    return;
-  // NAME@VERSION may have become a synonym of NAME@@VERSION.
-  bool is_default = !memchr(symbol_name(symbols, id).data, '@', symbol_name(symbols, id).size);
-  const char *name = at + strspn(at, "@");
-  if (*name && options_is_shared(env->options) &&
-      !str_map_find(&versions->indices, str_from(name))) {
-    if (symbol->visibility == STV_DEFAULT || symbol->visibility == STV_PROTECTED)
-      diag_error(env->diag,
-                 "%s: symbol %s has the undefined version %s; add it to a version script",
-                 file->name, full, name);
-    return;
-  }
-  symbol->version = *name ? define_version(env, versions, name) : VER_NDX_GLOBAL;
-  symbol->version |= is_default ? 0 : VERSYM_HIDDEN;
-  symbol->flags |= SYMBOL_HAS_OWN_VERSION;
-  // In an object only the name can carry the version, so this record must be the one listed.
-  if (options_is_relocatable(env->options) && is_default == (at[1] == '@'))
-    symbol->index = mention.index;
+// Whether a script lists the plain name itself, in a version that no other definition of it has.
+static bool is_listed_apart(struct naming *naming, struct str name) {
+  struct version_match match = match_plain(naming, name);
+  const char *version = match.is_exact && !match.is_local
+                            ? naming->versions->nodes.items[match.node_index].name
+                            : NULL;
+  return version && !symbol_is_defined(&naming->symbols->items[versioned_names_find(
+                        naming->symbols, name, version, &naming->scratch)]);
 }
 
-// ".symver f, f@V" leaves f itself in the object, but only f@V is meant to be seen.
-static void hide_plain_twin(struct versioned_mention mention, struct symbol_table *symbols) {
-  const struct input_file *file = symbols->sections->inputs.items[mention.file_id];
-  struct str full = str_from(input_file_symbol_name(file, mention.index));
-  struct symbol *plain = &symbols->items[symbol_find(symbols, symbol_name_without_version(full))];
-  if (!(plain->flags & SYMBOL_HAS_OWN_VERSION) && is_at_record(symbols, plain, mention) &&
-      !strstr(full.data, "@@"))
+// A twin is a symbol of its own only if it is hidden, as by ".symver f, f@V, hidden", or if it is
+// to be exported under a newer version too.
+static void merge_twin(struct naming *naming, uint32_t file_id, struct versioned_record record) {
+  struct symbol_table *symbols = naming->symbols;
+  uint32_t id = symbol_id_in_file(symbols, file_id, record.index);
+  uint32_t plain_id = symbol_id_in_file(symbols, file_id, record.plain_index);
+  const struct symbol *symbol = &symbols->items[id], *plain = &symbols->items[plain_id];
+  if (!(symbol->flags & SYMBOL_HAS_OWN_VERSION) || (plain->flags & SYMBOL_HAS_OWN_VERSION) ||
+      plain->kind != symbol->kind || plain->section_id != symbol->section_id ||
+      plain->value != symbol->value)
+    return;
+  bool has_own_record = plain->file_id == file_id && plain->index == record.plain_index;
+  if (!has_own_record ||
+      !(symbol_is_hidden(plain) || is_listed_apart(naming, symbol_name(symbols, plain_id))))
+    versioned_names_merge(symbols, id, plain_id);
+}
+
+// A twin keeps the plain name from a default version. Across two objects that may be an accident,
+// unless a script shows that the name has been thought about.
+static void check_displaced_default(struct naming *naming, uint32_t file_id,
+                                    struct versioned_record record) {
+  const struct symbol_table *symbols = naming->symbols;
+  uint32_t id = symbol_id_in_file(symbols, file_id, record.index);
+  uint32_t plain_id = symbol_id_in_file(symbols, file_id, record.plain_index);
+  const struct symbol *symbol = &symbols->items[id], *plain = &symbols->items[plain_id];
+  if (id != plain_id && symbol->binding == STB_GLOBAL && !(symbol->version & VERSYM_HIDDEN) &&
+      plain->file_id != symbol->file_id && plain->file_id && symbol->file_id &&
+      !naming->env->options->allows_multiple_definitions &&
+      !match_plain(naming, symbol_name(symbols, plain_id)).is_found)
+    duplicates_report(naming->env, symbols->sections, symbol_name(symbols, plain_id),
+                      offer_make(RANK_STRONG, plain->file_id, plain->index),
+                      offer_make(RANK_STRONG, symbol->file_id, symbol->index));
+}
+
+// lld lets only the exact name hide a default version, so its users need not list those.
+static bool is_local_in_version(struct naming *naming, uint16_t index, struct str name,
+                                bool is_default) {
+  struct defined_version *version = &naming->versions->defined.items[index - FIRST_VERSION_INDEX];
+  if (!version->matcher)
+    version->matcher = version_matcher_create(naming->env->arena, &version->nodes);
+  struct version_match match = version_matcher_find(version->matcher, name, &naming->scratch);
+  return match.is_local && (match.is_exact || !is_default || !naming->env->options->is_named_lld);
+}
+
+static void hide_plain_rival(struct naming *naming, struct str name, uint16_t index) {
+  struct symbol *plain = &naming->symbols->items[symbol_find(naming->symbols, name)];
+  if (!symbol_is_defined(plain) || (plain->flags & SYMBOL_HAS_OWN_VERSION))
+    return;
+  struct version_match match = match_plain(naming, name);
+  if (index == (match.is_found ? naming->versions->node_indices[match.node_index]
+                               : naming->versions->default_index))
     plain->flags |= SYMBOL_IS_LOCALIZED;
 }
 
+// `full` has the symbol's version after one @ or two.
+static void assign_named(struct naming *naming, uint32_t id, const char *full) {
+  const struct env *env = naming->env;
+  struct versions *versions = naming->versions;
+  struct symbol *symbol = &naming->symbols->items[id];
+  uint32_t number = (uint32_t)versions->spellings.count;
+  if (!(symbol->flags & SYMBOL_HAS_OWN_VERSION) ||
+      str_map_add(&versions->spelling_numbers, symbol_name(naming->symbols, id), number) != number)
+    return;
+  struct str name = symbol_name_without_version(str_from(full));
+  const char *version = full + name.size + strspn(full + name.size, "@");
+  bool is_default = !(symbol->version & VERSYM_HIDDEN);
+  vec_push(&versions->spellings,
+           text_format(env->arena, "%.*s%s%s", STR_ARGS(name), is_default ? "@@" : "@", version));
+  if (naming->is_excluded[symbol->file_id])
+    symbol->flags |= SYMBOL_IS_LOCALIZED;
+  if (!*version || symbol_is_hidden(symbol) || (symbol->flags & SYMBOL_IS_LOCALIZED) ||
+      options_is_relocatable(env->options))
+    return;
+  if (options_is_shared(env->options) && !str_map_find(&versions->indices, str_from(version))) {
+    diag_error(env->diag, "%s: symbol %s has the undefined version %s; add it to a version script",
+               symbol->file_id ? naming->symbols->sections->inputs.items[symbol->file_id]->name
+                               : "a script",
+               *vec_last(&versions->spellings), version);
+    return;
+  }
+  uint16_t index = define_version(env, versions, version);
+  if (diag_failed(env->diag))
+    return;
+  symbol->version = index | (is_default ? 0 : VERSYM_HIDDEN);
+  if (is_local_in_version(naming, index, name, is_default))
+    symbol->flags |= SYMBOL_IS_LOCALIZED;
+  else
+    hide_plain_rival(naming, name, index);
+}
+
+// An assignment to "NAME@@VERSION" comes too late for resolution, so it meets only the references
+// that the output does not define otherwise.
+static void assign_in_script(struct naming *naming, uint32_t id) {
+  struct symbol_table *symbols = naming->symbols;
+  const char *full = str_to_text(naming->env->arena, symbol_name(symbols, id));
+  struct str name = symbol_name_without_version(str_from(full));
+  bool is_default = full[name.size + 1] == '@';
+  symbols->items[id].flags |= SYMBOL_HAS_OWN_VERSION;
+  symbols->items[id].version = VER_NDX_GLOBAL | (is_default ? 0 : VERSYM_HIDDEN);
+  if (is_default) {
+    uint32_t pinned_id =
+        versioned_names_find(symbols, name, full + name.size + 2, &naming->scratch);
+    if (pinned_id && !symbol_is_defined(&symbols->items[pinned_id]))
+      versioned_names_merge(symbols, pinned_id, id);
+    uint32_t plain_id = symbol_find(symbols, name);
+    if (plain_id && !symbol_is_defined(&symbols->items[plain_id]))
+      versioned_names_merge(symbols, plain_id, id);
+  }
+  assign_named(naming, id, full);
+}
+
+static void settle_twins(struct naming *naming, uint32_t file_id) {
+  const struct input_file *file = naming->symbols->sections->inputs.items[file_id];
+  for (uint32_t i = 0; i < file->versioned_count; i++)
+    if (file->versioned[i].is_default)
+      check_displaced_default(naming, file_id, file->versioned[i]);
+    else if (file->versioned[i].plain_index)
+      merge_twin(naming, file_id, file->versioned[i]);
+}
+
+static void assign_in_file(struct naming *naming, uint32_t file_id) {
+  const struct input_file *file = naming->symbols->sections->inputs.items[file_id];
+  for (uint32_t i = 0; i < file->versioned_count; i++) {
+    const char *full = input_file_symbol_name(file, file->versioned[i].index);
+    assign_named(naming, symbol_find(naming->symbols, str_from(full)), full);
+  }
+}
+
 void versions_assign_named(const struct env *env, struct versions *versions,
-                           const versioned_mention_vec *mentions, struct symbol_table *symbols) {
-  vec_each (mention, mentions)
-    assign_named(env, versions, *mention, symbols);
-  vec_each (mention, mentions)
-    hide_plain_twin(*mention, symbols);
+                           const uint8_t *is_excluded, struct symbol_table *symbols) {
+  struct naming naming = {env, versions, is_excluded, symbols, {0}};
+  uint32_t file_count = symbols->sections->inputs.count;
+  size_t merged_count = symbols->merged_ids.count;
+  for (uint32_t file_id = 1; file_id < file_count; file_id++)
+    if (symbols->global_ids[file_id] && !options_is_relocatable(env->options))
+      settle_twins(&naming, file_id);
+  for (uint32_t file_id = 1; file_id < file_count; file_id++)
+    if (symbols->global_ids[file_id])
+      assign_in_file(&naming, file_id);
+  vec_each (id, &symbols->versioned_assignments)
+    assign_in_script(&naming, *id);
+  if (symbols->merged_ids.count > merged_count)
+    versioned_names_redirect(env, symbols);
+  vec_free(&naming.scratch);
+}
+
+struct str versions_spell(const struct versions *versions, struct str name) {
+  return str_from(versions->spellings.items[*str_map_find(&versions->spelling_numbers, name)]);
+}
+
+const char *versions_name_of(const struct versions *versions, const struct symbol *symbol) {
+  unsigned index = symbol->version % VERSYM_HIDDEN;
+  return index < FIRST_VERSION_INDEX ? NULL
+                                     : versions->defined.items[index - FIRST_VERSION_INDEX].name;
 }
 
 void versions_export_markers(const struct env *env, const struct versions *versions,

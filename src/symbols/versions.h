@@ -1,10 +1,16 @@
-// The versions that the output defines, from version scripts and from NAME@VERSION in objects.
+// The versions that the output defines, and which of its symbols get them.
+//
+// A plain name goes by the best pattern of all the version scripts: see script/version_match.h. If
+// that gives it a version that NAME@VERSION has already, the plain one stays local.
+//
+// A name with a version of its own (see versioned_names.h) keeps it, and only the patterns of that
+// version can make it local. A library's scripts must define the version, unless the symbol is not
+// exported anyway; a program defines it by using it.
 #pragma once
 
 #include "base/str_map.h"
 #include "script/script.h"
 #include "script/version_match.h"
-#include "symbols/resolve.h"
 #include "symbols/symbol.h"
 
 // The version index of the first name below; 1 is the file's own.
@@ -13,6 +19,8 @@ enum { FIRST_VERSION_INDEX = VER_NDX_GLOBAL + 1 };
 struct defined_version {
   const char *name;
   text_vec parents;
+  version_node_vec nodes;                // Several scripts may each have one.
+  const struct version_matcher *matcher; // Of those alone. NULL until a symbol names the version.
 };
 
 struct versions {
@@ -22,14 +30,23 @@ struct versions {
   uint16_t *node_indices;                // By node: its version index.
   const struct version_matcher *matcher; // NULL without a script.
   uint16_t default_index; // With --default-symver, for exports that have no other. Else zero.
+  text_vec spellings;     // NAME@VERSION or NAME@@VERSION, for each symbol with its own version.
+  struct str_map spelling_numbers; // By the name of the symbol.
 };
 
 // Reads the scripts that the options name, after the linker scripts' VERSION commands.
 struct versions versions_read(const struct env *env, const struct script *script);
 
-// Gives the symbols that name their own version that version.
+// Gives the symbols that name their own version that version. `is_excluded` says by file id what
+// --exclude-libs hides.
 void versions_assign_named(const struct env *env, struct versions *versions,
-                           const versioned_mention_vec *mentions, struct symbol_table *symbols);
+                           const uint8_t *is_excluded, struct symbol_table *symbols);
+
+// What .symtab calls a symbol with SYMBOL_HAS_OWN_VERSION.
+struct str versions_spell(const struct versions *versions, struct str name);
+
+// NULL if a definition of the output has no version.
+const char *versions_name_of(const struct versions *versions, const struct symbol *symbol);
 
 // Exports an absolute symbol named after each version, as GNU ld does. Debian's lists of a
 // library's symbols hold them, and a package whose library lacks one fails to build. May move the
@@ -37,7 +54,8 @@ void versions_assign_named(const struct env *env, struct versions *versions,
 void versions_export_markers(const struct env *env, const struct versions *versions,
                              struct symbol_table *symbols);
 
-// Applies the scripts to one definition. May run concurrently, each thread with its own `scratch`.
+// Applies the scripts to one plain definition. May run concurrently, each thread with its own
+// `scratch`.
 void versions_assign_by_script(const struct versions *versions, struct symbol *symbol,
                                struct str name, byte_vec *scratch);
 

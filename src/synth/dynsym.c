@@ -4,6 +4,7 @@
 #include "elf/encode.h"
 #include "elf/gnu_hash.h"
 #include "options/options.h"
+#include "symbols/versioned_names.h"
 #include "synth/hash_tables.h"
 
 enum { SYMBOLS_PER_TASK = 1024, SYMBOLS_PER_BUCKET = 4, PREFETCH_DISTANCE = 8 };
@@ -29,7 +30,9 @@ static bool is_dynamic(const void *context, uint32_t id) {
   if (choosing->image->scan->needs[id])
     return true;
   return (!options->collects_garbage || (symbol->flags & SYMBOL_IS_ROOT)) &&
-         (symbol->kind == SYMBOL_IMPORTED || options_is_shared(options));
+         (symbol->kind == SYMBOL_IMPORTED ||
+          (options_is_shared(options) &&
+           !versioned_names_has_version(symbol_name(choosing->image->symbols, id))));
 }
 
 // Other modules must find the PLT entry that stands for a function.
@@ -136,11 +139,9 @@ static struct elf_symbol record_of(const struct image *image, const struct plt *
 // Tools know the symbol that marks a version by its sharing the version's string. NULL for others.
 static const char *marked_version(const struct image *image, const struct dynamic_symbol *item) {
   const struct symbol *symbol = &image->symbols->items[item->symbol_id];
-  uint16_t index = symbol->version % VERSYM_HIDDEN;
-  if (symbol->kind != SYMBOL_ABSOLUTE || index < FIRST_VERSION_INDEX)
-    return NULL;
-  const char *version = image->exports->versions.defined.items[index - FIRST_VERSION_INDEX].name;
-  return str_equal(item->name, str_from(version)) ? version : NULL;
+  const char *version =
+      symbol->kind == SYMBOL_ABSOLUTE ? versions_name_of(&image->exports->versions, symbol) : NULL;
+  return version && str_equal(item->name, str_from(version)) ? version : NULL;
 }
 
 struct writing {

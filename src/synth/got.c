@@ -104,7 +104,7 @@ struct got got_plan(const struct env *env, const struct image *image, const id_v
   vec_each (id, needy) {
     const struct symbol *symbol = &image->symbols->items[*id];
     unsigned needs = image->scan->needs[*id];
-    if ((needs & NEED_GOT_TLS_DESC) && !image->exports->is_dynamic)
+    if ((needs & NEED_GOT_TLS_DESC) && !image->exports->is_relocated)
       diag_error(env->diag,
                  "a TLS descriptor for '%s' cannot be rewritten, and a static executable has no "
                  "loader to fill it; compile with another -mtls-dialect",

@@ -16,7 +16,7 @@ static void size_code(const struct image *image, const struct plt *plt, enum syn
 // A resolver may call through the PLT, so its relocation comes after all others. A static
 // executable's start-up code finds them in a table of their own.
 static enum synthetic_id ifunc_reloc_section(const struct image *image, struct plt_shape shape) {
-  if (!image->exports->is_dynamic)
+  if (!image->exports->is_relocated)
     return SYNTHETIC_IFUNC_RELOCS;
   return shape.loader_skips_lazy_relocs ? SYNTHETIC_DYNAMIC_RELOCS : SYNTHETIC_PLT_RELOCS;
 }
@@ -106,7 +106,7 @@ static void write_relocs(const struct env *env, const struct image *image, const
                          const uint32_t *dynsym_indices, uint8_t *file) {
   const struct target *target = env->target;
   uint8_t *out = image_bytes(
-      image, image->exports->is_dynamic ? SYNTHETIC_PLT_RELOCS : SYNTHETIC_IFUNC_RELOCS, file);
+      image, image->exports->is_relocated ? SYNTHETIC_PLT_RELOCS : SYNTHETIC_IFUNC_RELOCS, file);
   uint8_t *slot = image_bytes(image, SYNTHETIC_IFUNC_SLOTS, file);
   for (size_t i = 0; out && i < plt->imports.count; i++) {
     uint32_t id = plt->imports.items[i];

@@ -35,18 +35,15 @@ static bool retains_global(const struct counting *counting, uint32_t id) {
 enum symtab_part symtab_part_of_global(const struct env *env, const struct symbol *symbol) {
   if (options_is_relocatable(env->options))
     return SYMTAB_GLOBAL;
-  bool is_hidden = symbol->visibility == STV_HIDDEN || symbol->visibility == STV_INTERNAL ||
-                   (symbol->flags & SYMBOL_IS_LOCALIZED);
+  bool is_hidden = symbol_is_hidden(symbol) || (symbol->flags & SYMBOL_IS_LOCALIZED);
   return is_hidden && symbol_is_defined(symbol) ? SYMTAB_LOCAL : SYMTAB_GLOBAL;
 }
 
-static struct str name_of_global(const struct symbol_table *symbols, uint32_t id) {
-  const struct symbol *symbol = &symbols->items[id];
-  if (LIKELY(!(symbol->flags & SYMBOL_HAS_OWN_VERSION)))
-    return symbol_name(symbols, id);
-  // Of NAME and NAME@@VERSION at one address, either may have won.
-  return str_from(
-      input_file_symbol_name(symbols->sections->inputs.items[symbol->file_id], symbol->index));
+static struct str name_of_global(const struct image *image, uint32_t id) {
+  struct str name = symbol_name(image->symbols, id);
+  if (LIKELY(!(image->symbols->items[id].flags & SYMBOL_HAS_OWN_VERSION)))
+    return name;
+  return versions_spell(&image->exports->versions, name);
 }
 
 static void note_gnu_symbol(const struct counting *counting, const struct symbol *symbol) {
@@ -104,7 +101,7 @@ static enum symtab_part count_global(const struct counting *counting, uint32_t i
   enum symtab_part part = symtab_part_of_global(counting->env, &symbols->items[id]);
   size->local_index += part == SYMTAB_LOCAL;
   size->global_index += part == SYMTAB_GLOBAL;
-  size->name_offset += name_of_global(symbols, id).size + 1;
+  size->name_offset += name_of_global(counting->image, id).size + 1;
   return part;
 }
 
@@ -323,7 +320,8 @@ static void write_span(void *context, size_t begin, size_t end, unsigned worker)
     const struct elf_symbol *record = &file->symbols[index];
     if (index >= file->first_global) {
       uint32_t id = symbols->global_ids[file_id][index - file->first_global];
-      write_symbol(writer, parts[index], &symbols->items[id], record, name_of_global(symbols, id));
+      write_symbol(writer, parts[index], &symbols->items[id], record,
+                   name_of_global(writer->image, id));
       continue;
     }
     struct symbol local = symbol_of_local(symbols->sections, file_id, index);
@@ -350,7 +348,7 @@ static void write_own_symbols(const struct env *env, struct writer *writer,
     write_section_symbols(writer, symtab->section_symbols);
   vec_each (id, &symtab->unowned)
     write_symbol(writer, symtab_part_of_global(env, &symbols->items[*id]), &symbols->items[*id],
-                 symbol_record(symbols, *id), name_of_global(symbols, *id));
+                 symbol_record(symbols, *id), name_of_global(writer->image, *id));
   assert(memcmp(&writer->next, &symtab->slices[1], sizeof writer->next) == 0);
   writer->next = symtab->slices[symbols->sections->inputs.count];
   vec_each (added, &symtab->added)

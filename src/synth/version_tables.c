@@ -3,6 +3,7 @@
 #include "base/collect.h"
 #include "input/shared_library.h"
 #include "options/options.h"
+#include "symbols/versioned_names.h"
 #include "synth/hash_tables.h"
 
 enum { SYMBOLS_PER_TASK = 4096 };
@@ -44,7 +45,19 @@ static size_t first_needed_index(const struct image *image) {
   return FIRST_VERSION_INDEX + image->exports->versions.defined.count;
 }
 
+// .gnu.version_r must name the library, and without an entry the loader would take any version. A
+// weak reference whose library --as-needed has dropped is the exception.
+static void check_open_reference(const struct env *env, const struct image *image, uint32_t id) {
+  const struct input_file *file = file_at(image, image->symbols->items[id].file_id);
+  if (file->kind != FILE_SHARED && versioned_names_has_version(symbol_name(image->symbols, id)))
+    diag_error(env->diag,
+               "undefined symbol: %s\n  referenced by %s\n  a version cannot be left to the "
+               "loader; add the library that defines this one, or drop the .symver",
+               symbol_describe(env, image->symbols, id), file->name);
+}
+
 struct import_search {
+  const struct env *env;
   const struct image *image;
   const struct dynsym *dynsym;
   uint16_t *indices;
@@ -59,15 +72,17 @@ static void find_imports(void *context, size_t begin, size_t end, unsigned worke
     const struct symbol *symbol = &image->symbols->items[search->dynsym->items[index].symbol_id];
     const struct input_file *file = file_at(image, symbol->file_id);
     search->indices[index] = symbol->version;
-    if (symbol->kind != SYMBOL_UNDEFINED && file->kind == FILE_SHARED &&
-        shared_library_version_name(file, symbol->index))
+    if (symbol->kind == SYMBOL_UNDEFINED)
+      check_open_reference(search->env, image, search->dynsym->items[index].symbol_id);
+    else if (file->kind == FILE_SHARED && shared_library_version_name(file, symbol->index))
       vec_push(found, index);
   }
 }
 
 // The dynamic symbols that a library versions, by library and version. Copies are among them.
-static keyed_id_vec find_versioned_imports(struct pool *pool, struct import_search search) {
-  id_vec found = collect_ids(pool, search.dynsym->count, SYMBOLS_PER_TASK, find_imports, &search);
+static keyed_id_vec find_versioned_imports(struct import_search search) {
+  id_vec found =
+      collect_ids(search.env->pool, search.dynsym->count, SYMBOLS_PER_TASK, find_imports, &search);
   keyed_id_vec imports = {0};
   vec_each (index, &found) {
     const struct symbol *symbol =
@@ -81,10 +96,11 @@ static keyed_id_vec find_versioned_imports(struct pool *pool, struct import_sear
   return imports;
 }
 
-static void plan_needs(struct pool *pool, const struct image *image, struct version_tables *tables,
-                       const struct dynsym *dynsym, bool announces_relr) {
+static void plan_needs(const struct env *env, const struct image *image,
+                       struct version_tables *tables, const struct dynsym *dynsym,
+                       bool announces_relr) {
   keyed_id_vec imports =
-      find_versioned_imports(pool, (struct import_search){image, dynsym, tables->indices});
+      find_versioned_imports((struct import_search){env, image, dynsym, tables->indices});
   vec_each (import, &imports) {
     const struct symbol *symbol = &image->symbols->items[dynsym->items[import->id].symbol_id];
     const struct input_file *file = file_at(image, symbol->file_id);
@@ -105,7 +121,7 @@ struct version_tables version_tables_plan(const struct env *env, const struct im
                                           struct dynsym *dynsym, bool has_relr) {
   struct version_tables tables = {.indices = arena_array(env->arena, uint16_t, dynsym->count)};
   plan_definitions(env, image, &tables, dynsym);
-  plan_needs(env->pool, image, &tables, dynsym, has_relr && env->options->needs_relr_version);
+  plan_needs(env, image, &tables, dynsym, has_relr && env->options->needs_relr_version);
   if (first_needed_index(image) + tables.needed.count > VERSYM_HIDDEN)
     diag_error(env->diag, "the output defines and needs more than %d symbol versions",
                VERSYM_HIDDEN - FIRST_VERSION_INDEX);

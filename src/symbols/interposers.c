@@ -1,0 +1,84 @@
+#include "symbols/interposers.h"
+
+#include "base/atomic.h"
+#include "input/shared_library.h"
+#include "options/options.h"
+#include "symbols/versioned_names.h"
+
+struct search {
+  const struct versions *versions;
+  const struct dependencies *indirect;
+  struct symbol_table *symbols;
+};
+
+static unsigned class_of_type(unsigned type) {
+  return type == STT_GNU_IFUNC ? STT_FUNC : type == STT_COMMON ? STT_OBJECT : type;
+}
+
+static bool types_agree(unsigned a, unsigned b) {
+  return a == STT_NOTYPE || b == STT_NOTYPE || class_of_type(a) == class_of_type(b);
+}
+
+static void export_symbol(struct symbol *symbol) {
+  if (symbol_is_defined(symbol) && !symbol_is_hidden(symbol) &&
+      !(relaxed_load(&symbol->flags) & SYMBOL_IS_LOCALIZED))
+    relaxed_or(&symbol->flags, SYMBOL_IS_EXPORTED | SYMBOL_IN_LIBRARY);
+}
+
+// The output's definition of that very version, be it from .symver or from a script.
+static uint32_t find_same_version(const struct search *search, struct str name, const char *version,
+                                  byte_vec *scratch) {
+  const struct symbol_table *symbols = search->symbols;
+  uint32_t ids[] = {versioned_names_find(symbols, name, version, scratch),
+                    symbol_find(symbols, name)};
+  for (size_t i = 0; i < COUNT_OF(ids); i++) {
+    const char *own = versions_name_of(search->versions, &symbols->items[ids[i]]);
+    if (own && text_equal(own, version))
+      return ids[i];
+  }
+  return SYMBOL_NONE;
+}
+
+// `ids` is NULL for a library that is no input.
+static void search_library(const struct search *search, const struct input_file *file,
+                           uint32_t *ids) {
+  byte_vec scratch = {0};
+  for (uint32_t index = file->first_global; index < file->symbol_count; index++) {
+    const struct elf_symbol *record = &file->symbols[index];
+    const char *name = input_file_string(file->symbol_names, record->name);
+    const char *version = shared_library_version_name(file, index);
+    bool is_reference = record->section_index == SHN_UNDEF;
+    if (!version || !(is_reference || shared_library_version_index(file, index) & VERSYM_HIDDEN)) {
+      uint32_t id =
+          ids ? ids[index - file->first_global] : symbol_find(search->symbols, str_from(name));
+      struct symbol *plain = &search->symbols->items[id];
+      if (!version || types_agree(plain->type, elf_symbol_type(record)))
+        export_symbol(plain);
+    }
+    if (!version || !str_map_find(&search->versions->indices, str_from(version)))
+      continue;
+    uint32_t id = find_same_version(search, str_from(name), version, &scratch);
+    export_symbol(&search->symbols->items[id]);
+    if (id && ids && is_reference)
+      ids[index - file->first_global] = id; // So that the need counts as met.
+  }
+  vec_free(&scratch);
+}
+
+static void search_file(void *context, size_t number, unsigned worker) {
+  (void)worker;
+  const struct search *search = context;
+  struct input_files inputs = search->symbols->sections->inputs;
+  if (number >= inputs.count)
+    search_library(search, search->indirect->files.items[number - inputs.count], NULL);
+  else if (inputs.items[number]->kind == FILE_SHARED)
+    search_library(search, inputs.items[number], search->symbols->global_ids[number]);
+}
+
+void interposers_export(const struct env *env, const struct versions *versions,
+                        const struct dependencies *indirect, struct symbol_table *symbols) {
+  bool exports_anyway = options_is_shared(env->options) || env->options->exports_all;
+  if (!exports_anyway || versions->spellings.count)
+    pool_for(env->pool, symbols->sections->inputs.count + indirect->files.count, search_file,
+             &(struct search){versions, indirect, symbols});
+}
