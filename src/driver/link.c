@@ -71,7 +71,8 @@ static bool choose_files(struct env *env, struct link *link) {
   if (!begin(env, "resolve"))
     return false;
   struct symbol_requests requests =
-      requests_of_options(env, &link->script, headers_entry_name(env, &link->script));
+      requests_of_options(env, &link->script, &link->gathered,
+                          headers_entry_name(env, &link->script));
   plan_request_symbols(link->plan, &requests);
   do {
     link->lto = lto_resolve(env, &link->script, link->inputs, &requests);

@@ -72,7 +72,8 @@ static struct input_file *try_open(const struct env *env, const char *path, cons
                               .data = mapped->data,
                               .size = mapped->size,
                               .container = mapped,
-                              .is_as_needed = true};
+                              .is_as_needed = true,
+                              .position = POSITION_LAST};
   bool is_usable = elf_decode_header(file->data, file->size, &file->header, &file->format) &&
                    file->header.type == ET_DYN && file->header.section_table_offset &&
                    identify_is_for_target(identify_machine(mapped), env->target);

@@ -15,6 +15,9 @@ enum file_kind {
 // What an object was made from, or is yet to be: see made_object.h and ir.h.
 enum file_source { SOURCE_ITSELF, SOURCE_BYTES, SOURCE_SYMBOLS, SOURCE_GCC_IR, SOURCE_LLVM_IR };
 
+// The position of a file that the command line does not name.
+#define POSITION_LAST UINT32_MAX
+
 struct input_file {
   enum file_kind kind;
   enum file_source source;
@@ -28,6 +31,7 @@ struct input_file {
   bool was_extracted; // By the resolution before LTO, and so linked though it is lazy.
   bool is_as_needed;
   bool lends_dependencies; // --copy-dt-needed-entries
+  uint32_t position;       // How many files the command line names before it or its archive.
 
   struct elf_header header;
   struct elf_format format;
@@ -48,8 +52,8 @@ struct input_file {
   const struct shared_library *library; // Only for FILE_SHARED.
 };
 
-// The files of a link in command-line order, archives replaced by their members. A file's id is
-// its index, and so also its priority.
+// The files of a link, archives replaced by their members: in command-line order, and after
+// resolution in the order in which they were linked. A file's id is its index, and its priority.
 struct input_files {
   const struct input_file **items;
   uint32_t count;

@@ -294,6 +294,8 @@ static void start(struct gathering *gathering) {
 }
 
 static gathered_file_vec finish(struct gathering *gathering) {
+  for (uint32_t i = 0; i < gathering->files.count; i++)
+    gathering->files.items[i].position = i;
   vec_free(&gathering->directories);
   directory_index_free(&gathering->directory_index);
   glob_set_free(&gathering->remapped_patterns);

@@ -13,8 +13,9 @@ struct gathered_file {
   const struct mapped_file *file;
   enum content_kind content; // Never text.
   struct input_flags flags;
-  bool is_repeat;    // Order among archives does not matter, so naming one again adds nothing.
+  bool is_repeat;    // An archive that was named before. Its members are loaded only once.
   bool was_searched; // Found by -l, so its directory is no part of its name.
+  uint32_t position; // As in struct input_file.
 };
 
 typedef VEC(struct gathered_file) gathered_file_vec;

@@ -130,6 +130,7 @@ static void open_file(const struct env *env, const struct pending_file *pending,
       .is_lazy = source->flags.is_lazy && !source->flags.is_whole_archive,
       .is_as_needed = source->flags.is_as_needed,
       .lends_dependencies = source->flags.lends_dependencies,
+      .position = source->position,
   };
   if (source->flags.is_binary) {
     // The rest must wait until the target is known.

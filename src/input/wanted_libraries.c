@@ -67,6 +67,7 @@ static gathered_file_vec admit_new(const gathered_file_vec *candidates,
   vec_each (entry, candidates) {
     size_t known_count = paths.count;
     str_map_add(&paths, str_from(entry->file->path), 0);
+    entry->position = POSITION_LAST;
     if (paths.count > known_count)
       vec_push(gathered, *entry);
   }

@@ -63,16 +63,26 @@ static bool read_ir(struct bridge *bridge) {
   return !diag_failed(env->diag);
 }
 
+// The files themselves, in the order in which the trial has their stand-ins.
+static struct input_files number_as_trial(const struct bridge *bridge, const struct trial *trial) {
+  struct input_files result = {
+      arena_array(bridge->env->arena, const struct input_file *, bridge->inputs.count),
+      bridge->inputs.count};
+  for (uint32_t id = 0; id < result.count; id++)
+    result.items[id] = bridge->inputs.items[trial->resolution->given_ids[id]];
+  return result;
+}
+
 // The objects go where the first linked IR was, so that they beat the weak definitions that it
 // beat. A member stays extracted, since the compiler was told that its definitions prevail.
-static struct input_files replace_ir(const struct bridge *bridge, const struct trial *trial,
+static struct input_files replace_ir(struct input_files inputs, const struct trial *trial,
                                      const input_file_vec *objects) {
-  struct arena *arena = bridge->env->arena;
+  struct arena *arena = trial->env->arena;
   struct input_files result = {
-      arena_array(arena, const struct input_file *, bridge->inputs.count + objects->count), 0};
+      arena_array(arena, const struct input_file *, inputs.count + objects->count), 0};
   size_t placed_count = 0;
-  for (uint32_t id = 0; id < bridge->inputs.count; id++) {
-    const struct input_file *file = bridge->inputs.items[id];
+  for (uint32_t id = 0; id < inputs.count; id++) {
+    const struct input_file *file = inputs.items[id];
     if (ir_is_source_of(file)) {
       while (trial_links(trial, id) && placed_count < objects->count)
         result.items[result.count++] = objects->items[placed_count++];
@@ -100,10 +110,10 @@ static bool is_missed(const struct trial *trial, const struct resolution *final,
   if (trial_is_in_ir(trial, old_id))
     return offer_rank(name->best_offer) >= RANK_SHARED ||
            final->inputs.items[offer_file_id(name->best_offer)]->is_lazy;
-  if (!(name->mentions & SYMBOL_IS_WANTED) || !resolve_should_extract(old))
-    return false;
-  return ir_is_source_of(trial->resolution->inputs.items[old->member_id]) &&
-         !trial_links(trial, old->member_id);
+  uint32_t member_id = resolve_find_member(trial->resolution, old);
+  return (name->mentions & SYMBOL_IS_WANTED) &&
+         ir_is_source_of(trial->resolution->inputs.items[member_id]) &&
+         !trial_links(trial, member_id);
 }
 
 // Returns whether there were any.
@@ -123,7 +133,7 @@ static bool request_missed(const struct trial *trial, const struct resolution *f
 static struct lto compile_until_complete(const struct bridge *bridge, const struct script *script,
                                          const struct symbol_requests *requests) {
   const struct env *env = bridge->env;
-  struct symbol_requests grown = *requests;
+  struct symbol_requests grown = *requests, final = *requests;
   grown.references = (text_vec){0};
   vec_each (name, &requests->references)
     vec_push(&grown.references, *name);
@@ -132,9 +142,13 @@ static struct lto compile_until_complete(const struct bridge *bridge, const stru
     input_file_vec objects = {0};
     lto = (struct lto){.trial = trial_run(env, script, bridge->stand_ins, &grown)};
     trace_phase(env->trace, "compile IR");
-    if (lto.trial && compile_ir(lto.trial, bridge->inputs, bridge->llvm_plugin_path, &objects)) {
+    if (!lto.trial)
+      break;
+    struct input_files inputs = number_as_trial(bridge, lto.trial);
+    if (compile_ir(lto.trial, inputs, bridge->llvm_plugin_path, &objects)) {
       trace_phase(env->trace, "resolve again");
-      lto.resolution = resolve_names(env, replace_ir(bridge, lto.trial, &objects), requests);
+      final.trial = lto.trial->resolution;
+      lto.resolution = resolve_names(env, replace_ir(inputs, lto.trial, &objects), &final);
     }
     vec_free(&objects);
   } while (lto.resolution && request_missed(lto.trial, lto.resolution, &grown.references));

@@ -1,62 +1,65 @@
-// The part of the map that says why each archive member was linked. Resolution does not spend time
-// on noting that, so this walks the references again, breadth first.
+// Why each archive member was linked, and the part of the map that says so. Resolution does not
+// spend time on noting that, so this goes through the files again in the order that it left them
+// in.
 #include "report/extractions.h"
 
 #include "report/listing.h"
-#include "symbols/name_table.h"
 
-struct walk {
-  const struct symbol_table *symbols;
-  struct extraction *reasons; // By file id.
-  id_vec queue;
+// What the files before some member have done with a name.
+struct history {
+  uint32_t referrer_id; // The first that wanted it; 0 for an option or a script.
+  bool is_wanted, is_defined;
 };
 
-static void credit(struct walk *walk, uint32_t member_id, struct extraction reason) {
-  if (!walk->symbols->global_ids[member_id] || walk->reasons[member_id].symbol_id)
-    return;
-  walk->reasons[member_id] = reason;
-  vec_push(&walk->queue, member_id);
-}
-
-// A common symbol may have taken its value from a later member than the first to define it.
-static void follow(struct walk *walk, struct extraction reason, bool is_common) {
-  const struct symbol_table *symbols = walk->symbols;
-  uint32_t member_id = symbols->names->names[reason.symbol_id].member_id;
-  uint32_t definer_id = symbols->items[reason.symbol_id].file_id;
-  if (member_id != UINT32_MAX && symbols->sections->inputs.items[definer_id]->is_lazy)
-    credit(walk, is_common ? definer_id : member_id, reason);
-}
-
-static void follow_references(struct walk *walk, uint32_t file_id) {
-  const struct input_file *file = walk->symbols->sections->inputs.items[file_id];
+// A library's definition may not serve, and a common one may lack its value, so a name that is
+// defined already is the second best answer.
+static struct extraction explain(const struct symbol_table *symbols,
+                                 const struct history *histories, uint32_t member_id) {
+  const struct input_file *file = symbols->sections->inputs.items[member_id];
+  struct extraction reason = {0};
   for (uint32_t index = file->first_global; index < file->symbol_count; index++) {
-    const struct elf_symbol *record = &file->symbols[index];
-    uint32_t id = walk->symbols->global_ids[file_id][index - file->first_global];
-    if (id && elf_symbol_binding(record) != STB_WEAK &&
-        (record->section_index == SHN_UNDEF || input_symbol_is_common(record)))
-      follow(walk, (struct extraction){file_id, id}, input_symbol_is_common(record));
+    uint32_t id = symbol_id_in_file(symbols, member_id, index);
+    if (file->symbols[index].section_index == SHN_UNDEF || !histories[id].is_wanted)
+      continue;
+    if (!histories[id].is_defined)
+      return (struct extraction){histories[id].referrer_id, id};
+    if (!reason.symbol_id || symbols->items[id].file_id == member_id)
+      reason = (struct extraction){histories[id].referrer_id, id};
   }
+  return reason;
 }
 
-static bool is_root(const void *symbols, uint32_t id) {
-  return ((const struct symbol_table *)symbols)->items[id].flags & SYMBOL_IS_ROOT;
+static void record(const struct symbol_table *symbols, struct history *histories,
+                   uint32_t file_id) {
+  const struct input_file *file = symbols->sections->inputs.items[file_id];
+  for (uint32_t index = file->first_global; index < file->symbol_count; index++) {
+    const struct elf_symbol *symbol = &file->symbols[index];
+    struct history *history = &histories[symbol_id_in_file(symbols, file_id, index)];
+    bool is_reference = symbol->section_index == SHN_UNDEF;
+    history->is_defined |= !is_reference;
+    if (!history->is_wanted && elf_symbol_binding(symbol) != STB_WEAK &&
+        (is_reference || input_symbol_is_common(symbol))) {
+      history->is_wanted = true;
+      history->referrer_id = file_id;
+    }
+  }
 }
 
 const struct extraction *extractions_find(const struct env *env,
                                           const struct symbol_table *symbols) {
   struct input_files inputs = symbols->sections->inputs;
-  struct walk walk = {symbols, arena_array(env->arena, struct extraction, inputs.count), {0}};
-  for (uint32_t id = 1; id < inputs.count; id++)
-    if (symbols->global_ids[id] && !inputs.items[id]->is_lazy)
-      vec_push(&walk.queue, id);
-  id_vec roots = symbol_select(env, symbols, is_root, symbols);
-  vec_each (id, &roots)
-    follow(&walk, (struct extraction){0, *id}, false);
-  vec_free(&roots);
-  for (size_t i = 0; i < walk.queue.count; i++)
-    follow_references(&walk, walk.queue.items[i]);
-  vec_free(&walk.queue);
-  return walk.reasons;
+  struct extraction *reasons = arena_array(env->arena, struct extraction, inputs.count);
+  struct history *histories = arena_array(env->arena, struct history, symbols->count);
+  for (uint32_t id = 1; id < symbols->count; id++)
+    histories[id].is_wanted = symbols->items[id].flags & SYMBOL_IS_ROOT;
+  for (uint32_t id = 1; id < inputs.count; id++) {
+    if (!symbols->global_ids[id])
+      continue;
+    if (inputs.items[id]->is_lazy)
+      reasons[id] = explain(symbols, histories, id);
+    record(symbols, histories, id);
+  }
+  return reasons;
 }
 
 void list_extractions(const struct listing *listing) {

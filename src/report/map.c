@@ -94,13 +94,15 @@ static void list_regions(const struct listing *listing, const struct plan *plan,
 }
 
 static void list_inputs(FILE *stream, struct input_files inputs) {
+  struct str_map archives = {0};
   for (uint32_t id = 1; id < inputs.count; id++) {
     const struct input_file *file = inputs.items[id];
-    if (file->archive_path && file->archive_path == inputs.items[id - 1]->archive_path)
+    if (file->archive_path && str_map_add(&archives, str_from(file->archive_path), id) != id)
       continue;
     fputs("LOAD ", stream);
     listing_line(stream, file->archive_path ? file->archive_path : file->path);
   }
+  str_map_free(&archives);
 }
 
 static void list_map(const struct listing *listing, const struct plan *plan,

@@ -52,6 +52,7 @@ static bool bind_symbol(const struct binding *binding, const struct name *name,
       .kind = SYMBOL_UNDEFINED,
       .binding = name->mentions & SYMBOL_IS_WANTED ? STB_GLOBAL : STB_WEAK,
       .visibility = (uint8_t)mentions_visibility(name->mentions),
+      .processor_marks = name->mentions & MENTION_HAS_PROCESSOR_MARK ? SYMBOL_PROCESSOR_MARK : 0,
   };
   if (rank < RANK_SHARED || (symbol->flags & SYMBOL_IS_REFERENCED))
     symbol->flags |= SYMBOL_IN_OBJECT;

@@ -12,7 +12,7 @@ struct name {
   uint32_t size;
   uint32_t mentions;    // enum symbol_flag and enum mention.
   uint64_t best_offer;  // See offer.h; UINT64_MAX for none.
-  uint32_t member_id;   // The first lazy file that defines it; UINT32_MAX for none.
+  uint32_t member_id;   // The first lazy file on the command line that defines it, or UINT32_MAX.
   uint32_t group_owner; // The first file with a COMDAT group of this name; UINT32_MAX for none.
 };
 

@@ -4,6 +4,7 @@
 
 #include "elf/records.h"
 #include "input/file.h"
+#include "symbols/symbol.h"
 
 enum offer_rank {
   RANK_LINKER, // A script or --defsym assigns it.
@@ -20,11 +21,10 @@ enum { OFFER_FILE_BITS = 28 };
 
 // What the mentions of a name have shown, above the bits of enum symbol_flag.
 enum mention {
-  MENTION_VISIBILITY = 1 << 16,   // Shifted left by each STV_ value seen.
-  MENTION_IS_CONTESTED = 1 << 20, // The best offer alone does not settle it.
-  MENTION_IS_WRAPPED = 1 << 21,   // References to it mean another name.
-  MENTION_WAS_SOUGHT = 1 << 22,   // It has been put up for extraction.
-  MENTION_IS_AHEAD = 1 << 23,     // By a file that is not after the member's archive.
+  MENTION_VISIBILITY = 1 << 16,         // Shifted left by each STV_ value seen.
+  MENTION_IS_CONTESTED = 1 << 20,       // The best offer alone does not settle it.
+  MENTION_IS_WRAPPED = 1 << 21,         // References to it mean another name.
+  MENTION_HAS_PROCESSOR_MARK = 1 << 22, // In an object's st_other.
 };
 
 static inline uint64_t offer_make(enum offer_rank rank, uint32_t file_id, uint32_t symbol_index) {
@@ -50,9 +50,11 @@ static inline enum offer_rank offer_rank_of(const struct elf_symbol *symbol) {
   return elf_symbol_binding(symbol) == STB_GLOBAL ? RANK_STRONG : RANK_WEAK;
 }
 
-static inline uint32_t mention_of_visibility(const struct elf_symbol *symbol) {
+// What an object's st_other says, which holds for the name whichever definition wins.
+static inline uint32_t mention_of_other(const struct elf_symbol *symbol) {
   unsigned visibility = elf_symbol_visibility(symbol);
-  return visibility == STV_DEFAULT ? 0 : (uint32_t)MENTION_VISIBILITY << visibility;
+  return (visibility == STV_DEFAULT ? 0 : (uint32_t)MENTION_VISIBILITY << visibility) |
+         (symbol->other & SYMBOL_PROCESSOR_MARK ? MENTION_HAS_PROCESSOR_MARK : 0);
 }
 
 // The strictest one mentioned.

@@ -90,6 +90,7 @@ const char **remnants_find(const struct env *env, struct input_files inputs,
   for (uint32_t id = 1; id < inputs.count; id++)
     note_definitions(&search, inputs.items[id]);
   const char *catch_all_line = NULL;
+  struct str_map archives = {0};
   for (uint32_t id = 1; id < inputs.count; id++) {
     const struct input_file *file = inputs.items[id];
     if (file->source != SOURCE_ITSELF)
@@ -101,10 +102,11 @@ const char **remnants_find(const struct env *env, struct input_files inputs,
     if (file->kind == FILE_SHARED && !file->symbol_names.size && !catch_all_line)
       catch_all_line =
           accuse(&search, file->name, "is marked as a shared library, but has no dynamic symbols");
-    if (file->archive_path && file->container != inputs.items[id - 1]->container &&
+    if (file->archive_path && str_map_add(&archives, str_from(file->archive_path), id) == id &&
         archive_has_magic(file->container))
       search_index(&search, file->container);
   }
+  str_map_free(&archives);
   for (size_t number = 0; number < numbers->count; number++)
     if (!search.lines[number] && !search.is_defined[number])
       search.lines[number] = catch_all_line;

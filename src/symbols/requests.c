@@ -6,13 +6,14 @@
 #include "symbols/causes.h"
 
 struct symbol_requests requests_of_options(const struct env *env, const struct script *script,
+                                           const gathered_file_vec *gathered,
                                            const char *entry_name) {
-  struct symbol_requests requests = {0};
+  struct symbol_requests requests = {.gathered = gathered};
   const text_vec *const lists[] = {&env->options->undefined_symbols,
                                    &env->options->required_symbols, &script->extern_symbols};
   for (size_t i = 0; i < COUNT_OF(lists); i++)
     vec_each (name, lists[i])
-      vec_push(&requests.references, *name);
+      vec_push(&requests.first_references, *name);
   if (options_is_shared(env->options) && !env->options->entry)
     requests.optional_entry = entry_name;
   else if (entry_name && !isdigit((unsigned char)*entry_name))

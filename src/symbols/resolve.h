@@ -1,25 +1,26 @@
-// Interning and archive extraction: which files are linked, and whose definition each name gets.
+// Which files are linked, in what order, and whose definition each name gets.
 //
-// Archives are order-insensitive. Every member's definitions are interned first; then rounds of
-// extraction take, for each name that is still wanted, the earliest member that defines it.
+// The files are numbered anew, in the order in which they are linked. From then on a lower id means
+// the weak definition or COMDAT group that wins, and the constructor that runs first.
 #pragma once
 
-#include "input/file.h"
-#include "symbols/name_table.h"
+#include "symbols/interning.h"
 #include "symbols/requests.h"
 
 struct resolution {
   struct input_files inputs;
   struct name_table *names;
   // By file id.
+  uint32_t *given_ids;   // The id that it had in the list that resolve_names() was given.
   uint32_t **global_ids; // As in struct symbol_table. 0 for a symbol that takes no part.
   uint32_t *common_counts;
   bool has_versioned_names; // Whether any object has an @ in a global name.
   uint32_t request_count;
+  uint32_t *file_ids; // By given id, such as a name's `member_id`.
 };
 
 struct resolution *resolve_names(const struct env *env, struct input_files inputs,
                                  const struct symbol_requests *requests);
 
-// Whether a reference to the name is to be met by the member that its `member_id` names.
-bool resolve_should_extract(const struct name *name);
+// The member that a reference to the name from code that LTO has compiled would extract, or 0.
+uint32_t resolve_find_member(const struct resolution *trial, const struct name *name);

@@ -35,6 +35,9 @@ enum symbol_flag {
   SYMBOL_MAY_BE_MISSING = 1 << 11,  // --ignore-unresolved-symbol
 };
 
+// The top bit of st_other. ABIs use it for a function with a calling convention of its own.
+enum { SYMBOL_PROCESSOR_MARK = 0x80 };
+
 struct symbol {
   uint64_t value;
   uint32_t section_id;
@@ -43,6 +46,7 @@ struct symbol {
   uint16_t version; // For a definition of ours, its .gnu.version entry.
   uint8_t kind;
   uint8_t type, binding, visibility; // STT_, STB_ and STV_.
+  uint8_t processor_marks;           // SYMBOL_PROCESSOR_MARK, if any object's mention has it.
 };
 
 _Static_assert(sizeof(struct symbol) == 32, "two symbols a line");

@@ -19,11 +19,12 @@ shared.so: shared definition of shared'
 refused link_raw other second.o spare.o -y second >said
 expect_message 'duplicate symbol: second'
 expect_count 2 ': definition of second' cat said
-refused link_raw other main.o lib.a -u forced --why-extract=why
+archive two.a spare.o first.o
+refused link_raw other main.o two.a -u forced --why-extract=why
 expect_message 'undefined symbol: shared'
 expect_equal "$(tr '\t' '|' <why)" 'reference|extracted|symbol
-main.o|lib.a(first.o)|first()
-<internal>|lib.a(spare.o)|forced'
+<internal>|two.a(spare.o)|forced
+main.o|two.a(first.o)|first()'
 refused link_raw other main.o lib.a shared.so --why-extract=nowhere/why
 expect_message 'cannot write .* nowhere/why'
 

@@ -1,0 +1,20 @@
+// Which archive members are linked, and in what order.
+//
+// GNU ld and lld each go along the command line once, but not alike. The answer here is always the
+// whole answer of one of them, so it is theirs wherever they agree. It is lld's, under which the
+// order of archives hardly matters, unless GNU ld's is the one that the build can have meant:
+//
+// - lld's has a duplicate definition, or leaves a common symbol without the value that a member
+// has.
+// - The entry, a script or --wrap names something that a member defines. lld looks at those only
+//   after the last input. As ld.lld, this is no reason.
+//
+// Even then it is not GNU ld's if only that has a duplicate.
+#pragma once
+
+#include "symbols/interning.h"
+#include "symbols/requests.h"
+
+// The ids of the files that are linked, in order. `matches` are the names for --undefined-glob.
+id_vec extraction_choose(struct interning *interning, const struct symbol_requests *requests,
+                         const id_vec *matches);

@@ -1,0 +1,223 @@
+#include "symbols/gnu_pass.h"
+
+#include "base/heap.h"
+
+// Files that are searched together: the members of an archive, those between --start-lib and
+// --end-lib, or else one file.
+struct shelf {
+  uint32_t first_id, end_id;
+  // The files that define a name that has been sought. Each entry is the number of the search that
+  // will come to the file, above its id. So no search walks past the other members.
+  struct heap candidates;
+  uint32_t search_number;
+  uint32_t last_id; // Where that search is.
+};
+
+// One mention of a shelf on the command line.
+struct turn {
+  uint32_t shelf_index, position, group_number;
+};
+
+struct definer {
+  uint32_t file_id, next;
+};
+
+struct gnu_pass {
+  struct pass pass;
+  VEC(struct shelf) shelves;
+  VEC(struct turn) turns;
+  uint32_t *shelf_indices; // By file id.
+  uint8_t *is_candidate;   // By file id.
+  uint32_t name_count;
+  uint32_t *first_definers;     // By name id: an index into `definers`, or 0.
+  uint8_t *sought_uses;         // By name id: its uses when its definers were last made candidates.
+  VEC(struct definer) definers; // Lists of the files that are linked only on demand.
+  const struct name_request *next_request, *end_request;
+  bool is_past_the_end;
+};
+
+static const struct input_file *file_at(const struct gnu_pass *gnu, uint32_t file_id) {
+  return gnu->pass.interning->inputs.items[file_id];
+}
+
+static bool is_on_demand(const struct input_file *file) {
+  return file->is_lazy || (file->kind == FILE_SHARED && file->is_as_needed);
+}
+
+static void list_definers(struct gnu_pass *gnu) {
+  const struct interning *interning = gnu->pass.interning;
+  uint32_t *first = gnu->first_definers;
+  vec_push(&gnu->definers, (struct definer){0});
+  for (uint32_t file_id = 1; file_id < interning->inputs.count; file_id++) {
+    struct file_names own = interning->files.items[file_id];
+    for (uint32_t i = 0; is_on_demand(file_at(gnu, file_id)) && i < own.count; i++) {
+      if (own.uses[i] & (USE_DEFINES | USE_SHARED)) {
+        vec_push(&gnu->definers, (struct definer){file_id, first[own.ids[i]]});
+        first[own.ids[i]] = (uint32_t)gnu->definers.count - 1;
+      }
+    }
+  }
+}
+
+static bool shares_shelf(const struct input_file *a, const struct input_file *b) {
+  return a->is_lazy && b->is_lazy && a->archive_path == b->archive_path;
+}
+
+static void make_shelves(struct gnu_pass *gnu) {
+  for (uint32_t id = 1; id < gnu->pass.interning->inputs.count; id++) {
+    if (!shares_shelf(file_at(gnu, id - 1), file_at(gnu, id)))
+      vec_push(&gnu->shelves, (struct shelf){.first_id = id});
+    vec_last(&gnu->shelves)->end_id = id + 1;
+    gnu->shelf_indices[id] = (uint32_t)gnu->shelves.count - 1;
+  }
+}
+
+// An archive or a shared library that is named again has no files of its own, only another turn.
+static void make_turns(struct gnu_pass *gnu, const gathered_file_vec *gathered) {
+  struct str_map searchable = {0}; // By path: the index of its shelf.
+  uint32_t next = 0;
+  vec_each (entry, gathered) {
+    struct turn turn = {.position = entry->position, .group_number = entry->flags.group_number};
+    struct str path = str_from(entry->file->path);
+    const uint32_t *earlier = str_map_find(&searchable, path);
+    if (earlier) {
+      turn.shelf_index = *earlier;
+      vec_push(&gnu->turns, turn);
+    }
+    for (; next < gnu->shelves.count; next++) {
+      const struct input_file *file = file_at(gnu, gnu->shelves.items[next].first_id);
+      if (file->position > entry->position)
+        break;
+      turn.shelf_index = next;
+      vec_push(&gnu->turns, turn);
+      if (is_on_demand(file) && file->position != POSITION_LAST)
+        str_map_add(&searchable, path, next);
+    }
+  }
+  for (; next < gnu->shelves.count; next++)
+    vec_push(&gnu->turns, (struct turn){next, POSITION_LAST, 0});
+  str_map_free(&searchable);
+}
+
+static void add_candidate(struct gnu_pass *gnu, uint32_t file_id) {
+  if (gnu->is_candidate[file_id] || gnu->pass.is_linked.items[file_id])
+    return;
+  gnu->is_candidate[file_id] = true;
+  struct shelf *shelf = &gnu->shelves.items[gnu->shelf_indices[file_id]];
+  uint64_t search_number = shelf->search_number + (file_id <= shelf->last_id);
+  heap_push(&shelf->candidates, search_number << 32 | file_id);
+}
+
+// A name that no file defines on demand may have been interned after the lists were made.
+static void seek_open_names(struct gnu_pass *gnu) {
+  vec_each (id, &gnu->pass.open) {
+    uint8_t uses = gnu->pass.uses.items[*id];
+    if (*id >= gnu->name_count || gnu->sought_uses[*id] == uses)
+      continue;
+    gnu->sought_uses[*id] = uses;
+    for (uint32_t next = gnu->first_definers[*id]; next; next = gnu->definers.items[next].next)
+      add_candidate(gnu, gnu->definers.items[next].file_id);
+  }
+  gnu->pass.open.count = 0;
+}
+
+static void link_file(struct gnu_pass *gnu, uint32_t file_id) {
+  pass_link(&gnu->pass, file_id);
+  seek_open_names(gnu);
+}
+
+static bool is_library_needed(const struct pass *pass, uint32_t file_id) {
+  struct file_names own = pass->interning->files.items[file_id];
+  for (uint32_t i = 0; i < own.count; i++) {
+    uint8_t uses = own.uses[i] & USE_SHARED ? pass->uses.items[own.ids[i]] : 0;
+    if ((uses & (USE_WANTS | USE_WANTS_VERSION)) &&
+        !(uses & (USE_DEFINES | USE_SHARED | USE_HIDES)))
+      return true;
+  }
+  return false;
+}
+
+static bool is_due(const struct gnu_pass *gnu, uint32_t file_id) {
+  if (file_at(gnu, file_id)->kind == FILE_SHARED)
+    return is_library_needed(&gnu->pass, file_id);
+  return pass_is_wanted(&gnu->pass, file_id) ||
+         (!gnu->is_past_the_end && pass_is_block_data(&gnu->pass, file_id));
+}
+
+static void search(struct gnu_pass *gnu, struct shelf *shelf) {
+  if (!is_on_demand(file_at(gnu, shelf->first_id)) && !gnu->pass.is_linked.items[shelf->first_id])
+    link_file(gnu, shelf->first_id);
+  while (shelf->candidates.count) {
+    uint64_t entry = heap_pop(&shelf->candidates);
+    shelf->search_number = (uint32_t)(entry >> 32);
+    shelf->last_id = (uint32_t)entry;
+    gnu->is_candidate[shelf->last_id] = false;
+    if (!gnu->pass.is_linked.items[shelf->last_id] && is_due(gnu, shelf->last_id))
+      link_file(gnu, shelf->last_id);
+  }
+  shelf->last_id = 0;
+}
+
+static void act_on_requests(struct gnu_pass *gnu, uint32_t position) {
+  for (; gnu->next_request < gnu->end_request && gnu->next_request->position <= position;
+       gnu->next_request++) {
+    pass_request(&gnu->pass, *gnu->next_request);
+    seek_open_names(gnu);
+  }
+}
+
+static void search_group(struct gnu_pass *gnu, size_t begin, size_t end) {
+  size_t linked_count;
+  do {
+    linked_count = gnu->pass.linked.count;
+    for (const struct turn *turn = gnu->turns.items + begin; turn < gnu->turns.items + end;
+         turn++) {
+      act_on_requests(gnu, turn->position);
+      search(gnu, &gnu->shelves.items[turn->shelf_index]);
+    }
+  } while (gnu->pass.linked.count > linked_count);
+}
+
+// libraries.c decides which of the libraries are needed, so the rest are linked here too.
+static void go_past_the_end(struct gnu_pass *gnu) {
+  gnu->is_past_the_end = true;
+  act_on_requests(gnu, POSITION_LAST);
+  for (uint32_t id = 1; id < gnu->pass.interning->inputs.count; id++)
+    if (!file_at(gnu, id)->is_lazy && !gnu->pass.is_linked.items[id])
+      link_file(gnu, id);
+  search_group(gnu, 0, gnu->turns.count);
+}
+
+struct pass gnu_pass_run(struct interning *interning, const gathered_file_vec *gathered,
+                         const name_request_vec *requests) {
+  struct arena *arena = interning->env->arena;
+  struct gnu_pass gnu = {
+      .pass.interning = interning,
+      .shelf_indices = arena_array(arena, uint32_t, interning->inputs.count),
+      .is_candidate = arena_array(arena, uint8_t, interning->inputs.count),
+      .name_count = interning->names->count,
+      .first_definers = arena_array(arena, uint32_t, interning->names->count),
+      .sought_uses = arena_array(arena, uint8_t, interning->names->count),
+      .next_request = requests->items,
+      .end_request = requests->count ? requests->items + requests->count : requests->items,
+  };
+  pass_make_room(&gnu.pass);
+  list_definers(&gnu);
+  make_shelves(&gnu);
+  make_turns(&gnu, gathered);
+  for (size_t begin = 0, end = 1; begin < gnu.turns.count; begin = end++) {
+    uint32_t group_number = gnu.turns.items[begin].group_number;
+    while (group_number && end < gnu.turns.count &&
+           gnu.turns.items[end].group_number == group_number)
+      end++;
+    search_group(&gnu, begin, end);
+  }
+  go_past_the_end(&gnu);
+
+  vec_each (shelf, &gnu.shelves)
+    vec_free(&shelf->candidates);
+  vec_free(&gnu.shelves);
+  vec_free(&gnu.turns);
+  vec_free(&gnu.definers);
+  return gnu.pass;
+}

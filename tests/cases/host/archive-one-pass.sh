@@ -1,0 +1,57 @@
+# Members are chosen in one pass along the command line, whatever the length of the chain that
+# leads to them.
+
+# unit NAME STATEMENTS: its number in the section `order` is the first letter of its name.
+unit() { compile "$1.s" <<<"${*:2}; .section order, \"a\"; .ascii \"${1:0:1}\""; }
+# links LETTERS ARGUMENT...
+links() {
+  link_raw out -e0 "${@:2}"
+  objcopy -O binary -j order out order.bin
+  expect_equal "$(<order.bin)" "$1"
+}
+
+# A member is wanted before a later archive defines the name, so it is linked beside that one.
+unit main '.quad start, app'
+unit start '.globl start; start: .quad init'
+unit board '.weak init; init:'
+unit app '.globl app, init; app: init:'
+archive first.a start.o board.o
+archive second.a app.o
+links msba main.o first.a second.a
+
+# If both definitions are strong, that is a duplicate, and not a call to the other archive's.
+unit board '.globl init; init:'
+archive first.a start.o board.o
+refused link_raw out -e0 main.o first.a second.a
+expect_message 'duplicate symbol: init' 'first\.a\(board\.o\)' 'second\.a\(app\.o\)'
+refused link_raw out -e0 main.o first.a app.o
+expect_message 'duplicate symbol: init'
+
+# Only lld would go back for the member, and clash. The link is then GNU ld's.
+archive board.a board.o
+links sa board.a start.o app.o
+links sb board.a start.o
+refused link_raw out -e0 board.a start.o board.a app.o
+refused link_raw out -e0 --start-group board.a start.o --end-group app.o
+
+# Objects between --start-lib and --end-lib are searched like an archive.
+refused link_raw out -e0 main.o --start-lib start.o board.o --end-lib second.a
+links sa --start-lib board.o --end-lib start.o app.o
+
+# The weak definition that wins is the first to be linked, not the first in the archive.
+unit early '.globl early; .weak shared; early: shared: .size shared, 1'
+unit late '.globl late; .weak shared; late: shared: .quad early; .size shared, 2'
+archive both.a early.o late.o
+links le -u late both.a
+expect_equal "$(symbol_size out shared)" 2
+
+# The entry is wanted from the start, so its member comes first. lld looks for it last.
+archive entry.a early.o
+links ea -e early entry.a app.o
+as_lld links ae -e early entry.a app.o
+
+# A common symbol takes no value from an archive that has been passed.
+unit tentative '.comm init, 4'
+links t board.a tentative.o
+links tb tentative.o board.a
+links tb --start-group board.a tentative.o --end-group
