@@ -22,6 +22,7 @@ void versioned_names_merge(struct symbol_table *symbols, uint32_t id, uint32_t k
   if (symbol->flags & SYMBOL_HAS_OWN_VERSION)
     kept->version = symbol->version;
   symbol_restrict_visibility(kept, symbol->visibility);
+  kept->processor_marks |= symbol->processor_marks;
   if (!symbol_is_defined(kept) && (kept->flags & SYMBOL_IS_WANTED))
     kept->binding = STB_GLOBAL;
   *symbol = (struct symbol){.kind = SYMBOL_UNUSED};
@@ -130,6 +131,7 @@ static void grant(const struct binding *binding, uint32_t plain_id, struct claim
   chosen.flags = plain->flags;
   chosen.version = plain->version;
   chosen.visibility = plain->visibility;
+  chosen.processor_marks = plain->processor_marks;
   *plain = chosen;
 }
 

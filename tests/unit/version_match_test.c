@@ -82,7 +82,7 @@ static struct version_match find_naively(struct arena *arena, const version_node
       bool wins_tie = (best.is_local && !pattern->is_local) || (is_later && strength == GLOB) ||
                       (is_later && strength == STAR && best.is_local == pattern->is_local);
       if (strength > best_strength || (strength && strength == best_strength && wins_tie)) {
-        best = (struct version_match){true, pattern->is_local, i};
+        best = (struct version_match){true, pattern->is_local, strength == EXACT, i};
         best_strength = strength;
       }
     }
@@ -107,6 +107,7 @@ static void the_matcher_agrees_with_a_naive_one(void **state) {
       struct version_match expected = find_naively(arena, &nodes, names[i]);
       assert_int_equal(found.is_found, expected.is_found);
       assert_int_equal(found.is_local, expected.is_local);
+      assert_int_equal(found.is_exact, expected.is_exact);
       assert_int_equal(found.node_index, expected.node_index);
     }
     vec_each (node, &nodes)
