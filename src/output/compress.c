@@ -7,7 +7,7 @@
 #include "options/options.h"
 #include "target/target.h"
 
-enum { SHARD_SIZE = 1 << 20, BOUND = SHARD_SIZE + SHARD_SIZE / 64, ZSTD_LEVEL = 3 };
+enum { SHARD_SIZE = 1 << 20, ZSTD_LEVEL = 3 };
 
 struct shard {
   struct str plain, packed;
@@ -17,7 +17,7 @@ struct shard {
 
 struct packer {
   ZSTD_CCtx *zstd;
-  uint8_t *buffer;
+  byte_vec buffer;
 };
 
 struct compressing {
@@ -30,23 +30,34 @@ struct compressing {
 static size_t pack_zstd(struct packer *packer, const struct shard *shard) {
   if (!packer->zstd && !(packer->zstd = ZSTD_createCCtx()))
     memory_exhausted();
-  size_t size = ZSTD_compressCCtx(packer->zstd, packer->buffer, BOUND, shard->plain.data,
-                                  shard->plain.size, ZSTD_LEVEL);
+  size_t bound = ZSTD_compressBound(shard->plain.size);
+  size_t size = ZSTD_compressCCtx(packer->zstd, vec_reserve(&packer->buffer, bound), bound,
+                                  shard->plain.data, shard->plain.size, ZSTD_LEVEL);
   if (ZSTD_isError(size))
     memory_exhausted();
   return size;
 }
 
-// Raw blocks, flushed so that the next shard's begin on a byte boundary.
-static size_t pack_zlib(const struct packer *packer, struct shard *shard) {
+// Raw blocks, flushed so that the next shard's begin on a byte boundary. deflateBound() does not
+// count such a flush, so the buffer grows for as long as deflate() fills it.
+static size_t pack_zlib(const struct env *env, struct packer *packer, struct shard *shard) {
   z_stream stream = {.next_in = (const Bytef *)shard->plain.data,
-                     .avail_in = (uInt)shard->plain.size,
-                     .next_out = packer->buffer,
-                     .avail_out = BOUND};
+                     .avail_in = (uInt)shard->plain.size};
   if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, -MAX_WBITS, 8, Z_DEFAULT_STRATEGY) != Z_OK)
     memory_exhausted();
   shard->checksum = adler32(1, stream.next_in, stream.avail_in);
-  deflate(&stream, shard->is_last ? Z_FINISH : Z_SYNC_FLUSH);
+  uInt room = (uInt)deflateBound(&stream, stream.avail_in);
+  int result;
+  do {
+    stream.next_out = vec_reserve(&packer->buffer, stream.total_out + room) + stream.total_out;
+    stream.avail_out = room;
+    result = deflate(&stream, shard->is_last ? Z_FINISH : Z_SYNC_FLUSH);
+  } while (result == Z_OK && !stream.avail_out);
+  // Z_BUF_ERROR only says that the call before had already done all.
+  bool is_done = shard->is_last ? result == Z_STREAM_END : result == Z_OK || result == Z_BUF_ERROR;
+  if (!is_done || stream.avail_in)
+    diag_error(env->diag, "zlib could not compress the debug information: %s; try zstd",
+               zError(result));
   size_t size = stream.total_out;
   deflateEnd(&stream);
   return size;
@@ -57,11 +68,9 @@ static void pack_shard(void *context, size_t index, unsigned worker) {
   const struct env *env = compressing->env;
   struct shard *shard = &compressing->shards.items[index];
   struct packer *packer = &compressing->packers[worker];
-  if (!packer->buffer)
-    packer->buffer = memory_alloc(BOUND, 1);
   size_t size = env->options->debug_compression == ELFCOMPRESS_ZSTD ? pack_zstd(packer, shard)
-                                                                    : pack_zlib(packer, shard);
-  shard->packed = (struct str){arena_copy(env->arena, packer->buffer, size, 1), size};
+                                                                    : pack_zlib(env, packer, shard);
+  shard->packed = (struct str){arena_copy(env->arena, packer->buffer.items, size, 1), size};
 }
 
 static bool is_compressible(const struct draft_section *section) {
@@ -129,7 +138,7 @@ void compress_debug_sections(const struct env *env, struct draft *draft) {
       next = replace(env, section, next);
   for (unsigned worker = 0; worker < pool_size(env->pool); worker++) {
     ZSTD_freeCCtx(compressing.packers[worker].zstd);
-    memory_free(compressing.packers[worker].buffer);
+    vec_free(&compressing.packers[worker].buffer);
   }
   vec_free(&compressing.shards);
 }
