@@ -21,6 +21,7 @@
 #include "report/readable_code.h"
 #include "report/resolution.h"
 #include "report/size_report.h"
+#include "report/unmerged.h"
 #include "sections/eh_frame_trim.h"
 #include "sections/groups.h"
 #include "sections/icf.h"
@@ -70,9 +71,8 @@ static bool read_inputs(struct env *env, struct link *link) {
 static bool choose_files(struct env *env, struct link *link) {
   if (!begin(env, "resolve"))
     return false;
-  struct symbol_requests requests =
-      requests_of_options(env, &link->script, &link->gathered,
-                          headers_entry_name(env, &link->script));
+  struct symbol_requests requests = requests_of_options(env, &link->script, &link->gathered,
+                                                        headers_entry_name(env, &link->script));
   plan_request_symbols(link->plan, &requests);
   do {
     link->lto = lto_resolve(env, &link->script, link->inputs, &requests);
@@ -118,6 +118,7 @@ static bool size_sections(const struct env *env, struct link *link) {
   liveness_report(env, image, link->matches);
   link_warnings_report(env, image);
   readable_code_report(env, image);
+  unmerged_report(env, image, link->matches->output_ids, link->matches->output_count);
   if (!begin(env, "merge"))
     return false;
   merge_sections(env, link->sections, link->matches->output_ids, image->extents);
@@ -127,11 +128,14 @@ static bool size_sections(const struct env *env, struct link *link) {
   if (!begin(env, "trim .eh_frame"))
     return false;
   eh_frames_trim(env, link->symbols, link->matches->output_ids, image->scan, image->extents);
+  image->sframe_tables =
+      sframe_merge(env, link->symbols, link->matches->output_ids, image->extents);
   trace_phase(env->trace, "size tables");
   if (env->options->keeps_groups)
     groups_settle(env, link->sections, image->extents);
   if (env->options->keeps_relocs)
-    image->kept_relocs = kept_relocs_survey(env, link->symbols, image->scan, image->extents);
+    image->kept_relocs =
+        kept_relocs_survey(env, link->symbols, image->scan, &image->sframe_tables, image->extents);
   link->tables = tables_plan(env, *image, link->symbols, link->matches->output_count);
   return true;
 }

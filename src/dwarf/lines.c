@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+#include "dwarf/erase.h"
+
 enum standard_opcode {
   DW_LNS_extended,
   DW_LNS_copy,
@@ -33,6 +35,9 @@ struct machine {
   unsigned instruction_size, line_range, opcode_base;
   struct row row;
   struct dwarf_line_range open; // What the rows so far say of the bytes from its `begin` on.
+  struct dwarf_eraser *eraser;  // If there is one, the rows are not listed.
+  const uint8_t *sequence;      // Where in the program the current one begins.
+  bool is_sequence_dead;
 };
 
 static void add_file(struct machine *machine, const char *name, uint64_t directory_number) {
@@ -119,7 +124,7 @@ struct dwarf_position dwarf_line_table_position(const struct dwarf_line_table *t
 static void add_row(struct machine *machine) {
   struct dwarf_line_range *open = &machine->open;
   open->end = machine->row.addr;
-  if (open->position.line && open->begin < open->end)
+  if (open->position.line && open->begin < open->end && !machine->eraser)
     vec_push(&machine->lines->ranges, *open);
   open->begin = open->end;
   if (machine->row.line)
@@ -136,9 +141,18 @@ static void run_extended(struct machine *machine, struct reader *reader) {
     add_row(machine);
     machine->row = first_row;
     machine->open.position.line = 0;
+    // That opcode takes one byte, makes no row, and changes only what the next sequence sets anew.
+    if (machine->is_sequence_dead && machine->opcode_base > DW_LNS_const_add_pc)
+      dwarf_erase_with(machine->eraser, machine->sequence, reader->at, DW_LNS_const_add_pc);
+    machine->sequence = reader->at;
+    machine->is_sequence_dead = false;
   } else if (bytes[0] == DW_LNE_set_address && size > 1 && size <= 1 + sizeof(uint64_t)) {
     struct reader operand = reader_over(bytes + 1, size - 1, reader->is_big_endian);
     machine->row.addr = reader_number(&operand, (unsigned)size - 1);
+    machine->is_sequence_dead =
+        machine->eraser &&
+        dwarf_address_is_dead(&(struct dwarf_unit){.address_size = (uint8_t)(size - 1)},
+                              machine->row.addr, machine->eraser->is_zero_live);
   }
 }
 
@@ -179,13 +193,15 @@ static int compare_ranges(const void *a, const void *b) {
   return (a_begin > b_begin) - (a_begin < b_begin);
 }
 
-struct dwarf_lines dwarf_lines_read(const struct dwarf_sections *sections) {
+static struct dwarf_lines run_tables(const struct dwarf_sections *sections, struct str tables,
+                                     struct dwarf_eraser *eraser) {
   struct dwarf_lines lines = {0};
-  for (uint64_t offset = 0; offset < sections->line.size;) {
-    struct reader reader = dwarf_reader_at(sections, sections->line, offset);
+  for (uint64_t offset = 0; offset < tables.size;) {
+    struct reader reader = dwarf_reader_at(sections, tables, offset);
     struct machine machine = {
         .lines = &lines,
-        .unit = {.sections = sections, .section = sections->line, .address_size = 8},
+        .eraser = eraser,
+        .unit = {.sections = sections, .section = tables, .address_size = 8},
         .table = {.offset = offset, .first_file_id = (uint32_t)lines.files.count},
         .row = first_row,
     };
@@ -193,11 +209,23 @@ struct dwarf_lines dwarf_lines_read(const struct dwarf_sections *sections) {
     offset = dwarf_unit_position(&machine.unit, &reader) + reader_left(&reader);
     if (read_header(&machine, &reader)) {
       vec_push(&lines.tables, machine.table);
+      machine.sequence = reader.at;
       while (reader_left(&reader))
         run_opcode(&machine, &reader);
     }
     vec_free(&machine.directories);
   }
+  return lines;
+}
+
+void dwarf_erase_in_lines(struct dwarf_eraser *eraser, struct str part) {
+  struct dwarf_lines lines = run_tables(eraser->sections, part, eraser);
+  vec_free(&lines.files);
+  vec_free(&lines.tables);
+}
+
+struct dwarf_lines dwarf_lines_read(const struct dwarf_sections *sections) {
+  struct dwarf_lines lines = run_tables(sections, sections->line, NULL);
   if (lines.ranges.count)
     qsort(lines.ranges.items, lines.ranges.count, sizeof *lines.ranges.items, compare_ranges);
   return lines;

@@ -1,8 +1,7 @@
 // The addresses of a unit's code.
 #pragma once
 
-#include "base/vec.h"
-#include "dwarf/unit.h"
+#include "dwarf/erase.h"
 
 struct dwarf_range {
   uint64_t begin, end;
@@ -12,3 +11,7 @@ typedef VEC(struct dwarf_range) dwarf_range_vec;
 
 // Appends the ranges that are neither empty nor dead. False if they are damaged.
 bool dwarf_unit_ranges(const struct dwarf_unit *unit, bool is_zero_live, dwarf_range_vec *ranges);
+
+// Empties the dead ones in a list that an entry names. `root` is the unit's first entry.
+void dwarf_erase_ranges(struct dwarf_eraser *eraser, const struct dwarf_unit *unit,
+                        const struct dwarf_entry *root, struct dwarf_value ranges);

@@ -11,11 +11,13 @@
 // Constants that are newer than the C library's header, or that belong to LLVM.
 enum {
   SHT_CREL = 0x40000014,
+  SHT_LLVM_FIRST = 0x6fff4c00,
   SHT_LLVM_LINKER_OPTIONS = 0x6fff4c01,
   SHT_LLVM_ADDRSIG = 0x6fff4c03,
   SHT_LLVM_DEPENDENT_LIBRARIES = 0x6fff4c04,
   SHT_LLVM_CALL_GRAPH_PROFILE = 0x6fff4c09,
   SHT_LLVM_LTO = 0x6fff4c0c,
+  SHT_LLVM_LAST = 0x6fff4cff,
   VERSYM_HIDDEN = 0x8000,
 };
 
@@ -32,6 +34,14 @@ enum {
   DT_ANDROID_RELRSZ = 0x6fffe001,
   DT_ANDROID_RELRENT = 0x6fffe003,
 };
+
+#ifndef SHT_GNU_SFRAME
+#define SHT_GNU_SFRAME 0x6ffffff4
+#endif
+
+#ifndef PT_GNU_SFRAME
+#define PT_GNU_SFRAME 0x6474e554
+#endif
 
 #ifndef ELFCOMPRESS_ZSTD
 #define ELFCOMPRESS_ZSTD 2

@@ -14,7 +14,7 @@ static struct str *slot_for(struct dwarf_sections *dwarf, const char *name) {
   } slots[] = {{"line", &dwarf->line},     {"line_str", &dwarf->line_str},
                {"info", &dwarf->info},     {"str_offsets", &dwarf->str_offsets},
                {"abbrev", &dwarf->abbrev}, {"str", &dwarf->str}};
-  const char *suffix = text_after(name, ".debug_");
+  const char *suffix = text_after(name, name[0] && name[1] == 'z' ? ".zdebug_" : ".debug_");
   for (size_t i = 0; suffix && i < COUNT_OF(slots); i++)
     if (text_equal(suffix, slots[i].suffix))
       return slots[i].slot;

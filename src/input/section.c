@@ -4,6 +4,7 @@
 #include <libdeflate.h>
 #include <zstd.h>
 
+#include "base/sort.h"
 #include "elf/decode.h"
 #include "input/implied.h"
 #include "target/target.h"
@@ -52,10 +53,11 @@ bool section_copy(const struct env *env, const struct section_table *table, uint
     return true;
   }
   const struct input_file *file = section_file(table, section_id);
-  size_t header_size = 3 * (size_t)elf_word_size(file->format);
+  bool is_zdebug = !(file->sections[section->index].flags & SHF_COMPRESSED);
+  size_t header_size = is_zdebug ? ZDEBUG_HEADER_SIZE : 3 * (size_t)elf_word_size(file->format);
   const uint8_t *stored = section->data + header_size;
   size_t stored_size = file->sections[section->index].size - header_size;
-  uint32_t method = elf_read32(file->format, section->data);
+  uint32_t method = is_zdebug ? ELFCOMPRESS_ZLIB : elf_read32(file->format, section->data);
   if (method == ELFCOMPRESS_ZLIB && inflate(out, section->size, stored, stored_size))
     return true;
   if (method == ELFCOMPRESS_ZSTD &&
@@ -116,6 +118,25 @@ const struct elf_reloc *section_relocs(const struct env *env, const struct secti
     return NULL;
   if (file->implied_index)
     implied_symbol_redirect(env, file, relocs, section->reloc_count);
+  return relocs;
+}
+
+const struct elf_reloc *section_sorted_relocs(const struct env *env,
+                                              const struct section *section) {
+  uint32_t count = section->reloc_count, sorted_count = 1;
+  while (sorted_count < count &&
+         section->relocs[sorted_count - 1].offset <= section->relocs[sorted_count].offset)
+    sorted_count++;
+  if (sorted_count >= count)
+    return section->relocs;
+  struct keyed_id *order = memory_alloc(count, sizeof *order);
+  for (uint32_t i = 0; i < count; i++)
+    order[i] = (struct keyed_id){section->relocs[i].offset, i};
+  sort_by_key(order, count);
+  struct elf_reloc *relocs = arena_array(env->arena, struct elf_reloc, count);
+  for (uint32_t i = 0; i < count; i++)
+    relocs[i] = section->relocs[order[i].id];
+  memory_free(order);
   return relocs;
 }
 

@@ -9,11 +9,17 @@
 
 enum { SECTION_COUNT_LIMIT = 1 << 26 };
 
+// Before SHF_COMPRESSED, GNU tools renamed a compressed .debug_NAME to .zdebug_NAME, and began it
+// with "ZLIB" and a big-endian size of eight bytes. The table has it by its usual name, with the
+// flag.
+enum { ZDEBUG_HEADER_SIZE = 12 };
+
 enum section_kind {
   SECTION_UNUSED, // A spare id. It is never live.
   SECTION_PLAIN,
   SECTION_MERGEABLE,
   SECTION_EH_FRAME,
+  SECTION_SFRAME,
   SECTION_COMMON, // The storage of one common symbol, named "COMMON" (".tcommon" if TLS).
   SECTION_SYNTHETIC,
 };
@@ -45,9 +51,11 @@ struct file_sections {
   uint32_t common_id;            // Of the first common mention; the rest follow in symbol order.
   struct source_map *source_map; // NULL until a message needs it.
   id_vec bundles; // Under --gc-sections, ELF's numbers of the groups that hold several of these.
+  id_vec opaque_indices; // ELF's numbers of those that may need a merge which skald lacks.
   bool has_link_warnings, wants_libraries;
   bool wants_executable_stack, lacks_stack_note;
   bool lists_tagged_variables;
+  bool has_sframe;
 };
 
 struct section_table {
@@ -64,6 +72,17 @@ static inline const struct input_file *section_file(const struct section_table *
 
 static inline bool section_is_loaded(const struct section *section) {
   return section->flags & SHF_ALLOC;
+}
+
+// Such a section is taken apart, so that it keeps no code alive and loses the entries of dead code.
+static inline bool section_is_unwind_table(const struct section *section) {
+  return section->kind == SECTION_EH_FRAME || section->kind == SECTION_SFRAME;
+}
+
+// One with relocations, which are then decoded like those of a loaded section.
+static inline bool section_is_unloaded_note(const struct section *section) {
+  return section->type == SHT_NOTE && !(section->flags & (SHF_ALLOC | SHF_COMPRESSED)) &&
+         section->reloc_count;
 }
 
 // "a.o:(.text)" and "a.o:(.text+0x1a)", for messages.
@@ -85,6 +104,9 @@ const uint8_t *section_bytes(const struct env *env, const struct section_table *
 const struct elf_reloc *section_relocs(const struct env *env, const struct section_table *table,
                                        uint32_t section_id, const uint8_t *bytes,
                                        elf_reloc_vec *scratch);
+
+// The relocations of a loaded section by offset: its own if they are in order, else in the arena.
+const struct elf_reloc *section_sorted_relocs(const struct env *env, const struct section *section);
 
 // Reports a relocation whose type is unknown, or whose symbol or field is out of bounds.
 void section_report_bad_reloc(const struct env *env, const struct section_table *table,

@@ -23,14 +23,18 @@ static bool read_compression_header(const struct env *env, const struct input_fi
   size_t word_size = elf_word_size(file->format);
   if (section_is_loaded(section) || !section->data || section->size < 3 * word_size)
     return input_file_damaged(env, file, "section %s cannot be compressed", section->name);
-  uint64_t stored_size = section->size;
   section->size = elf_read_word(file->format, section->data + word_size);
   *alignment = elf_read_word(file->format, section->data + 2 * word_size);
-  // zstd's densest block, a run of one byte, gives 128 KiB for four bytes.
-  if (section->size >> 15 > stored_size)
-    return input_file_damaged(env, file, "compressed section %s claims an impossible size",
-                              section->name);
   return true;
+}
+
+// A section that would not have got smaller may have the name without the header.
+static void read_zdebug_header(const struct env *env, struct section *section) {
+  section->name = text_format(env->arena, ".%s", text_after(section->name, ".z"));
+  if (!section->data || section->size < ZDEBUG_HEADER_SIZE || memcmp(section->data, "ZLIB", 4) != 0)
+    return;
+  section->size = read_be64(section->data + 4);
+  section->flags |= SHF_COMPRESSED;
 }
 
 static enum section_kind kind_of(const struct env *env, const struct section *section) {
@@ -40,6 +44,8 @@ static enum section_kind kind_of(const struct env *env, const struct section *se
   if (((section->flags & SHF_MERGE) && options_is_relocatable(env->options)) ||
       ((section->flags & SHF_GROUP) && env->options->keeps_groups))
     return SECTION_PLAIN;
+  if (survey_is_sframe(section->type, section->flags, section->name))
+    return SECTION_SFRAME;
   if (section->flags & SHF_MERGE) {
     bool can_merge = section->size && section->entry_size &&
                      section->size % section->entry_size == 0 &&
@@ -70,6 +76,12 @@ static bool read_header(const struct env *env, const struct input_file *file,
   uint64_t alignment = header->alignment;
   if ((header->flags & SHF_COMPRESSED) && !read_compression_header(env, file, section, &alignment))
     return false;
+  if (!(header->flags & (SHF_ALLOC | SHF_COMPRESSED)) && text_after(section->name, ".zdebug"))
+    read_zdebug_header(env, section);
+  // zstd's densest block, a run of one byte, gives 128 KiB for four bytes.
+  if (section->size >> 15 > header->size)
+    return input_file_damaged(env, file, "compressed section %s claims an impossible size",
+                              section->name);
   if ((alignment & (alignment - 1)) || alignment > UINT64_C(1) << SECTION_ALIGN_LIMIT_LOG2)
     return input_file_damaged(env, file, "the alignment of %s is not a power of two up to 2^%d",
                               section->name, SECTION_ALIGN_LIMIT_LOG2);
@@ -200,7 +212,8 @@ static void decode_relocs(void *context, size_t begin, size_t end, unsigned work
   elf_reloc_vec scratch = {0};
   for (uint32_t id = own->share->first_id + begin; id < own->share->first_id + end; id++) {
     const struct section *section = &own->building->table->items[id];
-    if (section->reloc_count && !section->relocs && section_is_loaded(section))
+    if (section->reloc_count && !section->relocs &&
+        (section_is_loaded(section) || section_is_unloaded_note(section)))
       keep_decoded_relocs(own->building, id, &scratch);
     if (section->flags & SHF_LINK_ORDER)
       vec_push(describers, id);

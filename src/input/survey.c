@@ -9,6 +9,13 @@
 
 enum { SECTIONS_PER_TASK = 8192 };
 
+static bool is_listed(const char *name, const char *const *names, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    if (text_equal(name, names[i]))
+      return true;
+  return false;
+}
+
 bool survey_is_debug_name(const char *name) {
   return text_after(name, ".debug") || text_after(name, ".zdebug") || text_after(name, ".stab") ||
          text_equal(name, ".line") || text_equal(name, ".gdb_index");
@@ -42,6 +49,14 @@ static bool read_group(const struct env *env, const struct input_file *file, uin
   return true;
 }
 
+// A partial link or objcopy has added these to an object. They would be false of the output.
+static bool describes_earlier_link(const struct options *options, const char *name) {
+  static const char *const names[] = {".note.gnu.build-id", ".gnu_debuglink", ".gnu_debugdata",
+                                      ".gdb_index"};
+  return is_listed(name, names, COUNT_OF(names)) ||
+         (options->package_metadata && text_equal(name, ".note.package"));
+}
+
 // Notes the sections that only carry a message to the linker. Returns whether this is one.
 static bool consume_by_name(const struct env *env, const struct elf_section *header,
                             const char *name, uint32_t index, struct file_sections *share) {
@@ -49,9 +64,8 @@ static bool consume_by_name(const struct env *env, const struct elf_section *hea
     share->property_note_index = index;
     return true;
   }
-  // One of ours describes the output; one from a partial link would contradict it.
-  if (header->type == SHT_NOTE && text_equal(name, ".note.gnu.build-id"))
-    return env->options->build_id_kind != BUILD_ID_NONE;
+  if (describes_earlier_link(env->options, name))
+    return true;
   if (header->flags & SHF_ALLOC)
     return false;
   if (text_equal(name, ".note.GNU-stack")) {
@@ -65,13 +79,12 @@ static bool consume_by_name(const struct env *env, const struct elf_section *hea
   }
   if (text_after(name, ".gnu.glibc-stub."))
     return !options_is_relocatable(env->options);
-  if (text_equal(name, ".gnu_debuglink"))
-    return true;
   return env->options->strip != STRIP_NONE && survey_is_debug_name(name);
 }
 
-static bool describes_other_sections(uint32_t type, uint64_t flags) {
-  switch (type) {
+static bool describes_other_sections(const struct input_file *file, uint32_t index) {
+  const struct elf_section *header = &file->sections[index];
+  switch (header->type) {
   case SHT_NULL:
   case SHT_SYMTAB:
   case SHT_SYMTAB_SHNDX:
@@ -83,7 +96,9 @@ static bool describes_other_sections(uint32_t type, uint64_t flags) {
   case SHT_GNU_ATTRIBUTES:
     return true;
   case SHT_STRTAB:
-    return !(flags & SHF_ALLOC);
+    // Each unit of stabs begins with the size of its strings, so both can simply be joined.
+    return !(header->flags & SHF_ALLOC) &&
+           !text_after(input_file_section_name(file, index), ".stab");
   default:
     return false;
   }
@@ -109,6 +124,42 @@ static bool is_only_for_linkers(const struct target *target, const struct elf_se
          header->type == SHT_LLVM_DEPENDENT_LIBRARIES || header->type == SHT_LLVM_LINKER_OPTIONS;
 }
 
+static bool is_known_type(const struct target *target, uint32_t type) {
+  return type <= SHT_RELR || (type >= SHT_LLVM_FIRST && type <= SHT_LLVM_LAST) ||
+         type == SHT_GNU_SFRAME || type == target->unwind_section_type ||
+         (target->unwind_index && type == target->unwind_index->section_type) ||
+         lists_tagged_variables(target, type);
+}
+
+// Readers of these look for one header, at the start. Not so with DWARF's .debug_names.
+static bool has_single_header(const char *name) {
+  static const char *const names[] = {".ctf",        ".SUNW_ctf",        ".BTF",
+                                      ".BTF.ext",    ".apple_names",     ".apple_types",
+                                      ".apple_objc", ".apple_namespaces"};
+  return !text_after(name, ".debug") && is_listed(name, names, COUNT_OF(names));
+}
+
+// For a section that is placed. ELF leaves the types from SHT_LOOS up to systems, processors and
+// applications, and has a linker join those that it does not know, unless a flag forbids that.
+static bool check_understood(const struct env *env, const struct input_file *file, uint32_t index,
+                             struct file_sections *share) {
+  const struct elf_section *header = &file->sections[index];
+  const char *name = input_file_section_name(file, index);
+  bool is_known = is_known_type(env->target, header->type);
+  if (!is_known && !(header->flags & SHF_EXCLUDE) &&
+      (header->type < SHT_LOOS ||
+       (header->type <= SHT_HIOS && (header->flags & SHF_OS_NONCONFORMING)))) {
+    diag_error(env->diag,
+               "%s:(%s): the section's type, 0x%x, is unknown and needs special handling; the file "
+               "is damaged, or needs a newer linker",
+               file->name, name, header->type);
+    return false;
+  }
+  if (is_known ? has_single_header(name) : header->type < SHT_LOUSER)
+    vec_push(&share->opaque_indices, index);
+  return true;
+}
+
 struct survey {
   const struct input_file *file;
   struct file_sections *share;
@@ -117,10 +168,13 @@ struct survey {
 // Most sections are loaded members of groups, and their names need not be read yet.
 static bool is_plainly_placed(const struct input_file *file, uint32_t index) {
   const struct elf_section *header = &file->sections[index];
-  return (header->type == SHT_PROGBITS || header->type == SHT_NOBITS) &&
-         (header->flags & (SHF_ALLOC | SHF_EXCLUDE)) == SHF_ALLOC &&
-         ((header->flags & SHF_GROUP) ||
-          !text_after(input_file_section_name(file, index), LINKONCE_PREFIX));
+  if ((header->type != SHT_PROGBITS && header->type != SHT_NOBITS) ||
+      (header->flags & (SHF_ALLOC | SHF_EXCLUDE)) != SHF_ALLOC)
+    return false;
+  if (header->flags & SHF_GROUP)
+    return true;
+  const char *name = input_file_section_name(file, index);
+  return !text_after(name, LINKONCE_PREFIX) && !survey_is_sframe(header->type, header->flags, name);
 }
 
 static void place_plain_sections(void *context, size_t begin, size_t end, unsigned worker,
@@ -150,12 +204,16 @@ static bool is_placed(const struct env *env, const struct input_file *file, uint
     return false;
   }
   note_annotations(env->target, header->type, index, share);
-  if (describes_other_sections(header->type, header->flags) ||
+  if (describes_other_sections(file, index) ||
       (is_only_for_linkers(env->target, header) && !options_is_relocatable(env->options)))
     return false;
+  const char *name = input_file_section_name(file, index);
+  if (survey_is_sframe(header->type, header->flags, name)) {
+    share->has_sframe = !env->options->discards_sframe;
+    return share->has_sframe;
+  }
   if ((header->flags & (SHF_GROUP | SHF_ALLOC)) == (SHF_GROUP | SHF_ALLOC))
     return true;
-  const char *name = input_file_section_name(file, index);
   if (consume_by_name(env, header, name, index, share))
     return false;
   if (!(header->flags & SHF_GROUP) && text_after(name, LINKONCE_PREFIX))
@@ -175,6 +233,8 @@ bool survey_sections(const struct env *env, const struct input_file *file,
     is_sound = file->sections[index].type != SHT_GROUP || read_group(env, file, index, groups);
     share->ids[index] = is_placed(env, file, index, share, groups) ? SURVEY_PLACED : SECTION_NONE;
     share->end_id += share->ids[index];
+    if (is_sound && share->ids[index])
+      is_sound = check_understood(env, file, index, share);
   }
   vec_free(&others);
   return is_sound;

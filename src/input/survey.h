@@ -40,5 +40,12 @@ void survey_discard_group(const struct input_file *file, const struct section_gr
 // Whether a section of this name holds debug information.
 bool survey_is_debug_name(const char *name);
 
+// Assemblers before binutils 2.45 give SFrame no type of its own.
+static inline bool survey_is_sframe(uint32_t type, uint64_t flags, const char *name) {
+  return (flags & SHF_ALLOC) &&
+         (type == SHT_GNU_SFRAME ||
+          (type == SHT_PROGBITS && !(flags & SHF_GROUP) && text_equal(name, ".sframe")));
+}
+
 // For messages: the group that holds a section of a surveyed file, or else the section alone.
 struct section_group survey_find_group(const struct input_file *file, uint32_t section_index);

@@ -121,6 +121,18 @@ static void add_note_segments(struct layout *layout, const id_vec *loaded, bool 
   }
 }
 
+// A stack tracer reads the table at the start of the segment.
+static void add_sframe_segment(struct layout *layout, const id_vec *loaded) {
+  vec_each (id, loaded) {
+    const struct output_section *output = layout_output(layout, *id);
+    if (output->member_count && output->type != SHT_NOBITS &&
+        layout->plan->sections->items[output->members[0]].kind == SECTION_SFRAME) {
+      add_lone_segment(layout, PT_GNU_SFRAME, *id);
+      return;
+    }
+  }
+}
+
 static void add_tls_segment(struct layout *layout) {
   if (!layout->first_tls_id)
     return;
@@ -188,6 +200,7 @@ static void add_usual_segments(struct layout *layout, bool has_addresses) {
   if (layout_output(layout, homes[SYNTHETIC_PROPERTY_NOTE])->member_count == 1)
     add_lone_segment(layout, PT_GNU_PROPERTY, homes[SYNTHETIC_PROPERTY_NOTE]);
   add_lone_segment(layout, PT_GNU_EH_FRAME, homes[SYNTHETIC_EH_FRAME_HDR]);
+  add_sframe_segment(layout, &loaded);
   add_target_segments(layout);
   if (!layout->env->options->omits_stack_segment)
     add_segment(layout, PT_GNU_STACK, PF_R | PF_W | (layout->has_executable_stack ? PF_X : 0));

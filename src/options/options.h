@@ -129,6 +129,7 @@ struct options {
   uint32_t dynamic_flags, dynamic_flags_1; // DF_* and DF_1_* from -z now, nodelete, origin...
   bool has_sysv_hash, has_gnu_hash;        // Both by default.
   bool has_eh_frame_hdr;
+  bool discards_sframe;
   bool is_loaded_once; // -z unique
   bool has_read_only_dynamic;
   uint16_t spare_dynamic_tag_count;

@@ -2,10 +2,10 @@
 
 #include "base/pages.h"
 #include "options/options.h"
+#include "output/dead_code.h"
 #include "output/groups.h"
 #include "output/reloc_faults.h"
 #include "output/reloc_parts.h"
-#include "script/glob.h"
 #include "sections/merge.h"
 #include "sections/shrunk.h"
 #include "target/restate.h"
@@ -57,14 +57,6 @@ static void report(const struct apply_job *job, const struct elf_reloc *reloc,
   if (job->input_relocs)
     reloc = &job->input_relocs[reloc - job->relocs];
   reloc_fault_report(writer->link->env, writer->image, writer->section_id, reloc, fault, value);
-}
-
-static uint64_t tombstone_for(const struct options *options, const char *name) {
-  for (size_t i = options->tombstones.count; i-- > 0;)
-    if (glob_match(options->tombstones.items[i].pattern, str_from(name)))
-      return options->tombstones.items[i].value;
-  // In these two lists a pair of zeros is the end, and -1 sets a base address.
-  return text_equal(name, ".debug_ranges") || text_equal(name, ".debug_loc");
 }
 
 // Whether the code that the relocation was for is rewritten.
@@ -146,7 +138,8 @@ static void apply_unloaded(struct section_writer *writer, const struct section *
   const uint8_t *kinds = writer->job.table.kinds;
   if (writer->kinds_with_folds && follows_folds(section))
     writer->job.table.kinds = writer->kinds_with_folds;
-  writer->job.tombstone = tombstone_for(env->options, section->name);
+  writer->job.tombstone =
+      dead_code_tombstone(env->options, section->name, writer->link->needs_high_tombstone);
   if (relocs)
     apply(writer, relocs, NULL, section->reloc_count);
   if (relocs && writer->image->placement->tls.memory_size &&
@@ -278,7 +271,9 @@ static void write_run(void *context, size_t run, unsigned worker) {
     writer.section_id = id;
     writer.job.addr = image_addr(image, id);
     pad_code(&writer, writer.job.bytes);
-    if (!section->data || extents_is_emptied(image->extents, image->sections, id))
+    // An SFrame table is made from many files, so sframe_tables.c writes it.
+    if (!section->data || section->kind == SECTION_SFRAME ||
+        extents_is_emptied(image->extents, image->sections, id))
       continue;
     take_page(job, writer.job.bytes, image->extents->sizes[id]);
     const struct shrunk_section *shrunk = shrunk_section_of(image->extents, image->sections, id);

@@ -17,8 +17,9 @@ struct contents_job {
   const struct env *env;
   const struct tables *tables;
   const struct reloc_sections *relocs;
-  struct global_values globals; // These two are zeroed in a partial link.
+  struct global_values globals; // These three are zeroed in a partial link.
   struct apply_bases bases;
+  bool needs_high_tombstone; // For removed code: see dead_code.h.
   uint8_t *file;
   uint64_t file_size;
   struct contents_scratch *scratch; // By worker.

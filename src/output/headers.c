@@ -82,6 +82,16 @@ static uint32_t index_of(const struct image *image, uint32_t section_id) {
   return placement_output(image->placement, section_id)->index;
 }
 
+// The strings of .stab are in .stabstr, and likewise for .stab.index and its kin.
+static uint32_t stab_strings_index(const struct placement *placement, const char *name) {
+  vec_each (id, &placement->file_order) {
+    const char *suffix = text_after(placement->outputs[*id].name, name);
+    if (suffix && text_equal(suffix, "str"))
+      return placement->outputs[*id].index;
+  }
+  return 0;
+}
+
 // The sh_link and sh_info that a section's type calls for.
 static void link_section(const struct tables *tables, const struct output_section *output,
                          struct elf_section *header) {
@@ -118,6 +128,8 @@ static void link_section(const struct tables *tables, const struct output_sectio
     }
     break;
   default:
+    if (!(output->flags & SHF_ALLOC) && text_after(output->name, ".stab"))
+      header->link = stab_strings_index(image->placement, output->name);
     for (uint32_t i = 0;
          (output->flags & SHF_LINK_ORDER) && !header->link && i < output->member_count; i++)
       header->link = index_of(image, image->sections->items[output->members[i]].linked_id);

@@ -115,6 +115,35 @@ static void rebase_addend(const struct reloc_copy *copy, uint32_t file_id,
         file->symbols[index].value + (uint64_t)reloc->addend);
 }
 
+// Turns offsets and symbols into the output's, and writes the records from the section's `first`
+// on.
+static void store_records(const struct reloc_copy *copy, uint32_t file_id, struct elf_reloc *relocs,
+                          size_t first, size_t count) {
+  const struct target *target = copy->env->target;
+  const struct image *image = copy->image;
+  uint32_t id = copy->section_id;
+  uint64_t base = image_addr(image, id);
+  if (options_is_relocatable(copy->env->options))
+    base -= placement_output(image->placement, id)->addr;
+  for (struct elf_reloc *reloc = relocs; reloc < relocs + count; reloc++) {
+    reloc->offset = base + image_reorder_offset(copy->env, image, id, reloc->offset);
+    reloc->symbol_index =
+        symbol_numbers_find(&copy->sections->numbers, image, file_id, reloc->symbol_index);
+  }
+  const struct reloc_section *table = &copy->sections->items[image->placement->output_ids[id]];
+  elf_encode_relocs(target->format, target->has_addends,
+                    copy->file + table->file_offset +
+                        (copy->sections->firsts[id] + first) * record_size(target),
+                    relocs, count);
+}
+
+uint64_t reloc_sections_write_moved(const struct reloc_copy *copy, uint32_t file_id,
+                                    struct elf_reloc reloc, size_t number) {
+  rebase_addend(copy, file_id, &reloc);
+  store_records(copy, file_id, &reloc, number, 1);
+  return copy->env->target->has_addends ? 0 : (uint64_t)reloc.addend;
+}
+
 void reloc_sections_write(const struct reloc_copy *copy) {
   struct elf_reloc *relocs = copy->job->kept_relocs;
   size_t count = copy->job->reloc_count;
@@ -130,21 +159,10 @@ void reloc_sections_write(const struct reloc_copy *copy) {
       rebase_addend(copy, file_id, reloc);
   }
 
-  uint64_t base = image_addr(image, id);
-  if (options_is_relocatable(copy->env->options)) {
-    base -= placement_output(image->placement, id)->addr;
+  if (options_is_relocatable(copy->env->options) && !target->has_addends) {
     struct apply_job job = *copy->job;
     job.relocs = relocs;
-    if (!target->has_addends)
-      target->write_addends(&job);
+    target->write_addends(&job);
   }
-  for (struct elf_reloc *reloc = relocs; reloc < relocs + count; reloc++) {
-    reloc->offset = base + image_reorder_offset(copy->env, image, id, reloc->offset);
-    reloc->symbol_index = symbol_numbers_find(numbers, image, file_id, reloc->symbol_index);
-  }
-  const struct reloc_section *table = &copy->sections->items[image->placement->output_ids[id]];
-  elf_encode_relocs(target->format, target->has_addends,
-                    copy->file + table->file_offset +
-                        copy->sections->firsts[id] * record_size(target),
-                    relocs, count);
+  store_records(copy, file_id, relocs, 0, count);
 }

@@ -40,3 +40,9 @@ struct reloc_copy {
 // Renumbers the symbols and writes the records. With -r it also brings the addends that are kept
 // in the bytes up to date. The job's `kept_relocs` are overwritten.
 void reloc_sections_write(const struct reloc_copy *copy);
+
+// For -r, where the copy's section has taken over bytes of other files: writes a relocation from
+// `file_id` as the section's own with that `number`. The copy needs no job. Returns what the field
+// must hold: the addend if the record has none, else zero.
+uint64_t reloc_sections_write_moved(const struct reloc_copy *copy, uint32_t file_id,
+                                    struct elf_reloc reloc, size_t number);

@@ -5,9 +5,11 @@
 #include "output/build_id.h"
 #include "output/compress.h"
 #include "output/contents.h"
+#include "output/dead_code.h"
 #include "output/gdb_index.h"
 #include "output/headers.h"
 #include "output/raw_binary.h"
+#include "output/sframe_tables.h"
 #include "synth/labels.h"
 
 // Small files share a task.
@@ -91,6 +93,7 @@ static void write_sections(const struct env *env, const struct tables *tables,
   if (!options_is_relocatable(env->options)) {
     writing.job.globals = values_of_globals(env, tables);
     writing.job.bases = image_bases(env, &tables->image);
+    writing.job.needs_high_tombstone = dead_code_needs_high_tombstone(&tables->image);
   }
   add_tasks(&writing);
   pool_for(env->pool, TABLES_PART_COUNT + writing.tasks.count, run_task, &writing);
@@ -106,9 +109,11 @@ static void write_elf(const struct env *env, const struct tables *tables,
   tables_write_parallel(env, tables, file);
   trace_phase(env->trace, "write sections");
   layout_write(env, layout, file);
+  sframe_tables_write(env, &tables->image, &headers->relocs, file);
   write_sections(env, tables, headers, file);
   thunks_write(thunks, file);
   tables_patch(env, tables, file);
+  dead_code_erase(env, &tables->image, file);
   headers_write(env, tables, headers, file);
 }
 

@@ -24,7 +24,8 @@ static const char read_only_data[] =
     "  .rodata : { *(.rodata .rodata.* .gnu.linkonce.r.*) }\n"
     "  .gcc_except_table : ONLY_IF_RO { *(.gcc_except_table .gcc_except_table.*) }\n"
     "  .eh_frame_hdr : { *(.eh_frame_hdr) }\n"
-    "  .eh_frame : ONLY_IF_RO { KEEP(*(.eh_frame)) }\n";
+    "  .eh_frame : ONLY_IF_RO { KEEP(*(.eh_frame)) }\n"
+    "  .sframe : ONLY_IF_RO { *(.sframe) }\n";
 
 static const char text_by_prefix[] = "  .text.hot : { *(.text.hot .text.hot.*) }\n"
                                      "  .text.unknown : { *(.text.unknown .text.unknown.*) }\n"

@@ -40,6 +40,13 @@ static bool must_stay_apart(const struct options *options, const struct section 
   return false;
 }
 
+// With -r, the flags that tell the final link how to treat a section. Joined with a section that
+// differs in them, it would be treated wrongly.
+static uint32_t flags_to_preserve(const struct options *options, const struct section *section) {
+  uint32_t flags = SHF_MASKOS | SHF_MASKPROC | SHF_OS_NONCONFORMING | SHF_TLS;
+  return options_is_relocatable(options) ? section->flags & flags : 0;
+}
+
 static void assign(const struct matcher *matcher, size_t id, uint32_t rule_id, bool is_kept) {
   const struct plan_rule *rule = &matcher->plan->rules.items[rule_id];
   matcher->rule_ids[id] = rule_id;
@@ -84,6 +91,9 @@ static void match_range(void *context, size_t begin, size_t end, unsigned worker
     // A group goes only when its members have gone.
     if ((rule->output_id || section->type == SHT_GROUP) &&
         must_stay_apart(matcher->env->options, section))
+      rule_id = RULE_NONE;
+    // Only -r has such sections. The final link's script would not see them, so neither does this.
+    if (UNLIKELY(section->flags & SHF_EXCLUDE) && rule->output_id)
       rule_id = RULE_NONE;
     assign(matcher, id, rule_id, rule->syntax && rule->syntax->is_kept && rule->output_id);
     has_orphans |= rule_id == RULE_NONE;
@@ -169,14 +179,15 @@ static uint32_t orphan_rule(struct matcher *matcher, uint32_t id) {
 
   bool is_loaded = section_is_loaded(section);
   bool follows = follows_link(matcher, id);
-  const char *key =
-      follows ? text_format(env->arena, "%s %u", name, matcher->output_ids[section->linked_id])
-              : name;
+  uint32_t flags = flags_to_preserve(env->options, section);
+  const char *key = follows || flags ? text_format(env->arena, "%s %u %x", name,
+                                                   matcher->output_ids[section->linked_id], flags)
+                                     : name;
   uint32_t rule_id =
       str_map_add(&matcher->orphan_rules[is_loaded], str_from(key), plan->rules.count);
   if (rule_id < plan->rules.count)
     return rule_id;
-  uint32_t home = follows ? 0 : described_home(matcher, name, is_loaded);
+  uint32_t home = follows || (flags & SHF_EXCLUDE) ? 0 : described_home(matcher, name, is_loaded);
   return plan_add_orphan_rule(plan, home ? home : plan_add_output(env, plan, name, ORIGIN_ORPHAN));
 }
 

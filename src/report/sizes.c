@@ -62,7 +62,7 @@ static enum size_saving saving_of_absent(const struct accounting *accounting, ui
 static enum size_saving saving_of_present(const struct section *section) {
   if (section->kind == SECTION_MERGEABLE)
     return SAVED_BY_MERGING;
-  if (section->kind == SECTION_EH_FRAME || section->linked_id)
+  if (section_is_unwind_table(section) || section->linked_id)
     return SAVED_BY_UNWIND_TRIMMING;
   return section->flags & SHF_EXECINSTR ? SAVED_BY_SHRINKING : SAVED_BY_DISCARDING;
 }

@@ -1,6 +1,5 @@
 // The MEMORY and PHDRS commands.
-#include <elf.h>
-
+#include "elf/records.h"
 #include "script/parser.h"
 
 static const struct named_number segment_types[] = {
@@ -16,6 +15,7 @@ static const struct named_number segment_types[] = {
     {"PT_GNU_STACK", PT_GNU_STACK},
     {"PT_GNU_RELRO", PT_GNU_RELRO},
     {"PT_GNU_PROPERTY", PT_GNU_PROPERTY},
+    {"PT_GNU_SFRAME", PT_GNU_SFRAME},
     {NULL, 0},
 };
 

@@ -1,12 +1,16 @@
 #include "sections/eh_frame.h"
 
-#include "base/sort.h"
+#include "sections/described_code.h"
 #include "sections/shrunk.h"
 #include "target/target.h"
 
 // A record is a length, then zero in a CIE or the distance back to the CIE, then in an FDE the
 // function's address and its size.
 enum { LENGTH_SIZE = 4, FUNCTION_FIELD_OFFSET = 8 };
+
+// If the length is this mark, a 64-bit length follows it.
+#define EXTENDED_MARK UINT32_MAX
+enum { EXTENDED_LENGTH_SIZE = 12 };
 
 struct parser {
   const struct env *env;
@@ -23,39 +27,55 @@ struct eh_frames *eh_frames_create(const struct env *env, const struct section_t
   return frames;
 }
 
-static void sort_relocs(const struct env *env, struct section *section) {
-  uint32_t count = section->reloc_count, sorted_count = 1;
-  while (sorted_count < count &&
-         section->relocs[sorted_count - 1].offset <= section->relocs[sorted_count].offset)
-    sorted_count++;
-  if (sorted_count >= count)
-    return;
-  struct keyed_id *order = memory_alloc(count, sizeof *order);
-  for (uint32_t i = 0; i < count; i++)
-    order[i] = (struct keyed_id){section->relocs[i].offset, i};
-  sort_by_key(order, count);
-  struct elf_reloc *relocs = arena_array(env->arena, struct elf_reloc, count);
-  for (uint32_t i = 0; i < count; i++)
-    relocs[i] = section->relocs[order[i].id];
-  section->relocs = relocs;
-  memory_free(order);
-}
-
 static uint32_t word_at(const struct parser *parser, uint64_t offset) {
   return elf_read32(parser->file->format, parser->section->data + offset);
 }
 
-static bool count_records(const struct parser *parser) {
+// Zero if the header is impossible.
+static uint64_t record_size(const struct parser *parser, uint64_t offset) {
   uint64_t size = parser->section->size;
-  for (uint64_t offset = 0; offset < size; parser->out->record_count++) {
-    uint64_t length = range_fits(offset, LENGTH_SIZE, size) ? word_at(parser, offset) : UINT32_MAX;
-    if (!range_fits(offset, LENGTH_SIZE + length, size) || (length && length < 4))
+  if (!range_fits(offset, LENGTH_SIZE, size))
+    return 0;
+  uint64_t length = word_at(parser, offset), header_size = LENGTH_SIZE, least_length = 4;
+  if (!length)
+    return LENGTH_SIZE;
+  if (UNLIKELY(length == EXTENDED_MARK) && range_fits(offset, EXTENDED_LENGTH_SIZE, size)) {
+    length = elf_read64(parser->file->format, parser->section->data + offset + LENGTH_SIZE);
+    header_size = EXTENDED_LENGTH_SIZE;
+    least_length = 8;
+  }
+  return length >= least_length && range_fits(offset + header_size, length, size)
+             ? header_size + length
+             : 0;
+}
+
+static bool count_records(const struct parser *parser) {
+  for (uint64_t offset = 0, size; offset < parser->section->size; offset += size) {
+    if (!(size = record_size(parser, offset)))
       return input_file_damaged(parser->env, parser->file,
                                 "the .eh_frame record at 0x%x has an impossible length",
                                 (uint32_t)offset);
-    offset += LENGTH_SIZE + length;
+    parser->out->record_count += word_at(parser, offset) == EXTENDED_MARK ? 2 : 1;
   }
   return true;
+}
+
+// The field that is zero in a CIE, and in an FDE the distance from itself back to the CIE.
+struct cie_pointer {
+  uint32_t offset, size;
+};
+
+// After a 64-bit length the Linux Standard Base and LLVM have four bytes, but binutils and gdb have
+// eight. In a CIE the field is followed by a version, which is not zero; in an FDE, by a
+// relocation.
+static struct cie_pointer find_extended_pointer(const struct parser *parser, uint32_t number) {
+  const struct section *section = parser->section;
+  uint32_t offset = parser->out->starts[number] + EXTENDED_LENGTH_SIZE;
+  uint32_t next = parser->out->records[number].first_reloc;
+  bool is_wide = word_at(parser, offset)
+                     ? next < section->reloc_count && section->relocs[next].offset == offset + 8
+                     : section->data[offset + 4] == 0;
+  return (struct cie_pointer){offset, is_wide ? 8 : 4};
 }
 
 // The relocations of a record are checked here because those of most FDEs are never scanned.
@@ -76,16 +96,18 @@ static bool take_relocs(const struct parser *parser, uint32_t number) {
   return true;
 }
 
-static bool find_cie(const struct parser *parser, uint32_t number) {
+static bool find_cie(const struct parser *parser, uint32_t number, uint64_t offset) {
   struct eh_section *out = parser->out;
-  uint32_t field = out->starts[number] + LENGTH_SIZE, offset = field - word_at(parser, field);
   uint32_t cie = number ? out->records[number - 1].cie : 0;
   if (number && out->starts[cie] != offset) {
-    struct offset_map earlier = {.starts = out->starts, .piece_count = number, .input_size = field};
+    struct offset_map earlier = {
+        .starts = out->starts, .piece_count = number, .input_size = out->starts[number]};
     cie = offset_map_piece(&earlier, offset);
   }
+  bool is_at_start = out->starts[cie] == offset;
+  cie += out->records[cie].kind == RECORD_EXTENSION;
   out->records[number].cie = cie;
-  return (out->starts[cie] == offset && out->records[cie].kind == RECORD_CIE) ||
+  return (is_at_start && out->records[cie].kind == RECORD_CIE) ||
          input_file_damaged(parser->env, parser->file, "the .eh_frame record at 0x%x has no CIE",
                             out->starts[number]);
 }
@@ -102,55 +124,80 @@ static bool describes_nothing(const struct parser *parser, uint32_t number, unsi
          word_at(parser, offset) == 0 && word_at(parser, offset + field_size - 4) == 0;
 }
 
-// Returns whether the address needs no scan: it is measured from the place, and is not
-// piecewise.
-static bool find_function(const struct parser *parser, uint32_t number) {
+static void find_function(const struct parser *parser, uint32_t number) {
   struct eh_record *record = &parser->out->records[number];
   if (record->first_reloc == record[1].first_reloc)
-    return true;
+    return;
   const struct elf_reloc *reloc = &parser->section->relocs[record->first_reloc];
-  const struct reloc_type *type = &parser->env->target->reloc_types[reloc->type];
   if (reloc->offset != parser->out->starts[number] + FUNCTION_FIELD_OFFSET ||
-      describes_nothing(parser, number, type->field_size))
-    return true;
+      describes_nothing(parser, number, parser->env->target->reloc_types[reloc->type].field_size))
+    return;
+  struct described_code code =
+      described_code_find(parser->env, parser->symbols, parser->out->section_id, reloc);
+  record->function_id = code.section_id;
+  record->function_offset = (uint32_t)code.offset;
+}
 
-  const struct input_file *file = parser->file;
-  uint32_t file_id = parser->section->file_id, index = reloc->symbol_index;
-  uint32_t section_index = input_file_symbol_section(file, index);
-  if (section_index >= file->section_count)
+// Most FDEs need no scan. Their only relocation, and that of their CIE too, is for the function's
+// address, which is measured from the place and is not piecewise.
+static bool needs_scan(const struct env *env, const struct section_table *sections,
+                       const struct eh_section *frame, uint32_t number) {
+  const struct eh_record *record = &frame->records[number], *cie = &frame->records[record->cie];
+  const struct elf_reloc *reloc = &sections->items[frame->section_id].relocs[record->first_reloc];
+  const struct reloc_type *type = &env->target->reloc_types[reloc->type];
+  return cie->first_reloc != cie[1].first_reloc ||
+         record[1].first_reloc - record->first_reloc > 1 || type->subject != SUBJECT_SYMBOL ||
+         !reloc_base_is_place(type->base) || record->function_id == frame->section_id ||
+         section_may_shrink(env, &sections->items[record->function_id]);
+}
+
+static bool parse_fde(const struct parser *parser, uint32_t number, uint64_t cie_offset,
+                      id_vec *to_attach) {
+  const struct section_table *sections = parser->symbols->sections;
+  const struct eh_record *record = &parser->out->records[number];
+  if (!find_cie(parser, number, cie_offset))
+    return false;
+  find_function(parser, number);
+  if (!record->function_id)
     return true;
-  if (index >= file->first_global &&
-      parser->symbols->items[parser->symbols->global_ids[file_id][index - file->first_global]]
-              .file_id != file_id)
-    return true;
-  record->function_id = parser->symbols->sections->files[file_id].ids[section_index];
-  record->function_offset = (uint32_t)(file->symbols[index].value + (uint64_t)reloc->addend);
-  return type->subject == SUBJECT_SYMBOL && reloc_base_is_place(type->base) &&
-         !section_may_shrink(parser->env, &parser->symbols->sections->items[record->function_id]);
+  if (UNLIKELY(!eh_record_is_for(record, &sections->files[parser->section->file_id])))
+    vec_push(&parser->out->foreign_fdes, number);
+  else if (needs_scan(parser->env, sections, parser->out, number))
+    vec_push(to_attach, number);
+  return true;
 }
 
 static bool parse_records(const struct parser *parser, id_vec *to_attach) {
   struct eh_section *out = parser->out;
   for (uint32_t number = 0; number < out->record_count; number++) {
-    struct eh_record *record = &out->records[number];
     uint32_t offset = out->starts[number], length = word_at(parser, offset);
-    out->starts[number + 1] = offset + LENGTH_SIZE + length;
-    record->kind = !length                                 ? RECORD_TERMINATOR
-                   : word_at(parser, offset + LENGTH_SIZE) ? RECORD_FDE
-                                                           : RECORD_CIE;
-    if (!take_relocs(parser, number))
+    uint32_t end = offset + (uint32_t)record_size(parser, offset);
+    struct cie_pointer pointer = {offset + LENGTH_SIZE, 4};
+    if (UNLIKELY(length == EXTENDED_MARK)) {
+      pointer = find_extended_pointer(parser, number);
+      out->records[number].kind = RECORD_EXTENSION;
+      out->starts[number + 1] = pointer.offset + pointer.size - FUNCTION_FIELD_OFFSET;
+      if (!take_relocs(parser, number++))
+        return false;
+    }
+    out->starts[number + 1] = end;
+    uint64_t distance = !length             ? 0
+                        : pointer.size == 4 ? word_at(parser, pointer.offset)
+                                            : elf_read64(parser->file->format,
+                                                         parser->section->data + pointer.offset);
+    out->records[number].kind = !length ? RECORD_TERMINATOR : distance ? RECORD_FDE : RECORD_CIE;
+    if (!take_relocs(parser, number) ||
+        (distance && !parse_fde(parser, number, pointer.offset - distance, to_attach)))
       return false;
-    if (record->kind != RECORD_FDE)
-      continue;
-    if (!find_cie(parser, number))
-      return false;
-    const struct eh_record *cie = &out->records[record->cie];
-    bool is_simple = find_function(parser, number) && cie->first_reloc == cie[1].first_reloc &&
-                     record[1].first_reloc - record->first_reloc <= 1;
-    if (record->function_id && !is_simple)
-      vec_push(to_attach, number);
   }
   return true;
+}
+
+static void attach(struct eh_frames *frames, struct eh_section *frame, uint32_t number,
+                   struct eh_attachment *attachment) {
+  const struct eh_attachment **list = &frames->attachments[frame->records[number].function_id];
+  *attachment = (struct eh_attachment){frame, number, *list};
+  *list = attachment;
 }
 
 void eh_frames_parse(const struct env *env, struct eh_frames *frames,
@@ -160,7 +207,7 @@ void eh_frames_parse(const struct env *env, struct eh_frames *frames,
   struct eh_section *out = arena_new(env->arena, struct eh_section);
   struct parser parser = {env, symbols, section_file(sections, section_id), section, out};
   out->section_id = section_id;
-  sort_relocs(env, section);
+  section->relocs = section_sorted_relocs(env, section);
   if (!count_records(&parser))
     return;
   out->records = arena_array(env->arena, struct eh_record, out->record_count + 1);
@@ -169,15 +216,21 @@ void eh_frames_parse(const struct env *env, struct eh_frames *frames,
 
   id_vec to_attach = {0};
   if (parse_records(&parser, &to_attach)) {
-    struct eh_attachment *attachment =
+    struct eh_attachment *attachments =
         arena_array(env->arena, struct eh_attachment, to_attach.count);
-    vec_each (number, &to_attach) {
-      const struct eh_attachment **list = &frames->attachments[out->records[*number].function_id];
-      *attachment = (struct eh_attachment){out, *number, *list};
-      *list = attachment++;
-    }
+    vec_each (number, &to_attach)
+      attach(frames, out, *number, attachments++);
     out->next = frames->by_file[section->file_id];
     frames->by_file[section->file_id] = out;
   }
   vec_free(&to_attach);
+}
+
+void eh_frames_attach_foreign(const struct env *env, struct eh_frames *frames,
+                              const struct section_table *sections) {
+  for (uint32_t file_id = 0; file_id < sections->inputs.count; file_id++)
+    for (struct eh_section *frame = frames->by_file[file_id]; frame; frame = frame->next)
+      vec_each (number, &frame->foreign_fdes)
+        if (needs_scan(env, sections, frame, *number))
+          attach(frames, frame, *number, arena_new(env->arena, struct eh_attachment));
 }

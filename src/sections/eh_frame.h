@@ -6,17 +6,30 @@
 #include "sections/extents.h"
 #include "symbols/symbol.h"
 
-enum record_kind { RECORD_CIE, RECORD_FDE, RECORD_TERMINATOR };
+enum record_kind {
+  RECORD_CIE,
+  RECORD_FDE,
+  RECORD_TERMINATOR,
+  // The bytes by which a header with a 64-bit length exceeds the usual one. libgcc cannot read that
+  // form, so they are dropped, and the rest of the record is given a usual header.
+  RECORD_EXTENSION,
+};
 
 struct eh_record {
   uint32_t first_reloc;     // The next record's ends the range.
   uint32_t cie;             // Of an FDE: its CIE's number in the section.
-  uint32_t function_id;     // Of an FDE: the section that it describes, or 0.
+  uint32_t function_id;     // Of an FDE: its section, as described_code_find() gives it.
   uint32_t function_offset; // And where in it.
   uint8_t kind;
   uint8_t is_scanned; // Of a CIE; claimed by the first live FDE.
   bool is_kept;
 };
+
+// Whether it is an FDE that describes a section of that file.
+static inline bool eh_record_is_for(const struct eh_record *record,
+                                    const struct file_sections *share) {
+  return record->function_id >= share->first_id && record->function_id < share->end_id;
+}
 
 struct eh_section {
   uint32_t section_id;
@@ -25,10 +38,12 @@ struct eh_section {
   uint32_t *starts;
   struct piece_home *homes;
   uint32_t kept_fde_count;
+  id_vec foreign_fdes;     // The numbers of those that describe another file's code.
   struct eh_section *next; // In the same file.
 };
 
-// An FDE that refers to more than its function, and so must be scanned with it.
+// An FDE that refers to more than its function, and so must be scanned with it. A list of them is
+// changed only by the task of the function's file, or by one thread after all those.
 struct eh_attachment {
   struct eh_section *section;
   uint32_t record;
@@ -49,3 +64,7 @@ struct eh_frames *eh_frames_create(const struct env *env, const struct section_t
 void eh_frames_parse(const struct env *env, struct eh_frames *frames,
                      struct section_table *sections, const struct symbol_table *symbols,
                      uint32_t section_id);
+
+// Once all sections are parsed, attaches the FDEs that describe the code of other files.
+void eh_frames_attach_foreign(const struct env *env, struct eh_frames *frames,
+                              const struct section_table *sections);

@@ -29,17 +29,24 @@ void group_list_members(const struct section_table *sections, uint32_t group_id,
   list_members(sections, header->file_id, header->index, members);
 }
 
+static void join_ring(uint32_t *rings, uint32_t *first, uint32_t id) {
+  if (!*first)
+    rings[id] = *first = id;
+  rings[id] = rings[*first];
+  rings[*first] = id;
+}
+
 static void tie_group(const struct walk *walk, const id_vec *members) {
   uint32_t first = SECTION_NONE;
   vec_each (id, members) {
     const struct section *member = &walk->sections->items[*id];
-    if (!section_is_loaded(member) || !walk->output_ids[*id] || member->kind == SECTION_EH_FRAME)
-      continue;
-    if (!first)
-      walk->rings[*id] = first = *id;
-    walk->rings[*id] = walk->rings[first];
-    walk->rings[first] = *id;
+    if (section_is_loaded(member) && walk->output_ids[*id] && !section_is_unwind_table(member))
+      join_ring(walk->rings, &first, *id);
   }
+  // A note, such as that of a static probe, goes with the code that it is about.
+  vec_each (id, members)
+    if (first && section_is_unloaded_note(&walk->sections->items[*id]) && walk->output_ids[*id])
+      join_ring(walk->rings, &first, *id);
 }
 
 static void tie_file(void *context, size_t file_id, unsigned worker) {

@@ -188,26 +188,35 @@ static void paint_range(void *context, size_t begin, size_t end, unsigned worker
   vec_free(&painter.edges);
 }
 
-static void attach_fdes(const struct comparison *comparison, struct eh_section *frame) {
+static void attach_fde(const struct comparison *comparison, struct eh_section *frame,
+                       uint32_t number) {
   const struct icf *icf = comparison->icf;
-  for (uint32_t number = 0; number < frame->record_count; number++) {
-    uint32_t node = icf->nodes[frame->records[number].function_id];
-    if (node == ICF_NO_NODE)
-      continue;
-    struct eh_attachment *first = &comparison->fdes[node];
-    *first = (struct eh_attachment){
-        frame, number,
-        first->section ? arena_copy(icf->env->arena, first, 1, sizeof *first) : NULL};
-  }
+  uint32_t node = icf->nodes[frame->records[number].function_id];
+  if (node == ICF_NO_NODE)
+    return;
+  struct eh_attachment *first = &comparison->fdes[node];
+  *first = (struct eh_attachment){
+      frame, number, first->section ? arena_copy(icf->env->arena, first, 1, sizeof *first) : NULL};
 }
 
-static void find_fdes(void *context, size_t begin, size_t end, unsigned worker) {
+static void attach_own_fdes(void *context, size_t begin, size_t end, unsigned worker) {
   (void)worker;
   const struct comparison *comparison = context;
+  const struct icf *icf = comparison->icf;
   for (size_t file_id = begin; file_id < end; file_id++)
-    for (struct eh_section *frame = comparison->icf->scan->frames->by_file[file_id]; frame;
-         frame = frame->next)
-      attach_fdes(comparison, frame);
+    for (struct eh_section *frame = icf->scan->frames->by_file[file_id]; frame; frame = frame->next)
+      for (uint32_t number = 0; number < frame->record_count; number++)
+        if (eh_record_is_for(&frame->records[number], &icf->sections->files[file_id]))
+          attach_fde(comparison, frame, number);
+}
+
+// Any file may name the same function, so one thread does this.
+static void attach_foreign_fdes(const struct comparison *comparison) {
+  const struct icf *icf = comparison->icf;
+  for (uint32_t file_id = 0; file_id < icf->sections->inputs.count; file_id++)
+    for (struct eh_section *frame = icf->scan->frames->by_file[file_id]; frame; frame = frame->next)
+      vec_each (number, &frame->foreign_fdes)
+        attach_fde(comparison, frame, *number);
 }
 
 static bool are_equal(const struct comparison *comparison, uint32_t a, uint32_t b) {
@@ -270,7 +279,9 @@ void icf_compare(struct icf *icf) {
   };
   icf->leaders = arena_array(env->arena, uint32_t, count);
   icf->edges = arena_array(env->arena, struct edge_list, count);
-  pool_for_ranges(env->pool, icf->sections->inputs.count, FILES_PER_TASK, find_fdes, &comparison);
+  pool_for_ranges(env->pool, icf->sections->inputs.count, FILES_PER_TASK, attach_own_fdes,
+                  &comparison);
+  attach_foreign_fdes(&comparison);
   pool_for_ranges(env->pool, count, NODES_PER_TASK, paint_range, &comparison);
   pool_for_ranges(env->pool, count, NODES_PER_TASK, claim_range, &comparison);
   pool_for_ranges(env->pool, count, NODES_PER_TASK, read_leaders, &comparison);

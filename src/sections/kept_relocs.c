@@ -1,6 +1,7 @@
 #include "sections/kept_relocs.h"
 
 #include "base/atomic.h"
+#include "options/options.h"
 #include "target/target.h"
 
 struct survey {
@@ -45,7 +46,7 @@ static void note_sections(const struct survey *survey, uint32_t file_id, uint8_t
   for (uint32_t id = sections->files[file_id].first_id; id < sections->files[file_id].end_id;
        id++) {
     const struct section *section = &sections->items[id];
-    if (!survey->extents->is_live[id] || section->kind == SECTION_EH_FRAME)
+    if (!survey->extents->is_live[id] || section_is_unwind_table(section))
       continue;
     if (section->type == SHT_GROUP)
       is_used[sections->inputs.items[file_id]->sections[section->index].info] = true;
@@ -76,9 +77,20 @@ static void survey_file(void *context, size_t file_id, unsigned worker) {
       relaxed_store(&survey->result->is_global_used[ids[index - file->first_global]], true);
 }
 
+static void note_sframe_table(const struct symbol_table *symbols, const struct sframe_table *table,
+                              struct kept_relocs *result) {
+  result->counts[table->holder_id] = (uint32_t)table->entries.count;
+  vec_each (entry, &table->entries) {
+    uint32_t file_id = symbols->sections->items[entry->section_id].file_id;
+    uint32_t index = entry->reloc->symbol_index, id = symbol_id_in_file(symbols, file_id, index);
+    *(id ? &result->is_global_used[id] : &result->is_local_used[file_id][index]) = true;
+  }
+}
+
 const struct kept_relocs *kept_relocs_survey(const struct env *env,
                                              const struct symbol_table *symbols,
                                              const struct scan *scan,
+                                             const sframe_table_vec *sframe_tables,
                                              const struct extents *extents) {
   const struct section_table *sections = symbols->sections;
   struct kept_relocs *result = arena_new(env->arena, struct kept_relocs);
@@ -87,5 +99,9 @@ const struct kept_relocs *kept_relocs_survey(const struct env *env,
                                  arena_array(env->arena, uint8_t *, sections->inputs.count)};
   pool_for(env->pool, sections->inputs.count, survey_file,
            &(struct survey){env, symbols, scan, extents, result});
+  // In a final link such a table is the linker's own work, as .eh_frame_hdr is.
+  if (options_is_relocatable(env->options))
+    vec_each (table, sframe_tables)
+      note_sframe_table(symbols, table, result);
   return result;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "sections/scan.h"
+#include "sections/sframe_merge.h"
 
 struct kept_relocs {
   uint32_t *counts;        // By section id.
@@ -14,4 +15,5 @@ struct kept_relocs {
 const struct kept_relocs *kept_relocs_survey(const struct env *env,
                                              const struct symbol_table *symbols,
                                              const struct scan *scan,
+                                             const sframe_table_vec *sframe_tables,
                                              const struct extents *extents);

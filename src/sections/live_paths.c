@@ -38,7 +38,8 @@ static void follow_relocs(struct walk *walk, uint32_t section_id, uint32_t begin
 static void follow_section(struct walk *walk, uint32_t id) {
   const struct scanner *scanner = walk->scanner;
   const struct section *section = &scanner->sections->items[id];
-  if (section_is_loaded(section) && section->kind != SECTION_EH_FRAME)
+  if ((section_is_loaded(section) && !section_is_unwind_table(section)) ||
+      section_is_unloaded_note(section))
     follow_relocs(walk, id, 0, section->reloc_count, (struct live_step){LIVE_BY_RELOC, id, 0});
   for (const struct eh_attachment *fde = scanner->result->frames->attachments[id]; fde;
        fde = fde->next) {

@@ -49,11 +49,14 @@ static bool is_for_start_up(const char *name) {
 
 bool scanner_is_root_section(const struct scanner *scanner, uint32_t section_id) {
   const struct section *section = &scanner->sections->items[section_id];
+  // A note in the group of some code lives and dies with that.
+  if (section_is_unloaded_note(section) && scanner->group_rings && scanner->group_rings[section_id])
+    return scanner->matches->is_kept[section_id];
   if (section->linked_id)
     return false;
   if (!scanner->env->options->collects_garbage || scanner->matches->is_kept[section_id] ||
       !section_is_loaded(section) || (section->flags & SHF_GNU_RETAIN) ||
-      section->kind == SECTION_EH_FRAME ||
+      section_is_unwind_table(section) ||
       (options_is_relocatable(scanner->env->options) && is_for_start_up(section->name)))
     return true;
   return section->type == SHT_INIT_ARRAY || section->type == SHT_FINI_ARRAY ||

@@ -258,11 +258,13 @@ static void scan_eh_record(const struct scanner *scanner, const struct eh_sectio
 static void visit_section(const struct scanner *scanner, uint32_t id, unsigned worker) {
   const struct section *section = &scanner->sections->items[id];
   uint32_t count =
-      section_is_loaded(section) && section->kind != SECTION_EH_FRAME ? section->reloc_count : 0;
+      section_is_loaded(section) && !section_is_unwind_table(section) ? section->reloc_count : 0;
   if (UNLIKELY(count > 2 * RELOCS_PER_TASK))
     scan_huge_section(scanner, id, count);
   else if (count)
     scan_relocs(scanner, id, 0, count, worker);
+  else if (UNLIKELY(section_is_unloaded_note(section)))
+    scanner_mark_note_referents(scanner, id, worker);
   for (const struct eh_attachment *fde = scanner->result->frames->attachments[id]; fde;
        fde = fde->next) {
     uint32_t cie = fde->section->records[fde->record].cie;
@@ -345,6 +347,7 @@ const struct scan *scan_sections(const struct env *env, struct section_table *se
   pool_for(env->pool, sections->inputs.count, prepare_file, &scanner);
   if (diag_failed(env->diag))
     return scanner.result;
+  eh_frames_attach_foreign(env, scanner.result->frames, sections);
   scanner_mark_root_symbols(&scanner);
   // Which round reaches a section depends on timing, so all the rounds' messages are sorted as one.
   diag_begin_unordered(env->diag);

@@ -1,48 +1,105 @@
+// The section is a version, three encodings, the address of .eh_frame, a count, and for each FDE
+// its function's address and its own. Addresses count from the section and take 32 bits, since
+// libgcc searches no other form. If one does not fit, all take 64: libgcc then goes through
+// .eh_frame itself, which is slower but right.
 #include "synth/eh_frame_hdr.h"
 
 #include "base/atomic.h"
 #include "options/options.h"
 
-enum { HEADER_SIZE = 12, ENTRY_SIZE = 8, FILES_PER_TASK = 32, ENTRIES_PER_TASK = 16384 };
+enum { PREAMBLE_SIZE = 4, COUNT_SIZE = 4, FILES_PER_TASK = 32, ENTRIES_PER_TASK = 16384 };
 
-// The version, and the DW_EH_PE encodings of the pointer to .eh_frame (pcrel, sdata4), the count
-// (udata4) and the entries (datarel, sdata4).
-static const uint8_t preamble[] = {1, 0x1b, 0x03, 0x3b};
+// DW_EH_PE encodings.
+enum { UDATA4 = 0x03, SDATA4 = 0x0b, SDATA8 = 0x0c, PCREL = 0x10, DATAREL = 0x30 };
+
+static uint64_t size_with(const struct image *image, unsigned address_size) {
+  return PREAMBLE_SIZE + COUNT_SIZE + (1 + 2 * image->scan->frames->kept_fde_count) * address_size;
+}
+
+static bool is_wide(const struct image *image) {
+  return image->extents->sizes[SYNTHETIC_EH_FRAME_HDR] == size_with(image, 8);
+}
 
 void eh_frame_hdr_plan(const struct env *env, const struct image *image) {
-  const struct eh_frames *frames = image->scan->frames;
-  if (env->options->has_eh_frame_hdr && frames->last_id)
-    image_set_size(image, SYNTHETIC_EH_FRAME_HDR,
-                   HEADER_SIZE + frames->kept_fde_count * ENTRY_SIZE);
+  if (env->options->has_eh_frame_hdr && image->scan->frames->last_id)
+    image_set_size(image, SYNTHETIC_EH_FRAME_HDR, size_with(image, 4));
 }
 
-// Keys are biased so that they sort as the signed offsets that they stand for.
-#define KEY_BIAS (UINT64_C(1) << 31)
+static uint64_t function_addr(const struct image *image, const struct eh_section *frame,
+                              const struct eh_record *fde) {
+  if (UNLIKELY(fde->function_id == frame->section_id))
+    return image_reloc_addr(image, frame->section_id,
+                            &image->sections->items[frame->section_id].relocs[fde->first_reloc]);
+  return placement_addr(image->placement, image->extents, fde->function_id, fde->function_offset);
+}
 
-static bool list_section(const struct image *image, const struct eh_section *frame, uint64_t base,
-                         struct keyed_id **next) {
-  bool fits = true;
+static uint64_t eh_frame_addr(const struct image *image) {
+  return placement_output(image->placement, image->scan->frames->last_id)->addr;
+}
+
+static bool is_in_reach(const struct image *image, uint64_t addr) {
+  uint64_t distance = addr - image_addr(image, SYNTHETIC_EH_FRAME_HDR);
+  return fits_signed(distance, 32) && fits_signed(distance - PREAMBLE_SIZE, 32);
+}
+
+// Spares most links a second pass over the FDEs.
+static bool is_image_in_reach(const struct image *image) {
+  vec_each (id, &image->placement->file_order) {
+    const struct output_section *output = &image->placement->outputs[*id];
+    if ((output->flags & SHF_ALLOC) &&
+        !(is_in_reach(image, output->addr) && is_in_reach(image, output->addr + output->size)))
+      return false;
+  }
+  return true;
+}
+
+static bool is_section_in_reach(const struct image *image, const struct eh_section *frame) {
   for (uint32_t number = 0; number < frame->record_count; number++) {
     const struct eh_record *record = &frame->records[number];
-    if (record->kind != RECORD_FDE || !record->is_kept)
-      continue;
-    uint64_t function = placement_addr(image->placement, image->extents, record->function_id,
-                                       record->function_offset) -
-                        base;
-    uint64_t fde = image_addr(image, frame->section_id) + frame->homes[number].offset - base;
-    fits &= fits_signed(function, 32) && fits_signed(fde, 32);
-    *(*next)++ = (struct keyed_id){function + KEY_BIAS, (uint32_t)fde};
+    if (record->kind == RECORD_FDE && record->is_kept &&
+        !(is_in_reach(image, function_addr(image, frame, record)) &&
+          is_in_reach(image, image_addr(image, frame->section_id) + frame->homes[number].offset)))
+      return false;
   }
-  return fits;
+  return true;
 }
 
+bool eh_frame_hdr_refit(const struct env *env, const struct image *image) {
+  if (!env->target->format.is_64_bit || !image_has(image, SYNTHETIC_EH_FRAME_HDR) || is_wide(image))
+    return false;
+  const struct eh_frames *frames = image->scan->frames;
+  bool is_image_near = is_image_in_reach(image);
+  bool fits = is_in_reach(image, eh_frame_addr(image));
+  for (uint32_t file_id = 0; fits && file_id < image->sections->inputs.count; file_id++)
+    for (const struct eh_section *frame = frames->by_file[file_id]; frame; frame = frame->next)
+      // Only an FDE that is attached to its own section can describe code outside the image.
+      if (!is_image_near || frames->attachments[frame->section_id])
+        fits &= is_section_in_reach(image, frame);
+  return !fits && image_grow(image, SYNTHETIC_EH_FRAME_HDR, size_with(image, 8));
+}
+
+// An entry's key is its function's address, and its id the FDE's signed offset from .eh_frame.
 struct listing {
   const struct image *image;
-  uint64_t base;
   struct keyed_id *entries;
   uint64_t *starts; // By file id: its first entry.
-  uint32_t far_id;  // The first section with an entry that does not fit, or UINT32_MAX.
+  uint32_t far_id;  // The first section with an offset that does not fit, or UINT32_MAX.
 };
+
+static void list_section(struct listing *listing, const struct eh_section *frame,
+                         struct keyed_id **next) {
+  const struct image *image = listing->image;
+  uint64_t offset = image_addr(image, frame->section_id) - eh_frame_addr(image);
+  if (!fits_signed(offset, 32) ||
+      !fits_signed(offset + image->extents->sizes[frame->section_id], 32))
+    relaxed_min(&listing->far_id, frame->section_id);
+  for (uint32_t number = 0; number < frame->record_count; number++) {
+    const struct eh_record *record = &frame->records[number];
+    if (record->kind == RECORD_FDE && record->is_kept)
+      *(*next)++ = (struct keyed_id){function_addr(image, frame, record),
+                                     (uint32_t)offset + frame->homes[number].offset};
+  }
+}
 
 static void list_files(void *context, size_t begin, size_t end, unsigned worker) {
   (void)worker;
@@ -51,16 +108,13 @@ static void list_files(void *context, size_t begin, size_t end, unsigned worker)
   for (size_t file_id = begin; file_id < end; file_id++)
     for (const struct eh_section *frame = listing->image->scan->frames->by_file[file_id]; frame;
          frame = frame->next)
-      if (!list_section(listing->image, frame, listing->base, &next))
-        relaxed_min(&listing->far_id, frame->section_id);
+      list_section(listing, frame, &next);
 }
 
-static struct keyed_id *list_entries(const struct env *env, const struct image *image,
-                                     uint64_t base) {
+static struct keyed_id *list_entries(const struct env *env, const struct image *image) {
   const struct eh_frames *frames = image->scan->frames;
   uint32_t file_count = image->sections->inputs.count;
-  struct listing listing = {image, base,
-                            arena_array(env->arena, struct keyed_id, frames->kept_fde_count),
+  struct listing listing = {image, arena_array(env->arena, struct keyed_id, frames->kept_fde_count),
                             arena_array(env->arena, uint64_t, file_count), UINT32_MAX};
   uint64_t count = 0;
   for (uint32_t file_id = 0; file_id < file_count; file_id++) {
@@ -71,7 +125,7 @@ static struct keyed_id *list_entries(const struct env *env, const struct image *
   pool_for_ranges(env->pool, file_count, FILES_PER_TASK, list_files, &listing);
   if (listing.far_id != UINT32_MAX && env->target->format.is_64_bit)
     diag_error(env->diag,
-               "%s: describes code more than 2 GiB from .eh_frame_hdr; pass --no-eh-frame-hdr",
+               "%s: lies over 2 GiB from the start of .eh_frame; put all such sections together",
                section_describe(env, image->sections, listing.far_id));
   sort_in_parallel(env->pool, listing.entries, count);
   return listing.entries;
@@ -79,31 +133,45 @@ static struct keyed_id *list_entries(const struct env *env, const struct image *
 
 struct encoding {
   struct elf_format format;
+  unsigned address_size;
+  uint64_t header_addr, eh_frame_addr;
   const struct keyed_id *entries;
   uint8_t *table;
 };
 
+static inline uint8_t *encode_address(const struct encoding *encoding, uint8_t *out,
+                                      uint64_t addr) {
+  uint64_t distance = addr - encoding->header_addr;
+  return encoding->address_size == 8 ? elf_write64(encoding->format, out, distance)
+                                     : elf_write32(encoding->format, out, distance);
+}
+
 static void encode_entries(void *context, size_t begin, size_t end, unsigned worker) {
   (void)worker;
-  const struct encoding *encoding = context;
-  struct elf_format format = encoding->format;
-  uint8_t *out = encoding->table + begin * ENTRY_SIZE;
-  for (const struct keyed_id *entry = encoding->entries + begin; entry < encoding->entries + end;
-       entry++)
-    out = elf_write32(format, elf_write32(format, out, entry->key - KEY_BIAS), entry->id);
+  const struct encoding encoding = *(const struct encoding *)context;
+  uint8_t *out = encoding.table + begin * 2 * encoding.address_size;
+  for (const struct keyed_id *entry = encoding.entries + begin; entry < encoding.entries + end;
+       entry++) {
+    out = encode_address(&encoding, out, entry->key);
+    out = encode_address(&encoding, out,
+                         encoding.eh_frame_addr + (uint64_t)sign_extend(entry->id, 32));
+  }
 }
 
 void eh_frame_hdr_write(const struct env *env, const struct image *image, uint8_t *file) {
   uint8_t *out = image_bytes(image, SYNTHETIC_EH_FRAME_HDR, file);
   if (!out)
     return;
-  struct elf_format format = env->target->format;
-  const struct eh_frames *frames = image->scan->frames;
-  uint64_t base = image_addr(image, SYNTHETIC_EH_FRAME_HDR);
-  struct encoding encoding = {format, list_entries(env, image, base), out + HEADER_SIZE};
-  pool_for_ranges(env->pool, frames->kept_fde_count, ENTRIES_PER_TASK, encode_entries, &encoding);
-  uint64_t eh_frame_addr = placement_output(image->placement, frames->last_id)->addr;
-  out = mempcpy(out, preamble, sizeof preamble);
-  out = elf_write32(format, out, eh_frame_addr - (base + sizeof preamble));
-  elf_write32(format, out, frames->kept_fde_count);
+  uint64_t count = image->scan->frames->kept_fde_count;
+  struct encoding encoding = {.format = env->target->format,
+                              .address_size = is_wide(image) ? 8 : 4,
+                              .header_addr = image_addr(image, SYNTHETIC_EH_FRAME_HDR),
+                              .eh_frame_addr = eh_frame_addr(image),
+                              .entries = list_entries(env, image)};
+  uint8_t form = is_wide(image) ? SDATA8 : SDATA4;
+  out = mempcpy(out, (uint8_t[PREAMBLE_SIZE]){1, PCREL | form, UDATA4, DATAREL | form},
+                PREAMBLE_SIZE);
+  out = encode_address(&encoding, out, encoding.eh_frame_addr - PREAMBLE_SIZE);
+  encoding.table = elf_write32(encoding.format, out, count);
+  pool_for_ranges(env->pool, count, ENTRIES_PER_TASK, encode_entries, &encoding);
 }

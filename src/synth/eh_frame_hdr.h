@@ -4,4 +4,8 @@
 #include "synth/image.h"
 
 void eh_frame_hdr_plan(const struct env *env, const struct image *image);
+
+// Widens the entries to 64 bits once an address is out of reach. Returns whether it did.
+bool eh_frame_hdr_refit(const struct env *env, const struct image *image);
+
 void eh_frame_hdr_write(const struct env *env, const struct image *image, uint8_t *file);

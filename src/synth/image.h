@@ -4,6 +4,7 @@
 #include "sections/kept_relocs.h"
 #include "sections/placement.h"
 #include "sections/scan.h"
+#include "sections/sframe_merge.h"
 #include "symbols/exports.h"
 #include "target/target.h"
 
@@ -12,6 +13,7 @@ struct image {
   const struct symbol_table *symbols;
   const struct exports *exports;
   const struct scan *scan;
+  sframe_table_vec sframe_tables;
   const struct kept_relocs *kept_relocs; // NULL unless the output keeps them.
   struct extents *extents;               // Each table sets its own size.
   const struct placement *placement;     // NULL until the layout exists.
@@ -55,6 +57,14 @@ static inline uint8_t *image_bytes(const struct image *image, uint32_t section_i
 
 static inline uint64_t image_symbol_addr(const struct image *image, const struct symbol *symbol) {
   return placement_symbol_addr(image->placement, image->extents, symbol);
+}
+
+// The symbol plus the addend, for a relocation of a section that names code.
+static inline uint64_t image_reloc_addr(const struct image *image, uint32_t section_id,
+                                        const struct elf_reloc *reloc) {
+  struct symbol symbol = symbol_of_file(image->symbols, image->sections->items[section_id].file_id,
+                                        reloc->symbol_index);
+  return image_symbol_addr(image, &symbol) + (uint64_t)reloc->addend;
 }
 
 // Whether a definition survived garbage collection, itself or through a stand-in.

@@ -80,6 +80,7 @@ void tables_attach(const struct env *env, struct tables *tables,
 
 bool tables_refit(const struct env *env, struct tables *tables) {
   bool has_grown = tables->image.exports->is_dynamic && dynamic_relocs_refit(env, &tables->relocs);
+  has_grown |= eh_frame_hdr_refit(env, &tables->image);
   return memtag_refit(env, &tables->image, &tables->memtag) || has_grown;
 }
 

@@ -7,4 +7,4 @@ RUNNER=(qemu-aarch64 -L /usr/aarch64-linux-gnu)
 WORD_SIZE=8
 TLSDESC_FLAG=-mtls-dialect=desc
 ANDROID_TRIPLE=aarch64-linux-android
-CAPABILITIES=(libc glibc gcc c++ eh-frame static-pie ifunc copy-relocations tlsdesc android)
+CAPABILITIES=(libc glibc gcc c++ eh-frame static-pie ifunc copy-relocations tlsdesc android sframe)

@@ -7,4 +7,4 @@ RUNNER=()
 WORD_SIZE=8
 TLSDESC_FLAG=-mtls-dialect=gnu2
 ANDROID_TRIPLE=x86_64-linux-android
-CAPABILITIES=(libc glibc gcc c++ eh-frame static-pie ifunc copy-relocations tlsdesc android)
+CAPABILITIES=(libc glibc gcc c++ eh-frame static-pie ifunc copy-relocations tlsdesc android sframe)

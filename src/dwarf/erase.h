@@ -1,0 +1,38 @@
+// Relocation gives removed code a tombstone for its address, but leaves it its size. Readers then
+// take it to cover the bytes after the tombstone, which is 0, or -1 and wraps round. This finds the
+// changes that make it cover nothing, with every offset left as it is.
+#pragma once
+
+#include "base/vec.h"
+#include "dwarf/unit.h"
+
+// Bytes to overwrite: the last with `last`, and the others with `filler`.
+struct dwarf_patch {
+  const uint8_t *at;
+  size_t size;
+  uint8_t filler, last;
+};
+
+struct dwarf_eraser {
+  const struct dwarf_sections *sections;
+  bool is_zero_live; // See dwarf_address_is_dead().
+  VEC(struct dwarf_patch) patches;
+};
+
+// Each takes one object's part of a section, and passes over what it cannot read.
+void dwarf_erase_in_units(struct arena *arena, struct dwarf_eraser *eraser, struct str part);
+void dwarf_erase_in_aranges(struct dwarf_eraser *eraser, struct str part);
+void dwarf_erase_in_lines(struct dwarf_eraser *eraser, struct str part); // In lines.c.
+
+// Makes the number from `begin` to `end` zero.
+static inline void dwarf_erase_number(struct dwarf_eraser *eraser, const uint8_t *begin,
+                                      const uint8_t *end, bool is_leb128) {
+  vec_push(&eraser->patches,
+           (struct dwarf_patch){begin, (size_t)(end - begin), is_leb128 ? 0x80 : 0, 0});
+}
+
+// Sets each byte from `begin` to `end`.
+static inline void dwarf_erase_with(struct dwarf_eraser *eraser, const uint8_t *begin,
+                                    const uint8_t *end, uint8_t byte) {
+  vec_push(&eraser->patches, (struct dwarf_patch){begin, (size_t)(end - begin), byte, byte});
+}

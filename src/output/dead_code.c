@@ -1,0 +1,131 @@
+#include "output/dead_code.h"
+
+#include "dwarf/erase.h"
+#include "options/options.h"
+#include "script/glob.h"
+
+// Writable data does not count: Linux gives its per-CPU variables offsets from 0 for addresses.
+bool dead_code_needs_high_tombstone(const struct image *image) {
+  vec_each (id, &image->placement->file_order) {
+    const struct output_section *output = &image->placement->outputs[*id];
+    if (!output->addr && output->size && (output->flags & SHF_ALLOC) &&
+        (output->flags & (SHF_WRITE | SHF_EXECINSTR)) != SHF_WRITE)
+      return true;
+  }
+  return false;
+}
+
+uint64_t dead_code_tombstone(const struct options *options, const char *name, bool is_high) {
+  for (size_t i = options->tombstones.count; i-- > 0;)
+    if (glob_match(options->tombstones.items[i].pattern, str_from(name)))
+      return options->tombstones.items[i].value;
+  // Here the reference is to a type unit, and offset 0 is that of another unit.
+  if (text_equal(name, ".debug_names"))
+    return UINT64_MAX;
+  // In these two lists a pair of zeros is the end, and -1 sets a base address.
+  bool is_list = text_equal(name, ".debug_ranges") || text_equal(name, ".debug_loc");
+  return is_high && text_after(name, ".debug") ? UINT64_MAX - is_list : is_list;
+}
+
+struct erasing {
+  const struct env *env;
+  const struct image *image;
+  uint8_t *file;
+  struct dwarf_sections sections;
+  uint64_t harmless_size;       // Dead code of up to this size ends before the live code begins.
+  struct dwarf_eraser *erasers; // By file id.
+};
+
+static struct str output_named(const struct image *image, const uint8_t *file, const char *name) {
+  vec_each (id, &image->placement->file_order) {
+    const struct output_section *output = &image->placement->outputs[*id];
+    if (output->type == SHT_PROGBITS && text_equal(output->name, name))
+      return (struct str){(const char *)file + output->file_offset, output->size};
+  }
+  return (struct str){0};
+}
+
+static uint64_t lowest_code_addr(const struct image *image) {
+  uint64_t lowest = UINT64_MAX;
+  vec_each (id, &image->placement->file_order) {
+    const struct output_section *output = &image->placement->outputs[*id];
+    if ((output->flags & SHF_EXECINSTR) && output->size)
+      lowest = min_u64(lowest, output->addr);
+  }
+  return lowest;
+}
+
+// Where the image starts at 0 no object is exempt, for a partial link may have removed its code.
+static bool may_cover_live_code(const struct erasing *erasing, uint32_t file_id) {
+  const struct input_file *file = erasing->image->sections->inputs.items[file_id];
+  const uint32_t *ids = erasing->image->sections->files[file_id].ids;
+  if (!ids || file->size <= erasing->harmless_size)
+    return false;
+  for (uint32_t index = 1; index < file->section_count; index++)
+    if (file->sections[index].size > erasing->harmless_size &&
+        (file->sections[index].flags & SHF_EXECINSTR) &&
+        !erasing->image->extents->is_live[ids[index]])
+      return true;
+  return !erasing->harmless_size;
+}
+
+static bool has_code_at_zero(const struct image *image, const struct file_sections *share) {
+  for (uint32_t id = share->first_id; id < share->end_id; id++)
+    if ((image->sections->items[id].flags & SHF_EXECINSTR) && image->sections->items[id].size &&
+        extents_live_id(image->extents, id) && !image_addr(image, id))
+      return true;
+  return false;
+}
+
+static void find_patches(void *context, size_t file_id, unsigned worker) {
+  (void)worker;
+  const struct erasing *erasing = context;
+  const struct image *image = erasing->image;
+  if (!may_cover_live_code(erasing, (uint32_t)file_id))
+    return;
+  const struct file_sections *share = &image->sections->files[file_id];
+  struct dwarf_eraser *eraser = &erasing->erasers[file_id];
+  *eraser = (struct dwarf_eraser){.sections = &erasing->sections,
+                                  .is_zero_live = has_code_at_zero(image, share)};
+  for (uint32_t id = share->first_id; id < share->end_id; id++) {
+    const struct section *section = &image->sections->items[id];
+    struct str part = {(const char *)image_bytes(image, id, erasing->file),
+                       image->extents->sizes[id]};
+    if (section_is_loaded(section) || !part.data)
+      continue;
+    if (text_equal(section->name, ".debug_info"))
+      dwarf_erase_in_units(erasing->env->arena, eraser, part);
+    else if (text_equal(section->name, ".debug_aranges"))
+      dwarf_erase_in_aranges(eraser, part);
+    else if (text_equal(section->name, ".debug_line"))
+      dwarf_erase_in_lines(eraser, part);
+  }
+}
+
+void dead_code_erase(const struct env *env, const struct image *image, uint8_t *file) {
+  if (options_is_relocatable(env->options) || !output_named(image, file, ".debug_line").size)
+    return;
+  uint32_t file_count = image->sections->inputs.count;
+  struct erasing erasing = {.env = env,
+                            .image = image,
+                            .file = file,
+                            .sections = {.abbrev = output_named(image, file, ".debug_abbrev"),
+                                         .addr = output_named(image, file, ".debug_addr"),
+                                         .ranges = output_named(image, file, ".debug_ranges"),
+                                         .rnglists = output_named(image, file, ".debug_rnglists"),
+                                         .is_big_endian = env->target->format.is_big_endian},
+                            .harmless_size =
+                                dead_code_needs_high_tombstone(image) ? 0 : lowest_code_addr(image),
+                            .erasers = arena_array(env->arena, struct dwarf_eraser, file_count)};
+  // Nothing is written until all is read, since one object's DWARF can point into another's.
+  pool_for(env->pool, file_count, find_patches, &erasing);
+  for (struct dwarf_eraser *eraser = erasing.erasers; eraser < erasing.erasers + file_count;
+       eraser++) {
+    vec_each (patch, &eraser->patches) {
+      uint8_t *out = file + (patch->at - file);
+      memset(out, patch->filler, patch->size - 1);
+      out[patch->size - 1] = patch->last;
+    }
+    vec_free(&eraser->patches);
+  }
+}

@@ -1,0 +1,15 @@
+// Keeps the debug information of removed code from covering live code. References to such code
+// become a tombstone, usually 0, so that it seems to lie at the bottom of memory.
+#pragma once
+
+#include "synth/image.h"
+
+// Whether code or constants lie at address 0, as in firmware. The tombstone must then be another.
+bool dead_code_needs_high_tombstone(const struct image *image);
+
+// What a reference to removed code becomes in the unloaded section of that name.
+uint64_t dead_code_tombstone(const struct options *options, const char *name, bool is_high);
+
+// Once all sections are written, makes such code empty in the DWARF of each object where it could
+// reach live code. Uses the pool.
+void dead_code_erase(const struct env *env, const struct image *image, uint8_t *file);

@@ -1,0 +1,43 @@
+#include "report/unmerged.h"
+
+#include "options/options.h"
+
+struct tally {
+  uint32_t first_id;
+  bool is_reported;
+};
+
+static void warn(const struct env *env, const struct section_table *sections, uint32_t first_id,
+                 uint32_t second_id) {
+  const struct section *section = &sections->items[second_id];
+  diag_warning(env->diag,
+               "%s: skald cannot merge %s, and puts this one after %s, where a reader may miss it; "
+               "build without the section, or discard it in a script",
+               section_describe(env, sections, second_id),
+               section->type == SHT_PROGBITS
+                   ? "such sections"
+                   : text_format(env->arena, "sections of the unknown type 0x%x", section->type),
+               section_describe(env, sections, first_id));
+}
+
+void unmerged_report(const struct env *env, const struct image *image, const uint32_t *output_ids,
+                     size_t output_count) {
+  if (env->options->is_named_lld)
+    return;
+  const struct section_table *sections = image->sections;
+  struct tally *tallies = arena_array(env->arena, struct tally, output_count);
+  for (const struct file_sections *share = sections->files;
+       share < sections->files + sections->inputs.count; share++) {
+    vec_each (index, &share->opaque_indices) {
+      uint32_t id = share->ids[*index];
+      struct tally *tally = &tallies[output_ids[id]];
+      if (!image->extents->is_live[id] || !sections->items[id].size || tally->is_reported)
+        continue;
+      tally->is_reported = tally->first_id;
+      if (tally->first_id)
+        warn(env, sections, tally->first_id, id);
+      else
+        tally->first_id = id;
+    }
+  }
+}
