@@ -5,7 +5,6 @@
 #include "driver/partial.h"
 #include "driver/targets.h"
 #include "input/load.h"
-#include "input/wanted_libraries.h"
 #include "layout/realign.h"
 #include "layout/shrinking.h"
 #include "lto/lto.h"
@@ -28,6 +27,7 @@
 #include "sections/merge.h"
 #include "symbols/bind.h"
 #include "symbols/comdat.h"
+#include "symbols/dependent_libraries.h"
 #include "symbols/requests.h"
 #include "synth/synthetic.h"
 
@@ -80,8 +80,8 @@ static bool choose_files(struct env *env, struct link *link) {
       return false;
     link->sections = comdat_select_sections(env, link->lto.resolution);
   } while (!diag_failed(env->diag) &&
-           wanted_libraries_add(env, all_targets, &link->script, link->sections, &link->gathered,
-                                &link->inputs));
+           dependent_libraries_add(env, all_targets, &link->script, &requests, link->lto.resolution,
+                                   link->sections, &link->gathered, &link->inputs));
   return true;
 }
 

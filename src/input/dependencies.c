@@ -126,13 +126,14 @@ static void visit(struct walk *walk, const struct input_file *user, const char *
   if (file) {
     vec_push(&walk->queue, file);
     vec_push(&walk->result.files, file);
+  } else {
+    vec_push(&walk->result.missing, (struct missing_library){user, soname});
   }
-  walk->result.is_complete &= file != NULL;
 }
 
 struct dependencies dependencies_find(const struct env *env, const struct script *script,
                                       struct input_files inputs, const id_vec *roots) {
-  struct walk walk = {.env = env, .script = script, .inputs = inputs, .result.is_complete = true};
+  struct walk walk = {.env = env, .script = script, .inputs = inputs};
   for (uint32_t id = 1; id < inputs.count; id++)
     if (inputs.items[id]->kind == FILE_SHARED)
       str_map_add(&walk.file_ids, str_from(inputs.items[id]->library->soname), id);

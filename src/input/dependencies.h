@@ -4,9 +4,14 @@
 #include "input/file.h"
 #include "script/script.h"
 
+struct missing_library {
+  const struct input_file *user; // The first to need it.
+  const char *name;
+};
+
 struct dependencies {
   VEC(struct input_file *) files; // Those that are not inputs themselves, breadth first.
-  bool is_complete;               // Whether every one was found.
+  VEC(struct missing_library) missing;
 };
 
 // Follows DT_NEEDED from the inputs whose ids are in `roots`. A library that is missing is no

@@ -30,7 +30,8 @@ static bool read_dynamic(const struct env *env, const struct table *table,
   struct reader in = reader_at(table, 0);
   for (uint64_t tag; (tag = reader_number(&in, word_size)) != DT_NULL;) {
     uint64_t value = reader_number(&in, word_size);
-    if (tag != DT_SONAME && tag != DT_NEEDED && tag != DT_RUNPATH && tag != DT_RPATH)
+    if (tag != DT_SONAME && tag != DT_NEEDED && tag != DT_RUNPATH && tag != DT_RPATH &&
+        tag != DT_AUDIT)
       continue;
     if (value >= table->strings.size)
       return input_file_damaged(env, table->file, "a name in its dynamic section is out of bounds");
@@ -39,6 +40,8 @@ static bool read_dynamic(const struct env *env, const struct table *table,
       library->soname = text;
     else if (tag == DT_NEEDED)
       vec_push(&library->needed, text);
+    else if (tag == DT_AUDIT)
+      library->auditors = text;
     else if (tag == DT_RUNPATH || !library->run_path)
       library->run_path = text;
   }
@@ -137,6 +140,17 @@ const char *shared_library_version_name(const struct input_file *file, uint32_t 
   unsigned index = shared_library_version_index(file, symbol_index) % VERSYM_HIDDEN;
   const text_vec *names = &file->library->version_names;
   return index > VER_NDX_GLOBAL && index < names->count ? names->items[index] : NULL;
+}
+
+// Stricter alignments than this come from the address alone, by chance.
+enum { ALIGN_LIMIT_LOG2 = 21 };
+
+unsigned shared_library_align_log2(const struct input_file *file, uint32_t symbol_index) {
+  const struct elf_symbol *record = &file->symbols[symbol_index];
+  uint64_t alignments = record->value | UINT64_C(1) << ALIGN_LIMIT_LOG2;
+  if (record->section_index < file->section_count)
+    alignments |= max_u64(file->sections[record->section_index].alignment, 1);
+  return (unsigned)__builtin_ctzll(alignments);
 }
 
 bool shared_library_is_read_only(const struct input_file *file, uint64_t addr) {

@@ -7,6 +7,7 @@ struct shared_library {
   const char *soname; // What DT_NEEDED is to call it.
   text_vec needed;
   const char *run_path;           // DT_RUNPATH, or else DT_RPATH, or NULL.
+  const char *auditors;           // DT_AUDIT, or NULL.
   const uint8_t *version_indices; // .gnu.version, or NULL.
   text_vec version_names;         // By version index, both defined and needed; NULL for a gap.
 };
@@ -25,6 +26,9 @@ static inline uint16_t shared_library_version_index(const struct input_file *fil
 
 // NULL for a symbol without a version.
 const char *shared_library_version_name(const struct input_file *file, uint32_t symbol_index);
+
+// The alignment that the library's code may take for granted in a variable.
+unsigned shared_library_align_log2(const struct input_file *file, uint32_t symbol_index);
 
 // Whether the program cannot write at `addr` once it is relocated.
 bool shared_library_is_read_only(const struct input_file *file, uint64_t addr);

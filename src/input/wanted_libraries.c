@@ -1,97 +1,111 @@
 #include "input/wanted_libraries.h"
 
-#include "base/str_map.h"
 #include "input/load.h"
 #include "input/search.h"
 
-struct wishes {
-  const struct env *env;
-  text_vec directories;
-  struct str_map names;
-  mapped_file_vec found;
-};
-
-static void seek_library(struct wishes *wishes, const struct input_file *user, const char *name) {
-  const struct env *env = wishes->env;
-  uint32_t number = (uint32_t)wishes->names.count;
-  if (!*name || str_map_add(&wishes->names, str_from(name), number) != number)
-    return;
-  const struct mapped_file *file = search_wanted_library(env, &wishes->directories, name);
-  if (file)
-    vec_push(&wishes->found, file);
-  else if (env->options->links_wanted_libraries == CHOICE_YES)
-    diag_error(env->diag,
-               "%s: cannot find the library %s that it asks for; name its directory with -L, or "
-               "pass --no-dependent-libraries",
-               user->name, name);
+static void note_shared(struct wanted_libraries *wanted, struct input_files files) {
+  for (uint32_t id = 0; id < files.count; id++)
+    if (files.items[id]->kind == FILE_INTERNAL || files.items[id]->kind == FILE_SHARED)
+      vec_push(&wanted->earlier, files.items[id]);
 }
 
-static void read_wishes(struct wishes *wishes, const struct input_file *file, uint32_t index) {
-  const char *names = (const char *)input_file_contents(wishes->env, file, index);
+struct wanted_libraries wanted_libraries_begin(struct env *env, target_list targets,
+                                               const struct script *script,
+                                               gathered_file_vec *gathered,
+                                               struct input_files inputs) {
+  struct wanted_libraries wanted = {env, targets, script, gathered,
+                                    .directories = search_directories(env, script)};
+  vec_each (entry, gathered)
+    str_map_add(&wanted.paths, str_from(entry->file->path), 0);
+  note_shared(&wanted, inputs);
+  return wanted;
+}
+
+static bool is_new(struct str_map *seen, const char *text) {
+  size_t known_count = seen->count;
+  str_map_add(seen, str_from(text), 0);
+  return seen->count > known_count;
+}
+
+static void seek_library(struct wanted_libraries *wanted, const struct input_file *user,
+                         const char *name) {
+  if (!*name || !is_new(&wanted->names, name))
+    return;
+  const struct mapped_file *file = search_wanted_library(wanted->env, &wanted->directories, name);
+  if (file)
+    vec_push(&wanted->found, file);
+  else
+    vec_push(&wanted->missing, (struct missing_library){user, name});
+}
+
+static void read_wishes(struct wanted_libraries *wanted, const struct input_file *file,
+                        uint32_t index) {
+  const char *names = (const char *)input_file_contents(wanted->env, file, index);
   uint64_t size = file->sections[index].size;
   if (!names)
     return;
   if (size && names[size - 1] != '\0') {
-    input_file_damaged(wishes->env, file, "its list of dependent libraries has no end");
+    input_file_damaged(wanted->env, file, "its list of dependent libraries has no end");
     return;
   }
   for (const char *name = names; name < names + size; name += strlen(name) + 1)
-    seek_library(wishes, file, name);
+    seek_library(wanted, file, name);
 }
 
-static mapped_file_vec find_wanted(const struct env *env, const struct script *script,
-                                   const struct section_table *sections) {
-  struct wishes wishes = {.env = env};
-  for (uint32_t id = 1; id < sections->inputs.count; id++) {
-    if (!sections->files[id].wants_libraries)
-      continue;
-    if (!wishes.directories.count)
-      wishes.directories = search_directories(env, script);
-    const struct input_file *file = sections->inputs.items[id];
-    for (uint32_t index = 1; index < file->section_count; index++)
-      if (file->sections[index].type == SHT_LLVM_DEPENDENT_LIBRARIES)
-        read_wishes(&wishes, file, index);
-  }
-  vec_free(&wishes.directories);
-  str_map_free(&wishes.names);
-  return wishes.found;
+void wanted_libraries_read(struct wanted_libraries *wanted, const struct input_file *file) {
+  for (uint32_t index = 1; file->kind == FILE_OBJECT && index < file->section_count; index++)
+    if (file->sections[index].type == SHT_LLVM_DEPENDENT_LIBRARIES)
+      read_wishes(wanted, file, index);
 }
 
 // Appends the candidates that `gathered` lacks, and returns a view of those.
-static gathered_file_vec admit_new(const gathered_file_vec *candidates,
-                                   gathered_file_vec *gathered) {
-  struct str_map paths = {0};
-  vec_each (entry, gathered)
-    str_map_add(&paths, str_from(entry->file->path), 0);
+static gathered_file_vec admit_new(struct wanted_libraries *wanted,
+                                   const gathered_file_vec *candidates) {
+  gathered_file_vec *gathered = wanted->gathered;
   size_t first = gathered->count;
   vec_each (entry, candidates) {
-    size_t known_count = paths.count;
-    str_map_add(&paths, str_from(entry->file->path), 0);
     entry->position = POSITION_LAST;
-    if (paths.count > known_count)
+    if (is_new(&wanted->paths, entry->file->path))
       vec_push(gathered, *entry);
   }
-  str_map_free(&paths);
   return (gathered_file_vec){gathered->items + first, gathered->count - first, 0};
 }
 
-bool wanted_libraries_add(struct env *env, target_list targets, const struct script *script,
-                          const struct section_table *sections, gathered_file_vec *gathered,
-                          struct input_files *inputs) {
-  const struct options *options = env->options;
-  if (options->links_wanted_libraries == CHOICE_NO || options_is_relocatable(options))
-    return false;
-  mapped_file_vec wanted = find_wanted(env, script, sections);
-  if (!wanted.count)
-    return false;
+struct input_files wanted_libraries_load(struct wanted_libraries *wanted) {
+  struct env *env = wanted->env;
+  if (!wanted->found.count)
+    return (struct input_files){0};
   // GNU ld would not link them at all, so unasked they leave no trace unless they are used.
-  struct input_flags flags = {.is_static = options->is_static,
-                              .is_as_needed = options->links_wanted_libraries == CHOICE_DEFAULT};
-  gathered_file_vec candidates = gather_libraries(env, targets, script, &wanted, flags);
-  gathered_file_vec added = admit_new(&candidates, gathered);
-  if (added.count)
-    *inputs = load_more_inputs(env, targets, script, &added, *inputs);
+  struct input_flags flags = {.is_static = env->options->is_static,
+                              .is_as_needed =
+                                  env->options->links_wanted_libraries == CHOICE_DEFAULT};
+  gathered_file_vec candidates =
+      gather_libraries(env, wanted->targets, wanted->script, &wanted->found, flags);
+  gathered_file_vec added = admit_new(wanted, &candidates);
   vec_free(&candidates);
-  vec_free(&wanted);
-  return added.count && !diag_failed(env->diag);
+  wanted->found.count = 0;
+  struct input_files earlier = {wanted->earlier.items, (uint32_t)wanted->earlier.count};
+  struct input_files all = load_more_inputs(env, wanted->targets, wanted->script, &added, earlier);
+  struct input_files loaded = {all.items + earlier.count, all.count - earlier.count};
+  note_shared(wanted, loaded);
+  return loaded;
+}
+
+void wanted_libraries_report_missing(const struct wanted_libraries *wanted) {
+  bool is_error = wanted->env->options->links_wanted_libraries == CHOICE_YES;
+  vec_each (wish, &wanted->missing)
+    (is_error ? diag_error : diag_warning)(
+        wanted->env->diag,
+        "%s: cannot find the library %s that it asks for; name its directory with -L, or pass "
+        "--no-dependent-libraries",
+        wish->user->name, wish->name);
+}
+
+void wanted_libraries_end(struct wanted_libraries *wanted) {
+  vec_free(&wanted->directories);
+  str_map_free(&wanted->names);
+  str_map_free(&wanted->paths);
+  vec_free(&wanted->earlier);
+  vec_free(&wanted->found);
+  vec_free(&wanted->missing);
 }

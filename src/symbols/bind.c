@@ -41,6 +41,13 @@ static bool bind_to_object(const struct binding *binding, const struct elf_symbo
   return symbol->section_id != SECTION_NONE;
 }
 
+// A name that only an option asks for leaves no trace in a program or a library. From a partial
+// link it goes on as a reference, which extracts its member in the final one.
+static void pass_request_on(struct symbol *symbol) {
+  symbol->flags |= SYMBOL_IN_OBJECT;
+  symbol->binding = STB_GLOBAL;
+}
+
 static bool bind_symbol(const struct binding *binding, const struct name *name,
                         struct symbol *symbol) {
   enum offer_rank rank = offer_rank(name->best_offer);
@@ -56,6 +63,8 @@ static bool bind_symbol(const struct binding *binding, const struct name *name,
   };
   if (rank < RANK_SHARED || (symbol->flags & SYMBOL_IS_REFERENCED))
     symbol->flags |= SYMBOL_IN_OBJECT;
+  else if ((symbol->flags & SYMBOL_IS_ROOT) && options_is_relocatable(binding->env->options))
+    pass_request_on(symbol);
   if (symbol->file_id == 0)
     return true;
 

@@ -1,24 +1,114 @@
 #include "symbols/common.h"
 
+#include <inttypes.h>
+
+#include "base/atomic.h"
 #include "input/section_table.h"
+#include "input/shared_library.h"
 #include "options/options.h"
 #include "target/target.h"
 
-static bool create_section(const struct env *env, const struct input_file *file,
-                           struct symbol *symbol, struct section *section) {
-  const struct elf_symbol *record = &file->symbols[symbol->index];
+// One object's record of a common symbol.
+struct mention {
+  uint32_t file_id, index;
+  uint32_t symbol_id;
+  uint32_t spare_id; // The section that it gets if it is the owner.
+};
+
+typedef VEC(struct mention) mention_vec;
+
+struct allocation {
+  const struct env *env;
+  struct symbol_table *symbols;
+  struct section_table *sections;
+  uint8_t *is_in_library; // By symbol id.
+};
+
+static const struct input_file *file_at(const struct allocation *allocation, uint32_t file_id) {
+  return allocation->sections->inputs.items[file_id];
+}
+
+static const struct elf_symbol *record_of(const struct allocation *allocation,
+                                          const struct mention *mention) {
+  return &file_at(allocation, mention->file_id)->symbols[mention->index];
+}
+
+// Whether no other kind of definition has taken its place.
+static bool is_common(const struct symbol_table *symbols, uint32_t id) {
+  const struct elf_symbol *record = symbol_record(symbols, id);
+  return record && symbol_is_defined(&symbols->items[id]) && input_symbol_is_common(record);
+}
+
+// A common symbol's value is its alignment.
+static mention_vec list_mentions(const struct allocation *allocation) {
+  const struct section_table *sections = allocation->sections;
+  mention_vec mentions = {0};
+  for (uint32_t file_id = 1; file_id < sections->inputs.count; file_id++) {
+    const struct input_file *file = file_at(allocation, file_id);
+    uint32_t spare_id = sections->files[file_id].common_id;
+    for (uint32_t index = file->first_global; spare_id < sections->files[file_id].end_id; index++) {
+      const struct elf_symbol *record = &file->symbols[index];
+      if (!input_symbol_is_common(record))
+        continue;
+      uint32_t symbol_id = symbol_id_in_file(allocation->symbols, file_id, index);
+      if (record->value > UINT64_C(1) << SECTION_ALIGN_LIMIT_LOG2 ||
+          record->size >> SECTION_SIZE_LIMIT_LOG2)
+        input_file_damaged(allocation->env, file,
+                           "common symbol %s has an impossible size or alignment",
+                           input_file_symbol_name(file, index));
+      else
+        vec_push(&mentions, (struct mention){file_id, index, symbol_id, spare_id});
+      spare_id++;
+    }
+  }
+  return mentions;
+}
+
+// Code that takes it for an ordinary common symbol could not reach it among the large ones.
+static bool is_better_owner(const struct target *target, const struct elf_symbol *record,
+                            const struct elf_symbol *owner) {
+  if (target->large_section_flag && record->section_index != owner->section_index)
+    return record->section_index == SHN_COMMON;
+  return record->size > owner->size;
+}
+
+static void choose_owner(const struct allocation *allocation, const struct mention *mention) {
+  if (!is_common(allocation->symbols, mention->symbol_id))
+    return;
+  struct symbol *symbol = &allocation->symbols->items[mention->symbol_id];
+  const struct elf_symbol *record = record_of(allocation, mention);
+  if ((elf_symbol_type(record) == STT_TLS) != (symbol->type == STT_TLS))
+    diag_error(allocation->env->diag,
+               "common symbol %s is thread-local in only one of %s and %s; declare it the same way "
+               "in every file",
+               symbol_describe(allocation->env, allocation->symbols, mention->symbol_id),
+               file_at(allocation, symbol->file_id)->name,
+               file_at(allocation, mention->file_id)->name);
+  if (is_better_owner(allocation->env->target, record,
+                      symbol_record(allocation->symbols, mention->symbol_id))) {
+    symbol->file_id = mention->file_id;
+    symbol->index = mention->index;
+  }
+}
+
+static void create_section(const struct allocation *allocation, const struct mention *mention) {
+  const struct env *env = allocation->env;
+  const struct input_file *file = file_at(allocation, mention->file_id);
+  const struct elf_symbol *record = record_of(allocation, mention);
   const struct target *target = env->target;
   const char *name =
       target->common_section_name ? target->common_section_name(env->options, record) : NULL;
   if (!name && record->section_index != SHN_COMMON) {
     diag_error(env->diag, "%s: symbol %s has the section index 0x%x, which %s cannot link",
-               file->name, input_file_symbol_name(file, symbol->index), record->section_index,
+               file->name, input_file_symbol_name(file, mention->index), record->section_index,
                target->name);
-    return false;
+    return;
   }
+  struct symbol *symbol = &allocation->symbols->items[mention->symbol_id];
+  struct section *section = &allocation->sections->items[mention->spare_id];
   bool is_tls = symbol->type == STT_TLS;
   section->name = is_tls ? ".tcommon" : name ? name : "COMMON";
-  section->index = symbol->index;
+  section->index = mention->index;
   section->type = SHT_NOBITS;
   section->flags = SHF_ALLOC | SHF_WRITE | (is_tls ? SHF_TLS : 0);
   if (record->section_index != SHN_COMMON)
@@ -26,32 +116,128 @@ static bool create_section(const struct env *env, const struct input_file *file,
   section->kind = SECTION_COMMON;
   symbol->type = is_tls ? STT_TLS : STT_OBJECT;
   symbol->value = 0;
-  return true;
+  symbol->section_id = mention->spare_id;
 }
 
-// A common symbol's value is its alignment.
-static void widen(const struct env *env, const struct input_file *file, uint32_t index,
-                  struct section *section) {
-  const struct elf_symbol *record = &file->symbols[index];
-  if (record->value > UINT64_C(1) << SECTION_ALIGN_LIMIT_LOG2 ||
-      record->size >> SECTION_SIZE_LIMIT_LOG2) {
-    input_file_damaged(env, file, "common symbol %s has an impossible size or alignment",
-                       input_file_symbol_name(file, index));
-    return;
+static void widen(struct section *section, uint64_t size, unsigned align_log2) {
+  section->size = max_u64(section->size, size);
+  section->align_log2 = (uint8_t)max_u64(section->align_log2, align_log2);
+}
+
+// The code that declared the common symbol may write all of it. Builds make warnings fatal, so
+// this one comes only where GNU ld has it: for a later definition.
+static void check_fit(const struct allocation *allocation, const struct mention *mention) {
+  const struct env *env = allocation->env;
+  const struct symbol *winner = &allocation->symbols->items[mention->symbol_id];
+  const struct elf_symbol *definition = symbol_record(allocation->symbols, mention->symbol_id);
+  uint64_t size = record_of(allocation, mention)->size;
+  if (definition && definition->size && definition->size < size &&
+      winner->file_id > mention->file_id && !env->options->is_named_lld)
+    diag_warning(env->diag,
+                 "%s: common symbol %s has %" PRIu64
+                 " bytes, but its definition in %s only %" PRIu64
+                 "; declare it the same way in every file",
+                 file_at(allocation, mention->file_id)->name,
+                 symbol_describe(env, allocation->symbols, mention->symbol_id), size,
+                 file_at(allocation, winner->file_id)->name, definition->size);
+}
+
+static void merge_mention(const struct allocation *allocation, const struct mention *mention) {
+  const struct env *env = allocation->env;
+  const struct symbol *winner = &allocation->symbols->items[mention->symbol_id];
+  const struct elf_symbol *record = record_of(allocation, mention);
+  struct section *section = &allocation->sections->items[winner->section_id];
+  bool is_merged = section->kind == SECTION_COMMON;
+  if (env->options->warns_of_commons && winner->section_id != mention->spare_id)
+    diag_warning(env->diag, "%s: common symbol %s %s in %s; declare one of them extern",
+                 file_at(allocation, mention->file_id)->name,
+                 symbol_describe(env, allocation->symbols, mention->symbol_id),
+                 is_merged ? "is merged with the one" : "is overridden by the definition",
+                 file_at(allocation, winner->file_id)->name);
+  if (is_merged)
+    widen(section, record->size, log2_ceil(record->value));
+  else
+    check_fit(allocation, mention);
+}
+
+static bool is_variable_like(const struct elf_symbol *record, const struct symbol *symbol) {
+  unsigned type = elf_symbol_type(record);
+  return record->section_index != SHN_UNDEF && type != STT_FUNC && type != STT_GNU_IFUNC &&
+         (type == STT_TLS) == (symbol->type == STT_TLS);
+}
+
+// The library itself would not use a copy of a protected variable.
+static bool gives_initial_value(const struct input_file *library, uint32_t index) {
+  const struct elf_symbol *record = &library->symbols[index];
+  uint32_t section_index = input_file_symbol_section(library, index);
+  return section_index && section_index < library->section_count &&
+         library->sections[section_index].type != SHT_NOBITS &&
+         elf_symbol_binding(record) != STB_WEAK && elf_symbol_visibility(record) == STV_DEFAULT;
+}
+
+static bool meets_a_reference(const struct symbol_table *symbols, uint32_t library_id) {
+  const struct input_file *library = symbols->sections->inputs.items[library_id];
+  for (uint32_t index = library->first_global; index < library->symbol_count; index++) {
+    const struct symbol *symbol = &symbols->items[symbol_id_in_file(symbols, library_id, index)];
+    if (symbol->kind == SYMBOL_IMPORTED && symbol->file_id == library_id &&
+        (symbol->flags & SYMBOL_IS_WANTED))
+      return true;
   }
-  section->size = max_u64(section->size, record->size);
-  section->align_log2 = (uint8_t)max_u64(section->align_log2, log2_ceil(record->value));
+  return false;
 }
 
-static void warn_of_loser(const struct env *env, const struct symbol_table *symbols,
-                          const struct input_file *file, uint32_t symbol_id) {
-  const struct section_table *sections = symbols->sections;
-  const struct symbol *winner = &symbols->items[symbol_id];
-  bool is_merged = sections->items[winner->section_id].kind == SECTION_COMMON;
-  diag_warning(env->diag, "%s: common symbol %s %s in %s; declare one of them extern", file->name,
-               symbol_describe(env, symbols, symbol_id),
-               is_merged ? "is merged with the one" : "is overridden by the definition",
-               sections->inputs.items[winner->file_id]->name);
+// As in GNU ld, a common symbol alone does not make an earlier --as-needed library needed. lld
+// never yields, and programs for Android could not copy the variable.
+static void yield_to_library(const struct allocation *allocation, uint32_t library_id) {
+  const struct env *env = allocation->env;
+  const struct input_file *library = file_at(allocation, library_id);
+  bool is_needed = !library->is_as_needed || meets_a_reference(allocation->symbols, library_id);
+  for (uint32_t index = library->first_global; index < library->symbol_count; index++) {
+    const struct elf_symbol *record = &library->symbols[index];
+    uint32_t id = symbol_id_in_file(allocation->symbols, library_id, index);
+    struct symbol *symbol = &allocation->symbols->items[id];
+    if (record->section_index == SHN_UNDEF || !is_common(allocation->symbols, id) ||
+        (!is_needed && library_id < symbol->file_id))
+      continue;
+    // The loader would copy the first library's variable.
+    bool is_first = relaxed_claim(&allocation->is_in_library[id]);
+    if (!is_first || symbol->visibility != STV_DEFAULT || !is_variable_like(record, symbol) ||
+        !gives_initial_value(library, index))
+      continue;
+    if (record->size < symbol_record(allocation->symbols, id)->size) {
+      diag_warning(env->diag,
+                   "%s: common symbol %s is larger than the variable in %s, so it does not get "
+                   "that one's initial value; declare it the same way in every file",
+                   file_at(allocation, symbol->file_id)->name,
+                   symbol_describe(env, allocation->symbols, id), library->name);
+      continue;
+    }
+    symbol->kind = SYMBOL_IMPORTED;
+    symbol->file_id = library_id;
+    symbol->index = index;
+    symbol->value = 0;
+    symbol->type = (uint8_t)elf_symbol_type(record);
+    symbol->binding = STB_GLOBAL;
+    symbol->flags |= SYMBOL_IS_REFERENCED | SYMBOL_IS_WANTED;
+  }
+}
+
+static void make_room_for_library(const struct allocation *allocation, uint32_t library_id) {
+  const struct input_file *library = file_at(allocation, library_id);
+  for (uint32_t index = library->first_global; index < library->symbol_count; index++) {
+    const struct elf_symbol *record = &library->symbols[index];
+    const struct symbol *symbol =
+        &allocation->symbols->items[symbol_id_in_file(allocation->symbols, library_id, index)];
+    struct section *section = &allocation->sections->items[symbol->section_id];
+    if (section->kind != SECTION_COMMON || symbol_is_hidden(symbol) ||
+        !is_variable_like(record, symbol))
+      continue;
+    if (record->size >> SECTION_SIZE_LIMIT_LOG2)
+      input_file_damaged(allocation->env, library, "symbol %s has an impossible size",
+                         input_file_symbol_name(library, index));
+    else
+      widen(section, record->size, shared_library_align_log2(library, index));
+  }
 }
 
 // A partial link passes them on, and a library refers to the program's.
@@ -77,27 +263,29 @@ static void leave_unallocated(const struct env *env, struct symbol_table *symbol
   }
 }
 
-// The winner is the first mention, so its section exists by the time that the others come.
 void common_allocate(const struct env *env, struct symbol_table *symbols,
                      struct section_table *sections) {
-  for (uint32_t file_id = 1; file_id < sections->inputs.count; file_id++) {
-    const struct input_file *file = sections->inputs.items[file_id];
-    uint32_t spare_id = sections->files[file_id].common_id;
-    for (uint32_t index = file->first_global; spare_id < sections->files[file_id].end_id; index++) {
-      if (!input_symbol_is_common(&file->symbols[index]))
-        continue;
-      uint32_t symbol_id = symbols->global_ids[file_id][index - file->first_global];
-      struct symbol *symbol = &symbols->items[symbol_id];
-      bool has_won = symbol->file_id == file_id && symbol->index == index;
-      if (has_won && create_section(env, file, symbol, &sections->items[spare_id]))
-        symbol->section_id = spare_id;
-      if (!has_won && env->options->warns_of_commons)
-        warn_of_loser(env, symbols, file, symbol_id);
-      if (sections->items[symbol->section_id].kind == SECTION_COMMON)
-        widen(env, file, index, &sections->items[symbol->section_id]);
-      spare_id++;
-    }
+  struct allocation allocation = {env, symbols, sections, NULL};
+  mention_vec mentions = list_mentions(&allocation);
+  if (!mentions.count)
+    return;
+  allocation.is_in_library = arena_array(env->arena, uint8_t, symbols->count);
+  vec_each (mention, &mentions)
+    choose_owner(&allocation, mention);
+  for (uint32_t id = 1; !env->options->is_named_lld && id < sections->inputs.count; id++)
+    if (sections->inputs.items[id]->kind == FILE_SHARED)
+      yield_to_library(&allocation, id);
+  vec_each (mention, &mentions) {
+    const struct symbol *symbol = &symbols->items[mention->symbol_id];
+    if (symbol->file_id == mention->file_id && symbol->index == mention->index)
+      create_section(&allocation, mention);
   }
+  vec_each (mention, &mentions)
+    merge_mention(&allocation, mention);
+  for (uint32_t id = 1; id < sections->inputs.count; id++)
+    if (sections->inputs.items[id]->kind == FILE_SHARED)
+      make_room_for_library(&allocation, id);
   for (uint32_t id = 1; !env->options->allocates_commons && id < sections->inputs.count; id++)
     leave_unallocated(env, symbols, sections, id);
+  vec_free(&mentions);
 }

@@ -1,8 +1,12 @@
-// Common symbols: tentative definitions that share the largest size and alignment among them.
+// Common symbols: tentative definitions that share the largest size and alignment among them. The
+// first of the largest owns the storage, which counts for scripts that place commons by file.
+//
+// A shared library that defines the name will use the same storage. If it has an initial value, the
+// common symbol becomes a reference to that. Otherwise it must be large enough for the library too.
 #pragma once
 
 #include "symbols/symbol.h"
 
-// Gives each common that won a section of its own, in the spare id of the winning mention.
+// Gives each common that won a section of its own, in the spare id of the owner's mention.
 void common_allocate(const struct env *env, struct symbol_table *symbols,
                      struct section_table *sections);

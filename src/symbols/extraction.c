@@ -147,3 +147,19 @@ id_vec extraction_choose(struct interning *interning, const struct symbol_reques
   vec_free(&list);
   return linked;
 }
+
+struct pass extraction_resume(struct interning *interning, const struct symbol_requests *requests,
+                              uint32_t *const *global_ids) {
+  name_request_vec list = list_requests(interning, requests, &(id_vec){0});
+  read_ahead(interning, &list);
+  struct pass pass = {.interning = interning};
+  pass_make_room(&pass);
+  for (uint32_t id = 1; id < interning->inputs.count; id++)
+    if (global_ids[id])
+      pass_link(&pass, id);
+  vec_each (request, &list)
+    pass_request(&pass, *request);
+  pass.open.count = 0;
+  vec_free(&list);
+  return pass;
+}

@@ -12,9 +12,14 @@
 // Even then it is not GNU ld's if only that has a duplicate.
 #pragma once
 
-#include "symbols/interning.h"
+#include "symbols/pass.h"
 #include "symbols/requests.h"
 
 // The ids of the files that are linked, in order. `matches` are the names for --undefined-glob.
 id_vec extraction_choose(struct interning *interning, const struct symbol_requests *requests,
                          const id_vec *matches);
+
+// A pass at the point where an earlier resolution of the same files ended. It linked those that
+// have `global_ids`.
+struct pass extraction_resume(struct interning *interning, const struct symbol_requests *requests,
+                              uint32_t *const *global_ids);

@@ -131,6 +131,12 @@ static void expect_member(const struct interning *interning, uint32_t id, unsign
     vec_push(&interning->findings[worker].members, member_id);
 }
 
+// A library's call to NAME reaches NAME when the program runs, whatever --wrap says. One that was
+// built with a wrapper in it may name __real_NAME, which is no reason to refuse the link.
+static bool is_redirected(const struct input_file *file, struct str name) {
+  return file->kind == FILE_OBJECT || text_after(name.data, "__real_");
+}
+
 static void intern_references(void *context, size_t span_index, unsigned worker) {
   struct interning *interning = context;
   prefetch_span(interning, span_index + 1);
@@ -141,7 +147,7 @@ static void intern_references(void *context, size_t span_index, unsigned worker)
     for (size_t i = 0; i < batch.count; i++) {
       uint32_t id = batch.ids[i];
       if (UNLIKELY(interning->names->names[id].mentions & MENTION_IS_WRAPPED) &&
-          file->kind == FILE_OBJECT)
+          is_redirected(file, batch.names[i]))
         id = *str_map_find(&interning->wrapped, batch.names[i]);
       uint8_t use = use_of_reference(file, batch.indices[i]);
       own->ids[batch.indices[i] - file->first_global] = id;

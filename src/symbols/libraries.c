@@ -2,6 +2,7 @@
 
 #include "base/str_map.h"
 #include "input/shared_library.h"
+#include "options/options.h"
 
 static const struct input_file *file_at(const struct symbol_table *symbols, uint32_t file_id) {
   return symbols->sections->inputs.items[file_id];
@@ -80,8 +81,12 @@ id_vec libraries_choose_needed(const struct env *env, struct symbol_table *symbo
     is_needed[id] = inputs.items[id]->kind == FILE_SHARED && !inputs.items[id]->is_as_needed;
   id_vec imports = symbol_select(env, symbols, is_wanted_import, symbols);
   vec_each (id, &imports)
-    if (symbols->items[*id].flags & (SYMBOL_IS_WANTED | SYMBOL_IS_ROOT))
+    if (symbols->items[*id].flags & SYMBOL_IS_WANTED)
       is_needed[symbols->items[*id].file_id] = true;
+  vec_each (name, &env->options->required_symbols) {
+    const struct symbol *symbol = &symbols->items[symbol_find(symbols, str_from(*name))];
+    is_needed[symbol->file_id] |= symbol->kind == SYMBOL_IMPORTED;
+  }
 
   id_vec pending = list_needed(symbols, is_needed);
   keep_unnamed_dependencies(symbols, is_needed, &pending);
@@ -91,4 +96,21 @@ id_vec libraries_choose_needed(const struct env *env, struct symbol_table *symbo
       symbols->items[*id].kind = SYMBOL_UNDEFINED;
   vec_free(&imports);
   return list_needed(symbols, is_needed);
+}
+
+text_vec libraries_list_auditors(const struct env *env, struct input_files inputs,
+                                 const id_vec *needed) {
+  text_vec all = {0}, distinct = {0};
+  vec_each (names, &env->options->dependency_audits)
+    text_split(env->arena, *names, ":", &all);
+  vec_each (id, needed)
+    if (inputs.items[*id]->library->auditors)
+      text_split(env->arena, inputs.items[*id]->library->auditors, ":", &all);
+  struct str_map numbers = {0};
+  vec_each (name, &all)
+    if (str_map_add(&numbers, str_from(*name), (uint32_t)distinct.count) == distinct.count)
+      vec_push(&distinct, *name);
+  str_map_free(&numbers);
+  vec_free(&all);
+  return distinct;
 }

@@ -6,3 +6,8 @@
 // The file ids of the needed libraries, in command-line order. A symbol that only a dropped
 // library defines, and so was only weakly referenced, becomes undefined.
 id_vec libraries_choose_needed(const struct env *env, struct symbol_table *symbols);
+
+// For DT_DEPAUDIT: those of --depaudit, and then those that the needed libraries name in DT_AUDIT.
+// The loader heeds them only in the program.
+text_vec libraries_list_auditors(const struct env *env, struct input_files inputs,
+                                 const id_vec *needed);

@@ -107,6 +107,12 @@ void library_needs_check(const struct env *env, const struct symbol_table *symbo
                          const id_vec *needed, const struct dependencies *indirect) {
   if (env->options->undefined_in_libraries == REPORT_IGNORE)
     return;
+  vec_each (library, &indirect->missing)
+    diag_warning(env->diag,
+                 "%s: cannot find %s, which it needs; name its directory with -rpath-link, or pass "
+                 "--allow-shlib-undefined",
+                 library->user->name, library->name);
+  bool is_complete = !env->options->is_named_lld && !indirect->missing.count;
   struct input_files inputs = symbols->sections->inputs;
   struct check check = {.env = env, .symbols = symbols};
   for (uint32_t id = 1; id < inputs.count; id++) {
@@ -116,11 +122,11 @@ void library_needs_check(const struct env *env, const struct symbol_table *symbo
     }
   }
   vec_each (id, needed)
-    if (indirect->is_complete || needs_only_inputs(&check, inputs.items[*id]))
+    if (is_complete || needs_only_inputs(&check, inputs.items[*id]))
       collect_references(&check, inputs.items[*id], symbols->global_ids[*id]);
   vec_each (file, &indirect->files) {
     vec_push(&check.libraries, *file);
-    if (indirect->is_complete)
+    if (is_complete)
       collect_references(&check, *file, NULL);
   }
   if (check.references.count)

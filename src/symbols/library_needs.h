@@ -9,7 +9,7 @@
 struct dependencies library_needs_follow(const struct env *env, const struct script *script,
                                          struct symbol_table *symbols, const id_vec *needed);
 
-// Reports the references that nothing will satisfy. While a library is missing, those that may
-// rely on it are given the benefit of the doubt. Runs after the exports.
+// Reports the libraries that are missing, and the references that nothing will satisfy. Those
+// that may rely on a missing library are given the benefit of the doubt. Runs after the exports.
 void library_needs_check(const struct env *env, const struct symbol_table *symbols,
                          const id_vec *needed, const struct dependencies *indirect);

@@ -128,8 +128,7 @@ static void offer_from_library(const struct input_file *file, uint32_t file_id, 
                                struct name *name) {
   const struct elf_symbol *symbol = &file->symbols[index];
   bool is_reference = symbol->section_index == SHN_UNDEF;
-  bool is_wanted = is_reference && elf_symbol_binding(symbol) != STB_WEAK;
-  uint32_t mentions = SYMBOL_IN_LIBRARY | (is_wanted ? SYMBOL_LIBRARY_WANTS : 0);
+  uint32_t mentions = SYMBOL_IN_LIBRARY | (is_reference ? SYMBOL_LIBRARY_REFERS : 0);
   relaxed_or(&name->mentions, mentions);
   relaxed_min(&name->best_offer,
               offer_make(is_reference ? RANK_UNDEFINED_IN_LIBRARY : RANK_SHARED, file_id, index));
@@ -167,7 +166,7 @@ static void offer_files(const struct env *env, const struct resolution *result) 
 
 static void offer_root(struct resolution *result, uint32_t id) {
   struct name *name = &result->names->names[id];
-  name->mentions |= SYMBOL_IS_REFERENCED | SYMBOL_IS_ROOT;
+  name->mentions |= SYMBOL_IS_ROOT;
   relaxed_min(&name->best_offer, offer_make(RANK_UNDEFINED, 0, result->request_count++));
 }
 
@@ -232,7 +231,7 @@ static bool library_yields(const struct resolution *trial, const struct name *na
                            uint32_t member_id) {
   uint32_t library_id = offer_file_id(name->best_offer);
   return mentions_visibility(name->mentions) != STV_DEFAULT ||
-         (!(name->mentions & (SYMBOL_IS_WANTED | SYMBOL_IS_ROOT | SYMBOL_LIBRARY_WANTS)) &&
+         (!(name->mentions & (SYMBOL_IS_WANTED | SYMBOL_IS_ROOT | SYMBOL_LIBRARY_REFERS)) &&
           trial->inputs.items[library_id]->is_as_needed && member_id < library_id);
 }
 

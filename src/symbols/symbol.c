@@ -126,7 +126,8 @@ static uint32_t intern_symbol(const struct env *env, struct symbol_table *table,
 
 static bool wants_providing(const struct symbol *symbol) {
   return symbol->kind == SYMBOL_UNDEFINED ||
-         (symbol->kind == SYMBOL_IMPORTED && (symbol->flags & SYMBOL_IS_REFERENCED));
+         (symbol->kind == SYMBOL_IMPORTED &&
+          (symbol->flags & (SYMBOL_IS_REFERENCED | SYMBOL_IS_ROOT | SYMBOL_LIBRARY_REFERS)));
 }
 
 uint32_t symbol_define(const struct env *env, struct symbol_table *table, struct str name,

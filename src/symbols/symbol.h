@@ -21,8 +21,8 @@ enum symbol_kind {
 };
 
 enum symbol_flag {
-  SYMBOL_IN_OBJECT = 1 << 0,        // An object, an option or a script mentions it.
-  SYMBOL_IS_REFERENCED = 1 << 1,    // One of those leaves it undefined...
+  SYMBOL_IN_OBJECT = 1 << 0,        // An object mentions it, or the linker defines it.
+  SYMBOL_IS_REFERENCED = 1 << 1,    // An object or a PROVIDE refers to it...
   SYMBOL_IS_WANTED = 1 << 2,        // ...and not weakly.
   SYMBOL_IN_LIBRARY = 1 << 3,       // A shared library defines it or refers to it.
   SYMBOL_IS_ROOT = 1 << 4,          // An option or a script refers to it.
@@ -30,7 +30,7 @@ enum symbol_flag {
   SYMBOL_IS_EXPORTED = 1 << 6,      // A definition that .dynsym lists.
   SYMBOL_IS_PREEMPTIBLE = 1 << 7,   // The loader decides what it means.
   SYMBOL_IS_FILE_LOCAL = 1 << 8,    // A local symbol that was given an id because it needs a slot.
-  SYMBOL_LIBRARY_WANTS = 1 << 9,    // A shared library refers to it, and not weakly.
+  SYMBOL_LIBRARY_REFERS = 1 << 9,   // A shared library leaves it undefined.
   SYMBOL_HAS_OWN_VERSION = 1 << 10, // Its object names it NAME@VERSION or NAME@@VERSION.
   SYMBOL_MAY_BE_MISSING = 1 << 11,  // --ignore-unresolved-symbol
 };

@@ -3,9 +3,6 @@
 #include "input/section_table.h"
 #include "input/shared_library.h"
 
-// Stricter alignments than this come from the address alone, by chance.
-enum { ALIGN_LIMIT_LOG2 = 21 };
-
 // A library's variables by address, so that all the names of one are found together.
 static keyed_id_vec index_variables(const struct input_file *file) {
   keyed_id_vec variables = {0};
@@ -55,10 +52,7 @@ static void make_copy(const struct image *image, struct symbol_table *symbols, u
   uint32_t file_id = symbols->items[id].file_id;
   const struct input_file *file = symbols->sections->inputs.items[file_id];
   const struct elf_symbol *record = symbol_record(symbols, id);
-  uint64_t alignments = record->value | UINT64_C(1) << ALIGN_LIMIT_LOG2;
-  if (record->section_index < file->section_count)
-    alignments |= max_u64(file->sections[record->section_index].alignment, 1);
-  unsigned align_log2 = (unsigned)__builtin_ctzll(alignments);
+  unsigned align_log2 = shared_library_align_log2(file, symbols->items[id].index);
 
   enum synthetic_id section_id =
       shared_library_is_read_only(file, record->value) ? SYNTHETIC_COPIES_RELRO : SYNTHETIC_COPIES;

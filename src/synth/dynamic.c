@@ -4,6 +4,7 @@
 
 #include "input/shared_library.h"
 #include "options/options.h"
+#include "symbols/libraries.h"
 
 // GNU's extensions that <elf.h> lacks.
 enum { DT_GNU_FLAGS_1 = 0x6ffffdf4, DF_GNU_1_UNIQUE = 1 };
@@ -48,7 +49,10 @@ static void add_names(const struct env *env, const struct image *image, dynamic_
   add_joined(env, entries, options->uses_runpath ? DT_RUNPATH : DT_RPATH, &options->rpaths,
              strings);
   add_joined(env, entries, DT_AUDIT, &options->audits, strings);
-  add_joined(env, entries, DT_DEPAUDIT, &options->dependency_audits, strings);
+  text_vec auditors =
+      libraries_list_auditors(env, image->sections->inputs, &image->exports->needed);
+  add_joined(env, entries, DT_DEPAUDIT, &auditors, strings);
+  vec_free(&auditors);
 }
 
 // Such a library needs room beside the executable's own block, and may fail to dlopen.

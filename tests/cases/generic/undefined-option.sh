@@ -9,3 +9,20 @@ expect_no neighbour nm main
 
 refused link bad main.o -Wl,--require-defined=absent
 expect_message absent
+
+# A name that nothing else mentions leaves no trace, except for the final link after a partial one.
+expect_no absent readelf -s main
+link lib.so -shared member.o -Wl,-u,absent
+expect_no absent readelf -s lib.so
+warned link_raw bare member.o -e absent
+expect_no absent readelf -s bare
+link_raw part.o -r main.o -u wanted
+link main part.o libmember.a
+expect ' T wanted$' nm main
+
+# Only --require-defined keeps an --as-needed library.
+shared_library libshared.c <<<'int shared;'
+link main main.o -Wl,-u,shared,--as-needed libshared.so
+expect_no libshared needed_libraries main
+link main main.o -Wl,--require-defined=shared,--as-needed libshared.so
+expect libshared needed_libraries main

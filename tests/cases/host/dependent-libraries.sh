@@ -24,7 +24,8 @@ expect_count 1 'NEEDED.*libidle' readelf -d main
 refused link bad main.o -L. -Wl,--no-dependent-libraries
 expect_message 'undefined symbol: f$'
 
-link main main.o spare.o -L.
+warned link main main.o spare.o -L.
+expect_count 1 'spare\.o: cannot find the library absent' messages
 refused link_lld bad main.o spare.o -L.
 expect_message 'spare\.o: cannot find the library absent'
 
@@ -36,3 +37,17 @@ bitcode main-ir.c -flto=thin <main.c
 link_lld main main-ir.o -L.
 run ./main
 expect 'NEEDED.*libidle' readelf -d main
+
+# A chain of archives is followed to its end, but only through the members that are linked.
+for step in a:b b:e e:d; do
+  asking "${step%:*}.c" <<EOF
+#pragma comment(lib, "${step#*:}")
+int ${step#*:}(void);
+int ${step%:*}(void) { return ${step#*:}() + 1; }
+EOF
+  archive "lib${step%:*}.a" spare.o "${step%:*}.o"
+done
+shared_library libd.c <<<'int d(void) { return 4; }'
+compile top.c <<<'int a(void); int main(void) { return a() != 7; }'
+link top top.o -L. -la
+run ./top

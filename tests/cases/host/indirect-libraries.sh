@@ -11,8 +11,11 @@ expect_no libinner needed_libraries main
 refused link bad main.o libouter.so -Wl,-rpath-link,far
 expect_message 'undefined symbol: callback' 'far/libinner\.so'
 
-# A library that is not found may define anything.
-link main main.o libouter.so
+# A library that is not found may define anything, but the program may well not start without it.
+warned link main main.o libouter.so
+expect_message 'libouter\.so: cannot find libinner\.so, which it needs'
+link main main.o libouter.so -Wl,--allow-shlib-undefined
+link user.so -shared libouter.so
 
 # The other places to look. A file for another machine, or no library at all, is passed over.
 compile start.s <"$TOP/tests/support/exit.s"

@@ -1,0 +1,20 @@
+# What a shared library's own records ask of the link.
+compile empty.s </dev/null
+
+# Its auditors are passed on, once each, if it is needed.
+link_raw first.so -shared empty.o --audit=a.so --audit=b.so --depaudit=own.so
+link_raw second.so -shared empty.o --audit=a.so
+link_raw idle.so -shared empty.o --audit=idle.so
+link_raw out -e0 empty.o -P mine.so first.so second.so --as-needed idle.so
+expect 'DEPAUDIT.*\[mine\.so:a\.so:b\.so\]' readelf -d out
+
+# --wrap leaves its reference to the wrapped name alone, and takes one to __real_ for that name.
+compile user.s <<<'.data; .quad f, __real_g'
+link_raw user.so -shared user.o
+compile f.s <<<'.globl f; f: ret'
+compile g.s <<<'.globl g; g: ret'
+archive lib.a f.o g.o
+link_raw out -e0 user.so lib.a --wrap=f --wrap=g
+expect_count 2 ' T [fg]$' nm -D out
+refused link_raw bad -e0 user.so f.o --wrap=g
+expect_message 'undefined symbol: __real_g'
