@@ -16,6 +16,10 @@ static const char *const level_options[] = {"-z x86-64-baseline", "-z x86-64-v2"
 
 // The psABI gives each rule a range of types, so that future properties merge too.
 enum property_rule x86_property_rule(uint32_t type) {
+  // Two types from before the ranges: the instruction sets that are used, and those that are
+  // needed.
+  if (type == 0xc0000000 || type == 0xc0000001)
+    return type == 0xc0000000 ? PROPERTY_OR_IF_ALL : PROPERTY_OR;
   if (type >= 0xc0000002 && type <= 0xc0007fff)
     return PROPERTY_AND;
   if (type >= 0xc0008000 && type <= 0xc000ffff)

@@ -2,11 +2,11 @@
 // note and the build attributes, each merged from the objects'.
 #pragma once
 
-#include "synth/image.h"
+#include "synth/properties.h"
 
 struct identity {
   struct output_identity merged;
-  VEC(struct property) properties; // By ascending type.
+  struct properties properties;
 };
 
 struct identity identity_merge(const struct env *env, const struct image *image);

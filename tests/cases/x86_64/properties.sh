@@ -29,3 +29,25 @@ link_raw out full.o v2.o -z x86-64-v4
 expect 'ISA needed: x86-64-baseline, x86-64-v2, x86-64-v4$' readelf -n out
 link_raw out none.o full.o -z x86-64-v3
 expect 'ISA needed: x86-64-v3$' readelf -n out
+
+# "Uses nothing" differs from "did not say", which loses what the others said.
+for bits in 0 2; do
+  compile "used$bits.s" -Wa,-mx86-used-note=no <<EOF
+.section .note.gnu.property, "a", @note
+.balign 8
+.long 4, 16, 5, 0x554e47, 0xc0010002, 4, $bits, 0
+EOF
+done
+link_raw part.o -r used0.o
+link_raw out -shared used2.o part.o
+expect 'ISA used: x86-64-v2$' readelf -n out
+link_raw out -shared used2.o none.o
+expect_no 'ISA used' readelf -n out
+
+# A program with a copy relocation cannot claim to reach imports only through the GOT.
+compile indirect.c -fPIC -mno-direct-extern-access <<<'extern char **environ; int main(void) { return !environ; }'
+compile direct.c -fno-pic <<<'extern char **environ; void *get(void) { return environ; }'
+link out -no-pie indirect.o
+expect 'indirect external access' readelf -n out
+link out -no-pie indirect.o direct.o
+expect_no 'indirect external access' readelf -n out

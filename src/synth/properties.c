@@ -1,0 +1,222 @@
+#include "synth/properties.h"
+
+#include "base/reader.h"
+#include "elf/encode.h"
+#include "options/options.h"
+
+// Lists are searched from the start, so their length is limited. Real ones hold a handful.
+enum { FILES_PER_TASK = 32, PROPERTY_LIMIT = 64 };
+
+struct reading {
+  const struct env *env;
+  const struct section_table *sections;
+  gnu_property_vec *by_file;
+};
+
+static enum property_rule rule_for(const struct target *target, uint32_t type) {
+  if (type >= GNU_PROPERTY_UINT32_AND_LO && type <= GNU_PROPERTY_UINT32_AND_HI)
+    return PROPERTY_AND;
+  if (type == GNU_PROPERTY_STACK_SIZE || type == GNU_PROPERTY_NO_COPY_ON_PROTECTED ||
+      (type >= GNU_PROPERTY_UINT32_OR_LO && type <= GNU_PROPERTY_UINT32_OR_HI))
+    return PROPERTY_OR;
+  return target->processor_property_rule ? target->processor_property_rule(type) : PROPERTY_DROP;
+}
+
+static unsigned value_size(const struct target *target, uint32_t type) {
+  if (type == GNU_PROPERTY_STACK_SIZE)
+    return elf_word_size(target->format);
+  return type == GNU_PROPERTY_NO_COPY_ON_PROTECTED ? 0 : 4;
+}
+
+// What two wishes come to: the larger stack, or the bits of both.
+static uint64_t unite(uint32_t type, uint64_t a, uint64_t b) {
+  return type == GNU_PROPERTY_STACK_SIZE ? max_u64(a, b) : a | b;
+}
+
+static struct gnu_property *find(const gnu_property_vec *list, uint32_t type) {
+  vec_each (property, list)
+    if (property->type == type)
+      return property;
+  return NULL;
+}
+
+static uint64_t value_of(const gnu_property_vec *list, uint32_t type) {
+  const struct gnu_property *property = find(list, type);
+  return property ? property->value : 0;
+}
+
+static struct gnu_property *find_or_add(gnu_property_vec *list, uint32_t type) {
+  struct gnu_property *place = find(list, type);
+  if (place)
+    return place;
+  for (place = vec_extend(list, 1); place > list->items && place[-1].type > type; place--)
+    place[0] = place[-1];
+  *place = (struct gnu_property){type, 0};
+  return place;
+}
+
+static void add(gnu_property_vec *list, uint32_t type, uint64_t value) {
+  struct gnu_property *property = find_or_add(list, type);
+  property->value = unite(type, property->value, value);
+}
+
+// The last item of a note need not be padded.
+static struct reader take_padded(struct reader *in, uint64_t size, uint64_t alignment) {
+  const uint8_t *data = reader_take(in, size);
+  reader_take(in, min_u64(align_up(size, alignment) - size, reader_left(in)));
+  return reader_over(data ? data : in->end, data ? size : 0, in->is_big_endian);
+}
+
+static bool read_note(const struct target *target, struct reader in, gnu_property_vec *list) {
+  unsigned alignment = elf_word_size(target->format);
+  while (reader_left(&in) && list->count <= PROPERTY_LIMIT) {
+    uint64_t name_size = reader_number(&in, 4), size = reader_number(&in, 4);
+    uint64_t note_type = reader_number(&in, 4);
+    take_padded(&in, name_size, 4);
+    struct reader note = take_padded(&in, size, alignment);
+    while (note_type == NT_GNU_PROPERTY_TYPE_0 && reader_left(&note) &&
+           list->count <= PROPERTY_LIMIT) {
+      uint32_t type = (uint32_t)reader_number(&note, 4);
+      struct reader value = take_padded(&note, reader_number(&note, 4), alignment);
+      unsigned wanted = value_size(target, type);
+      if (rule_for(target, type) != PROPERTY_DROP)
+        add(list, type, wanted ? reader_number(&value, wanted) : 0);
+      in.failed |= value.failed || note.failed;
+    }
+  }
+  return !in.failed;
+}
+
+static void read_notes(void *context, size_t begin, size_t end, unsigned worker) {
+  (void)worker;
+  const struct reading *reading = context;
+  for (size_t id = begin; id < end; id++) {
+    const struct input_file *file = reading->sections->inputs.items[id];
+    uint32_t index = reading->sections->files[id].property_note_index;
+    const uint8_t *data = index ? input_file_contents(reading->env, file, index) : NULL;
+    if (data &&
+        !read_note(reading->env->target,
+                   reader_over(data, file->sections[index].size, file->format.is_big_endian),
+                   &reading->by_file[id]))
+      input_file_damaged(reading->env, file, "its .note.gnu.property is cut short");
+  }
+}
+
+static void merge_object(const struct target *target, const gnu_property_vec *own, bool is_first,
+                         gnu_property_vec *merged) {
+  size_t kept_count = 0;
+  vec_each (property, merged)
+    if (rule_for(target, property->type) == PROPERTY_OR || find(own, property->type))
+      merged->items[kept_count++] = *property;
+  merged->count = kept_count;
+  vec_each (property, own) {
+    enum property_rule rule = rule_for(target, property->type);
+    struct gnu_property *so_far = find(merged, property->type);
+    if (so_far && rule == PROPERTY_AND)
+      so_far->value &= property->value;
+    else if (so_far || is_first || rule == PROPERTY_OR)
+      add(merged, property->type, property->value);
+  }
+}
+
+struct properties properties_merge(const struct env *env, const struct image *image) {
+  const struct section_table *sections = image->sections;
+  uint32_t file_count = sections->inputs.count, features_type = env->target->features_property;
+  struct reading reading = {env, sections, arena_array(env->arena, gnu_property_vec, file_count)};
+  pool_for_ranges(env->pool, file_count, FILES_PER_TASK, read_notes, &reading);
+
+  struct properties properties = {.features = arena_array(env->arena, feature_bits, file_count)};
+  bool is_first = true;
+  for (uint32_t id = 1; id < file_count; id++) {
+    const struct input_file *file = sections->inputs.items[id];
+    gnu_property_vec *own = &reading.by_file[id];
+    if (!sections->files[id].ids || file->source != SOURCE_ITSELF)
+      continue;
+    properties.features[id] = (feature_bits)value_of(own, features_type);
+    merge_object(env->target, own, is_first, &properties.merged);
+    is_first = false;
+    vec_free(own);
+    if (properties.merged.count > PROPERTY_LIMIT) {
+      input_file_damaged(env, file, "its .note.gnu.property makes more than %d properties",
+                         PROPERTY_LIMIT);
+      break;
+    }
+  }
+  properties.common_features = (feature_bits)value_of(&properties.merged, features_type);
+  return properties;
+}
+
+// Whether the program holds a copy of a library's variable, or an address for its function.
+static bool accesses_imports_directly(const struct image *image) {
+  for (uint32_t id = 0; id < image->symbols->count; id++)
+    if ((image->scan->needs[id] & (NEED_COPY | NEED_CANONICAL_PLT)) &&
+        image->symbols->items[id].kind == SYMBOL_IMPORTED)
+      return true;
+  return false;
+}
+
+// One object's claim to reach imports only through the GOT says nothing of the others.
+static void settle_indirect_access(const struct env *env, const struct image *image,
+                                   gnu_property_vec *merged) {
+  enum choice choice = env->options->indirect_access;
+  uint64_t bit = GNU_PROPERTY_1_NEEDED_INDIRECT_EXTERN_ACCESS;
+  struct gnu_property *needs = find_or_add(merged, GNU_PROPERTY_1_NEEDED);
+  if (choice == CHOICE_YES)
+    needs->value |= bit;
+  else if ((needs->value & bit) && (choice == CHOICE_NO || accesses_imports_directly(image)))
+    needs->value &= ~bit;
+}
+
+// A value of zero says no more than absence does, except in a property that all objects must have:
+// there, absence means that one of them did not tell.
+static bool says_something(const struct target *target, struct gnu_property property) {
+  return property.value || !value_size(target, property.type) ||
+         rule_for(target, property.type) == PROPERTY_OR_IF_ALL;
+}
+
+static size_t record_size(const struct target *target, uint32_t type) {
+  return 8 + align_up(value_size(target, type), elf_word_size(target->format));
+}
+
+void properties_settle(const struct env *env, const struct image *image,
+                       const struct output_identity *identity, struct properties *properties) {
+  const struct target *target = env->target;
+  gnu_property_vec *merged = &properties->merged;
+  if (target->features_property)
+    find_or_add(merged, target->features_property)->value = identity->features;
+  if (identity->forced_property.bits)
+    add(merged, identity->forced_property.type, identity->forced_property.bits);
+  if (find(merged, GNU_PROPERTY_STACK_SIZE))
+    add(merged, GNU_PROPERTY_STACK_SIZE, env->options->stack_size);
+  settle_indirect_access(env, image, merged);
+
+  size_t kept_count = 0, size = elf_note_header_size(ELF_NOTE_GNU);
+  vec_each (property, merged) {
+    if (!says_something(target, *property))
+      continue;
+    size += record_size(target, property->type);
+    merged->items[kept_count++] = *property;
+  }
+  merged->count = kept_count;
+  image_set_size(image, SYNTHETIC_PROPERTY_NOTE, kept_count ? size : 0);
+}
+
+void properties_write(const struct env *env, const struct image *image,
+                      const struct properties *properties, uint8_t *file) {
+  struct elf_format format = env->target->format;
+  uint8_t *out = image_bytes(image, SYNTHETIC_PROPERTY_NOTE, file);
+  if (!out)
+    return;
+  uint64_t size = image->extents->sizes[SYNTHETIC_PROPERTY_NOTE];
+  out = elf_encode_note_header(format, out, ELF_NOTE_GNU, NT_GNU_PROPERTY_TYPE_0,
+                               (uint32_t)(size - elf_note_header_size(ELF_NOTE_GNU)));
+  vec_each (property, &properties->merged) {
+    unsigned width = value_size(env->target, property->type);
+    uint8_t *value = elf_write32(format, elf_write32(format, out, property->type), width);
+    if (width == 4)
+      elf_write32(format, value, property->value);
+    else if (width)
+      elf_write_word(format, value, property->value);
+    out += record_size(env->target, property->type);
+  }
+}

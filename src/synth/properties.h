@@ -1,0 +1,30 @@
+// The GNU property note: what code needs of its process and which protections it supports. The
+// Linux extensions to the gABI, and each psABI for its own range of types, say how the objects'
+// notes merge.
+#pragma once
+
+#include "synth/image.h"
+
+// Its value is a set of bits, a number or nothing, as its type says.
+struct gnu_property {
+  uint32_t type;
+  uint64_t value;
+};
+
+typedef VEC(struct gnu_property) gnu_property_vec; // By ascending type.
+
+struct properties {
+  gnu_property_vec merged;
+  feature_bits *features; // By file id: the value of the target's `features_property`.
+  feature_bits common_features;
+};
+
+// Reads and merges the objects' notes. Reports damage.
+struct properties properties_merge(const struct env *env, const struct image *image);
+
+// Applies the options and what the target has decided, and sizes the note.
+void properties_settle(const struct env *env, const struct image *image,
+                       const struct output_identity *identity, struct properties *properties);
+
+void properties_write(const struct env *env, const struct image *image,
+                      const struct properties *properties, uint8_t *file);
