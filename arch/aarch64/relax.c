@@ -47,28 +47,10 @@ static void refine_got(const struct refine_job *job) {
   }
 }
 
-// The ABI puts the addend in the slot, where other targets add it to the slot's address.
-static void refuse_slot_addends(const struct refine_job *job) {
-  for (size_t i = 0; i < job->reloc_count; i++) {
-    switch (job->actions[i]) {
-    case ACTION_GOT:
-    case ACTION_GOT_TP_OFFSET ... ACTION_GOT_TLS_DESC:
-    case ACTION_RELAX_GD_TO_IE:
-    case ACTION_RELAX_DESC_TO_IE:
-      if (job->relocs[i].addend && job->relocs[i].type != AARCH64_GOTPCREL32)
-        job->actions[i] = ACTION_ERROR_SLOT_ADDEND;
-      break;
-    default:
-      break;
-    }
-  }
-}
-
 void aarch64_refine(const struct refine_job *job) {
-  bool has_slots = false, relaxes_got = false, relaxes_tls = false;
+  bool relaxes_got = false, relaxes_tls = false;
   for (size_t i = 0; i < job->reloc_count; i++) {
     uint8_t action = job->actions[i];
-    has_slots |= action >= ACTION_GOT && action <= ACTION_RELAX_DESC_TO_LE;
     relaxes_got |= action == ACTION_RELAX_GOT;
     relaxes_tls |= action >= ACTION_RELAX_GD_TO_IE && action <= ACTION_RELAX_DESC_TO_LE;
   }
@@ -76,8 +58,6 @@ void aarch64_refine(const struct refine_job *job) {
     refine_got(job);
   if (relaxes_tls)
     aarch64_refine_tls(job);
-  if (has_slots)
-    refuse_slot_addends(job);
 }
 
 // Makes the ADRP of `page` and the ADD of the next relocation an ADR, if that reaches `addr`.

@@ -22,6 +22,11 @@ static void apply(const struct apply_job *job) {
     aarch64_shorten_addresses(job);
 }
 
+// The ABI's GDAT(S + A), and likewise for TLS. GOTPCREL32 is the exception.
+static bool puts_addend_in_slot(const struct elf_reloc *reloc) {
+  return reloc->type != AARCH64_GOTPCREL32;
+}
+
 // Code may run on into the padding, as the parts of .init do. The padding ends on an instruction.
 static void fill_code(uint8_t *bytes, size_t size) {
   memset(bytes, 0, size % INSTRUCTION_SIZE);
@@ -82,6 +87,7 @@ const struct target aarch64_target = {
 
     .got_symbol_section = SYNTHETIC_GOT,
     .reserved_got_count = 1,
+    .puts_addend_in_slot = puts_addend_in_slot,
     .variant_call_flag = STO_AARCH64_VARIANT_PCS,
     .variant_call_tag = DT_AARCH64_VARIANT_PCS,
     .plt_shape = aarch64_plt_shape,

@@ -1,6 +1,7 @@
 // Settles the types that the ABI leaves to the platform, and reviews the core's plan. Addresses are
 // loaded from literals that may lie far from their uses, so only TLS descriptors can be relaxed.
 #include "arch/arm32/internal.h"
+#include "arch/arm32/target.h"
 #include "options/parse.h"
 
 // Drivers for Linux and Android pass -m. GCC for bare metal does not, and its runtime has no GOT.
@@ -34,9 +35,10 @@ void arm32_refine(const struct refine_job *job) {
       arm32_refine_descriptor(job, i);
       break;
     case ACTION_CALL_NOTHING:
-      // A branch without a symbol has a number for its destination.
-      if (reloc->type == ARM32_PREL31 || !reloc->symbol_index)
-        refine_unrelax(job, i);
+      // AAELF32: for all but a branch, an undefined weak symbol is at the place itself.
+      if (reloc->type == ARM32_PREL31 ||
+          arm32_target.reloc_types[reloc->type].subject != SUBJECT_CALL)
+        job->actions[i] = ACTION_AT_PLACE;
       break;
     case ACTION_GOT_BASE:
       if (reloc->type == ARM32_BASE_ABS && job->is_pic)

@@ -195,6 +195,7 @@ const struct target arm32_target = {
             .tls_descriptor = R_ARM_TLS_DESC,
         },
     .tls = {.control_block_size = 8},
+    .puts_null_at_place = true,
     .choose_types = arm32_choose_types,
     .refine = arm32_refine,
     .refines_all = true,
@@ -206,7 +207,9 @@ const struct target arm32_target = {
     .thunks = &arm32_thunks,
     .errata = {&arm32_erratum_657417},
 
-    .got_symbol_section = SYNTHETIC_PLT_SLOTS,
+    // Code from -msingle-pic-base counts from a register that holds the start of .got.
+    .got_symbol_section = SYNTHETIC_GOT,
+    .reserved_got_count = 1,
     .plt_shape = arm32_plt_shape,
     .write_plt = arm32_write_plt,
 

@@ -28,13 +28,8 @@ static bool can_bypass_got(const struct refine_job *job, const struct elf_reloc 
   return opcode == OPCODE_MOV || opcode == OPCODE_TEST || is_arithmetic(opcode);
 }
 
-// A call, a jump or a conditional jump.
 static bool is_branch(const struct refine_job *job, const struct elf_reloc *reloc) {
-  if (!job->is_code || reloc->type != I386_PC32 || reloc->offset < 1)
-    return false;
-  uint8_t opcode = job->bytes[reloc->offset - 1];
-  return opcode == 0xe8 || opcode == 0xe9 ||
-         (opcode >> 4 == 8 && code_is_at(job, reloc->offset - 2, STR("\x0f")));
+  return reloc->type == I386_PC32 && code_is_branch(job, reloc);
 }
 
 void i386_refine(const struct refine_job *job) {
@@ -51,8 +46,14 @@ void i386_refine(const struct refine_job *job) {
         job->actions[i] = ACTION_ERROR_NEEDS_PIC;
       break;
     case ACTION_CANONICAL_PLT:
-      // Non-PIC code does not mark its calls, which must not count as taking an address.
       if (is_branch(job, reloc))
+        job->actions[i] = ACTION_PLT;
+      break;
+    case ACTION_COPY:
+    case ACTION_SYMBOLIC:
+    case ACTION_ERROR_IMMOVABLE:
+      // A position-independent PLT entry needs %ebx, which this caller has not set.
+      if (!job->is_pic && is_branch(job, reloc))
         job->actions[i] = ACTION_PLT;
       break;
     case ACTION_CALL_NOTHING:

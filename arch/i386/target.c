@@ -4,6 +4,7 @@
 #include "arch/i386/internal.h"
 #include "arch/x86/plt.h"
 #include "arch/x86/properties.h"
+#include "arch/x86/split_stack.h"
 #include "target/fields.h"
 
 enum { field_got_operand_size = 4, field_negated_size = 4, field_negated_slot_size = 4 };
@@ -92,6 +93,7 @@ const struct target i386_target = {
     .apply = apply_relocs,
     .read_addends = read_addends,
     .write_addends = write_addends,
+    .split_stack = &i386_split_stack,
 
     .got_symbol_section = SYNTHETIC_PLT_SLOTS,
     .pic_plt_needs_register = true,

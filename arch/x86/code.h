@@ -20,6 +20,9 @@ enum {
   INDIRECT_PUSH = 6,
 };
 
+// The addend of a field that ends its instruction and counts from the next.
+enum { END_OF_FIELD = -4 };
+
 static inline unsigned modrm_register(uint8_t modrm) {
   return bits_of(modrm, 5, 3);
 }
@@ -52,6 +55,16 @@ static inline unsigned code_branch_directly(uint8_t *field) {
 static inline bool code_is_at(const struct refine_job *job, uint64_t offset, struct str code) {
   return range_fits(offset, code.size, job->size) &&
          memcmp(job->bytes + offset, code.data, code.size) == 0;
+}
+
+// Whether a PC32 relocation is on a call, a jump or a conditional jump. Code that is not
+// position-independent does not mark those, and they must not count as taking an address.
+static inline bool code_is_branch(const struct refine_job *job, const struct elf_reloc *reloc) {
+  if (!job->is_code || reloc->offset < 1 || reloc->addend != END_OF_FIELD)
+    return false;
+  uint8_t opcode = job->bytes[reloc->offset - 1];
+  return opcode == 0xe8 || opcode == 0xe9 ||
+         (opcode >> 4 == 8 && code_is_at(job, reloc->offset - 2, STR("\x0f")));
 }
 
 // Padding that may be run through. The short kind is for processors before the Pentium Pro too.

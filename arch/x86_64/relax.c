@@ -13,7 +13,7 @@
 
 static bool can_bypass_got(const struct refine_job *job, const struct elf_reloc *reloc) {
   // Any other addend reads a part of the slot.
-  if (reloc->addend != -4 || reloc->offset < 2)
+  if (reloc->addend != END_OF_FIELD || reloc->offset < 2)
     return false;
   uint8_t opcode = job->bytes[reloc->offset - 2], modrm = job->bytes[reloc->offset - 1];
   if (!modrm_is_displacement(modrm))
@@ -34,6 +34,23 @@ static bool can_bypass_got(const struct refine_job *job, const struct elf_reloc 
   }
 }
 
+static bool is_branch(const struct refine_job *job, const struct elf_reloc *reloc) {
+  return reloc->type == X86_64_PC32 && code_is_branch(job, reloc);
+}
+
+// lea x(%rip), %reg, with a REX prefix.
+static bool is_wide_lea(const uint8_t *section, const struct elf_reloc *reloc) {
+  const uint8_t *field = section + reloc->offset;
+  return reloc->type == X86_64_PC32 && reloc->offset >= 3 && (field[-3] & 0xfb) == 0x48 &&
+         field[-2] == OPCODE_LEA && modrm_is_displacement(field[-1]);
+}
+
+// Whether a reference to an undefined weak symbol can do without the distance to address 0.
+static bool can_avoid_null(const struct refine_job *job, const struct elf_reloc *reloc) {
+  return reloc->type == X86_64_PLT32 || reloc->type == X86_64_PLT32_BND || is_branch(job, reloc) ||
+         (job->is_code && is_wide_lea(job->bytes, reloc));
+}
+
 void x86_64_refine(const struct refine_job *job) {
   for (size_t i = 0; i < job->reloc_count; i++) {
     switch (job->actions[i]) {
@@ -42,8 +59,15 @@ void x86_64_refine(const struct refine_job *job) {
         refine_unrelax(job, i);
       break;
     case ACTION_CALL_NOTHING:
-      if (job->relocs[i].type == X86_64_PLTOFF64)
+      if (!can_avoid_null(job, &job->relocs[i]))
         refine_unrelax(job, i);
+      break;
+    case ACTION_COPY:
+    case ACTION_CANONICAL_PLT:
+    case ACTION_ERROR_IMMOVABLE:
+    case ACTION_ERROR_NEEDS_PIC:
+      if (is_branch(job, &job->relocs[i]))
+        job->actions[i] = ACTION_PLT;
       break;
     case ACTION_RELAX_GD_TO_IE ... ACTION_RELAX_DESC_TO_LE:
       x86_64_refine_tls(job, i);
@@ -66,6 +90,25 @@ static void bypass_got(const struct apply_job *job, size_t index) {
   restate_as(job, reloc, X86_64_PC32, offset);
 }
 
+static void avoid_null(const struct apply_job *job, const struct elf_reloc *reloc) {
+  uint8_t *field = job->bytes + reloc->offset;
+  if (!is_wide_lea(job->bytes, reloc)) {
+    // Address 0 may be out of reach, but a correct program tests the symbol and never gets here.
+    write_le32(field, (uint64_t)reloc->addend - job->addr - reloc->offset);
+    return;
+  }
+  // mov $0, %reg is null wherever the code is loaded. REX.R becomes REX.B.
+  field[-3] = 0x48 | bits_of(field[-3], 2, 2);
+  code_use_immediate(field, OPCODE_MOV_IMMEDIATE, 0);
+  int64_t addend = reloc->addend - END_OF_FIELD;
+  x86_64_store(job, reloc, X86_64_32S, reloc->offset, (uint64_t)addend);
+  restate(job, reloc,
+          (struct elf_reloc){.offset = reloc->offset,
+                             .type = X86_64_32S,
+                             .symbol_index = reloc->symbol_index,
+                             .addend = addend});
+}
+
 void x86_64_rewrite(const struct apply_job *job, size_t index) {
   const struct elf_reloc *reloc = &job->relocs[index];
   switch (job->actions[index]) {
@@ -73,8 +116,7 @@ void x86_64_rewrite(const struct apply_job *job, size_t index) {
     bypass_got(job, index);
     break;
   case ACTION_CALL_NOTHING:
-    // Address 0 may be out of reach, but a correct program tests the symbol and never gets here.
-    write_le32(job->bytes + reloc->offset, (uint64_t)reloc->addend - job->addr - reloc->offset);
+    avoid_null(job, reloc);
     break;
   default:
     x86_64_rewrite_tls(job, index);

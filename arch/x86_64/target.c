@@ -4,6 +4,7 @@
 #include "arch/x86/code.h"
 #include "arch/x86/plt.h"
 #include "arch/x86/properties.h"
+#include "arch/x86/split_stack.h"
 #include "arch/x86_64/internal.h"
 
 #define TARGET_RELOCS "arch/x86_64/relocs.def"
@@ -57,9 +58,11 @@ const struct target x86_64_target = {
             .tls_descriptor = R_X86_64_TLSDESC,
         },
     .tls = {.is_below_thread_pointer = true},
+    .puts_null_at_place = true,
     .refine = x86_64_refine,
     .apply = apply_relocs,
     .read_addends = read_addends,
+    .split_stack = &x86_64_split_stack,
 
     .got_symbol_section = SYNTHETIC_PLT_SLOTS,
     .plt_shape = x86_64_plt_shape,

@@ -9,9 +9,6 @@
 #include "arch/x86_64/internal.h"
 #include "target/restate.h"
 
-// The addend of a field that ends its instruction and counts from %rip.
-enum { END_OF_FIELD = -4 };
-
 // The code that calls __tls_get_addr: `lead`, the field of the TLS relocation, `call`, and the
 // field of the call's own relocation.
 struct call_form {

@@ -25,6 +25,7 @@
 #include "sections/groups.h"
 #include "sections/icf.h"
 #include "sections/merge.h"
+#include "sections/split_stack.h"
 #include "symbols/bind.h"
 #include "symbols/comdat.h"
 #include "symbols/dependent_libraries.h"
@@ -113,6 +114,8 @@ static bool size_sections(const struct env *env, struct link *link) {
     return false;
   image->sections = link->sections;
   image->symbols = link->symbols;
+  image->matches = link->matches;
+  split_stack_adjust(env, link->symbols, link->sections);
   image->extents = extents_create(env, link->sections);
   image->scan = scan_sections(env, link->sections, link->symbols, link->matches, image->extents);
   liveness_report(env, image, link->matches);

@@ -187,7 +187,9 @@ struct options {
   bool prints_folds;
   bool relaxes; // True unless --no-relax.
   bool relaxes_small_data;
-  bool allows_copy_relocs;     // True unless -z nocopyreloc.
+  bool allows_copy_relocs; // True unless -z nocopyreloc.
+  // A program may give a protected import an address of its own, which the library does not use.
+  bool ignores_function_address_equality, ignores_data_address_equality;
   enum choice indirect_access; // -z indirect-extern-access
   enum choice text_relocs;     // -z notext is CHOICE_YES.
   bool warns_of_text_relocs;   // Even with -z notext.

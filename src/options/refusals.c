@@ -18,8 +18,10 @@ const struct refusal refusals[] = {
      "skald does not link for that variant of the processor"},
     {"--no-tls-optimize, --no-inline-optimize", "--no-relax turns off every optional rewrite"},
     {"-z bndplt, -z mark-plt, -z retpolineplt, -z call-nop, -z rewrite-endbr, "
-     "--ld-generated-unwind-info, --split-stack-adjust-size",
+     "--ld-generated-unwind-info",
      "skald writes its code and relocations in one form only"},
+    {"--split-stack-adjust-size",
+     "every caller of ordinary code gets the room that libgcc's __morestack_non_split asks for"},
     {"-z lam-u48, -z lam-u57, -z lam-report, -z lam-u48-report, -z lam-u57-report, "
      "-z memory-seal, -z isa-level-report, -z pauth-report, -z gcs-report-dynamic, "
      "-z zicfilp, -z zicfiss, -z zicfilp-unlabeled-report, -z zicfilp-func-sig-report, "

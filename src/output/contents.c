@@ -33,7 +33,7 @@ static uint64_t subject_value(const struct apply_job *job, const struct elf_relo
                               enum reloc_action action) {
   const struct section_writer *writer = job->context;
   return tables_subject_value(writer->link->env, writer->link->tables, &job->bases, writer->file_id,
-                              reloc->symbol_index, job->table.values[reloc->symbol_index], action);
+                              reloc, job->table.values[reloc->symbol_index], action);
 }
 
 static uint8_t symbol_type(const struct apply_job *job, const struct elf_reloc *reloc) {

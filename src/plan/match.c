@@ -239,7 +239,10 @@ const struct matches *plan_match(const struct env *env, struct plan *plan,
   if (options_is_relocatable(env->options))
     adopt_orphans(&matcher, true);
   add_symbol_tables(&matcher);
-  struct matches matches = {matcher.output_ids, plan->is_kept, matcher.rule_ids, matcher.traits,
-                            plan->outputs.count};
+  uint8_t *is_subaligned = arena_array(env->arena, uint8_t, plan->outputs.count);
+  for (size_t id = 1; id < plan->outputs.count; id++)
+    is_subaligned[id] = plan->outputs.items[id].syntax->subalignment != NULL;
+  struct matches matches = {matcher.output_ids, plan->is_kept, matcher.rule_ids,
+                            matcher.traits,     is_subaligned, plan->outputs.count};
   return arena_copy(env->arena, &matches, 1, sizeof matches);
 }

@@ -17,6 +17,7 @@ struct matches {
   const uint32_t *output_ids;        // 0 for a section under /DISCARD/.
   const uint8_t *is_kept;            // By KEEP.
   const uint32_t *rule_ids, *traits; // For the layout.
+  const uint8_t *is_subaligned;      // By output id: SUBALIGN overrides its sections' alignments.
   size_t output_count;
 };
 

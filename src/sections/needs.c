@@ -1,4 +1,6 @@
 // What follows from the actions that are not plain: slots, copies, dynamic relocations, errors.
+#include <stdlib.h>
+
 #include "options/options.h"
 #include "sections/scanner.h"
 #include "target/target.h"
@@ -17,6 +19,7 @@ static uint16_t needs_of(enum reloc_action action, enum symbol_class class) {
   case ACTION_GOT:
     return NEED_GOT | if_ifunc;
   case ACTION_GOT_TP_OFFSET:
+  case ACTION_RELATIVE_TP_SLOT:
   case ACTION_RELAX_GD_TO_IE:
   case ACTION_RELAX_DESC_TO_IE:
     return NEED_GOT_TP_OFFSET;
@@ -81,17 +84,21 @@ static bool may_refer_to_discarded(const struct section *section) {
          text_equal(section->name, ".got2");
 }
 
-// At a fixed address, the loader fills only the GOT's and the PLT's slots for a missing weak
-// symbol, as with other linkers. glibc for RISC-V would lose a pointer's addend.
-static bool stays_null(const struct scanner *scanner, uint32_t file_id, uint32_t symbol_index) {
-  return !scanner->traits.is_pic && scanner->env->options->dynamic_undefined_weak != CHOICE_YES &&
-         symbol_of_file(scanner->symbols, file_id, symbol_index).binding == STB_WEAK;
+// The symbol still needs an id, and perhaps an entry in .dynsym, but no slot of its own.
+static uint16_t note_offset_slot(const struct scanner *scanner, struct reloc_site site,
+                                 uint16_t needs, unsigned worker) {
+  vec_push(&scanner->findings[worker].offset_slots, site);
+  return (needs & ~NEED_ANY_SLOT) | NEED_DYNAMIC_SYMBOL;
 }
 
 static void note_dynamic_reloc(const struct scanner *scanner, struct reloc_site site,
                                unsigned worker) {
   if (!relaxed_load(&scanner->result->has_dynamic_relocs[site.section_id]))
     relaxed_store(&scanner->result->has_dynamic_relocs[site.section_id], true);
+  const struct elf_reloc *reloc =
+      &scanner->sections->items[site.section_id].relocs[site.reloc_number];
+  if (UNLIKELY(scanner->env->target->reloc_types[reloc->type].subject == SUBJECT_TP_OFFSET))
+    relaxed_store(&scanner->result->has_local_exec_relocs, true);
   uint64_t *first = &scanner->findings[worker].first_text_reloc;
   if (!scanner_is_writable(scanner, site.section_id))
     *first = max_u64(*first, ~((uint64_t)site.section_id << 32 | site.reloc_number));
@@ -112,17 +119,17 @@ void scanner_record_needs(const struct scanner *scanner, uint32_t section_id, ui
       actions[i] = action = note_undefined(scanner, site, worker);
     uint32_t symbol_index = section->relocs[i].symbol_index;
     enum symbol_class class = referent_class(referents[symbol_index]);
-    if (action == ACTION_SYMBOLIC && class == CLASS_PREEMPTIBLE &&
-        stays_null(scanner, section->file_id, symbol_index))
-      actions[i] = action = ACTION_DIRECT;
     uint16_t needs = needs_of(action, class);
+    if ((needs & NEED_ANY_SLOT) &&
+        target_puts_addend_in_slot(scanner->env->target, &section->relocs[i]))
+      needs = note_offset_slot(scanner, site, needs, worker);
     const char *missing = missing_means(scanner->env->target, needs, class);
     if (missing)
       scanner_report_missing_means(scanner, site, missing);
     else if (needs)
       add_needs(scanner, section->file_id, symbol_index, needs, worker);
 
-    if (action == ACTION_RELATIVE || action == ACTION_SYMBOLIC)
+    if (reloc_action_is_dynamic(action))
       note_dynamic_reloc(scanner, site, worker);
     else if (action == ACTION_GOT_TLS_MODULE && !relaxed_load(&result->needs_tls_module))
       relaxed_store(&result->needs_tls_module, true);
@@ -161,4 +168,38 @@ void scanner_adopt_locals(const struct scanner *scanner) {
       result->needs[result->local_ids[local->file_id][local->symbol_index]] |= local->needs;
     vec_free(&scanner->findings[worker].local_needs);
   }
+}
+
+int scan_compare_offset_slots(const void *a, const void *b) {
+  const struct offset_slot *left = a, *right = b;
+  if (left->symbol_key != right->symbol_key)
+    return left->symbol_key < right->symbol_key ? -1 : 1;
+  if (left->addend != right->addend)
+    return left->addend < right->addend ? -1 : 1;
+  return (int)left->need - (int)right->need;
+}
+
+void scanner_list_offset_slots(const struct scanner *scanner) {
+  struct scan *result = scanner->result;
+  for (unsigned worker = 0; worker < pool_size(scanner->env->pool); worker++) {
+    vec_each (site, &scanner->findings[worker].offset_slots) {
+      const struct section *section = &scanner->sections->items[site->section_id];
+      const struct elf_reloc *reloc = &section->relocs[site->reloc_number];
+      uint32_t id = scan_symbol_id(result, scanner->symbols, section->file_id, reloc->symbol_index);
+      uint16_t need = needs_of(result->actions[site->section_id][site->reloc_number], CLASS_LOCAL);
+      vec_push(&result->offset_slots,
+               (struct offset_slot){symbol_order_key(&scanner->symbols->items[id]), reloc->addend,
+                                    id, need});
+    }
+    vec_free(&scanner->findings[worker].offset_slots);
+  }
+  struct offset_slot *slots = result->offset_slots.items;
+  if (!slots)
+    return;
+  qsort(slots, result->offset_slots.count, sizeof *slots, scan_compare_offset_slots);
+  size_t count = 1;
+  vec_each (slot, &result->offset_slots)
+    if (scan_compare_offset_slots(slot, &slots[count - 1]))
+      slots[count++] = *slot;
+  result->offset_slots.count = count;
 }

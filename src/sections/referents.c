@@ -1,6 +1,7 @@
 #include "sections/referents.h"
 
 #include "options/options.h"
+#include "sections/imports.h"
 #include "sections/shrunk.h"
 #include "target/target.h"
 
@@ -9,7 +10,9 @@ enum { SYMBOLS_PER_TASK = 8192 };
 enum symbol_class referents_class_if_tolerated(const struct symbol *symbol) {
   if (!(symbol->flags & SYMBOL_IS_PREEMPTIBLE))
     return CLASS_NULL;
-  return symbol->type == STT_TLS ? CLASS_TLS_PREEMPTIBLE : CLASS_PREEMPTIBLE;
+  if (symbol->binding == STB_WEAK)
+    return CLASS_OPTIONAL;
+  return symbol->type == STT_TLS ? CLASS_TLS_IMPORTED : CLASS_PREEMPTIBLE;
 }
 
 static enum symbol_class class_of_undefined(const struct env *env, const struct symbol *symbol) {
@@ -41,12 +44,13 @@ static enum symbol_class class_in_section(const struct referents *referents,
 
 static enum symbol_class class_of_import(const struct referents *referents,
                                          const struct symbol *symbol) {
-  if (symbol->type == STT_FUNC || symbol->type == STT_GNU_IFUNC)
-    return CLASS_IMPORTED_FUNCTION;
+  if (symbol->type == STT_TLS)
+    return CLASS_TLS_IMPORTED;
   const struct input_file *library = referents->symbols->sections->inputs.items[symbol->file_id];
-  return elf_symbol_visibility(&library->symbols[symbol->index]) == STV_PROTECTED
-             ? CLASS_IMPORTED_PROTECTED_DATA
-             : CLASS_IMPORTED_DATA;
+  if (imports_why_immovable(referents->env, library, symbol->index))
+    return CLASS_IMPORTED_IMMOVABLE;
+  return symbol->type == STT_FUNC || symbol->type == STT_GNU_IFUNC ? CLASS_IMPORTED_FUNCTION
+                                                                   : CLASS_IMPORTED_DATA;
 }
 
 static enum symbol_class class_of(const struct referents *referents, const struct symbol *symbol) {
@@ -54,11 +58,11 @@ static enum symbol_class class_of(const struct referents *referents, const struc
     return class_of_undefined(referents->env, symbol);
   if (symbol->section_id >= SYNTHETIC_COUNT && !referents->output_ids[symbol->section_id])
     return CLASS_DISCARDED;
+  if (symbol->kind == SYMBOL_IMPORTED)
+    return class_of_import(referents, symbol);
   bool is_preemptible = symbol->flags & SYMBOL_IS_PREEMPTIBLE;
   if (symbol->type == STT_TLS)
     return is_preemptible ? CLASS_TLS_PREEMPTIBLE : CLASS_TLS_LOCAL;
-  if (symbol->kind == SYMBOL_IMPORTED)
-    return class_of_import(referents, symbol);
   if (is_preemptible)
     return CLASS_PREEMPTIBLE;
   if (symbol->type == STT_GNU_IFUNC)

@@ -8,9 +8,10 @@
 #include "sections/reloc_plan.h"
 #include "symbols/symbol.h"
 
-enum { REFERENT_CLASS_BITS = 4 };
+enum { REFERENT_CLASS_BITS = 5 };
 
 _Static_assert(CLASS_COUNT <= 1 << REFERENT_CLASS_BITS, "the class fits");
+_Static_assert(2 * SECTION_COUNT_LIMIT <= 1 << (32 - REFERENT_CLASS_BITS), "the node fits");
 
 static inline enum symbol_class referent_class(uint32_t referent) {
   return referent % (1U << REFERENT_CLASS_BITS);

@@ -16,10 +16,12 @@ enum symbol_class {
   CLASS_TLS_LOCAL,
   // The loader binds these.
   CLASS_IMPORTED_DATA,
-  CLASS_IMPORTED_PROTECTED_DATA, // Its library would go on using the original, so no copy will do.
   CLASS_IMPORTED_FUNCTION,
-  CLASS_PREEMPTIBLE, // Defined here but interposable, or not defined at all yet.
-  CLASS_TLS_PREEMPTIBLE,
+  CLASS_IMPORTED_IMMOVABLE, // Neither a copy nor a PLT entry can stand for it: see imports.h.
+  CLASS_OPTIONAL,           // Undefined and weak, be it thread-local or not.
+  CLASS_PREEMPTIBLE,        // Defined here but interposable, or undefined and tolerated.
+  CLASS_TLS_PREEMPTIBLE,    // Defined here but interposable.
+  CLASS_TLS_IMPORTED,       // Some other module must define it.
   // References to these are errors.
   CLASS_UNDEFINED,
   CLASS_DISCARDED,
@@ -31,10 +33,11 @@ struct link_traits {
   bool relaxes_got;
   bool allows_copies;
   bool allows_text_relocs;
-  bool plt_needs_register; // So an import's entry cannot stand for its address.
+  bool binds_weak_pointers; // Whether the loader fills pointers to CLASS_OPTIONAL at a fixed
+                            // address.
+  bool plt_needs_register;  // So an import's entry cannot stand for its address.
   bool skips_missing_small_data;
   bool puts_null_at_place;
-  bool allows_patched_code; // Text relocations were asked for, even for BASE_PATCHED.
 };
 
 // May add ACTION_PIECEWISE to the action.

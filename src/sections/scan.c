@@ -60,10 +60,12 @@ static struct link_traits traits_of(const struct env *env, const struct section_
                      !scan_may_tag_variables(env, sections),
       .allows_copies = options->allows_copy_relocs,
       .allows_text_relocs = options->text_relocs != CHOICE_NO,
+      // Where each object has a GOT of its own, the slots are plain pointers.
+      .binds_weak_pointers =
+          options->dynamic_undefined_weak == CHOICE_YES || env->target->file_table_name,
       .plt_needs_register = options_is_pic(options) && env->target->pic_plt_needs_register,
       .puts_null_at_place = env->target->puts_null_at_place,
       .skips_missing_small_data = env->target->skips_missing_small_data,
-      .allows_patched_code = options->text_relocs == CHOICE_YES,
   };
 }
 
@@ -76,6 +78,7 @@ static const struct type_plan *tabulate_plans(const struct scanner *scanner, boo
     if (!type)
       continue;
     plans[number].is_known = true;
+    plans[number].counts_from_got = type->base == BASE_GOT || type->base == BASE_GOT_PAGE;
     plans[number].field_size = type->field_size;
     // A partial link passes on every relocation whose symbol is still there.
     for (unsigned class = 0; class < CLASS_COUNT; class ++)
@@ -164,6 +167,7 @@ static inline int plan_relocs(const struct scanner *scanner, uint32_t section_id
   uint64_t size = section->size;
   int combined = 0;
   unsigned classes = 0;
+  bool counts_from_got = false;
   for (uint32_t i = begin; i < end; i++) {
     struct elf_reloc reloc = relocs[i];
     if (UNLIKELY(reloc.type >= type_count || !plans[reloc.type].is_known ||
@@ -177,10 +181,13 @@ static inline int plan_relocs(const struct scanner *scanner, uint32_t section_id
     actions[i] = action;
     combined |= action;
     classes |= 1U << referent_class(referent);
+    counts_from_got |= plans[reloc.type].counts_from_got;
     live_set_mark(&live, referent_node(referent), worker);
   }
   if (UNLIKELY(classes & FAR_CLASSES))
     relaxed_store(&scanner->result->has_far_referents[section_id], true);
+  if (counts_from_got && !relaxed_load(&scanner->result->needs_got_base))
+    relaxed_store(&scanner->result->needs_got_base, true);
   return combined & ACTION_MASK;
 }
 
@@ -358,6 +365,7 @@ const struct scan *scan_sections(const struct env *env, struct section_table *se
   if (env->options->why_live_patterns.count && scanner.result->is_sound)
     scanner.result->live_steps = scanner_find_paths(&scanner);
   scanner_adopt_locals(&scanner);
+  scanner_list_offset_slots(&scanner);
   scanner_report_findings(&scanner);
   return scanner.result;
 }

@@ -17,7 +17,19 @@ enum symbol_need {
   NEED_CANONICAL_PLT = 1 << 6, // Its address is taken, and is to be that of its PLT entry.
   NEED_COPY = 1 << 7,
   NEED_DYNAMIC_SYMBOL = 1 << 8,
+  NEED_ANY_SLOT =
+      NEED_GOT | NEED_GOT_TP_OFFSET | NEED_GOT_DTP_OFFSET | NEED_GOT_TLS_INDEX | NEED_GOT_TLS_DESC,
 };
+
+// A GOT slot for a symbol plus an offset, on a target that has `puts_addend_in_slot`.
+struct offset_slot {
+  uint64_t symbol_key; // symbol_order_key()
+  int64_t addend;
+  uint32_t symbol_id;
+  uint32_t need; // One of NEED_ANY_SLOT.
+};
+
+int scan_compare_offset_slots(const void *a, const void *b);
 
 struct scan {
   // By section id.
@@ -30,9 +42,12 @@ struct scan {
   // By file id, then by ELF's number: the id given to a local symbol that needs something. NULL
   // for a file with none.
   uint32_t **local_ids;
+  VEC(struct offset_slot) offset_slots; // Sorted, and each is there once.
   struct eh_frames *frames;
   bool needs_tls_module, needs_got_base, has_text_relocs;
-  bool is_sound; // It ran to its end, and found no fault but undefined symbols.
+  bool has_local_exec_relocs; // The loader is asked for offsets from the thread pointer, outside
+                              // the GOT.
+  bool is_sound;              // It ran to its end, and found no fault but undefined symbols.
   const struct live_step *live_steps; // By section id. NULL without --why-live.
 };
 

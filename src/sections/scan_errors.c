@@ -1,6 +1,7 @@
 // The messages for references that cannot be linked.
 #include "options/options.h"
 #include "sections/describe.h"
+#include "sections/imports.h"
 #include "sections/scanner.h"
 #include "target/target.h"
 
@@ -17,22 +18,20 @@ static const char *explain(const struct scanner *scanner, enum reloc_action erro
   case ACTION_ERROR_ABSOLUTE:
     return "is relative, but the symbol is absolute and the output may be loaded anywhere; reach "
            "it through the GOT (recompile with -fPIC, without hidden visibility)";
-  case ACTION_ERROR_NO_COPY:
-    return scanner->env->options->allows_copy_relocs
-               ? "needs a copy relocation, but its library would go on using the protected "
-                 "original; recompile with -fPIC"
-               : "needs a copy relocation, which -z nocopyreloc forbids; recompile with -fPIC";
   case ACTION_ERROR_TLS_MISMATCH:
     return "mixes thread-local (TLS) and ordinary access; declare it the same way in every file";
   case ACTION_ERROR_LOCAL_EXEC:
     return is_shared ? "is local-exec TLS, which a shared library cannot use; recompile with -fPIC"
                      : "is local-exec TLS, but a shared library defines it; recompile with -fPIC";
+  case ACTION_ERROR_LOCAL_DYNAMIC:
+    return "is local-dynamic TLS, but this output does not define it; recompile with -fPIC and "
+           "without -ftls-model";
   case ACTION_ERROR_TARGET:
     return scanner->env->target->refusal;
   case ACTION_ERROR_DISCARDED:
     return "refers to a discarded section";
   case ACTION_ERROR_SLOT_ADDEND:
-    return "asks for a GOT slot with an addend, which is not supported; add the offset after "
+    return "asks for a GOT slot with an addend, which the ABI does not allow; add the offset after "
            "loading the slot";
   default:
     return "is not on the instructions that the ABI requires; check the assembly";
@@ -59,14 +58,30 @@ void scanner_report_missing_means(const struct scanner *scanner, struct reloc_si
             text_format(env->arena, "cannot be linked, for %s lacks ", env->target->name), means);
 }
 
+static void report_immovable(const struct scanner *scanner, struct reloc_site site) {
+  const struct env *env = scanner->env;
+  const struct section *section = &scanner->sections->items[site.section_id];
+  struct symbol symbol = symbol_of_file(scanner->symbols, section->file_id,
+                                        section->relocs[site.reloc_number].symbol_index);
+  const struct input_file *library = scanner->sections->inputs.items[symbol.file_id];
+  const char *problem = imports_why_immovable(env, library, symbol.index);
+  report_at(scanner, site,
+            problem ? problem
+                    : "needs a copy relocation, which -z nocopyreloc forbids; recompile with -fPIC",
+            text_format(env->arena, "\n  defined in %s", library->name));
+}
+
 void scanner_report_reloc(const struct scanner *scanner, struct reloc_site site,
                           enum reloc_action error) {
   const struct env *env = scanner->env;
   const struct section *section = &scanner->sections->items[site.section_id];
   const struct elf_reloc *reloc = &section->relocs[site.reloc_number];
+  if (error == ACTION_ERROR_IMMOVABLE) {
+    report_immovable(scanner, site);
+    return;
+  }
   const char *note = "";
-  if (error == ACTION_ERROR_DISCARDED || error == ACTION_ERROR_TLS_MISMATCH ||
-      error == ACTION_ERROR_NO_COPY) {
+  if (error == ACTION_ERROR_DISCARDED || error == ACTION_ERROR_TLS_MISMATCH) {
     uint32_t id =
         scan_symbol_id(scanner->result, scanner->symbols, section->file_id, reloc->symbol_index);
     uint32_t file_id = id ? scanner->symbols->items[id].file_id : section->file_id;

@@ -11,6 +11,7 @@ struct type_plan {
   uint8_t actions[CLASS_COUNT];
   uint8_t field_size;
   bool is_known;
+  bool counts_from_got; // So _GLOBAL_OFFSET_TABLE_ must exist, even if nothing names it.
 };
 
 struct reloc_site {
@@ -26,6 +27,7 @@ struct local_need {
 struct scan_findings {
   VEC(struct reloc_site) undefined;
   VEC(struct local_need) local_needs;
+  VEC(struct reloc_site) offset_slots;
   id_vec identifier_sections; // Those that __start_NAME and __stop_NAME could bound.
   uint64_t first_text_reloc;  // Section id << 32 | relocation number, inverted; 0 for none.
   uint8_t padding[CACHE_LINE_SIZE];
@@ -76,6 +78,7 @@ const struct live_step *scanner_find_paths(const struct scanner *scanner);
 void scanner_record_needs(const struct scanner *scanner, uint32_t section_id, uint32_t begin,
                           uint32_t end, unsigned worker);
 void scanner_adopt_locals(const struct scanner *scanner);
+void scanner_list_offset_slots(const struct scanner *scanner);
 
 // undefined.c
 void scanner_report_undefined(const struct scanner *scanner);

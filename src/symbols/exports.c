@@ -141,13 +141,14 @@ static bool is_left_to_loader(const struct choosing *choosing, uint32_t id) {
   if (symbol->visibility != STV_DEFAULT || !choosing->exports->is_relocated)
     return false;
   if (options_is_shared(options))
-    return true;
+    return symbol->binding != STB_WEAK || options->dynamic_undefined_weak != CHOICE_NO;
   // The loader would take any version for it.
   if (symbol->binding == STB_WEAK &&
       versioned_names_has_version(symbol_name(choosing->symbols, id)))
     return false;
   if (symbol->binding == STB_WEAK && options->dynamic_undefined_weak != CHOICE_DEFAULT)
-    return options->dynamic_undefined_weak == CHOICE_YES;
+    return options->dynamic_undefined_weak == CHOICE_YES &&
+           !(options->no_dynamic_linker && options->is_static);
   return choosing->exports->has_libraries;
 }
 

@@ -78,14 +78,15 @@ static void add_unlike(struct packer *packer, keyed_id_vec *members) {
 }
 
 void aps2_encode(struct elf_format format, bool with_addends, const struct elf_reloc *relocs,
-                 size_t count, byte_vec *bytes) {
+                 size_t count, size_t ordered_count, byte_vec *bytes) {
+  size_t free_count = count - ordered_count;
   struct keyed_id *order = memory_alloc(count, sizeof *order);
   for (uint32_t id = 0; id < count; id++)
     order[id] = (struct keyed_id){relocs[id].offset, id};
-  sort_by_key(order, count);
-  for (size_t i = 0; i < count; i++)
+  sort_by_key(order, free_count);
+  for (size_t i = 0; i < free_count; i++)
     order[i].key = elf_reloc_info(format, &relocs[order[i].id]);
-  sort_by_key(order, count);
+  sort_by_key(order, free_count);
 
   struct packer packer = {format, with_addends, relocs, bytes, 0, 0};
   bytes->count = 0;
@@ -93,8 +94,8 @@ void aps2_encode(struct elf_format format, bool with_addends, const struct elf_r
   add(&packer, count);
   add(&packer, packer.offset);
   keyed_id_vec plain = {0}, displaced = {0};
-  for (size_t begin = 0, end = 0; begin < count; begin = end) {
-    while (end < count && order[end].key == order[begin].key)
+  for (size_t begin = 0, end = 0; begin < free_count; begin = end) {
+    while (end < free_count && order[end].key == order[begin].key)
       end++;
     if (end - begin >= LEAST_SHARING_INFO) {
       add_alike(&packer, order + begin, end - begin);
@@ -107,5 +108,6 @@ void aps2_encode(struct elf_format format, bool with_addends, const struct elf_r
   }
   add_unlike(&packer, &plain);
   add_unlike(&packer, &displaced);
+  add_group(&packer, order + free_count, ordered_count, 0);
   memory_free(order);
 }

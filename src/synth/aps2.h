@@ -6,5 +6,6 @@
 #include "elf/records.h"
 
 // Replaces `bytes` with the relocations, in whatever order packs well.
+// The last `ordered_count` keep their order, and stay last.
 void aps2_encode(struct elf_format format, bool with_addends, const struct elf_reloc *relocs,
-                 size_t count, byte_vec *bytes);
+                 size_t count, size_t ordered_count, byte_vec *bytes);

@@ -47,8 +47,17 @@ static bool check_copy(const struct env *env, const struct symbol_table *symbols
   return true;
 }
 
-static void make_copy(const struct image *image, struct symbol_table *symbols, uint32_t id,
-                      const keyed_id_vec *variables) {
+// A bare label at a variable's address may well be the end of the one before. A weak name is an
+// alias by custom.
+static bool is_alias(const struct elf_symbol *record, const struct elf_symbol *other) {
+  return other->size || elf_symbol_type(other) == STT_OBJECT ||
+         elf_symbol_binding(other) == STB_WEAK || elf_symbol_binding(record) == STB_WEAK;
+}
+
+// Returns the name with the greatest size, since the loader copies only as much as the relocation's
+// symbol has.
+static uint32_t make_copy(const struct image *image, struct symbol_table *symbols, uint32_t id,
+                          const keyed_id_vec *variables) {
   uint32_t file_id = symbols->items[id].file_id;
   const struct input_file *file = symbols->sections->inputs.items[file_id];
   const struct elf_symbol *record = symbol_record(symbols, id);
@@ -57,21 +66,26 @@ static void make_copy(const struct image *image, struct symbol_table *symbols, u
   enum synthetic_id section_id =
       shared_library_is_read_only(file, record->value) ? SYNTHETIC_COPIES_RELRO : SYNTHETIC_COPIES;
   uint64_t offset = align_up(image->extents->sizes[section_id], UINT64_C(1) << align_log2);
-  uint64_t size = max_u64(record->size, 1);
+  uint64_t size = record->size;
   move_to_copy(&symbols->items[id], record, section_id, offset);
   for (const struct keyed_id *alias = first_at(variables, record->value);
        alias < variables->items + variables->count && alias->key == record->value; alias++) {
-    struct symbol *symbol =
-        &symbols->items[symbols->global_ids[file_id][alias->id - file->first_global]];
-    if (symbol->kind == SYMBOL_IMPORTED && symbol->file_id == file_id &&
-        symbol->index == alias->id) {
-      move_to_copy(symbol, &file->symbols[alias->id], section_id, offset);
-      size = max_u64(size, min_u64(file->symbols[alias->id].size, UINT32_MAX));
+    const struct elf_symbol *other = &file->symbols[alias->id];
+    uint32_t alias_id = symbols->global_ids[file_id][alias->id - file->first_global];
+    struct symbol *symbol = &symbols->items[alias_id];
+    if (symbol->kind != SYMBOL_IMPORTED || symbol->file_id != file_id ||
+        symbol->index != alias->id || !is_alias(record, other))
+      continue;
+    move_to_copy(symbol, other, section_id, offset);
+    if (other->size > size && !(other->size >> SECTION_SIZE_LIMIT_LOG2)) {
+      size = other->size;
+      id = alias_id;
     }
   }
   image_set_size(image, section_id, offset + size);
   uint8_t *section_align_log2 = &image->extents->align_log2[section_id];
   *section_align_log2 = (uint8_t)max_u64(*section_align_log2, align_log2);
+  return id;
 }
 
 // `needy` is in file order, so each library is indexed once.
@@ -91,8 +105,8 @@ id_vec copies_plan(const struct env *env, const struct image *image, struct symb
       variables = index_variables(symbols->sections->inputs.items[indexed_file_id]);
       vec_reserve(&variables, 1);
     }
-    make_copy(image, symbols, *id, &variables);
-    vec_push(&copied, *id);
+    uint32_t named_id = make_copy(image, symbols, *id, &variables);
+    vec_push(&copied, named_id);
   }
   vec_free(&variables);
   return copied;

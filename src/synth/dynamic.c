@@ -56,11 +56,14 @@ static void add_names(const struct env *env, const struct image *image, dynamic_
 }
 
 // Such a library needs room beside the executable's own block, and may fail to dlopen.
-static bool uses_static_tls(const struct env *env, const struct got *got) {
+static bool uses_static_tls(const struct env *env, const struct image *image,
+                            const struct got *got) {
+  if (!options_is_shared(env->options))
+    return false;
   vec_each (word, &got->words)
     if (word->reloc_type && word->reloc_type == env->target->dynamic.tls_tp_offset)
-      return options_is_shared(env->options);
-  return false;
+      return true;
+  return image->scan->has_local_exec_relocs;
 }
 
 static void add_plt_tags(dynamic_entry_vec *entries, const struct plt *plt) {
@@ -93,7 +96,7 @@ struct dynamic dynamic_plan(const struct env *env, const struct image *image, st
   add_unless_zero(entries, DT_FLAGS,
                   options->dynamic_flags | (is_symbolic ? DF_SYMBOLIC : 0) |
                       (image->scan->has_text_relocs ? DF_TEXTREL : 0) |
-                      (uses_static_tls(env, relocs->sources.got) ? DF_STATIC_TLS : 0));
+                      (uses_static_tls(env, image, relocs->sources.got) ? DF_STATIC_TLS : 0));
   add_unless_zero(entries, DT_FLAGS_1,
                   options->dynamic_flags_1 | (options->output_kind == OUTPUT_PIE ? DF_1_PIE : 0));
   if (image->scan->has_text_relocs)

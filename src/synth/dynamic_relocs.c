@@ -57,26 +57,44 @@ static uint64_t relative_addend(const struct dynamic_sources *sources, uint32_t 
                         local.value + (uint64_t)reloc->addend);
 }
 
+// For a site that is not plainly relative. A size, or a part of an instruction, keeps its own type.
+static uint32_t dynamic_type_of(const struct target *target, const struct elf_reloc *site) {
+  const struct reloc_type *row = &target->reloc_types[site->type];
+  if (row->base != BASE_WORD)
+    return site->type;
+  return row->subject == SUBJECT_TP_OFFSET ? target->dynamic.tls_tp_offset : target->dynamic.word;
+}
+
+// The addend of a relocation that names no symbol.
+static uint64_t own_addend(const struct env *env, const struct dynamic_sources *sources,
+                           uint32_t file_id, const struct elf_reloc *site, uint8_t action) {
+  const struct image *image = sources->image;
+  if (UNLIKELY(action == ACTION_RELATIVE_TP_SLOT)) {
+    uint32_t id = scan_symbol_id(image->scan, image->symbols, file_id, site->symbol_index);
+    return got_subject(env, image, sources->got, id, site, NEED_GOT_TP_OFFSET) +
+           (uint64_t)site->addend;
+  }
+  uint64_t addr = relative_addend(sources, file_id, site, action & ACTION_PIECEWISE);
+  return action == ACTION_BLOCK_OFFSET ? addr - image->placement->tls.addr : addr;
+}
+
 static struct elf_reloc reloc_at_site(const struct walk *walk, uint32_t section_id, uint32_t number,
                                       enum dynamic_class class) {
   const struct dynamic_sources *sources = &walk->relocs->sources;
   const struct image *image = sources->image;
   const struct section *section = &image->sections->items[section_id];
   const struct elf_reloc *site = &section->relocs[number];
-  const struct dynamic_reloc_types *types = &walk->env->target->dynamic;
   uint64_t offset = image_reorder_offset(walk->env, image, section_id, site->offset);
   struct elf_reloc reloc = {placement_addr(image->placement, image->extents, section_id, offset),
-                            types->relative, 0, site->addend};
+                            walk->env->target->dynamic.relative, 0, site->addend};
   uint8_t action = image->scan->actions[section_id][number];
   if (class == DYNAMIC_OTHER)
-    reloc.type =
-        walk->env->target->reloc_types[site->type].base == BASE_WORD ? types->word : site->type;
+    reloc.type = dynamic_type_of(walk->env->target, site);
   if (action == ACTION_SYMBOLIC)
-    reloc.symbol_index = sources->dynsym_indices[scan_symbol_id(
+    reloc.symbol_index = sources->dynsym->indices[scan_symbol_id(
         image->scan, image->symbols, section->file_id, site->symbol_index)];
   else if (class != DYNAMIC_RELR)
-    reloc.addend =
-        (int64_t)relative_addend(sources, section->file_id, site, action & ACTION_PIECEWISE);
+    reloc.addend = (int64_t)own_addend(walk->env, sources, section->file_id, site, action);
   return reloc;
 }
 
@@ -92,24 +110,32 @@ static void store_tag_offset(const struct walk *walk, uint32_t section_id, uint6
                    tag_offset);
 }
 
+// RELR marks aligned words only. The tables are sized before there are addresses, so it serves the
+// sections whose alignment the layout is sure to keep.
+static bool can_use_relr(const struct env *env, const struct image *image, uint32_t section_id) {
+  const struct section *section = &image->sections->items[section_id];
+  return env->options->packs_relative_relocs &&
+         (section->kind == SECTION_PLAIN || section->kind == SECTION_SYNTHETIC) &&
+         UINT64_C(1) << section->align_log2 >= elf_word_size(env->target->format) &&
+         !section_may_shrink(env, section) &&
+         !image->matches->is_subaligned[image->matches->output_ids[section_id]];
+}
+
 static void walk_sites(const struct walk *walk, uint32_t section_id, uint32_t begin, uint32_t end,
                        struct dynamic_counts *next) {
   const struct image *image = walk->relocs->sources.image;
   const struct section *section = &image->sections->items[section_id];
   const uint8_t *actions = image->scan->actions[section_id];
   unsigned word_size = elf_word_size(walk->env->target->format);
-  bool can_pack = walk->env->options->packs_relative_relocs && section->kind == SECTION_PLAIN &&
-                  UINT64_C(1) << section->align_log2 >= word_size &&
-                  !section_may_shrink(walk->env, section);
+  bool can_pack = can_use_relr(walk->env, image, section_id);
   for (uint32_t i = begin; i < end; i++) {
     unsigned action = actions[i] & ACTION_MASK;
-    if (action != ACTION_RELATIVE && action != ACTION_SYMBOLIC)
+    if (!reloc_action_is_dynamic(action))
       continue;
-    // Part of an instruction keeps its own type. Its symbol is then zero: the load address.
     const struct elf_reloc *site = &section->relocs[i];
     bool is_word = walk->env->target->reloc_types[site->type].base == BASE_WORD;
-    enum dynamic_class class =
-        action == ACTION_RELATIVE && is_word ? DYNAMIC_RELATIVE : DYNAMIC_OTHER;
+    bool is_relative = action == ACTION_RELATIVE || action == ACTION_RELATIVE_TP_SLOT;
+    enum dynamic_class class = is_relative && is_word ? DYNAMIC_RELATIVE : DYNAMIC_OTHER;
     bool has_tag =
         memtag_has_tag(walk->relocs->sources.memtag, section->file_id, site->symbol_index);
     if (can_pack && class == DYNAMIC_RELATIVE && (site->offset & (word_size - 1)) == 0 && !has_tag)
@@ -166,31 +192,28 @@ static void walk_section(const struct walk *walk, uint32_t section_id,
   memory_free(nexts);
 }
 
-static enum dynamic_class class_of_got_word(const struct walk *walk, const struct got_word *word) {
-  const struct dynamic_sources *sources = &walk->relocs->sources;
-  const struct symbol *symbol = &sources->image->symbols->items[word->symbol_id];
-  if (word->reloc_type != walk->env->target->dynamic.relative)
-    return DYNAMIC_OTHER;
-  return walk->env->options->packs_relative_relocs &&
-                 !memtag_has_tag(sources->memtag, symbol->file_id, symbol->index)
-             ? DYNAMIC_RELR
-             : DYNAMIC_RELATIVE;
-}
-
 static void walk_got(const struct walk *walk, struct dynamic_counts *next) {
   const struct dynamic_sources *sources = &walk->relocs->sources;
   const struct image *image = sources->image;
+  bool can_pack = can_use_relr(walk->env, image, SYNTHETIC_GOT);
   vec_each (word, &sources->got->words) {
     if (!word->reloc_type)
       continue;
-    enum dynamic_class class = class_of_got_word(walk, word);
+    const struct symbol *symbol = &image->symbols->items[word->symbol_id];
+    bool is_relative = word->reloc_type == walk->env->target->dynamic.relative;
+    bool has_tag = is_relative && (can_pack || walk->tagged_file) &&
+                   memtag_has_tag(sources->memtag, symbol->file_id, symbol->index);
+    enum dynamic_class class = !is_relative           ? DYNAMIC_OTHER
+                               : can_pack && !has_tag ? DYNAMIC_RELR
+                                                      : DYNAMIC_RELATIVE;
     size_t number = (size_t)(word - sources->got->words.items);
     if (walk->tagged_file && class == DYNAMIC_RELATIVE)
-      store_tag_offset(walk, SYNTHETIC_GOT, got_word_addr(walk->env, image, number), 0);
+      store_tag_offset(walk, SYNTHETIC_GOT, got_word_addr(walk->env, image, number),
+                       has_tag ? -(uint64_t)word->addend : 0);
     if (wants(walk, class))
       emit(walk, class, next->of[class],
            (struct elf_reloc){got_word_addr(walk->env, image, number), word->reloc_type,
-                              word->is_symbolic ? sources->dynsym_indices[word->symbol_id] : 0,
+                              word->is_symbolic ? sources->dynsym->indices[word->symbol_id] : 0,
                               (int64_t)got_word_value(image, sources->plt, &walk->bases, word)});
     next->of[class]++;
   }
@@ -205,7 +228,7 @@ static void walk_tables(const struct walk *walk, struct dynamic_counts *next) {
     if (walk->other)
       emit(walk, DYNAMIC_OTHER, next->of[DYNAMIC_OTHER],
            (struct elf_reloc){image_symbol_addr(image, &image->symbols->items[*id]),
-                              env->target->dynamic.copy, sources->dynsym_indices[*id], 0});
+                              env->target->dynamic.copy, sources->dynsym->indices[*id], 0});
     next->of[DYNAMIC_OTHER]++;
   }
   if (sources->plt->ifunc_reloc_section != SYNTHETIC_DYNAMIC_RELOCS)
@@ -282,9 +305,39 @@ static bool refit_relr(const struct env *env, struct dynamic_relocs *relocs,
   return image_grow(relocs->sources.image, SYNTHETIC_RELR, relocs->relr.count * word_size);
 }
 
+static enum resolver_rank rank_of(const struct env *env, const struct dynamic_sources *sources,
+                                  const struct elf_reloc *reloc) {
+  if (reloc->type == env->target->dynamic.irelative)
+    return RESOLVER_PRIVATE;
+  return plt_resolver_rank(
+      &sources->image->symbols->items[sources->dynsym->items[reloc->symbol_index].symbol_id]);
+}
+
+// The order in which the loader is to apply those of DYNAMIC_OTHER. The caller frees it. A key is
+// the resolver's rank, above 32 bits of symbol index.
+static struct keyed_id *order_others(const struct env *env, const struct dynamic_relocs *relocs,
+                                     const struct elf_reloc *others) {
+  size_t count = dynamic_relocs_count(relocs, DYNAMIC_OTHER);
+  struct keyed_id *order = memory_alloc(count, sizeof *order);
+  for (uint32_t i = 0; i < count; i++)
+    order[i] = (struct keyed_id){
+        (uint64_t)rank_of(env, &relocs->sources, &others[i]) << 32 | others[i].symbol_index, i};
+  sort_in_parallel(env->pool, order, count);
+  return order;
+}
+
+// `listed` has the relative ones, and room for the others.
 static bool refit_packed(const struct env *env, struct dynamic_relocs *relocs,
-                         const struct elf_reloc *listed, size_t count) {
-  aps2_encode(env->target->format, env->target->has_addends, listed, count, &relocs->packed);
+                         struct elf_reloc *listed, const struct elf_reloc *others) {
+  struct keyed_id *order = order_others(env, relocs, others);
+  size_t count = dynamic_relocs_count(relocs, DYNAMIC_RELATIVE), resolver_count = 0;
+  for (size_t i = 0; i < dynamic_relocs_count(relocs, DYNAMIC_OTHER); i++) {
+    listed[count++] = others[order[i].id];
+    resolver_count += order[i].key >> 32 != RESOLVER_NONE;
+  }
+  memory_free(order);
+  aps2_encode(env->target->format, env->target->has_addends, listed, count, resolver_count,
+              &relocs->packed);
   return image_grow(relocs->sources.image, SYNTHETIC_DYNAMIC_RELOCS, relocs->packed.count);
 }
 
@@ -299,13 +352,14 @@ bool dynamic_relocs_refit(const struct env *env, struct dynamic_relocs *relocs) 
                       .bases = image_bases(env, relocs->sources.image)};
   if (packed_count) {
     walk.relative = memory_alloc(packed_count, sizeof *walk.relative);
-    walk.other = walk.relative + dynamic_relocs_count(relocs, DYNAMIC_RELATIVE);
+    walk.other = memory_alloc(dynamic_relocs_count(relocs, DYNAMIC_OTHER), sizeof *walk.other);
   }
   pool_for(env->pool, relocs->task_count, walk_task, &walk);
   bool has_grown = relr_count && refit_relr(env, relocs, walk.relr, relr_count);
-  has_grown |= packed_count && refit_packed(env, relocs, walk.relative, packed_count);
+  has_grown |= packed_count && refit_packed(env, relocs, walk.relative, walk.other);
   memory_free(walk.relr);
   memory_free(walk.relative);
+  memory_free(walk.other);
   return has_grown;
 }
 
@@ -329,16 +383,12 @@ static void write_unpacked(const struct env *env, const struct dynamic_relocs *r
                       .bases = image_bases(env, image)};
   pool_for(env->pool, relocs->task_count, walk_task, &walk);
 
-  struct keyed_id *order = arena_array(env->arena, struct keyed_id, other_count);
-  for (uint32_t i = 0; i < other_count; i++) {
-    bool runs_resolver = walk.other[i].type == target->dynamic.irelative;
-    order[i] = (struct keyed_id){runs_resolver ? UINT32_MAX : walk.other[i].symbol_index, i};
-  }
-  sort_in_parallel(env->pool, order, other_count);
+  struct keyed_id *order = order_others(env, relocs, walk.other);
   out += dynamic_relocs_count(relocs, DYNAMIC_RELATIVE) *
          elf_reloc_size(target->format, target->has_addends);
   for (size_t i = 0; i < other_count; i++)
     out = elf_encode_relocs(target->format, target->has_addends, out, &walk.other[order[i].id], 1);
+  memory_free(order);
 }
 
 void dynamic_relocs_write(const struct env *env, const struct dynamic_relocs *relocs,

@@ -1,7 +1,9 @@
 // What the loader must patch, apart from the PLT's slots: words in input sections, GOT words and
-// copies. Relative relocations come first, then the others by symbol, so that lookups are cached.
+// copies. Relative relocations come first, then the others by symbol, so that lookups are cached,
+// and last those that run a resolver.
 #pragma once
 
+#include "synth/dynsym.h"
 #include "synth/got.h"
 #include "synth/memtag.h"
 #include "synth/relr.h"
@@ -23,7 +25,7 @@ struct dynamic_sources {
   const struct plt *plt;
   const struct memtag *memtag;
   const id_vec *copies;
-  const uint32_t *dynsym_indices; // By symbol id.
+  const struct dynsym *dynsym;
 };
 
 struct dynamic_relocs {

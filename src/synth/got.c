@@ -1,5 +1,7 @@
 #include "synth/got.h"
 
+#include <stdlib.h>
+
 #include "options/options.h"
 
 enum {
@@ -12,28 +14,33 @@ struct planner {
   const struct dynamic_reloc_types *types;
   struct got *got;
   uint32_t symbol_id;
+  int64_t addend;
   size_t code_word_count;
   bool is_preemptible, is_shared, has_reserved_words;
 };
 
 static void add_own(const struct planner *planner, enum got_value value, uint32_t reloc_type) {
-  vec_push(&planner->got->words, (struct got_word){planner->symbol_id, reloc_type, value, false});
+  vec_push(&planner->got->words,
+           (struct got_word){planner->addend, planner->symbol_id, reloc_type, value, false});
 }
 
 // The loader's word for a preemptible symbol, and otherwise ours.
 static void add(const struct planner *planner, uint32_t symbolic_type, enum got_value value,
                 uint32_t own_type) {
   if (planner->is_preemptible)
-    vec_push(&planner->got->words,
-             (struct got_word){planner->symbol_id, symbolic_type, GOT_ZERO, true});
+    vec_push(&planner->got->words, (struct got_word){planner->addend, planner->symbol_id,
+                                                     symbolic_type, GOT_ADDEND, true});
   else
     add_own(planner, value, own_type);
 }
 
 static void add_module(const struct planner *planner) {
   uint32_t type = planner->types->tls_module;
-  add(planner, type, planner->is_shared ? GOT_ZERO : GOT_MAIN_MODULE,
-      planner->is_shared ? type : 0);
+  if (planner->is_preemptible || planner->is_shared)
+    vec_push(&planner->got->words,
+             (struct got_word){0, planner->symbol_id, type, GOT_ZERO, planner->is_preemptible});
+  else
+    add_own(planner, GOT_MAIN_MODULE, 0);
 }
 
 static void add_words(const struct planner *planner, const struct symbol *symbol, unsigned needs) {
@@ -87,6 +94,23 @@ static uint32_t make_room(struct planner *planner, size_t count) {
   return (uint32_t)planner->got->words.count;
 }
 
+// Returns the number of the first word.
+static uint32_t add_slots(struct planner *planner, const struct image *image, uint32_t symbol_id,
+                          unsigned needs) {
+  const struct env *env = planner->env;
+  const struct symbol *symbol = &image->symbols->items[symbol_id];
+  if ((needs & NEED_GOT_TLS_DESC) && !image->exports->is_relocated)
+    diag_error(env->diag,
+               "a TLS descriptor for '%s' cannot be rewritten, and a static executable has no "
+               "loader to fill it; compile with another -mtls-dialect",
+               symbol_describe(env, image->symbols, symbol_id));
+  planner->symbol_id = symbol_id;
+  planner->is_preemptible = symbol->flags & SYMBOL_IS_PREEMPTIBLE;
+  uint32_t first_word = make_room(planner, count_words(needs));
+  add_words(planner, symbol, needs);
+  return first_word;
+}
+
 struct got got_plan(const struct env *env, const struct image *image, const id_vec *needy,
                     bool is_kept) {
   struct got got = {.first_words = arena_array(env->arena, uint32_t, image->symbols->count)};
@@ -101,18 +125,13 @@ struct got got_plan(const struct env *env, const struct image *image, const id_v
     add_module(&planner);
     add_own(&planner, GOT_ZERO, 0);
   }
-  vec_each (id, needy) {
-    const struct symbol *symbol = &image->symbols->items[*id];
-    unsigned needs = image->scan->needs[*id];
-    if ((needs & NEED_GOT_TLS_DESC) && !image->exports->is_relocated)
-      diag_error(env->diag,
-                 "a TLS descriptor for '%s' cannot be rewritten, and a static executable has no "
-                 "loader to fill it; compile with another -mtls-dialect",
-                 symbol_describe(env, image->symbols, *id));
-    planner.symbol_id = *id;
-    planner.is_preemptible = symbol->flags & SYMBOL_IS_PREEMPTIBLE;
-    got.first_words[*id] = make_room(&planner, count_words(needs));
-    add_words(&planner, symbol, needs);
+  vec_each (id, needy)
+    got.first_words[*id] = add_slots(&planner, image, *id, image->scan->needs[*id]);
+  got.offset_slot_words = arena_array(env->arena, uint32_t, image->scan->offset_slots.count);
+  for (size_t i = 0; i < image->scan->offset_slots.count; i++) {
+    const struct offset_slot *slot = &image->scan->offset_slots.items[i];
+    planner.addend = slot->addend;
+    got.offset_slot_words[i] = add_slots(&planner, image, slot->symbol_id, slot->need);
   }
   if (!planner.has_reserved_words && (is_kept || got.words.count))
     add_reserved_words(&planner);
@@ -120,10 +139,30 @@ struct got got_plan(const struct env *env, const struct image *image, const id_v
   return got;
 }
 
-uint64_t got_slot_addr(const struct env *env, const struct image *image, const struct got *got,
-                       uint32_t symbol_id, enum symbol_need need) {
-  unsigned earlier = image->scan->needs[symbol_id] & (need - 1U);
-  return got_word_addr(env, image, got->first_words[symbol_id] + count_words(earlier));
+uint64_t got_subject(const struct env *env, const struct image *image, const struct got *got,
+                     uint32_t symbol_id, const struct elf_reloc *reloc, enum symbol_need need) {
+  const struct scan *scan = image->scan;
+  if (LIKELY(!target_puts_addend_in_slot(env->target, reloc))) {
+    unsigned earlier = scan->needs[symbol_id] & (need - 1U);
+    return got_word_addr(env, image, got->first_words[symbol_id] + count_words(earlier));
+  }
+  struct offset_slot wanted = {symbol_order_key(&image->symbols->items[symbol_id]), reloc->addend,
+                               symbol_id, need};
+  const struct offset_slot *slot =
+      bsearch(&wanted, scan->offset_slots.items, scan->offset_slots.count, sizeof wanted,
+              scan_compare_offset_slots);
+  return got_word_addr(env, image, got->offset_slot_words[slot - scan->offset_slots.items]) -
+         (uint64_t)reloc->addend;
+}
+
+// With the symbol of a merged section, the addend picks the piece.
+static uint64_t symbol_plus_addend(const struct image *image, const struct plt *plt,
+                                   const struct got_word *word) {
+  const struct symbol *symbol = &image->symbols->items[word->symbol_id];
+  if (UNLIKELY(symbol->type == STT_SECTION))
+    return placement_addr(image->placement, image->extents, symbol->section_id,
+                          symbol->value + (uint64_t)word->addend);
+  return plt_symbol_value(image, plt, word->symbol_id) + (uint64_t)word->addend;
 }
 
 uint64_t got_word_value(const struct image *image, const struct plt *plt,
@@ -133,14 +172,16 @@ uint64_t got_word_value(const struct image *image, const struct plt *plt,
     return image_addr(image, SYNTHETIC_DYNAMIC);
   case GOT_MAIN_MODULE:
     return 1;
+  case GOT_ADDEND:
+    return (uint64_t)word->addend;
   case GOT_ADDR:
-    return plt_symbol_value(image, plt, word->symbol_id);
+    return symbol_plus_addend(image, plt, word);
   case GOT_TP_OFFSET:
-    return plt_symbol_value(image, plt, word->symbol_id) - bases->thread_pointer_addr;
+    return symbol_plus_addend(image, plt, word) - bases->thread_pointer_addr;
   case GOT_DTP_OFFSET:
-    return plt_symbol_value(image, plt, word->symbol_id) - bases->tls_block_addr;
+    return symbol_plus_addend(image, plt, word) - bases->tls_block_addr;
   case GOT_BLOCK_OFFSET:
-    return plt_symbol_value(image, plt, word->symbol_id) - image->placement->tls.addr;
+    return symbol_plus_addend(image, plt, word) - image->placement->tls.addr;
   default:
     return 0;
   }

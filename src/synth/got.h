@@ -8,6 +8,7 @@ enum got_value {
   GOT_ZERO,
   GOT_DYNAMIC_ADDR,
   GOT_MAIN_MODULE, // An executable is TLS module 1.
+  GOT_ADDEND,      // The loader adds the symbol.
   GOT_ADDR,
   GOT_TP_OFFSET,
   GOT_DTP_OFFSET,
@@ -15,6 +16,7 @@ enum got_value {
 };
 
 struct got_word {
+  int64_t addend; // To the symbol, in an offset slot.
   uint32_t symbol_id;
   uint32_t reloc_type; // Zero for a constant.
   uint8_t value;       // enum got_value: the constant, or the relocation's addend.
@@ -24,6 +26,7 @@ struct got_word {
 struct got {
   VEC(struct got_word) words;
   uint32_t *first_words; // By symbol id. A symbol's words are together, in the order of its needs.
+  uint32_t *offset_slot_words; // The first of each of the scan's `offset_slots`.
   uint32_t module_word;
   uint32_t base_word; // The first of the reserved words.
 };
@@ -32,9 +35,10 @@ struct got {
 struct got got_plan(const struct env *env, const struct image *image, const id_vec *needy,
                     bool is_kept);
 
-// `need` is one of the NEED_GOT kinds.
-uint64_t got_slot_addr(const struct env *env, const struct image *image, const struct got *got,
-                       uint32_t symbol_id, enum symbol_need need);
+// What stands for the symbol in a relocation that asks for one of NEED_ANY_SLOT: with the
+// relocation's addend added, it is the address to use.
+uint64_t got_subject(const struct env *env, const struct image *image, const struct got *got,
+                     uint32_t symbol_id, const struct elf_reloc *reloc, enum symbol_need need);
 
 static inline uint64_t got_word_addr(const struct env *env, const struct image *image,
                                      size_t word_number) {

@@ -12,6 +12,7 @@ struct image {
   const struct section_table *sections;
   const struct symbol_table *symbols;
   const struct exports *exports;
+  const struct matches *matches;
   const struct scan *scan;
   sframe_table_vec sframe_tables;
   const struct kept_relocs *kept_relocs; // NULL unless the output keeps them.

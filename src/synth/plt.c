@@ -28,6 +28,28 @@ static void add_tag(struct plt_shape *shape, uint32_t tag) {
   shape->tags[count] = tag;
 }
 
+static void add_entry(const struct image *image, struct plt *plt, uint32_t symbol_id) {
+  id_vec *table = is_import(image, symbol_id) ? &plt->imports : &plt->ifuncs;
+  plt->numbers[symbol_id] = (uint32_t)table->count;
+  vec_push(table, symbol_id);
+}
+
+// When binding is eager, this output's resolvers find the other slots filled.
+static void add_entries(const struct image *image, struct plt *plt, const id_vec *needy) {
+  id_vec own_ifuncs = {0};
+  vec_each (id, needy) {
+    if (!(image->scan->needs[*id] & NEED_PLT))
+      continue;
+    if (plt_resolver_rank(&image->symbols->items[*id]) == RESOLVER_EXPORTED)
+      vec_push(&own_ifuncs, *id);
+    else
+      add_entry(image, plt, *id);
+  }
+  vec_each (id, &own_ifuncs)
+    add_entry(image, plt, *id);
+  vec_free(&own_ifuncs);
+}
+
 struct plt plt_plan(const struct env *env, const struct image *image, const id_vec *needy,
                     feature_bits features, bool keeps_slots) {
   const struct target *target = env->target;
@@ -35,14 +57,7 @@ struct plt plt_plan(const struct env *env, const struct image *image, const id_v
                     .numbers = arena_array(env->arena, uint32_t, image->symbols->count)};
   if (target->plt_shape)
     plt.shape = target->plt_shape(env->options, features);
-  vec_each (id, needy) {
-    if (!(image->scan->needs[*id] & NEED_PLT))
-      continue;
-    id_vec *table = is_import(image, *id) ? &plt.imports : &plt.ifuncs;
-    plt.numbers[*id] = (uint32_t)table->count;
-    vec_push(table, *id);
-  }
-
+  add_entries(image, &plt, needy);
   if (plt.ifuncs.count && plt.shape.ifuncs_need_bind_now)
     add_tag(&plt.shape, DT_BIND_NOW);
 

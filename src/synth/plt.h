@@ -16,6 +16,21 @@ struct plt {
 struct plt plt_plan(const struct env *env, const struct image *image, const id_vec *needy,
                     feature_bits features, bool keeps_slots);
 
+// Relocations are applied in this order, because a resolver may use whatever the others set up.
+enum resolver_rank {
+  RESOLVER_NONE,
+  RESOLVER_IN_LIBRARY, // Which may read a variable that this output copies.
+  RESOLVER_EXPORTED,   // This output's own, run when the loader looks the symbol up.
+  RESOLVER_PRIVATE,    // This output's own, run by IRELATIVE.
+};
+
+// For a relocation that names the symbol.
+static inline enum resolver_rank plt_resolver_rank(const struct symbol *symbol) {
+  if (LIKELY(symbol->type != STT_GNU_IFUNC))
+    return RESOLVER_NONE;
+  return symbol_is_defined(symbol) ? RESOLVER_EXPORTED : RESOLVER_IN_LIBRARY;
+}
+
 // For a symbol with NEED_PLT: where calls go, and the slot that they go through.
 uint64_t plt_entry_addr(const struct image *image, const struct plt *plt, uint32_t symbol_id);
 uint64_t plt_slot_addr(const struct env *env, const struct image *image, const struct plt *plt,

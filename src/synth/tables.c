@@ -34,7 +34,7 @@ static void plan_dynamic(const struct env *env, struct tables *tables) {
   hash_tables_plan(env, image, &tables->dynsym);
   tables->relocs = dynamic_relocs_plan(
       env, (struct dynamic_sources){image, &tables->got, &tables->plt, &tables->memtag,
-                                    &tables->copies, tables->dynsym.indices});
+                                    &tables->copies, &tables->dynsym});
   bool has_relr = dynamic_relocs_count(&tables->relocs, DYNAMIC_RELR);
   tables->versions = version_tables_plan(env, image, &tables->dynsym, has_relr);
   tables->dynamic = dynamic_plan(env, image, &tables->dynsym, &tables->versions, &tables->relocs);
@@ -86,35 +86,38 @@ bool tables_refit(const struct env *env, struct tables *tables) {
 
 uint64_t tables_subject_value(const struct env *env, const struct tables *tables,
                               const struct apply_bases *bases, uint32_t file_id,
-                              uint32_t symbol_index, uint64_t value, enum reloc_action action) {
+                              const struct elf_reloc *reloc, uint64_t value,
+                              enum reloc_action action) {
   const struct image *image = &tables->image;
-  uint32_t id = scan_symbol_id(image->scan, image->symbols, file_id, symbol_index);
+  uint32_t id = scan_symbol_id(image->scan, image->symbols, file_id, reloc->symbol_index);
   switch (action) {
   case ACTION_PLT:
     return plt_entry_addr(image, &tables->plt, id);
   case ACTION_SIZE:
     return id ? symbol_size(image->symbols, id)
-              : image->sections->inputs.items[file_id]->symbols[symbol_index].size;
+              : image->sections->inputs.items[file_id]->symbols[reloc->symbol_index].size;
   case ACTION_GOT:
-    return got_slot_addr(env, image, &tables->got, id, NEED_GOT);
+    return got_subject(env, image, &tables->got, id, reloc, NEED_GOT);
   case ACTION_GOT_BASE:
     return bases->got_addr;
   case ACTION_PLT_SLOT:
     return plt_slot_addr(env, image, &tables->plt, id);
   case ACTION_TP_OFFSET:
     return value - bases->thread_pointer_addr;
+  case ACTION_BLOCK_OFFSET:
+    return value - image->placement->tls.addr;
   case ACTION_DTP_OFFSET:
     return value - bases->tls_block_addr;
   case ACTION_GOT_TP_OFFSET:
-    return got_slot_addr(env, image, &tables->got, id, NEED_GOT_TP_OFFSET);
+    return got_subject(env, image, &tables->got, id, reloc, NEED_GOT_TP_OFFSET);
   case ACTION_GOT_DTP_OFFSET:
-    return got_slot_addr(env, image, &tables->got, id, NEED_GOT_DTP_OFFSET);
+    return got_subject(env, image, &tables->got, id, reloc, NEED_GOT_DTP_OFFSET);
   case ACTION_GOT_TLS_INDEX:
-    return got_slot_addr(env, image, &tables->got, id, NEED_GOT_TLS_INDEX);
+    return got_subject(env, image, &tables->got, id, reloc, NEED_GOT_TLS_INDEX);
   case ACTION_GOT_TLS_MODULE:
     return got_word_addr(env, image, tables->got.module_word);
   case ACTION_GOT_TLS_DESC:
-    return got_slot_addr(env, image, &tables->got, id, NEED_GOT_TLS_DESC);
+    return got_subject(env, image, &tables->got, id, reloc, NEED_GOT_TLS_DESC);
   default:
     return value;
   }

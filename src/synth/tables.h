@@ -34,11 +34,12 @@ added_symbol_vec tables_list_marks(const struct tables *tables);
 // Updates the sizes that depend on addresses. Returns whether any changed.
 bool tables_refit(const struct env *env, struct tables *tables);
 
-// What the actions from ACTION_PLT to ACTION_GOT_TLS_DESC put in the stead of a file's symbol,
-// whose value is `value`.
+// What ACTION_BLOCK_OFFSET, and the actions from ACTION_PLT to ACTION_GOT_TLS_DESC, put in the
+// stead of a relocation's symbol, whose value is `value`.
 uint64_t tables_subject_value(const struct env *env, const struct tables *tables,
                               const struct apply_bases *bases, uint32_t file_id,
-                              uint32_t symbol_index, uint64_t value, enum reloc_action action);
+                              const struct elf_reloc *reloc, uint64_t value,
+                              enum reloc_action action);
 
 // Writes the tables that use the pool themselves.
 void tables_write_parallel(const struct env *env, const struct tables *tables, uint8_t *file);

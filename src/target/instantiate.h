@@ -130,6 +130,12 @@ static __attribute__((noinline)) void obey_action(const struct apply_job *job, s
     if (reloc_types[reloc->type].base == BASE_PC_WORD)
       subject += job->addr + reloc->offset;
     break;
+  case ACTION_RELATIVE_TP_SLOT:
+    subject += job->subject_value(job, reloc, ACTION_GOT_TP_OFFSET);
+    break;
+  case ACTION_AT_PLACE:
+    subject += job->addr + reloc->offset;
+    break;
   case ACTION_RELATIVE:
     if (!job->bases.writes_dynamic_values)
       return;

@@ -81,7 +81,12 @@ enum reloc_action {
   // entry if the symbol was given one to stand for it.
   ACTION_DIRECT,
   ACTION_RELATIVE, // The same, and the loader adds the load address.
-  ACTION_SYMBOLIC, // The loader looks the symbol up.
+  ACTION_SYMBOLIC, // The loader looks the symbol up, for its address, size or TLS offset.
+  // Two for code that is not position-independent, in an output that is.
+  ACTION_RELATIVE_TP_SLOT, // ACTION_GOT_TP_OFFSET, and the loader adds the load address.
+  ACTION_BLOCK_OFFSET, // Store the offset in this module's TLS block, to which the loader adds the
+                       // block's.
+  ACTION_AT_PLACE,     // For `refine`: the symbol is missing, and taken to lie at the place.
   ACTION_SKIP,
 
   // Store the formula with something else in the symbol's stead: apply_job's `subject_value`.
@@ -107,7 +112,8 @@ enum reloc_action {
   ACTION_RELAX_IE_TO_LE,
   ACTION_RELAX_DESC_TO_IE,
   ACTION_RELAX_DESC_TO_LE,
-  // A call to an undefined weak function, which must link whatever the distance to address 0.
+  // A call to an undefined weak function, which must link whatever the distance to address 0. Under
+  // the target's `puts_null_at_place`, any other reference from the place to such a symbol too.
   ACTION_CALL_NOTHING,
   // ACTION_TARGET + 0 to 15 are for a target's `refine` to give; they need nothing from the core.
   ACTION_TARGET,
@@ -120,10 +126,12 @@ enum reloc_action {
   ACTION_ERROR_NEEDS_PIC,
   ACTION_ERROR_TEXT_RELOC,
   ACTION_ERROR_ABSOLUTE,
-  ACTION_ERROR_NO_COPY,
+  ACTION_ERROR_IMMOVABLE, // A program needs an address of its own for an import, and cannot have
+                          // one.
   ACTION_ERROR_TLS_MISMATCH,
   ACTION_ERROR_LOCAL_EXEC,
-  ACTION_ERROR_SLOT_ADDEND,   // For `refine`: the ABI wants the addend in the slot.
+  ACTION_ERROR_LOCAL_DYNAMIC,
+  ACTION_ERROR_SLOT_ADDEND,   // For `refine`: the ABI allows none.
   ACTION_ERROR_CODE_SEQUENCE, // For `refine`: the instructions are not those that the ABI demands.
   ACTION_ERROR_TARGET,        // For `refine`: the target's `refusal` says why.
 
@@ -132,6 +140,10 @@ enum reloc_action {
   // picks the piece.
   ACTION_PIECEWISE = 0x80,
 };
+
+static inline bool reloc_action_is_dynamic(unsigned action) {
+  return action >= ACTION_RELATIVE && action <= ACTION_BLOCK_OFFSET;
+}
 
 static inline bool reloc_action_is_rewrite(unsigned action) {
   return action >= ACTION_RELAX_GOT;

@@ -132,6 +132,13 @@ struct memtag_abi {
   uint32_t mode_tag, heap_tag, stack_tag, table_tag, table_size_tag;
 };
 
+// See sections/split_stack.h.
+struct split_stack_abi {
+  // Rewrites the start of a function so that it always calls __morestack. False if it has no check.
+  bool (*fail_check)(uint8_t *code, size_t size);
+  const char *frameless_prefix; // Optional. Starts the names of helpers that need no stack.
+};
+
 struct target {
   const char *name;              // For messages: "x86-64".
   const char *const *emulations; // For -m; the last is NULL.
@@ -177,6 +184,7 @@ struct target {
   void (*write_addends)(const struct apply_job *job);
   const struct thunk_abi *thunks;                  // Optional.
   const struct erratum_abi *errata[ERRATUM_LIMIT]; // Optional.
+  const struct split_stack_abi *split_stack;       // Optional.
   const struct memtag_abi *memtag;                 // Optional.
 
   // The GOT and the PLT.
@@ -185,6 +193,9 @@ struct target {
   // Up to this many bytes of .got come before those words, and so before _GLOBAL_OFFSET_TABLE_,
   // where a signed offset reaches them.
   uint32_t got_reach_below;
+  // Optional. Whether a relocation asks for a slot that holds its symbol plus its addend. Otherwise
+  // the addend is added to the slot's address.
+  bool (*puts_addend_in_slot)(const struct elf_reloc *reloc);
   // Optional. Code that ends where those words begin. If there is any, .got is executable.
   struct str (*got_code)(const struct options *options);
   uint32_t got_tag; // A dynamic tag that holds _GLOBAL_OFFSET_TABLE_, or zero.
@@ -238,6 +249,11 @@ static inline const struct reloc_type *target_reloc_type(const struct target *ta
   return number < target->reloc_type_count && target->reloc_types[number].name
              ? &target->reloc_types[number]
              : NULL;
+}
+
+static inline bool target_puts_addend_in_slot(const struct target *target,
+                                              const struct elf_reloc *reloc) {
+  return target->puts_addend_in_slot && reloc->addend && target->puts_addend_in_slot(reloc);
 }
 
 // The targets of this build, in the order in which they are tried; the last is NULL.

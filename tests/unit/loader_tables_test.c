@@ -102,7 +102,7 @@ static void aps2_decodes_to_its_relocations(void **state) {
       relocs[count - 1 - i] = by_offset[next.offset] = next;
     }
     byte_vec bytes = {0};
-    aps2_encode(format, format.is_64_bit, relocs, count, &bytes);
+    aps2_encode(format, format.is_64_bit, relocs, count, round % 2 * count / 8, &bytes);
     struct reader reader = reader_over(bytes.items, bytes.count, false);
     assert_memory_equal(reader_take(&reader, 4), "APS2", 4);
     assert_int_equal(reader_sleb128(&reader), count);

@@ -19,8 +19,8 @@ static struct link_traits numbered_traits(unsigned bits) {
       .is_shared = bits & 2,
       .relaxes_got = bits & 4,
       .allows_copies = bits & 8,
-      .allows_text_relocs = bits & 48,
-      .allows_patched_code = bits & 32,
+      .allows_text_relocs = bits & 16,
+      .binds_weak_pointers = bits & 32,
       .plt_needs_register = (bits & 3) && (bits & 64),
       .skips_missing_small_data = bits & 128,
       .puts_null_at_place = bits & 256,
@@ -55,9 +55,10 @@ static bool missing_symbols_are_errors(struct point at, enum reloc_action action
 
 static bool libraries_assume_nothing(struct point at, enum reloc_action action) {
   bool is_tls_relaxation = action >= ACTION_RELAX_GD_TO_IE && action <= ACTION_RELAX_DESC_TO_LE;
-  bool is_interposable = at.class >= CLASS_IMPORTED_DATA && at.class <= CLASS_TLS_PREEMPTIBLE;
+  bool is_interposable = at.class >= CLASS_IMPORTED_DATA && at.class <= CLASS_TLS_IMPORTED;
   bool binds_here = action == ACTION_DIRECT || action == ACTION_RELATIVE ||
-                    action == ACTION_RELAX_GOT || action == ACTION_CANONICAL_PLT;
+                    action == ACTION_RELAX_GOT || action == ACTION_CANONICAL_PLT ||
+                    action == ACTION_SIZE || action == ACTION_BLOCK_OFFSET;
   return !at.traits.is_shared || !(action == ACTION_COPY || action == ACTION_TP_OFFSET ||
                                    is_tls_relaxation || (is_interposable && binds_here));
 }
@@ -70,12 +71,23 @@ static bool moving_addresses_are_relocated(struct point at, enum reloc_action ac
 }
 
 static bool text_stays_clean_unless_allowed(struct point at, enum reloc_action action) {
-  return at.is_writable || at.traits.allows_text_relocs ||
-         (action != ACTION_RELATIVE && action != ACTION_SYMBOLIC);
+  return at.is_writable || at.traits.allows_text_relocs || !reloc_action_is_dynamic(action);
 }
 
 static bool only_plain_data_is_copied(struct point at, enum reloc_action action) {
   return action != ACTION_COPY || (at.traits.allows_copies && at.class == CLASS_IMPORTED_DATA);
+}
+
+static bool immovable_imports_are_left_to_the_loader(struct point at, enum reloc_action action) {
+  return at.class != CLASS_IMPORTED_IMMOVABLE || at.subject != SUBJECT_SYMBOL ||
+         action == ACTION_SYMBOLIC || is_error(action);
+}
+
+static bool absolute_symbols_are_not_measured_from_a_moving_place(struct point at,
+                                                                  enum reloc_action action) {
+  bool wants_address = at.subject == SUBJECT_SYMBOL || at.subject == SUBJECT_CALL;
+  return !at.traits.is_pic || at.class != CLASS_ABSOLUTE || !reloc_base_is_place(at.base) ||
+         !wants_address || is_error(action);
 }
 
 static bool only_near_locals_bypass_the_got(struct point at, enum reloc_action action) {
@@ -83,7 +95,8 @@ static bool only_near_locals_bypass_the_got(struct point at, enum reloc_action a
 }
 
 static bool thread_local_variables_have_no_address(struct point at, enum reloc_action action) {
-  bool is_tls = at.class == CLASS_TLS_LOCAL || at.class == CLASS_TLS_PREEMPTIBLE;
+  bool is_tls = at.class == CLASS_TLS_LOCAL || at.class == CLASS_TLS_PREEMPTIBLE ||
+                at.class == CLASS_TLS_IMPORTED;
   bool wants_address =
       at.subject == SUBJECT_SYMBOL || at.subject == SUBJECT_CALL || at.subject == SUBJECT_GOT;
   return !is_tls || !wants_address || action == ACTION_ERROR_TLS_MISMATCH;
@@ -94,7 +107,8 @@ static bool pic_code_always_links(struct point at, enum reloc_action action) {
       at.base == BASE_PC && (at.subject == SUBJECT_CALL || at.subject == SUBJECT_GOT);
   bool is_pointer = at.base == BASE_WORD && at.subject == SUBJECT_SYMBOL && at.is_writable;
   bool has_address = at.class < CLASS_TLS_PREEMPTIBLE && at.class != CLASS_TLS_LOCAL;
-  return !(is_pic_form || is_pointer) || !has_address || !is_error(action);
+  bool calls_absolute = at.subject == SUBJECT_CALL && at.class == CLASS_ABSOLUTE;
+  return !(is_pic_form || is_pointer) || calls_absolute || !has_address || !is_error(action);
 }
 
 #define LAW(name)                                                                                  \
@@ -111,6 +125,8 @@ int main(void) {
       LAW(moving_addresses_are_relocated),
       LAW(text_stays_clean_unless_allowed),
       LAW(only_plain_data_is_copied),
+      LAW(immovable_imports_are_left_to_the_loader),
+      LAW(absolute_symbols_are_not_measured_from_a_moving_place),
       LAW(only_near_locals_bypass_the_got),
       LAW(thread_local_variables_have_no_address),
       LAW(pic_code_always_links),

@@ -18,8 +18,6 @@ refuse 'adrp x0, value' -shared
 expect_message 'recompile with -fPIC'
 refuse '.word value' -pie
 expect_message 'R_AARCH64_ABS32.*-fPI'
-refuse 'adrp x0, :got:value + 8'
-expect_message 'R_AARCH64_ADR_GOT_PAGE.*addend'
 
 compile big.s -mbig-endian <<<nop
 refused link_raw bad bad.o big.o

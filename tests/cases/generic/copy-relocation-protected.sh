@@ -8,3 +8,7 @@ expect_message guarded 'main\.o'
 recompile main.c -fPIC
 link main -no-pie main.o lib.so
 run ./main
+
+recompile main.c -fno-pic
+link main -no-pie main.o lib.so -Wl,--ignore-data-address-equality
+expect '_COPY .*guarded' readelf -r main

@@ -1,10 +1,14 @@
-# Guarded code may mention a weak thread-local variable that nothing defines.
+# Guarded code may mention a weak thread-local variable that nothing defines, in any model.
 cat >main.c <<'EOF'
-extern __thread int absent __attribute__((weak, visibility("hidden")));
+extern __thread int absent __attribute__((weak, visibility(VISIBILITY)));
 int main(int argc, char **argv) { return argc > 1 ? absent : 0; }
 EOF
-for model in global-dynamic initial-exec local-exec; do
-  recompile main.c -fPIC -ftls-model="$model"
-  link main -static main.o
-  run ./main
+for visibility in default hidden; do
+  for model in global-dynamic local-dynamic initial-exec local-exec; do
+    recompile main.c -fPIC -ftls-model="$model" -DVISIBILITY="\"$visibility\""
+    for kind in -static -pie; do
+      link main "$kind" main.o
+      run ./main
+    done
+  done
 done

@@ -20,3 +20,12 @@ link main -pie main.o libask.so -Wl,-z,nodynamic-undefined-weak
 expect_output $'absent\npresent' ./main
 link main -no-pie main.o libask.so -Wl,-z,dynamic-undefined-weak
 expect_output $'present\npresent' ./main
+
+link libask.so -shared ask.o -Wl,-z,nodynamic-undefined-weak
+link main -pie main.o libask.so -Wl,--no-as-needed libextra.so
+expect_output $'present\nabsent' ./main
+if has static-pie; then
+  compile alone.c -fPIC <<<'__attribute__((weak)) extern int none; int main(void) { return !!&none; }'
+  link alone -static-pie alone.o -Wl,-z,dynamic-undefined-weak
+  run ./alone
+fi

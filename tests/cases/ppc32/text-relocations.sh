@@ -1,4 +1,4 @@
-# With -z notext the loader patches the halves of the addresses in code that is not PIC.
+# The loader patches the halves of the addresses in code that is not PIC.
 compile library.c -fno-pic -O2 <<'EOF'
 #include <stdio.h>
 int exported = 1;
@@ -14,5 +14,6 @@ for packing in nopack pack; do
   expect_output 'sum 123' ./main
 done
 
-refused link refused.so -shared library.o
+warned link library.so -shared library.o
+refused link refused.so -shared library.o -Wl,-z,text
 expect_message 'library\.o.*R_PPC_ADDR16_HA.*-fPIC'
