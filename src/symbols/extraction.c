@@ -87,7 +87,11 @@ static struct pass choose_pass(struct interning *interning, const gathered_file_
   if (!lld.has_duplicate && !leaves_out_block_data(&lld) &&
       (interning->env->options->is_named_lld || !has_late_request_for_member(interning, requests)))
     return lld;
-  struct pass gnu = gnu_pass_run(interning, gathered, requests);
+  struct pass gnu = gnu_pass_run(interning, gathered, requests, true);
+  if (gnu.has_duplicate && lld.has_duplicate) {
+    pass_free(&gnu);
+    gnu = gnu_pass_run(interning, gathered, requests, false);
+  }
   pass_free(gnu.has_duplicate ? &gnu : &lld);
   return gnu.has_duplicate ? lld : gnu;
 }

@@ -130,8 +130,9 @@ static bool is_library_needed(const struct pass *pass, uint32_t file_id) {
   struct file_names own = pass->interning->files.items[file_id];
   for (uint32_t i = 0; i < own.count; i++) {
     uint8_t uses = own.uses[i] & USE_SHARED ? pass->uses.items[own.ids[i]] : 0;
-    if ((uses & (USE_WANTS | USE_WANTS_VERSION)) &&
-        !(uses & (USE_DEFINES | USE_SHARED | USE_HIDES)))
+    bool is_unmet = (uses & (USE_WANTS | USE_WANTS_VERSION)) &&
+                    !(uses & (USE_DEFINES | USE_SHARED | USE_HIDES));
+    if (is_unmet || pass_lacks_value(uses))
       return true;
   }
   return false;
@@ -179,17 +180,16 @@ static void search_group(struct gnu_pass *gnu, size_t begin, size_t end) {
 }
 
 // libraries.c decides which of the libraries are needed, so the rest are linked here too.
-static void go_past_the_end(struct gnu_pass *gnu) {
+static void end_line(struct gnu_pass *gnu) {
   gnu->is_past_the_end = true;
   act_on_requests(gnu, POSITION_LAST);
   for (uint32_t id = 1; id < gnu->pass.interning->inputs.count; id++)
     if (!file_at(gnu, id)->is_lazy && !gnu->pass.is_linked.items[id])
       link_file(gnu, id);
-  search_group(gnu, 0, gnu->turns.count);
 }
 
 struct pass gnu_pass_run(struct interning *interning, const gathered_file_vec *gathered,
-                         const name_request_vec *requests) {
+                         const name_request_vec *requests, bool goes_back) {
   struct arena *arena = interning->env->arena;
   struct gnu_pass gnu = {
       .pass.interning = interning,
@@ -212,7 +212,9 @@ struct pass gnu_pass_run(struct interning *interning, const gathered_file_vec *g
       end++;
     search_group(&gnu, begin, end);
   }
-  go_past_the_end(&gnu);
+  end_line(&gnu);
+  if (goes_back)
+    search_group(&gnu, 0, gnu.turns.count);
 
   vec_each (shelf, &gnu.shelves)
     vec_free(&shelf->candidates);

@@ -74,6 +74,32 @@ static id_vec list_needed(const struct symbol_table *symbols, const uint8_t *is_
   return needed;
 }
 
+// A weak reference to a library that is dropped goes to the first needed one that has the name.
+static void leave_dropped_libraries(const struct symbol_table *symbols, const uint8_t *is_needed,
+                                    const id_vec *needed, const id_vec *imports) {
+  bool has_orphans = false;
+  vec_each (id, imports) {
+    if (!is_needed[symbols->items[*id].file_id]) {
+      symbols->items[*id].kind = SYMBOL_UNDEFINED;
+      has_orphans = true;
+    }
+  }
+  for (size_t i = 0; has_orphans && i < needed->count; i++) {
+    const struct input_file *file = file_at(symbols, needed->items[i]);
+    for (uint32_t index = file->first_global; index < file->symbol_count; index++) {
+      struct symbol *symbol = symbol_in(symbols, needed->items[i], index);
+      if (file->symbols[index].section_index == SHN_UNDEF || symbol->kind != SYMBOL_UNDEFINED ||
+          symbol->visibility != STV_DEFAULT ||
+          file_at(symbols, symbol->file_id)->kind != FILE_SHARED)
+        continue;
+      symbol->kind = SYMBOL_IMPORTED;
+      symbol->file_id = needed->items[i];
+      symbol->index = index;
+      symbol->type = (uint8_t)elf_symbol_type(&file->symbols[index]);
+    }
+  }
+}
+
 id_vec libraries_choose_needed(const struct env *env, struct symbol_table *symbols) {
   struct input_files inputs = symbols->sections->inputs;
   uint8_t *is_needed = arena_array(env->arena, uint8_t, inputs.count);
@@ -91,11 +117,10 @@ id_vec libraries_choose_needed(const struct env *env, struct symbol_table *symbo
   id_vec pending = list_needed(symbols, is_needed);
   keep_unnamed_dependencies(symbols, is_needed, &pending);
   vec_free(&pending);
-  vec_each (id, &imports)
-    if (!is_needed[symbols->items[*id].file_id])
-      symbols->items[*id].kind = SYMBOL_UNDEFINED;
+  id_vec needed = list_needed(symbols, is_needed);
+  leave_dropped_libraries(symbols, is_needed, &needed, &imports);
   vec_free(&imports);
-  return list_needed(symbols, is_needed);
+  return needed;
 }
 
 text_vec libraries_list_auditors(const struct env *env, struct input_files inputs,

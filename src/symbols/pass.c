@@ -80,8 +80,7 @@ bool pass_is_block_data(const struct pass *pass, uint32_t member_id) {
   if (!pass->has_commons || pass->interning->env->options->commons_extract_nothing)
     return false;
   for (uint32_t i = 0; i < own.count; i++)
-    if ((own.uses[i] & USE_EXCLUSIVE) &&
-        (pass->uses.items[own.ids[i]] & (USE_COMMON | USE_EXCLUSIVE)) == USE_COMMON &&
+    if ((own.uses[i] & USE_EXCLUSIVE) && pass_lacks_value(pass->uses.items[own.ids[i]]) &&
         elf_symbol_type(&file->symbols[file->first_global + i]) != STT_FUNC)
       return true;
   return false;

@@ -39,6 +39,11 @@ static inline bool pass_is_unmet(uint8_t uses) {
          (uses & (USE_SHARED | USE_HIDES)) != USE_SHARED;
 }
 
+// Whether it is a common symbol that nothing has initialised.
+static inline bool pass_lacks_value(uint8_t uses) {
+  return (uses & (USE_COMMON | USE_EXCLUSIVE | USE_SHARED)) == USE_COMMON;
+}
+
 // Whether a member defines a name that is unmet.
 bool pass_is_wanted(const struct pass *pass, uint32_t member_id);
 

@@ -8,9 +8,10 @@ import struct
 from dataclasses import dataclass
 
 HEADER, SECTION, SYMBOL = "<16sHHIQQQIHHHHHH", "<IIQQQQIIQQ", "<IBBHQQ"
-PROGBITS, SYMTAB, STRTAB, RELA, GROUP = 1, 2, 3, 4, 17
+PROGBITS, SYMTAB, STRTAB, RELA, DYNAMIC, GROUP = 1, 2, 3, 4, 6, 17
 WRITABLE, IN_GROUP = 3, 0x200
 GLOBAL, WEAK, OBJECT, HIDDEN, COMMON, R_X86_64_64 = 1, 2, 1, 2, 0xfff2, 1
+DT_NEEDED = 1
 MOST_OBJECTS = 64
 
 
@@ -101,19 +102,22 @@ def make_archive(units: list[Unit]) -> bytes:
     return b"!<arch>\n" + member("/", index + names) + members
 
 
-def read_program(image: bytes) -> tuple[list[int], dict[str, int]]:
-    """The objects' numbers in order, and the size of each symbol that the program defines."""
+def read_program(image: bytes) -> tuple[list[int], dict[str, int], list[str]]:
+    """The objects' numbers in order, each defined symbol's size, and the needed libraries."""
     def text(table: int, offset: int) -> str:
         start = sections[table][4] + offset
         return image[start:image.index(0, start)].decode()
 
     header = struct.unpack_from(HEADER, image)
     sections = [struct.unpack_from(SECTION, image, header[6] + 64 * i) for i in range(header[12])]
-    order, sizes = [], {}
+    order, sizes, needed = [], {}, []
     for name, kind, _, _, offset, size, link, *_ in sections:
         if text(header[13], name) == "order":
             order = list(image[offset:offset + size])
         if kind == SYMTAB:
             symbols = struct.iter_unpack(SYMBOL, image[offset:offset + size])
             sizes = {text(link, symbol[0]): symbol[5] for symbol in symbols if symbol[3]}
-    return order, sizes
+        if kind == DYNAMIC:
+            entries = struct.iter_unpack("<QQ", image[offset:offset + size])
+            needed = [text(link, value) for tag, value in entries if tag == DT_NEEDED]
+    return order, sizes, needed
