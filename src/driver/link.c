@@ -65,7 +65,7 @@ static bool read_inputs(struct env *env, struct link *link) {
   link->inputs = load_inputs(env, all_targets, &link->script, &link->gathered);
   if (!begin(env, "plan"))
     return false;
-  link->plan = plan_build(env, &link->script);
+  link->plan = plan_build(env, &link->script, link->inputs);
   return env->options->inputs.count > 0; // --verbose alone only prints the default layout.
 }
 
@@ -101,7 +101,9 @@ static bool settle_symbols(const struct env *env, struct link *link) {
   if (!begin(env, "exports"))
     return false;
   plan_define_symbols(env, link->plan, link->symbols);
+  plan_define_builtins(env, link->plan, link->matches->output_ids, link->symbols);
   synthetic_define_symbols(env, link->symbols);
+  plan_infer_symbols(env, link->plan, link->symbols);
   requests_check_required(env, link->symbols);
   link->image.exports = exports_choose(env, &link->script, link->symbols);
   exports_check(env, link->image.exports, link->symbols);
@@ -116,8 +118,11 @@ static bool size_sections(const struct env *env, struct link *link) {
   image->symbols = link->symbols;
   image->matches = link->matches;
   split_stack_adjust(env, link->symbols, link->sections);
-  image->extents = extents_create(env, link->sections);
-  image->scan = scan_sections(env, link->sections, link->symbols, link->matches, image->extents);
+  do {
+    image->extents = extents_create(env, link->sections);
+    image->scan = scan_sections(env, link->sections, link->symbols, link->matches, image->extents);
+  } while (plan_withdraw_bounds(env, link->plan, link->matches->output_ids, image->extents->is_live,
+                                link->symbols));
   liveness_report(env, image, link->matches);
   link_warnings_report(env, image);
   readable_code_report(env, image);
@@ -179,8 +184,10 @@ static bool place_sections(const struct env *env, struct link *link) {
 // A link that fails, even in its report, leaves any older output as it was.
 static bool make_output(const struct env *env, const struct link *link) {
   const char *path = output_path(env, &link->script);
-  struct output_file *output = write_output(env, link->tables, link->layout, link->thunks, path,
-                                            headers_entry_name(env, &link->script));
+  const char *entry_name =
+      plan_entry_name(link->plan, link->symbols, headers_entry_name(env, &link->script));
+  struct output_file *output =
+      write_output(env, link->tables, link->layout, link->thunks, path, entry_name);
   if (!output)
     return false;
   if (diag_checkpoint(env->diag))

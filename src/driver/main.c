@@ -2,6 +2,7 @@
 #include <errno.h>
 
 #include "base/farewell.h"
+#include "base/stack.h"
 #include "base/trace.h"
 #include "driver/link.h"
 #include "driver/targets.h"
@@ -34,7 +35,8 @@ static void report_costs(const struct env *env) {
     diag_error(env->diag, "cannot write the time trace %s: %s", path, strerror(errno));
 }
 
-static void link_with_options(struct env *env) {
+static void *link_with_options(void *context) {
+  struct env *env = context;
   if (env->options->prints_stats || env->options->time_trace_path)
     env->trace = trace_create(env->arena);
   pool_configure(env->pool, (struct pool_settings){jobserver_connect() ? jobserver_borrow : NULL,
@@ -44,6 +46,7 @@ static void link_with_options(struct env *env) {
   if (link_run(env) && env->trace)
     report_costs(env);
   reproduce_write(env);
+  return NULL;
 }
 
 int main(int argc, char **argv) {
@@ -57,7 +60,7 @@ int main(int argc, char **argv) {
   enum parse_result parsed = options_parse(&env, argc, argv, &supported, &options);
   diag_configure(env.diag, options.diagnostics);
   if (parsed == PARSE_LINK)
-    link_with_options(&env);
+    stack_run_with_room(link_with_options, &env);
   bool succeeded = diag_checkpoint(env.diag) && parsed != PARSE_FAILED;
   // Freeing the memory and joining the threads would only keep the build waiting.
   fflush(NULL);

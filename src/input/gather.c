@@ -25,7 +25,8 @@ struct gathering {
   struct directory_index directory_index;
   struct glob_set remapped_patterns; // The first rule has the highest rank, and the last rank 1.
   gathered_file_vec files;
-  bool has_main_script; // One given with -T.
+  gathered_file_vec placed_libraries; // See add_placed_files().
+  bool has_main_script;               // One given with -T.
   unsigned nested_script_count;
   // By argument, for those that name a file outright.
   const struct mapped_file **opened;
@@ -160,7 +161,8 @@ static void add_opened(struct gathering *gathering, size_t index, unsigned depth
 }
 
 // As in GNU ld, a file whose sections a script places by its plain name is linked from that point
-// on. If there is no such file, the name may yet be that of an archive member.
+// on. If there is no such file, the name may yet be that of an archive member. An archive must not
+// outrank those of the command line, as in /DISCARD/ : { libc.a(*) }, so it waits until the end.
 static void add_placed_files(struct gathering *gathering, size_t first, struct input_flags flags,
                              unsigned depth) {
   const struct env *env = gathering->env;
@@ -171,19 +173,36 @@ static void add_placed_files(struct gathering *gathering, size_t first, struct i
   vec_each (entry, &gathering->files)
     str_map_add(indices, str_from(entry->file->path), NO_ARGUMENT);
   for (size_t i = first, end = gathering->script->placed_files.count; i < end; i++) {
-    const char **path = gathering->script->placed_files.items[i];
+    struct placed_file *placed = &gathering->script->placed_files.items[i];
+    const char **path = placed->path;
     const struct mapped_file *file = NULL;
-    if (!str_map_find(indices, str_from(*path)))
+    if (!str_map_find(indices, str_from(*path))) {
       file = search_file(env, directories_for(gathering, *path), *path, NULL);
-    if (file)
+      if (!file)
+        continue;
       *path = file->path;
+    }
+    placed->is_found = true;
     size_t known_count = indices->count;
     uint32_t index = str_map_add(indices, str_from(*path), NO_ARGUMENT);
-    if (index != NO_ARGUMENT)
+    if (index != NO_ARGUMENT && gathering->contents[index] != CONTENT_ARCHIVE)
       add_opened(gathering, index, depth);
-    else if (indices->count > known_count)
+    if (!file || indices->count == known_count)
+      continue;
+    // glibc's libm.a is a script that names archives.
+    enum content_kind content = identify_content(file->data, file->size);
+    if (content == CONTENT_ARCHIVE || content == CONTENT_TEXT)
+      vec_push(&gathering->placed_libraries, (struct gathered_file){.file = file});
+    else
       add_found(gathering, file, flags, false, depth);
   }
+}
+
+static void add_placed_libraries(struct gathering *gathering) {
+  struct input_flags flags = {.is_static = gathering->env->options->is_static};
+  for (size_t i = 0; i < gathering->placed_libraries.count; i++)
+    add_found(gathering, gathering->placed_libraries.items[i].file, flags, false, 1);
+  vec_free(&gathering->placed_libraries);
 }
 
 static bool add_script(struct gathering *gathering, const struct script_source *source,
@@ -226,7 +245,7 @@ static bool add_file(struct gathering *gathering, struct gathered_file entry, un
   if (entry.flags.is_binary)
     entry.content = CONTENT_UNKNOWN;
   if (entry.content == CONTENT_TEXT) {
-    struct script_source source = {.path = entry.file->path};
+    struct script_source source = {.path = entry.file->path, .position = gathering->files.count};
     return mapped_file_text(env, entry.file, &source.text) &&
            add_script(gathering, &source, entry.flags, depth);
   }
@@ -248,6 +267,7 @@ static void add_main_script(struct gathering *gathering, const char *path,
                             &source))
     return;
   source.replaces_default = true;
+  source.position = gathering->files.count;
   add_script(gathering, &source, flags, 0);
 }
 
@@ -269,7 +289,7 @@ static void add_argument(struct gathering *gathering, size_t index) {
     add_main_script(gathering, argument->text, flags);
     break;
   case ARGUMENT_DEFSYM:
-    script_parse_defsym(env, argument->text, gathering->script);
+    script_parse_defsym(env, argument->text, gathering->files.count, gathering->script);
     break;
   }
 }
@@ -318,6 +338,7 @@ gathered_file_vec gather_inputs(struct env *env, target_list targets, struct scr
   if (env->options->fallback_script_path && !gathering.has_main_script)
     add_main_script(&gathering, env->options->fallback_script_path,
                     (struct input_flags){.is_static = env->options->is_static});
+  add_placed_libraries(&gathering);
   grow_pool(env, size_to_read(&gathering.files) / BYTES_PER_THREAD);
   return finish(&gathering);
 }

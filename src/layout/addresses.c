@@ -86,15 +86,8 @@ static struct symbol_state *assigned_state(const struct layout *layout,
 
 static void assign_symbol(const struct pass *pass, struct placed_step *item) {
   struct layout *layout = pass->layout;
-  struct symbol_state *state = assigned_state(layout, item);
-  layout->assignee = &layout->plan->symbols.items[state - layout->values];
-  struct value value = layout_evaluate(layout, item->step.statement->assignment.value);
-  layout->assignee = NULL;
-  if (value.base == VALUE_NUMBER)
-    value.base = layout->current_id;
-  *state = (struct symbol_state){value, layout->current_id ? layout->current_id : pass->near_id,
-                                 layout->pass};
-  item->value = layout_absolute(layout, value);
+  item->value = layout_assign(layout, &item->step.statement->assignment,
+                              layout->current_id ? layout->current_id : pass->near_id);
 }
 
 // What goes into a section's bytes is read as if it stood outside, so a number is no offset.
@@ -340,6 +333,7 @@ static void run_steps(struct layout *layout) {
   const struct placed_steps *steps = &layout->states[0].steps;
   for (size_t i = 0; i < steps->count; i++) {
     struct placed_step *item = &steps->items[i];
+    layout->step_index = i;
     item->addr = layout->dot;
     if (item->step.kind == STATEMENT_OUTPUT) {
       if (!layout_planned(layout, item->step.id)->is_disabled)

@@ -1,7 +1,8 @@
 // The values of expressions, by GNU ld's rules for numbers, absolute addresses and offsets in
 // sections. The surprising ones: outside an output section every number is an absolute address,
-// and inside one every absolute symbol is a number.
+// and inside one every absolute symbol is a number. To lld a number is absolute wherever it stands.
 #include "layout/state.h"
+#include "script/operate.h"
 
 static struct value number(uint64_t number) {
   return (struct value){number, VALUE_NUMBER};
@@ -29,34 +30,36 @@ uint64_t layout_absolute(const struct layout *layout, struct value value) {
   return value.number + (value.base == VALUE_NUMBER ? 0 : layout_output(layout, value.base)->addr);
 }
 
-// Unlike a section's, an alignment in an expression need not be a power of two.
-static uint64_t round_up(uint64_t value, uint64_t unit) {
-  return unit <= 1 ? value : (value + unit - 1) / unit * unit;
+// To GNU ld the bit that marks a Thumb function is no part of its value, so vector tables say
+// LONG(handler + 1). A symbol that is computed from the function alone gets the bit back.
+static uint8_t mode_bit_of(const struct layout *layout, const struct symbol *symbol) {
+  bool is_function = symbol->type == STT_FUNC || symbol->type == STT_GNU_IFUNC;
+  return is_function && !layout->plan->follows_lld
+             ? symbol->value & layout->env->target->entry_mode_bit
+             : 0;
 }
 
 static struct value read_input_symbol(struct layout *layout, const struct expr *expr,
                                       const struct symbol *symbol) {
+  const char *name = plan_name_read_by(layout->plan, expr);
+  uint32_t output_id = layout->placement.output_ids[symbol->section_id];
+  uint8_t mode_bit = mode_bit_of(layout, symbol);
+  layout->assigning.source = (struct symbol_source){output_id, mode_bit};
   if (symbol->kind == SYMBOL_ABSOLUTE)
-    return scalar(layout, symbol->value);
+    return scalar(layout, symbol->value - mode_bit);
   if (symbol->kind == SYMBOL_IN_SECTION) {
-    uint32_t output_id = layout->placement.output_ids[symbol->section_id];
     if (output_id)
       return relative_to(layout, output_id,
-                         placement_symbol_addr(&layout->placement, layout->extents, symbol));
-    layout_error(layout, expr->place, "%s is in a section that was discarded", expr->name);
+                         placement_symbol_addr(&layout->placement, layout->extents, symbol) -
+                             mode_bit);
+    layout_error(layout, expr->place, "%s is in a section that was discarded", name);
   } else if (symbol->kind == SYMBOL_IMPORTED) {
     layout_error(layout, expr->place, "%s is in a shared library, so its address is not known",
-                 expr->name);
+                 name);
   } else {
-    layout_error(layout, expr->place, "undefined symbol in an expression: %s", expr->name);
+    layout_error(layout, expr->place, "undefined symbol in an expression: %s", name);
   }
   return scalar(layout, 0);
-}
-
-static const struct symbol *find_in_table(const struct layout *layout, const char *name) {
-  static const struct symbol unknown;
-  uint32_t id = symbol_find(layout->symbols, str_from(name));
-  return id ? &layout->symbols->items[id] : &unknown;
 }
 
 static struct symbol_state *state_of(const struct layout *layout, const struct plan_symbol *own) {
@@ -64,27 +67,46 @@ static struct symbol_state *state_of(const struct layout *layout, const struct p
 }
 
 static struct value read_symbol(struct layout *layout, const struct expr *expr) {
-  const struct plan_symbol *own = plan_find_symbol(layout->plan, expr->name);
-  if (!own || !own->symbol_id || layout->symbols->items[own->symbol_id].kind < SYMBOL_ASSIGNED)
-    return read_input_symbol(layout, expr, find_in_table(layout, expr->name));
+  const char *name = plan_name_read_by(layout->plan, expr);
+  const struct plan_symbol *own = plan_find_symbol(layout->plan, name);
+  const struct symbol_table *table = layout->symbols;
+  layout->assigning.read_count++;
+  if (!own || !own->symbol_id)
+    return read_input_symbol(layout, expr, &table->items[symbol_find(table, str_from(name))]);
   const struct symbol_state *state = state_of(layout, own);
-  if (own == layout->assignee && state->pass != layout->pass)
+  if (state->pass != layout->pass && plan_reads_overridden(own, layout->assigning.symbol))
     return read_input_symbol(layout, expr, &own->overridden);
+  layout->assigning.source = state->source;
   return state->value.base == VALUE_ABSOLUTE ? scalar(layout, state->value.number) : state->value;
 }
 
 // A script's own symbol counts only once the pass has reached its assignment.
-static bool is_defined(const struct layout *layout, const char *name) {
+static bool is_defined(const struct layout *layout, const struct expr *expr) {
+  const char *name = plan_name_read_by(layout->plan, expr);
   const struct plan_symbol *own = plan_find_symbol(layout->plan, name);
-  if (!own || !own->symbol_id || own->role != ROLE_SCRIPT)
-    return find_in_table(layout, name)->kind > SYMBOL_UNDEFINED;
-  return own->overridden.kind > SYMBOL_UNDEFINED || state_of(layout, own)->pass == layout->pass;
+  return plan_starts_defined(layout->plan, layout->symbols, name) ||
+         (own && own->symbol_id && state_of(layout, own)->pass == layout->pass);
+}
+
+// The next loaded section that the script describes, or 0.
+static uint32_t find_next_output(const struct layout *layout) {
+  const struct placed_steps *steps = &layout->states[0].steps;
+  for (size_t i = layout->step_index + 1; i < steps->count; i++) {
+    uint32_t id = steps->items[i].step.id;
+    if (steps->items[i].step.kind == STATEMENT_OUTPUT && layout->states[id].is_present &&
+        layout_planned(layout, id)->origin == ORIGIN_SCRIPT &&
+        (layout_output(layout, id)->flags & SHF_ALLOC))
+      return id;
+  }
+  return 0;
 }
 
 static struct value query_section(struct layout *layout, const struct expr *expr) {
-  uint32_t id = plan_find_output(layout->plan, expr->name);
+  bool is_next = (expr->kind == EXPR_SIZEOF || expr->kind == EXPR_ALIGNOF) &&
+                 text_equal(expr->name, "NEXT_SECTION");
+  uint32_t id = is_next ? find_next_output(layout) : plan_find_output(layout->plan, expr->name);
   const struct output_section *output = layout_output(layout, id);
-  if (!id && (expr->kind == EXPR_ADDR || expr->kind == EXPR_LOADADDR))
+  if (!id && !is_next && !(expr->kind == EXPR_SIZEOF && layout->plan->follows_lld))
     layout_error(layout, expr->place, "there is no output section named %s", expr->name);
   switch (expr->kind) {
   case EXPR_ADDR:
@@ -131,7 +153,8 @@ static struct value end_relro(struct layout *layout, const struct expr *expr) {
   if (segment->is_in_relro && layout->env->options->has_relro && addr + offset > segment->start) {
     segment->has_relro_end = true;
     segment->relro_offset = offset;
-    segment->relro_end = round_up(addr + offset, segment->is_adjusted ? segment->page_size : 1);
+    segment->relro_end =
+        expr_round_up(addr + offset, segment->is_adjusted ? segment->page_size : 1);
     addr = segment->relro_end - offset;
   }
   segment->is_in_relro = false;
@@ -150,17 +173,14 @@ static struct value evaluate_unary(struct layout *layout, const struct expr *exp
   uint64_t start;
   switch (expr->kind) {
   case EXPR_NEGATE:
-    return (struct value){-value.number, value.base};
   case EXPR_NOT:
-    return (struct value){!value.number, value.base};
   case EXPR_COMPLEMENT:
-    return (struct value){~value.number, value.base};
+  case EXPR_LOG2CEIL:
+    return (struct value){expr_operate_on_one(expr->kind, value.number), value.base};
   case EXPR_ABSOLUTE:
     return absolute(layout_absolute(layout, value));
   case EXPR_ALIGN_DOT:
-    return here(layout, round_up(layout->dot, value.number));
-  case EXPR_LOG2CEIL:
-    return (struct value){log2_ceil(value.number), value.base};
+    return here(layout, expr_round_up(layout->dot, value.number));
   case EXPR_SEGMENT_START:
     return plan_segment_start(layout->env, expr->name, &start) ? here(layout, start) : value;
   case EXPR_ASSERT:
@@ -169,62 +189,6 @@ static struct value evaluate_unary(struct layout *layout, const struct expr *exp
     return value;
   default:
     return end_data_segment(layout, value);
-  }
-}
-
-// Division is signed, unlike comparison.
-static uint64_t divide(struct layout *layout, const struct expr *expr, int64_t a, int64_t b) {
-  if (b == 0) {
-    layout_error(layout, expr->place, "division by zero");
-    return 0;
-  }
-  if (b == -1)
-    return expr->kind == EXPR_DIVIDE ? -(uint64_t)a : 0;
-  return expr->kind == EXPR_DIVIDE ? a / b : a % b;
-}
-
-static uint64_t operate(struct layout *layout, const struct expr *expr, uint64_t a, uint64_t b) {
-  switch (expr->kind) {
-  case EXPR_ALIGN:
-    return round_up(a, b);
-  case EXPR_MAX:
-    return max_u64(a, b);
-  case EXPR_MIN:
-    return min_u64(a, b);
-  case EXPR_MULTIPLY:
-    return a * b;
-  case EXPR_ADD:
-    return a + b;
-  case EXPR_SUBTRACT:
-    return a - b;
-  case EXPR_SHIFT_LEFT:
-    return a << b % 64;
-  case EXPR_SHIFT_RIGHT:
-    return a >> b % 64;
-  case EXPR_AND:
-    return a & b;
-  case EXPR_XOR:
-    return a ^ b;
-  case EXPR_OR:
-    return a | b;
-  case EXPR_LESS:
-    return a < b;
-  case EXPR_LESS_OR_EQUAL:
-    return a <= b;
-  case EXPR_GREATER:
-    return a > b;
-  case EXPR_GREATER_OR_EQUAL:
-    return a >= b;
-  case EXPR_EQUAL:
-    return a == b;
-  case EXPR_UNEQUAL:
-    return a != b;
-  case EXPR_BOTH:
-    return a && b;
-  case EXPR_EITHER:
-    return a || b;
-  default:
-    return divide(layout, expr, (int64_t)a, (int64_t)b);
   }
 }
 
@@ -237,7 +201,9 @@ static struct value evaluate_binary(struct layout *layout, const struct expr *ex
     left = absolute(layout_absolute(layout, left));
     right = absolute(layout_absolute(layout, right));
   }
-  uint64_t result = operate(layout, expr, left.number, right.number);
+  if (!right.number && (expr->kind == EXPR_DIVIDE || expr->kind == EXPR_REMAINDER))
+    layout_error(layout, expr->place, "division by zero");
+  uint64_t result = expr_operate(expr->kind, left.number, right.number);
   if (expr_is_test(expr))
     return number(result);
   if (expr_is_arithmetic(expr) && left.base == right.base)
@@ -245,7 +211,15 @@ static struct value evaluate_binary(struct layout *layout, const struct expr *ex
   return (struct value){result, left.base == VALUE_NUMBER ? right.base : left.base};
 }
 
-struct value layout_evaluate(struct layout *layout, const struct expr *expr) {
+static struct value evaluate_condition(struct layout *layout, const struct expr *expr) {
+  // The symbols of the test are no source of the result.
+  struct assigning before = layout->assigning;
+  bool holds = layout_evaluate(layout, expr->operands[0]).number;
+  layout->assigning = before;
+  return layout_evaluate(layout, expr->operands[holds ? 1 : 2]);
+}
+
+static struct value evaluate_by_kind(struct layout *layout, const struct expr *expr) {
   const struct env *env = layout->env;
   switch (expr->kind) {
   case EXPR_NUMBER:
@@ -253,7 +227,9 @@ struct value layout_evaluate(struct layout *layout, const struct expr *expr) {
   case EXPR_DOT:
     return here(layout, layout->dot);
   case EXPR_SIZEOF_HEADERS:
-    return number(layout_header_size(layout, layout->reserved_segment_count));
+    return number(layout->plan->is_raw_binary
+                      ? 0
+                      : layout_header_size(layout, layout->reserved_segment_count));
   case EXPR_MAX_PAGE_SIZE:
     return number(layout->page_size);
   case EXPR_COMMON_PAGE_SIZE:
@@ -263,7 +239,7 @@ struct value layout_evaluate(struct layout *layout, const struct expr *expr) {
   case EXPR_SYMBOL:
     return read_symbol(layout, expr);
   case EXPR_DEFINED:
-    return number(is_defined(layout, expr->name));
+    return number(is_defined(layout, expr));
   case EXPR_ADDR:
   case EXPR_LOADADDR:
   case EXPR_SIZEOF:
@@ -277,9 +253,27 @@ struct value layout_evaluate(struct layout *layout, const struct expr *expr) {
   case EXPR_DATA_SEGMENT_RELRO_END:
     return end_relro(layout, expr);
   case EXPR_CONDITION:
-    return layout_evaluate(
-        layout, expr->operands[layout_evaluate(layout, expr->operands[0]).number ? 1 : 2]);
+    return evaluate_condition(layout, expr);
   default:
     return expr->operands[1] ? evaluate_binary(layout, expr) : evaluate_unary(layout, expr);
   }
+}
+
+struct value layout_evaluate(struct layout *layout, const struct expr *expr) {
+  struct value value = evaluate_by_kind(layout, expr);
+  return value.base == VALUE_NUMBER && layout->plan->follows_lld ? absolute(value.number) : value;
+}
+
+uint64_t layout_assign(struct layout *layout, const struct assignment *assignment,
+                       uint32_t near_id) {
+  const struct plan_symbol *own = plan_find_symbol(layout->plan, assignment->name);
+  layout->assigning = (struct assigning){.symbol = own};
+  struct value value = layout_evaluate(layout, assignment->value);
+  layout->assigning.symbol = NULL;
+  if (value.base == VALUE_NUMBER)
+    value.base = layout->current_id;
+  struct symbol_source source =
+      layout->assigning.read_count == 1 ? layout->assigning.source : (struct symbol_source){0};
+  *state_of(layout, own) = (struct symbol_state){value, near_id, layout->pass, source};
+  return layout_absolute(layout, value) | source.mode_bit;
 }

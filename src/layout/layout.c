@@ -89,8 +89,10 @@ static void publish_symbols(struct layout *layout) {
       continue;
     if (own->role != ROLE_SCRIPT)
       state->value = builtin_value(layout, own);
-    uint32_t home_id = state->value.base ? state->value.base : state->near_id;
-    uint64_t value = layout_absolute(layout, state->value);
+    uint32_t home_id = state->value.base         ? state->value.base
+                       : state->source.output_id ? state->source.output_id
+                                                 : state->near_id;
+    uint64_t value = layout_absolute(layout, state->value) | state->source.mode_bit;
     layout->placement.assigned[symbol->value] = (struct assigned_value){
         layout->env->target->format.is_64_bit ? value : (uint32_t)value,
         symbol->kind == SYMBOL_ASSIGNED ? layout->states[home_id].stand_in_id : 0};

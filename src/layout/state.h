@@ -33,10 +33,24 @@ struct value {
 #define VALUE_ABSOLUTE 0U
 #define VALUE_NUMBER UINT32_MAX
 
+// What a value takes from the one symbol that it is computed from.
+struct symbol_source {
+  uint32_t output_id;
+  uint8_t mode_bit; // A Thumb function's, which is no part of the value in expressions.
+};
+
+// The assignment that is being evaluated.
+struct assigning {
+  const struct plan_symbol *symbol; // NULL if there is none.
+  size_t read_count;
+  struct symbol_source source; // Of the last symbol that it read.
+};
+
 struct symbol_state {
   struct value value;
   uint32_t near_id; // The output section that it goes with if the value has none.
   uint32_t pass;    // The last one that assigned it.
+  struct symbol_source source;
 };
 
 struct output_state {
@@ -101,7 +115,8 @@ struct layout {
   bool reports_errors;
   uint64_t dot;
   uint32_t current_id; // The output section being filled, or 0.
-  const struct plan_symbol *assignee;
+  size_t step_index;   // Among the steps outside sections.
+  struct assigning assigning;
 };
 
 static inline struct output_section *layout_output(const struct layout *layout, uint32_t id) {
@@ -163,6 +178,9 @@ void layout_choose_outputs(struct layout *layout);
 // evaluate.c
 struct value layout_evaluate(struct layout *layout, const struct expr *expr);
 uint64_t layout_absolute(const struct layout *layout, struct value value);
+// Runs an assignment to a symbol, and returns its new value.
+uint64_t layout_assign(struct layout *layout, const struct assignment *assignment,
+                       uint32_t near_id);
 
 static inline uint64_t layout_evaluate_number(struct layout *layout, const struct expr *expr) {
   return layout_absolute(layout, layout_evaluate(layout, expr));

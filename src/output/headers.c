@@ -25,9 +25,33 @@ static uint64_t entry_mode(const struct env *env) {
   return env->target->entry_mode_bit;
 }
 
+// Where a program without an entry symbol starts: at .text, or else at 0.
+static uint64_t default_entry(const struct placement *placement) {
+  uint64_t addr = 0;
+  vec_each (id, &placement->file_order)
+    if (text_equal(placement->outputs[*id].name, ".text"))
+      addr = placement->outputs[*id].addr;
+  return addr;
+}
+
+static void warn_if_all_was_collected(const struct env *env, const struct placement *placement) {
+  vec_each (id, &placement->file_order) {
+    const struct output_section *output = &placement->outputs[*id];
+    if ((output->flags & SHF_ALLOC) && output->type == SHT_PROGBITS && output->size)
+      return;
+  }
+  if (env->options->collects_garbage)
+    diag_warning(env->diag,
+                 "--gc-sections left nothing to load; give the script an ENTRY or a KEEP");
+}
+
 static uint64_t find_entry(const struct env *env, const struct image *image, const char *name) {
-  if (!name || options_is_relocatable(env->options))
+  if (options_is_relocatable(env->options))
     return 0;
+  if (!name) {
+    warn_if_all_was_collected(env, image->placement);
+    return default_entry(image->placement);
+  }
   const struct symbol *symbol = &image->symbols->items[symbol_find(image->symbols, str_from(name))];
   if (symbol_is_defined(symbol))
     return image_symbol_addr(image, symbol) | entry_mode(env);
@@ -38,10 +62,7 @@ static uint64_t find_entry(const struct env *env, const struct image *image, con
   // A library has an entry only if it can be run, as the dynamic loader can.
   if (options_is_shared(env->options) && !env->options->entry)
     return 0;
-  addr = 0;
-  vec_each (id, &image->placement->file_order)
-    if (text_equal(image->placement->outputs[*id].name, ".text"))
-      addr = image->placement->outputs[*id].addr;
+  addr = default_entry(image->placement);
   diag_warning(env->diag, "cannot find entry symbol %s; defaulting to 0x%" PRIx64, name, addr);
   return addr;
 }

@@ -1,9 +1,12 @@
 #include "plan/match.h"
 
 #include "base/atomic.h"
+#include "base/collect.h"
 #include "options/options.h"
+#include "plan/checks.h"
 #include "plan/rule_index.h"
-#include "script/glob.h"
+#include "script/glob_set.h"
+#include "symbols/exports.h"
 #include "target/target.h"
 
 enum { SECTIONS_PER_TASK = 2048 };
@@ -13,6 +16,12 @@ struct matcher {
   struct plan *plan;
   const struct section_table *sections;
   struct rule_index *index;
+  // KEEP also protects what an earlier rule takes. NULL if the default script has the only rules.
+  struct rule_index *keep_index;
+  struct glob_set unique_patterns;
+  id_vec unloaded_roots;
+  bool keeps_start_up;
+  bool finds_orphan_arrays; // The loader or the start-up code, wherever they are.
   uint32_t *output_ids, *rule_ids, *traits;
   uint32_t *output_traits; // By output id: what any of its sections has.
   uint8_t *has_orphans;    // By task.
@@ -31,13 +40,12 @@ static bool is_symbol_table(size_t id) {
 }
 
 // For --unique=PATTERN, and for the groups that -r passes on.
-static bool must_stay_apart(const struct options *options, const struct section *section) {
+static bool must_stay_apart(const struct matcher *matcher, const struct section *section) {
+  const struct options *options = matcher->env->options;
   if (options->keeps_groups && (section->type == SHT_GROUP || (section->flags & SHF_GROUP)))
     return true;
-  vec_each (pattern, &options->unique_patterns)
-    if (glob_match(*pattern, str_from(section->name)))
-      return true;
-  return false;
+  return options->unique_patterns.count &&
+         glob_set_match(&matcher->unique_patterns, str_from(section->name));
 }
 
 // With -r, the flags that tell the final link how to treat a section. Joined with a section that
@@ -74,7 +82,33 @@ static uint32_t revise_for_synthetic(const struct matcher *matcher, unsigned wor
   return plan->rules.items[rule_id].output_id ? rule_id : RULE_NONE;
 }
 
-static void match_range(void *context, size_t begin, size_t end, unsigned worker) {
+// What the default script of a final link would KEEP. lld keeps these under any script.
+static bool is_for_start_up(const char *name) {
+  return text_equal(name, ".init") || text_equal(name, ".fini") || text_equal(name, ".jcr") ||
+         text_after(name, ".ctors") || text_after(name, ".dtors") ||
+         text_after(name, ".init_array") || text_after(name, ".fini_array");
+}
+
+static bool is_kept_anyway(const struct matcher *matcher, unsigned worker, size_t id) {
+  const struct section *section = &matcher->sections->items[id];
+  if (matcher->keeps_start_up && is_for_start_up(section->name))
+    return true;
+  return matcher->keep_index &&
+         rule_index_find(matcher->keep_index, worker, section_file(matcher->sections, id), section);
+}
+
+// The relocations of an unwind table lead back to what it describes, and so keep nothing. lld
+// follows none in a section that is not loaded.
+static bool is_unloaded_root(const struct matcher *matcher, size_t id) {
+  const struct section *section = &matcher->sections->items[id];
+  if (!section->reloc_count || section->linked_id || section_is_unwind_table(section))
+    return false;
+  return section_is_loaded(section) ? !matcher->output_ids[id] && matcher->rule_ids[id] != RULE_NONE
+                                    : !matcher->plan->follows_lld;
+}
+
+static void match_range(void *context, size_t begin, size_t end, unsigned worker,
+                        id_vec *unloaded_roots) {
   enum { PREFETCH_DISTANCE = 8 };
   const struct matcher *matcher = context;
   const struct section_table *sections = matcher->sections;
@@ -89,13 +123,15 @@ static void match_range(void *context, size_t begin, size_t end, unsigned worker
       rule_id = revise_for_synthetic(matcher, worker, id, rule_id);
     const struct plan_rule *rule = &matcher->plan->rules.items[rule_id];
     // A group goes only when its members have gone.
-    if ((rule->output_id || section->type == SHT_GROUP) &&
-        must_stay_apart(matcher->env->options, section))
+    if ((rule->output_id || section->type == SHT_GROUP) && must_stay_apart(matcher, section))
       rule_id = RULE_NONE;
     // Only -r has such sections. The final link's script would not see them, so neither does this.
     if (UNLIKELY(section->flags & SHF_EXCLUDE) && rule->output_id)
       rule_id = RULE_NONE;
-    assign(matcher, id, rule_id, rule->syntax && rule->syntax->is_kept && rule->output_id);
+    bool is_kept = (rule->syntax && rule->syntax->is_kept) || is_kept_anyway(matcher, worker, id);
+    assign(matcher, id, rule_id, is_kept);
+    if (UNLIKELY(is_kept || (section->flags & SHF_GNU_RETAIN)) && is_unloaded_root(matcher, id))
+      vec_push(unloaded_roots, id);
     has_orphans |= rule_id == RULE_NONE;
   }
   matcher->has_orphans[begin / SECTIONS_PER_TASK] = has_orphans;
@@ -119,12 +155,18 @@ static bool enforce(const struct matcher *matcher, enum output_constraint constr
 static void match_rules(struct matcher *matcher) {
   const struct env *env = matcher->env;
   struct plan *plan = matcher->plan;
+  if (plan->commands->has_input_rules)
+    matcher->keep_index = rule_index_create(env, plan, RULES_UNDER_KEEP);
   do {
     matcher->output_traits = arena_array(env->arena, uint32_t, plan->outputs.count);
-    matcher->index = rule_index_create(env, plan);
-    pool_for_ranges(env->pool, matcher->sections->count, SECTIONS_PER_TASK, match_range, matcher);
+    matcher->index = rule_index_create(env, plan, RULES_ENABLED);
+    vec_free(&matcher->unloaded_roots);
+    matcher->unloaded_roots =
+        collect_ids(env->pool, matcher->sections->count, SECTIONS_PER_TASK, match_range, matcher);
     rule_index_destroy(matcher->index);
   } while (enforce(matcher, ONLY_IF_RO) || enforce(matcher, ONLY_IF_RW));
+  if (matcher->keep_index)
+    rule_index_destroy(matcher->keep_index);
 
   for (uint32_t id = 1; id < plan->outputs.count; id++) {
     const struct plan_output *output = &plan->outputs.items[id];
@@ -173,7 +215,7 @@ static uint32_t orphan_rule(struct matcher *matcher, uint32_t id) {
       section->type != SHT_GROUP)
     return RULE_DISCARDED_ORPHANS;
   const char *name = orphan_output_name(env, section, id);
-  if (must_stay_apart(env->options, section) ||
+  if (must_stay_apart(matcher, section) ||
       (env->options->keeps_orphans_apart && section->kind == SECTION_PLAIN))
     return plan_add_orphan_rule(plan, plan_add_output(env, plan, name, ORIGIN_ORPHAN));
 
@@ -192,8 +234,23 @@ static uint32_t orphan_rule(struct matcher *matcher, uint32_t id) {
 }
 
 static void adopt(const struct matcher *matcher, uint32_t id, uint32_t rule_id) {
+  uint32_t output_id = matcher->plan->rules.items[rule_id].output_id;
   matcher->rule_ids[id] = rule_id;
-  matcher->output_ids[id] = matcher->plan->rules.items[rule_id].output_id;
+  matcher->output_ids[id] = output_id;
+  if (matcher->plan->outputs.items[output_id].origin == ORIGIN_SCRIPT)
+    matcher->output_traits[output_id] |= matcher->traits[id];
+  else if (!matcher->finds_orphan_arrays)
+    matcher->traits[id] |= TRAIT_NEVER_RUN;
+}
+
+// Start-up code finds the constructors through symbols of the script, which one that never names
+// their section cannot have. The dynamic loader and lld need no such help.
+static bool finds_orphan_arrays(const struct env *env, const struct plan *plan) {
+  vec_each (name, &plan->reads.outputs)
+    if (strstr(*name, "_array"))
+      return true;
+  return plan->default_script || plan->follows_lld || options_is_relocatable(env->options) ||
+         exports_output_is_dynamic(env, plan->sections->inputs);
 }
 
 static void adopt_orphans(struct matcher *matcher, bool adopts_followers) {
@@ -234,6 +291,11 @@ const struct matches *plan_match(const struct env *env, struct plan *plan,
   };
   plan->sections = sections;
   plan->is_kept = arena_array(env->arena, uint8_t, sections->count);
+  matcher.keeps_start_up =
+      options_is_relocatable(env->options) || (plan->follows_lld && !plan->default_script);
+  matcher.finds_orphan_arrays = finds_orphan_arrays(env, plan);
+  vec_each (pattern, &env->options->unique_patterns)
+    glob_set_add(&matcher.unique_patterns, *pattern, 1);
   match_rules(&matcher);
   adopt_orphans(&matcher, false);
   if (options_is_relocatable(env->options))
@@ -242,7 +304,10 @@ const struct matches *plan_match(const struct env *env, struct plan *plan,
   uint8_t *is_subaligned = arena_array(env->arena, uint8_t, plan->outputs.count);
   for (size_t id = 1; id < plan->outputs.count; id++)
     is_subaligned[id] = plan->outputs.items[id].syntax->subalignment != NULL;
-  struct matches matches = {matcher.output_ids, plan->is_kept, matcher.rule_ids,
-                            matcher.traits,     is_subaligned, plan->outputs.count};
+  glob_set_free(&matcher.unique_patterns);
+  plan_check_outputs(env, plan, matcher.output_traits);
+  struct matches matches = {matcher.output_ids,    plan->is_kept, matcher.rule_ids,
+                            matcher.traits,        is_subaligned, plan->outputs.count,
+                            matcher.unloaded_roots};
   return arena_copy(env->arena, &matches, 1, sizeof matches);
 }

@@ -9,7 +9,8 @@ enum {
   TRAIT_PROGBITS = 1 << 13,
   TRAIT_SYNTHETIC = 1 << 14,
   TRAIT_KEPT = 1 << 15,
-  TRAIT_BITS = TRAIT_CONTENTS | TRAIT_PROGBITS | TRAIT_SYNTHETIC | TRAIT_KEPT,
+  TRAIT_NEVER_RUN = 1 << 16, // If it is a table of constructors, no start-up code can find it.
+  TRAIT_BITS = TRAIT_CONTENTS | TRAIT_PROGBITS | TRAIT_SYNTHETIC | TRAIT_KEPT | TRAIT_NEVER_RUN,
 };
 
 // By section id.
@@ -19,6 +20,8 @@ struct matches {
   const uint32_t *rule_ids, *traits; // For the layout.
   const uint8_t *is_subaligned;      // By output id: SUBALIGN overrides its sections' alignments.
   size_t output_count;
+  // Sections that are kept, but discarded or not loaded. What they refer to is live all the same.
+  id_vec unloaded_roots;
 };
 
 // Runs before garbage collection. Adds the output sections of orphans to the plan.

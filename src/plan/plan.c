@@ -1,10 +1,9 @@
 // Builds the plan from the default script, the user's scripts and the address options.
 #include "plan/plan.h"
 
-#include "input/identify.h"
 #include "options/options.h"
+#include "plan/checks.h"
 #include "plan/default_script.h"
-#include "target/target.h"
 
 static uint32_t find_id(const struct str_map *ids, const char *name) {
   const uint32_t *id = str_map_find(ids, str_from(name));
@@ -19,26 +18,45 @@ uint32_t plan_find_region(const struct plan *plan, const char *name) {
   return find_id(&plan->region_ids, name);
 }
 
-static const struct named_address *find_address(const named_address_vec *list, const char *name) {
-  for (size_t i = list->count; i-- > 0;)
-    if (text_equal(list->items[i].name, name))
-      return &list->items[i];
-  return NULL;
+const char *plan_name_read_by(const struct plan *plan, const struct expr *expr) {
+  const uint32_t *index = str_map_find(&plan->wrapped_indices, str_from(expr->name));
+  return index ? plan->wrapped_names.items[*index] : expr->name;
 }
 
 bool plan_segment_start(const struct env *env, const char *name, uint64_t *addr) {
-  const struct named_address *start = find_address(&env->options->segment_starts, name);
-  if (start)
-    *addr = start->addr;
-  return start;
+  const named_address_vec *starts = &env->options->segment_starts;
+  for (size_t i = starts->count; i-- > 0;) {
+    if (text_equal(starts->items[i].name, name)) {
+      *addr = starts->items[i].addr;
+      return true;
+    }
+  }
+  return false;
+}
+
+static void visit_steps(const struct plan *plan, const step_vec *steps, assignment_visitor *visit,
+                        void *context) {
+  vec_each (step, steps) {
+    if (step->kind == STATEMENT_OUTPUT && !plan->outputs.items[step->id].is_disabled)
+      visit_steps(plan, &plan->outputs.items[step->id].steps, visit, context);
+    if (step->kind != STATEMENT_ASSIGNMENT || !step->statement->assignment.name)
+      continue;
+    const struct assignment *assignment = &step->statement->assignment;
+    visit(context, assignment, plan_find_symbol(plan, assignment->name), steps != &plan->steps);
+  }
+}
+
+void plan_visit_assignments(const struct plan *plan, assignment_visitor *visit, void *context) {
+  visit_steps(plan, &plan->steps, visit, context);
 }
 
 static uint32_t add_output(const struct env *env, struct plan *plan, struct plan_output output) {
   const char *name = output.syntax->name;
-  const struct named_address *start = find_address(&env->options->section_starts, name);
+  const uint32_t *start_index = str_map_find(&plan->section_starts, str_from(name));
   output.address = output.syntax->address;
-  if (start) {
-    struct expr number = {.kind = EXPR_NUMBER, .number = start->addr};
+  if (start_index) {
+    struct expr number = {.kind = EXPR_NUMBER,
+                          .number = env->options->section_starts.items[*start_index].addr};
     output.address = arena_copy(env->arena, &number, 1, sizeof number);
   }
   uint32_t id = vec_push(&plan->outputs, output);
@@ -73,7 +91,8 @@ static struct sort_order effective_order(const struct options *options,
   enum sort_key key = options->section_order == SECTIONS_BY_NAME ? SORT_NAME : SORT_ALIGNMENT;
   if (order.keys[0] == SORT_UNSAID)
     order.keys[0] = key;
-  else if (!order.keys[1] && (order.keys[0] == SORT_NAME || order.keys[0] == SORT_ALIGNMENT))
+  else if (!order.keys[1] && order.keys[0] != key &&
+           (order.keys[0] == SORT_NAME || order.keys[0] == SORT_ALIGNMENT))
     order.keys[1] = key;
   return order;
 }
@@ -101,15 +120,6 @@ static void add_symbol(struct plan *plan, const struct assignment *assignment) {
       str_map_add(&plan->symbol_indices, str_from(assignment->name), plan->symbols.count);
   if (index == plan->symbols.count)
     vec_push(&plan->symbols, (struct plan_symbol){.name = assignment->name});
-  struct plan_symbol *symbol = &plan->symbols.items[index];
-  if (!symbol->assignment || (symbol->assignment->is_provided && !assignment->is_provided)) {
-    symbol->assignment = assignment;
-    symbol->assignment_count = 1;
-    symbol->is_hidden = assignment->is_hidden;
-  } else if (!assignment->is_provided) {
-    symbol->assignment_count++;
-    symbol->is_hidden |= assignment->is_hidden;
-  }
 }
 
 static void add_plain_step(struct plan *plan, const struct statement *statement, step_vec *steps) {
@@ -118,21 +128,12 @@ static void add_plain_step(struct plan *plan, const struct statement *statement,
   vec_push(steps, (struct step){statement->kind, 0, statement});
 }
 
-// `name` may be NULL.
-static uint32_t region_named(const struct env *env, const struct plan *plan, const char *name,
-                             struct script_place place) {
-  uint32_t id = name ? plan_find_region(plan, name) : 0;
-  if (name && !id)
-    script_error(env, place, "no MEMORY command declares a region named %s", name);
-  return id;
-}
-
 static void add_described_output(const struct env *env, struct plan *plan,
                                  const struct statement *statement, step_vec *steps) {
   const struct output_description *syntax = statement->output;
   struct plan_output output = {.syntax = syntax, .place = statement->place};
-  output.region_id = region_named(env, plan, syntax->region, output.place);
-  output.load_region_id = region_named(env, plan, syntax->load_region, output.place);
+  output.region_id = syntax->region ? plan_find_region(plan, syntax->region) : 0;
+  output.load_region_id = syntax->load_region ? plan_find_region(plan, syntax->load_region) : 0;
   uint32_t id = text_equal(syntax->name, "/DISCARD/") ? 0 : plan->outputs.count;
   vec_each (item, &syntax->statements) {
     if ((*item)->kind == STATEMENT_INPUT)
@@ -188,14 +189,18 @@ static void name_regions(const struct env *env, struct plan *plan) {
   uint32_t id = 0;
   vec_each (region, &plan->commands->regions)
     name_region(env, plan, region->name, ++id, region->place);
-  vec_each (alias, &plan->commands->region_aliases)
-    name_region(env, plan, alias->alias, region_named(env, plan, alias->region, alias->place),
-                alias->place);
+  vec_each (alias, &plan->commands->region_aliases) {
+    id = plan_find_region(plan, alias->region);
+    if (!id)
+      script_error(env, alias->place, "no MEMORY command declares a region named %s",
+                   alias->region);
+    name_region(env, plan, alias->alias, id, alias->place);
+  }
 }
 
 static void add_default_layout(const struct env *env, struct plan *plan) {
   plan->default_script = default_script(env, plan->is_raw_binary);
-  struct script_source source = {"the default script", str_from(plan->default_script), true};
+  struct script_source source = {"the default script", str_from(plan->default_script), true, 0};
   struct script script = {0};
   if (!script_parse(env, &source, NULL, &script))
     return;
@@ -203,33 +208,22 @@ static void add_default_layout(const struct env *env, struct plan *plan) {
   plan->reads_header_size |= script.layout->reads_header_size;
 }
 
-// The names of ELF formats vary with the operating system, so only their class is compared.
-static void choose_format(const struct env *env, const struct script *script, struct plan *plan) {
-  const char *name =
-      env->options->output_format ? env->options->output_format : script->output_format;
-  plan->is_raw_binary = name && text_equal(name, "binary");
-  if (plan->is_raw_binary && options_is_relocatable(env->options))
-    diag_error(env->diag, "-r makes an object, so the output format cannot be binary");
-  if (name && !plan->is_raw_binary &&
-      !text_after(name, env->target->format.is_64_bit ? "elf64-" : "elf32-"))
-    diag_error(env->diag,
-               "cannot write the output format %s; this link can give %s or binary, and objcopy "
-               "makes the others",
-               name, env->target->format_name);
+static void add_wrapped(struct plan *plan, const char *from, const char *to) {
+  str_map_add(&plan->wrapped_indices, str_from(from), vec_push(&plan->wrapped_names, to));
 }
 
-// lld ignores the command, so a script that only it has read may name anything.
-static void check_architecture(const struct env *env, const struct script *script) {
-  const struct target *target = env->target;
-  if (script->architecture && !env->options->is_named_lld &&
-      !identify_is_architecture_of(target, script->architecture))
-    script_error(env, script->architecture_place,
-                 "this script is for %s, but the link is for %s; use another script, or write "
-                 "OUTPUT_ARCH(%s)",
-                 script->architecture, target->name, target->architectures[0]);
+static void index_options(const struct env *env, struct plan *plan) {
+  const struct options *options = env->options;
+  for (uint32_t i = options->section_starts.count; i-- > 0;)
+    str_map_add(&plan->section_starts, str_from(options->section_starts.items[i].name), i);
+  vec_each (name, &options->wrapped_symbols) {
+    add_wrapped(plan, *name, text_format(env->arena, "__wrap_%s", *name));
+    add_wrapped(plan, text_format(env->arena, "__real_%s", *name), *name);
+  }
 }
 
-struct plan *plan_build(const struct env *env, const struct script *script) {
+struct plan *plan_build(const struct env *env, const struct script *script,
+                        struct input_files inputs) {
   static const struct script_layout no_commands;
   struct plan *plan = arena_new(env->arena, struct plan);
   const struct script_layout *commands = script->layout ? script->layout : &no_commands;
@@ -238,9 +232,16 @@ struct plan *plan_build(const struct env *env, const struct script *script) {
   vec_push(&plan->outputs, (struct plan_output){.is_disabled = true});
   while (plan->rules.count <= RULE_DISCARDED_ORPHANS)
     vec_push(&plan->rules, (struct plan_rule){0});
+  plan->follows_lld = env->options->is_named_lld;
+  plan->may_lack_entry = commands->replaces_default && !plan->follows_lld && !script->entry &&
+                         !env->options->entry && !options_is_shared(env->options) &&
+                         !options_is_relocatable(env->options);
+  index_options(env, plan);
   name_regions(env, plan);
-  choose_format(env, script, plan);
-  check_architecture(env, script);
+  const char *format = plan_check_format(env, script);
+  plan->is_raw_binary = format && text_equal(format, "binary");
+  plan_check_architecture(env, script);
+  plan_check_files(env, script, inputs);
 
   // Inserted rules are added first, so that they take sections from the others.
   step_vec *inserted = arena_array(env->arena, step_vec, commands->insertions.count);
@@ -253,6 +254,8 @@ struct plan *plan_build(const struct env *env, const struct script *script) {
     insert_steps(env, plan, &commands->insertions.items[i], &inserted[i]);
     vec_free(&inserted[i]);
   }
+  plan->reads = reads_of_plan(plan);
+  plan_list_assignments(plan);
   if (env->options->is_verbose && plan->default_script)
     default_script_print(plan->default_script);
   return diag_failed(env->diag) ? NULL : plan;

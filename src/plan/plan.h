@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/str_map.h"
-#include "script/syntax.h"
+#include "plan/reads.h"
 #include "symbols/requests.h"
 #include "symbols/symbol.h"
 
@@ -59,11 +59,11 @@ enum plan_symbol_role {
 struct plan_symbol {
   const char *name;
   enum plan_symbol_role role;
-  uint32_t output_id; // For the bounds of a section.
-  uint32_t symbol_id; // SYMBOL_NONE if it is only provided, and is not wanted.
-  // The first assignment that is not a PROVIDE, or else the first.
-  const struct assignment *assignment;
-  uint32_t assignment_count;
+  uint32_t output_id;                  // For the bounds of a section.
+  uint32_t symbol_id;                  // SYMBOL_NONE if it is only provided, and is not wanted.
+  const struct assignment *assignment; // The first that is not a PROVIDE, or NULL.
+  const struct assignment *provision;  // A PROVIDE that comes before all the others, or NULL.
+  bool reads_itself;                   // In `assignment`.
   bool is_hidden;
   struct symbol overridden; // What the inputs made of the name. `x = x + 1` reads this.
 };
@@ -74,27 +74,67 @@ struct plan {
   VEC(struct plan_rule) rules;
   VEC(struct plan_symbol) symbols;
   struct str_map output_ids, region_ids, symbol_indices; // By name.
+  struct str_map section_starts;  // From a name to its last place among the options' addresses.
+  struct str_map wrapped_indices; // From a name to what --wrap makes of it, in `wrapped_names`.
+  text_vec wrapped_names;
+  struct reads reads;
 
   // The regions, segments and cross-reference bans. Region n has id n + 1.
   const struct script_layout *commands;
   const char *default_script; // The text that the plan began with; NULL if a script replaced it.
   bool reads_header_size;
   bool is_raw_binary;
+  bool follows_lld; // Where scripts mean something else to lld than to GNU ld.
+  // A script replaces the default one, whose ENTRY is GNU ld's only reason to look for _start.
+  bool may_lack_entry;
 
   const struct section_table *sections; // These two are set by plan_match().
   uint8_t *is_kept;
 };
 
 // Reports errors and returns NULL.
-struct plan *plan_build(const struct env *env, const struct script *script);
+struct plan *plan_build(const struct env *env, const struct script *script,
+                        struct input_files inputs);
 
 // Before resolution: adds the names that the plan assigns outright, and those that it reads.
 void plan_request_symbols(const struct plan *plan, struct symbol_requests *requests);
 
-// After matching: defines what the plan assigns and the PROVIDEs that are wanted, then those that
-// are wanted of __start_NAME, __stop_NAME, __ehdr_start, __executable_start, __dso_handle and
-// _TLS_MODULE_BASE_.
+// After matching: defines what the plan assigns and the PROVIDEs that are wanted.
 void plan_define_symbols(const struct env *env, struct plan *plan, struct symbol_table *symbols);
+
+// After that: defines those that are wanted of __start_NAME, __stop_NAME, __ehdr_start and the
+// like. `output_ids` is by input section.
+void plan_define_builtins(const struct env *env, struct plan *plan, const uint32_t *output_ids,
+                          struct symbol_table *symbols);
+
+// Once every symbol is defined: gives those that the plan assigns their kinds and types.
+void plan_infer_symbols(const struct env *env, const struct plan *plan,
+                        struct symbol_table *symbols);
+
+// After -z start-stop-gc: makes the bounds of the orphans that have been collected undefined again.
+// Returns whether there were any. Both arrays are by input section.
+bool plan_withdraw_bounds(const struct env *env, struct plan *plan, const uint32_t *output_ids,
+                          const uint8_t *is_live, struct symbol_table *symbols);
+
+// The entry's name, given the one that the options or the scripts ask for, or else _start. NULL if
+// nothing asks for one, and the program has none.
+const char *plan_entry_name(const struct plan *plan, const struct symbol_table *symbols,
+                            const char *wanted_name);
+
+// Visits the assignments to symbols in the order in which they run.
+typedef void assignment_visitor(void *context, const struct assignment *assignment,
+                                struct plan_symbol *symbol, bool is_in_section);
+void plan_visit_assignments(const struct plan *plan, assignment_visitor *visit, void *context);
+
+// Finds each symbol's first assignments, outside the sections that are disabled by now.
+void plan_list_assignments(struct plan *plan);
+
+// The symbol of an EXPR_SYMBOL or an EXPR_DEFINED. --wrap applies to it as to any reference.
+const char *plan_name_read_by(const struct plan *plan, const struct expr *expr);
+
+// What DEFINED gives before any assignment has run.
+bool plan_starts_defined(const struct plan *plan, const struct symbol_table *symbols,
+                         const char *name);
 
 // Returns the new section's id. `name` finds it unless an earlier one has that name.
 uint32_t plan_add_output(const struct env *env, struct plan *plan, const char *name,
@@ -116,7 +156,14 @@ static inline struct plan_symbol *plan_find_symbol(const struct plan *plan, cons
 // Whether the assignment to `symbol` has an effect: a PROVIDE has none if it is not wanted.
 static inline bool plan_assignment_applies(const struct plan_symbol *symbol,
                                            const struct assignment *assignment) {
-  return symbol->symbol_id && (!assignment->is_provided || symbol->assignment == assignment);
+  return symbol->symbol_id && (!assignment->is_provided || symbol->provision == assignment);
+}
+
+// Until its first assignment has run, a symbol has the value that it ends with, unless that is
+// computed from the inputs' definition. `assignee` is the symbol being assigned, or NULL.
+static inline bool plan_reads_overridden(const struct plan_symbol *symbol,
+                                         const struct plan_symbol *assignee) {
+  return symbol == assignee || (symbol->reads_itself && symbol_is_defined(&symbol->overridden));
 }
 
 // The address that -Ttext-segment or its like gives to a SEGMENT_START, if one does.

@@ -1,5 +1,6 @@
 #include "plan/rule_index.h"
 
+#include "plan/exclusions.h"
 #include "script/glob.h"
 #include "script/glob_set.h"
 
@@ -17,7 +18,7 @@ struct candidate {
   uint32_t rule_id;
   bool tests_file;
   const struct input_rule *rule;
-  const struct file_pattern *excluded;
+  const struct exclusions *rule_exclusions, *own_exclusions; // Each may be NULL.
 };
 
 struct node {
@@ -57,6 +58,7 @@ struct rule_index {
   bool has_many_file_globs;
   struct glob_set file_globs;
   VEC(struct glob_set) tails;
+  VEC(struct exclusions *) exclusions;
   struct worker_cache *caches;
   unsigned worker_count;
 };
@@ -130,8 +132,18 @@ static enum tail_kind kind_of_tail(const char *tail) {
   return !tail[1] ? TAIL_ANY : glob_is_plain(tail + 1) ? TAIL_SUFFIX : TAIL_GLOB;
 }
 
-static void add_candidate(struct rule_index *index, uint32_t rule_id, const struct input_rule *rule,
-                          const struct section_pattern *pattern) {
+static const struct exclusions *add_exclusions(const struct env *env, struct rule_index *index,
+                                               const struct file_pattern *patterns) {
+  if (!patterns)
+    return NULL;
+  vec_push(&index->exclusions, exclusions_create(env->arena, patterns));
+  return *vec_last(&index->exclusions);
+}
+
+static void add_candidate(const struct env *env, struct rule_index *index, uint32_t rule_id,
+                          const struct input_rule *rule, const struct section_pattern *pattern) {
+  // The patterns of one description are added one after another, and share its exclusions.
+  const struct candidate *last = vec_last(&index->candidates);
   struct str prefix = {pattern->glob, glob_literal_size(pattern->glob)};
   const char *tail = pattern->glob + prefix.size;
   struct candidate candidate = {
@@ -141,7 +153,9 @@ static void add_candidate(struct rule_index *index, uint32_t rule_id, const stru
       .tests_file = rule->file->archive || !text_equal(rule->file->file, "*") || rule->excluded ||
                     pattern->excluded,
       .rule = rule,
-      .excluded = pattern->excluded,
+      .rule_exclusions =
+          last->rule == rule ? last->rule_exclusions : add_exclusions(env, index, rule->excluded),
+      .own_exclusions = add_exclusions(env, index, pattern->excluded),
   };
   uint32_t id = vec_push(&index->candidates, candidate);
   uint32_t node_id = add_path(index, root_for(index, rule->file), prefix);
@@ -161,7 +175,15 @@ static void index_tails(struct rule_index *index, struct node *node) {
   node->tails_id = vec_push(&index->tails, tails) + 1;
 }
 
-struct rule_index *rule_index_create(const struct env *env, const struct plan *plan) {
+static bool is_chosen(const struct plan *plan, const struct plan_rule *rule,
+                      enum rule_choice choice) {
+  if (choice == RULES_UNDER_KEEP)
+    return rule->syntax && rule->syntax->is_kept;
+  return !rule->output_id || !plan->outputs.items[rule->output_id].is_disabled;
+}
+
+struct rule_index *rule_index_create(const struct env *env, const struct plan *plan,
+                                     enum rule_choice choice) {
   struct rule_index *index = arena_new(env->arena, struct rule_index);
   vec_push(&index->candidates, (struct candidate){0});
   allocate_edges(index, plan);
@@ -170,11 +192,11 @@ struct rule_index *rule_index_create(const struct env *env, const struct plan *p
     vec_push(&index->nodes, (struct node){0});
   for (uint32_t id = 0; id < plan->rules.count; id++) {
     const struct plan_rule *rule = &plan->rules.items[id];
-    if (rule->output_id && plan->outputs.items[rule->output_id].is_disabled)
+    if (!is_chosen(plan, rule, choice))
       continue;
     for (const struct section_pattern *pattern = rule->patterns; pattern != rule->patterns_end;
          pattern = pattern->next)
-      add_candidate(index, id, rule->syntax, pattern);
+      add_candidate(env, index, id, rule->syntax, pattern);
   }
   vec_each (node, &index->nodes)
     if (node->candidate_count > FEW_PATTERNS)
@@ -192,6 +214,9 @@ void rule_index_destroy(struct rule_index *index) {
   vec_each (tails, &index->tails)
     glob_set_free(tails);
   vec_free(&index->tails);
+  vec_each (exclusions, &index->exclusions)
+    exclusions_destroy(*exclusions);
+  vec_free(&index->exclusions);
   glob_set_free(&index->file_globs);
   vec_free(&index->candidates);
   vec_free(&index->nodes);
@@ -203,23 +228,16 @@ static struct str path_of(const struct input_file *file) {
   return str_from(file->path ? file->path : "");
 }
 
-// A pattern with no colon stands for a whole archive if it is a plain name, or is an exclusion.
-static bool file_matches(const struct file_pattern *pattern, const struct input_file *file,
-                         bool is_exclusion) {
+// A pattern with no colon stands for a whole archive if it is a plain name.
+static bool file_matches(const struct file_pattern *pattern, const struct input_file *file) {
   const char *archive = file->archive_path;
   if (!pattern->archive)
     return glob_match(pattern->file, path_of(file)) ||
-           (archive && (is_exclusion || glob_is_plain(pattern->file)) &&
+           (archive && glob_is_plain(pattern->file) &&
             glob_match(pattern->file, str_from(archive)));
   if (*pattern->archive ? !archive || !glob_match(pattern->archive, str_from(archive)) : !!archive)
     return false;
   return !*pattern->file || glob_match(pattern->file, path_of(file));
-}
-
-static bool is_excluded(const struct file_pattern *pattern, const struct input_file *file) {
-  while (pattern && !file_matches(pattern, file, true))
-    pattern = pattern->next;
-  return pattern;
 }
 
 static bool accepts_file(const struct rule_index *index, struct worker_cache *cache, uint32_t id) {
@@ -229,9 +247,9 @@ static bool accepts_file(const struct rule_index *index, struct worker_cache *ca
   if (verdict->file != cache->file) {
     const struct candidate *candidate = &index->candidates.items[id];
     verdict->file = cache->file;
-    verdict->is_accepted = file_matches(candidate->rule->file, cache->file, false) &&
-                           !is_excluded(candidate->rule->excluded, cache->file) &&
-                           !is_excluded(candidate->excluded, cache->file);
+    verdict->is_accepted = file_matches(candidate->rule->file, cache->file) &&
+                           !exclusions_have(candidate->rule_exclusions, cache->file) &&
+                           !exclusions_have(candidate->own_exclusions, cache->file);
   }
   return verdict->is_accepted;
 }

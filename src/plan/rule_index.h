@@ -6,8 +6,13 @@
 
 struct rule_index;
 
-// Leaves out the rules of disabled output sections.
-struct rule_index *rule_index_create(const struct env *env, const struct plan *plan);
+enum rule_choice {
+  RULES_ENABLED,    // All but those of disabled output sections.
+  RULES_UNDER_KEEP, // Disabled or not, as in GNU ld.
+};
+
+struct rule_index *rule_index_create(const struct env *env, const struct plan *plan,
+                                     enum rule_choice choice);
 void rule_index_destroy(struct rule_index *index);
 
 // RULE_NONE for an orphan. May run concurrently, and is quickest when each worker sees the

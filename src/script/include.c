@@ -63,7 +63,7 @@ static void include(struct parser *parser, item_parser *parse_item, void *contex
                                 parser->inclusion ? parser->inclusion->depth + 1 : 1};
   if (!inclusion.file || !may_include(parser, &inclusion, place))
     return;
-  struct script_source source = {.path = inclusion.file->path};
+  struct script_source source = {.path = inclusion.file->path, .position = outer->source->position};
   if (!mapped_file_text(outer->env, inclusion.file, &source.text)) {
     lexer_stop(outer);
     return;

@@ -1,8 +1,11 @@
 #include "script/lexer.h"
 
+#include "script/odd_characters.h"
+
 enum {
   ANY_WORD = WORD_SYMBOL | WORD_SECTION | WORD_PATTERN | WORD_PATH | WORD_VERSION,
   QUOTED_SIZE_LIMIT = 40, // Of what an error quotes.
+  BYTE_ORDER_MARK = 0xfeff,
 };
 
 // The kinds of word that `byte` may be part of.
@@ -62,19 +65,50 @@ void lexer_fail(struct lexer *lexer, struct script_place place, const char *form
   lexer_stop(lexer);
 }
 
-// Text copied from a web page has these for its spaces, and they would become part of a name.
-static bool is_no_break_space(const char *at, const char *end) {
-  return at[0] == '\xc2' && end - at > 1 && at[1] == '\xa0';
+static struct odd_character character_at(const char *at, const char *end) {
+  return LIKELY((unsigned char)*at < 0x80) ? (struct odd_character){.size = 1}
+                                           : odd_character_at((struct str){at, end - at});
+}
+
+// The size of the character at `at` if it may be part of that kind of word, or else 0.
+static size_t word_character_size(const struct lexer *lexer, const char *at, enum word_kind kind) {
+  if (at == lexer->end || !(word_kinds(*at) & kind))
+    return 0;
+  struct odd_character character = character_at(at, lexer->end);
+  // A file's name may be in any encoding, where 0xa0 can be half of a letter.
+  bool is_blank = character.oddity == ODD_BLANK && (character.size > 1 || kind != WORD_PATH);
+  return is_blank ? 0 : character.size;
+}
+
+// Reports the first character of a word that would change its meaning unseen.
+static bool check_characters(struct lexer *lexer, struct str word, enum word_kind kind) {
+  for (const char *at = word.data, *end = at + word.size; at < end;) {
+    struct odd_character character = character_at(at, end);
+    // A path that is spelt wrongly is not found, which has a message of its own.
+    bool is_exempt =
+        kind == WORD_PATH && (character.oddity != ODD_INVISIBLE || character.size == 1);
+    if (character.oddity && !is_exempt) {
+      lexer_fail(lexer, (struct script_place){lexer->source, at - lexer->source->text.data},
+                 character.size > 1
+                     ? "this is %s (U+%04X); delete or retype it, or quote the name"
+                     : "this is %s (byte 0x%02X); delete or retype it, or quote the name",
+                 character.description, character.code);
+      return false;
+    }
+    at += character.size;
+  }
+  return true;
 }
 
 static void skip_blanks(struct lexer *lexer) {
   while (lexer->at < lexer->end) {
     char byte = *lexer->at;
     size_t left = lexer->end - lexer->at;
-    if (byte == ' ' || (byte >= '\t' && byte <= '\r')) {
-      lexer->at++;
-    } else if (is_no_break_space(lexer->at, lexer->end)) {
-      lexer->at += 2;
+    struct odd_character character = character_at(lexer->at, lexer->end);
+    // Joining files leaves their byte order marks between words.
+    if (byte == ' ' || (byte >= '\t' && byte <= '\r') || character.oddity == ODD_BLANK ||
+        character.code == BYTE_ORDER_MARK) {
+      lexer->at += character.size;
     } else if (byte == '#') {
       lexer->at += str_line_size((struct str){lexer->at, left});
     } else if (byte == '/' && left > 1 && lexer->at[1] == '*') {
@@ -122,7 +156,9 @@ void lexer_fail_expecting(struct lexer *lexer, const char *what) {
   struct str found = lexer_peek_word(lexer, WORD_SECTION);
   if (lexer_at_end(lexer))
     lexer_fail(lexer, place, "expected %s, but the text ends here", what);
-  else
+  else if (lexer_sees(lexer, "//"))
+    lexer_fail(lexer, place, "expected %s; " SCRIPT_COMMENT_HINT, what);
+  else if (check_characters(lexer, found, WORD_SECTION))
     lexer_fail(lexer, place, "expected %s, but found '%.*s'", what,
                (int)min_u64(max_u64(found.size, 1), QUOTED_SIZE_LIMIT), found.data);
 }
@@ -142,9 +178,10 @@ bool lexer_list_continues(struct lexer *lexer, const char *closer) {
 struct str lexer_peek_word(struct lexer *lexer, enum word_kind kind) {
   skip_blanks(lexer);
   const char *at = lexer->at;
-  while (at < lexer->end && !is_no_break_space(at, lexer->end)) {
-    if (word_kinds(*at) & kind)
-      at++;
+  for (;;) {
+    size_t size = word_character_size(lexer, at, kind);
+    if (size)
+      at += size;
     else if (kind == WORD_VERSION && lexer->end - at > 1 && at[0] == ':' && at[1] == ':')
       at += 2;
     else
@@ -157,8 +194,7 @@ bool lexer_accept_keyword(struct lexer *lexer, const char *keyword) {
   if (!lexer_sees(lexer, keyword))
     return false;
   const char *after = lexer->at + strlen(keyword);
-  if (after < lexer->end && (word_kinds(*after) & WORD_SYMBOL) &&
-      !is_no_break_space(after, lexer->end))
+  if (word_character_size(lexer, after, WORD_SYMBOL))
     return false;
   lexer->at = after;
   return true;
@@ -192,6 +228,7 @@ struct str lexer_word(struct lexer *lexer, enum word_kind kind, const char *what
   lexer->at += word.size;
   if (!word.size)
     lexer_fail_expecting(lexer, what);
+  check_characters(lexer, word, kind);
   return word;
 }
 

@@ -80,6 +80,9 @@ static unsigned parse_modifiers(struct parser *parser, struct sort_order *order,
   }
   if (order->is_reversed && !key_count)
     order->keys[0] = SORT_NAME;
+  // The same key twice counts once, which leaves room for that of --sort-section.
+  if (order->keys[1] == order->keys[0])
+    order->keys[1] = SORT_UNSAID;
   return key_count + order->is_reversed;
 }
 
@@ -88,17 +91,33 @@ static void close_parentheses(struct lexer *lexer, unsigned count) {
     lexer_expect(lexer, ")");
 }
 
+static const char *parse_section_glob(struct parser *parser) {
+  struct lexer *lexer = parser->lexer;
+  struct script_place place = lexer_place(lexer);
+  const char *glob = lexer_name(lexer, WORD_PATTERN, "a section name pattern");
+  if (lexer_sees(lexer, "("))
+    lexer_fail(lexer, place, "%s is neither a sorting command nor EXCLUDE_FILE", glob);
+  return glob;
+}
+
 static const struct section_pattern *parse_section_patterns(struct parser *parser) {
+  struct lexer *lexer = parser->lexer;
   const struct section_pattern *first = NULL, **link = &first;
   do {
-    struct section_pattern *pattern = arena_new(parser->arena, struct section_pattern);
-    unsigned open_count = parse_modifiers(parser, &pattern->order, &pattern->excluded);
-    pattern->glob = lexer_name(parser->lexer, WORD_PATTERN, "a section name pattern");
-    close_parentheses(parser->lexer, open_count);
-    lexer_accept(parser->lexer, ",");
-    *link = pattern;
-    link = &pattern->next;
-  } while (lexer_list_continues(parser->lexer, ")"));
+    struct section_pattern model = {0};
+    unsigned open_count = parse_modifiers(parser, &model.order, &model.excluded);
+    // lld lets one sorting command hold several patterns.
+    do {
+      parse_exclusions(parser, &model.excluded);
+      struct section_pattern *pattern = arena_copy(parser->arena, &model, 1, sizeof model);
+      pattern->glob = parse_section_glob(parser);
+      *link = pattern;
+      link = &pattern->next;
+      model.excluded = NULL;
+    } while (open_count && lexer_list_continues(lexer, ")"));
+    close_parentheses(lexer, open_count ? open_count - 1 : 0);
+    lexer_accept(lexer, ",");
+  } while (lexer_list_continues(lexer, ")"));
   return first;
 }
 
@@ -115,6 +134,7 @@ const struct input_rule *parse_input_rule(struct parser *parser) {
   static const struct section_pattern every_section = {.glob = "*"};
   struct lexer *lexer = parser->lexer;
   struct input_rule *rule = arena_new(parser->arena, struct input_rule);
+  parser_layout(parser)->has_input_rules = true;
   rule->is_kept = lexer_accept_call(lexer, "KEEP");
   if (lexer_accept_call(lexer, "INPUT_SECTION_FLAGS"))
     parse_flag_tests(parser, rule);
@@ -127,7 +147,8 @@ const struct input_rule *parse_input_rule(struct parser *parser) {
   struct file_pattern *file = parse_file_pattern(parser);
   rule->file = file;
   if (!file->archive && glob_is_plain(file->file))
-    vec_push(&parser->script->placed_files, &file->file);
+    vec_push(&parser->script->placed_files,
+             (struct placed_file){.path = &file->file, .place = place});
   close_parentheses(lexer, open_count);
   const char *end = lexer->at;
   rule->patterns = &every_section;

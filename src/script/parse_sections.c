@@ -52,9 +52,11 @@ static bool parse_data(struct parser *parser, struct data_item *data) {
   return true;
 }
 
-// These serve older object formats, and GNU ld too makes nothing of them in ELF.
-static bool skip_obsolete_item(struct lexer *lexer) {
+// GNU ld too makes nothing of these: LINKER_VERSION needs an option, and the others serve older
+// object formats.
+static bool skip_idle_item(struct lexer *lexer) {
   if (lexer_accept_keyword(lexer, "CONSTRUCTORS") ||
+      lexer_accept_keyword(lexer, "LINKER_VERSION") ||
       lexer_accept_keyword(lexer, "CREATE_OBJECT_SYMBOLS"))
     return true;
   struct lexer ahead = *lexer;
@@ -71,7 +73,7 @@ static void parse_output_item(struct parser *parser, void *context) {
   struct lexer *lexer = parser->lexer;
   struct script_place place = lexer_place(lexer);
   struct data_item data;
-  if (parse_assignment(parser, list) || skip_obsolete_item(lexer))
+  if (parse_assignment(parser, list) || skip_idle_item(lexer))
     return;
   if (parse_data(parser, &data)) {
     parser_add_statement(parser, list, STATEMENT_DATA, place)->data = data;
@@ -240,7 +242,7 @@ static void parse_overlay(struct parser *parser, statement_vec *list) {
     return;
 
   parser_add_statement(parser, list, STATEMENT_OVERLAY_END, place);
-  struct cross_ref_ban ban = {0};
+  struct cross_ref_ban ban = {.place = place};
   for (size_t i = first; i < end; i++) {
     inherit_from_overlay(list->items[i]->output, &overlay, i == first);
     provide_load_bounds(parser, list, list->items[i]);

@@ -16,8 +16,7 @@ static const char *blanks_under(struct arena *arena, const char *begin, const ch
   return blanks;
 }
 
-static void report_with_caret(const struct env *env, struct script_place place,
-                              const char *message) {
+static const char *with_caret(struct arena *arena, struct script_place place, const char *message) {
   struct str text = place.source->text;
   const char *at = text.data + place.offset;
   size_t line = 1, column = 1;
@@ -35,17 +34,17 @@ static void report_with_caret(const struct env *env, struct script_place place,
   const char *end = at;
   while (end < text.data + text.size && end - at < CONTEXT_SIZE && *end != '\n' && *end != '\r')
     end++;
-  diag_error(env->diag, "%s:%zu:%zu: %s\n  %.*s\n  %s^", place.source->path, line, column, message,
-             (int)(end - begin), begin, blanks_under(env->arena, begin, at));
+  return text_format(arena, "%s:%zu:%zu: %s\n  %.*s\n  %s^", place.source->path, line, column,
+                     message, (int)(end - begin), begin, blanks_under(arena, begin, at));
 }
 
-void script_error(const struct env *env, struct script_place place, const char *format, ...) {
+void script_report(const struct env *env, bool is_error, struct script_place place,
+                   const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   const char *message = text_vformat(env->arena, format, arguments);
   va_end(arguments);
   if (place.source)
-    report_with_caret(env, place, message);
-  else
-    diag_error(env->diag, "%s", message);
+    message = with_caret(env->arena, place, message);
+  (is_error ? diag_error : diag_warning)(env->diag, "%s", message);
 }

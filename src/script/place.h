@@ -8,6 +8,7 @@ struct script_source {
   const char *path;
   struct str text;
   bool replaces_default; // Given with -T, not found among the inputs.
+  uint32_t position;     // How many input files come before it on the command line.
 };
 
 struct script_place {
@@ -15,6 +16,12 @@ struct script_place {
   size_t offset;
 };
 
-// Reports an error with the file, the line, the column and a caret.
-PRINTF_LIKE(3)
-void script_error(const struct env *env, struct script_place place, const char *format, ...);
+// Reports a problem with the file, the line, the column and a caret.
+PRINTF_LIKE(4)
+void script_report(const struct env *env, bool is_error, struct script_place place,
+                   const char *format, ...);
+
+#define script_error(env, ...) script_report(env, true, __VA_ARGS__)
+#define script_warning(env, ...) script_report(env, false, __VA_ARGS__)
+
+#define SCRIPT_COMMENT_HINT "// begins no comment in a script, so write /* */"

@@ -77,10 +77,13 @@ static void parse_output_format(struct parser *parser) {
   struct script_place place = lexer_place(parser->lexer);
   text_vec names = {0};
   parse_names(parser, &names);
-  if (names.count != 1 && names.count != 3)
+  if (names.count != 1 && names.count != 3) {
     lexer_fail(parser->lexer, place, "OUTPUT_FORMAT takes one name or three");
-  else if (!parser->script->output_format || parser->replaces_default)
+  } else if (!parser->script->output_format || parser->replaces_default) {
     parser->script->output_format = names.items[0];
+    parser->script->big_endian_format = names.items[names.count == 3 ? 1 : 0];
+    parser->script->little_endian_format = *vec_last(&names);
+  }
   vec_free(&names);
 }
 
@@ -108,7 +111,7 @@ static void parse_region_alias(struct parser *parser) {
 }
 
 static void parse_cross_ref_ban(struct parser *parser) {
-  struct cross_ref_ban ban = {0};
+  struct cross_ref_ban ban = {.place = lexer_place(parser->lexer)};
   parse_names(parser, &ban.sections);
   vec_push(&parser_layout(parser)->cross_ref_bans, ban);
 }
@@ -214,9 +217,11 @@ bool script_parse(const struct env *env, const struct script_source *source,
   return !lexer.failed;
 }
 
-bool script_parse_defsym(const struct env *env, const char *assignment, struct script *script) {
+bool script_parse_defsym(const struct env *env, const char *assignment, uint32_t position,
+                         struct script *script) {
   struct lexer lexer =
-      lexer_over(env, &(struct script_source){.path = "--defsym", .text = str_from(assignment)});
+      lexer_over(env, &(struct script_source){
+                          .path = "--defsym", .text = str_from(assignment), .position = position});
   struct parser parser = {.lexer = &lexer, .arena = env->arena, .script = script};
   if (!parse_assignment(&parser, &parser_layout(&parser)->statements))
     lexer_fail_expecting(&lexer, "SYMBOL=EXPRESSION");

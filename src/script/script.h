@@ -15,18 +15,25 @@ struct script_input {
   bool is_binary; // After TARGET(binary).
 };
 
+// A pattern of an input section description that is a plain file name.
+struct placed_file {
+  const char *
+      *path; // Whoever finds the file in a search directory changes the pattern to its path.
+  struct script_place place;
+  bool is_found;
+};
+
 // A zeroed script is empty. Each parse adds to it.
 struct script {
   VEC(struct script_input) inputs;
-  // The patterns of input section descriptions that are plain file names. Whoever finds such a
-  // file in a search directory changes the pattern to its path.
-  VEC(const char **) placed_files;
+  VEC(struct placed_file) placed_files;
   text_vec search_dirs;
   text_vec extern_symbols;
   const char *entry;
   const char *output_path;
-  const char *output_format; // OUTPUT_FORMAT's default, or NULL.
-  const char *architecture;  // The last OUTPUT_ARCH, or NULL.
+  const char *output_format;                            // OUTPUT_FORMAT's default, or NULL.
+  const char *big_endian_format, *little_endian_format; // What it has for -EB and -EL.
+  const char *architecture;                             // The last OUTPUT_ARCH, or NULL.
   struct script_place architecture_place;
   version_node_vec versions;
   struct script_layout *layout; // Everything about placement; NULL while there is none.
@@ -36,7 +43,8 @@ struct script {
 // INCLUDE looks in the current directory, then in `search_dirs`, then in the script's own.
 bool script_parse(const struct env *env, const struct script_source *source,
                   const text_vec *search_dirs, struct script *script);
-bool script_parse_defsym(const struct env *env, const char *assignment, struct script *script);
+bool script_parse_defsym(const struct env *env, const char *assignment, uint32_t position,
+                         struct script *script);
 bool script_parse_versions(const struct env *env, const struct script_source *source,
                            version_node_vec *nodes);
 bool script_parse_dynamic_list(const struct env *env, const struct script_source *source,

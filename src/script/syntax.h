@@ -218,6 +218,7 @@ struct insertion {
 struct cross_ref_ban {
   text_vec sections;
   bool guards_only_first;
+  struct script_place place;
 };
 
 struct script_layout {
@@ -228,6 +229,7 @@ struct script_layout {
   VEC(struct segment_request) segments;
   VEC(struct cross_ref_ban) cross_ref_bans;
   bool replaces_default; // A script given with -T has SECTIONS that it does not INSERT.
+  bool has_input_rules;
   bool has_segment_list;
   bool reads_header_size;
   bool has_sane_expressions; // LD_FEATURE("SANE_EXPR")

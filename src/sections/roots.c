@@ -40,13 +40,6 @@ void scanner_find_bounded_sections(struct scanner *scanner) {
   str_map_free(&numbers);
 }
 
-// What the default script of a final link would KEEP.
-static bool is_for_start_up(const char *name) {
-  return text_equal(name, ".init") || text_equal(name, ".fini") || text_equal(name, ".jcr") ||
-         text_after(name, ".ctors") || text_after(name, ".dtors") ||
-         text_after(name, ".init_array") || text_after(name, ".fini_array");
-}
-
 bool scanner_is_root_section(const struct scanner *scanner, uint32_t section_id) {
   const struct section *section = &scanner->sections->items[section_id];
   // A note in the group of some code lives and dies with that.
@@ -56,12 +49,12 @@ bool scanner_is_root_section(const struct scanner *scanner, uint32_t section_id)
     return false;
   if (!scanner->env->options->collects_garbage || scanner->matches->is_kept[section_id] ||
       !section_is_loaded(section) || (section->flags & SHF_GNU_RETAIN) ||
-      section_is_unwind_table(section) ||
-      (options_is_relocatable(scanner->env->options) && is_for_start_up(section->name)))
+      section_is_unwind_table(section))
     return true;
-  return section->type == SHT_INIT_ARRAY || section->type == SHT_FINI_ARRAY ||
-         section->type == SHT_PREINIT_ARRAY ||
-         (section->type == SHT_NOTE && !(section->flags & SHF_GROUP));
+  if (section->type == SHT_INIT_ARRAY || section->type == SHT_FINI_ARRAY ||
+      section->type == SHT_PREINIT_ARRAY)
+    return !(scanner->matches->traits[section_id] & TRAIT_NEVER_RUN);
+  return section->type == SHT_NOTE && !(section->flags & SHF_GROUP);
 }
 
 static bool is_root_symbol(const struct options *options, const struct symbol *symbol) {
@@ -79,12 +72,44 @@ static void mark_range(void *context, size_t begin, size_t end, unsigned worker)
       live_set_mark(&scanner->live, referent_node(scanner->referents.globals[id]), worker);
 }
 
+id_vec scanner_list_referents(const struct scanner *scanner, uint32_t section_id) {
+  const struct section_table *sections = scanner->sections;
+  const struct section *section = &sections->items[section_id];
+  const uint32_t *referents = scanner->file_referents[section->file_id];
+  elf_reloc_vec scratch = {0};
+  const struct elf_reloc *relocs =
+      section_relocs(scanner->env, sections, section_id, NULL, &scratch);
+  id_vec nodes = {0};
+  for (uint32_t i = 0; relocs && i < section->reloc_count; i++) {
+    if (relocs[i].symbol_index >= section_file(sections, section_id)->symbol_count) {
+      section_report_bad_reloc(scanner->env, sections, section_id, &relocs[i]);
+      break;
+    }
+    vec_push(&nodes, referent_node(referents[relocs[i].symbol_index]));
+  }
+  vec_free(&scratch);
+  return nodes;
+}
+
+// A note that is not loaded is for tools, which trust every address in it. A debugger reads the
+// static probes of .note.stapsdt only if .stapsdt.base is there, and sets a breakpoint at each. So
+// such a note keeps what it refers to, as in GNU ld, whereas debug information keeps nothing unless
+// it is under KEEP.
+void scanner_mark_referents(const struct scanner *scanner, uint32_t section_id, unsigned worker) {
+  id_vec nodes = scanner_list_referents(scanner, section_id);
+  vec_each (node, &nodes)
+    live_set_mark(&scanner->live, *node, worker);
+  vec_free(&nodes);
+}
+
 void scanner_mark_root_symbols(const struct scanner *scanner) {
   const struct options *options = scanner->env->options;
   if (!options->collects_garbage)
     return;
   pool_for_ranges(scanner->env->pool, scanner->symbols->count, SYMBOLS_PER_TASK, mark_range,
                   (void *)scanner);
+  vec_each (id, &scanner->matches->unloaded_roots)
+    scanner_mark_referents(scanner, *id, 0);
   const char *const called_by_loader[] = {options->init_symbol, options->fini_symbol};
   for (size_t i = 0; i < COUNT_OF(called_by_loader); i++) {
     uint32_t id = symbol_find(scanner->symbols, str_from(called_by_loader[i]));

@@ -271,7 +271,7 @@ static void visit_section(const struct scanner *scanner, uint32_t id, unsigned w
   else if (count)
     scan_relocs(scanner, id, 0, count, worker);
   else if (UNLIKELY(section_is_unloaded_note(section)))
-    scanner_mark_note_referents(scanner, id, worker);
+    scanner_mark_referents(scanner, id, worker);
   for (const struct eh_attachment *fde = scanner->result->frames->attachments[id]; fde;
        fde = fde->next) {
     uint32_t cie = fde->section->records[fde->record].cie;

@@ -65,10 +65,9 @@ void scanner_find_bounded_sections(struct scanner *scanner);
 bool scanner_is_root_section(const struct scanner *scanner, uint32_t section_id);
 void scanner_mark_root_symbols(const struct scanner *scanner);
 id_vec scanner_list_root_symbols(const struct scanner *scanner);
-
-// notes.c
-void scanner_mark_note_referents(const struct scanner *scanner, uint32_t section_id,
-                                 unsigned worker);
+// For a section whose relocations are not scanned: the nodes that they refer to.
+id_vec scanner_list_referents(const struct scanner *scanner, uint32_t section_id);
+void scanner_mark_referents(const struct scanner *scanner, uint32_t section_id, unsigned worker);
 
 // live_paths.c
 const struct live_step *scanner_find_paths(const struct scanner *scanner);

@@ -152,6 +152,9 @@ static const char *word_lookalike(const struct causes *causes, struct lookalike 
 
 // Names that a compiler or the linker makes up, which no source spells out.
 static const char *remedy_by_prefix(struct str name) {
+  static const char bound_remedy[] = "it needs an output section with the rest of the name; under "
+                                     "-z start-stop-gc, retain or KEEP "
+                                     "that section's contents";
   static const struct {
     const char *prefix, *remedy;
   } remedies[] = {
@@ -160,6 +163,8 @@ static const char *remedy_by_prefix(struct str name) {
       {"_ZTI", "define the first virtual function of the class that is not inline, in a file "
                "without -fno-rtti"},
       {"__real_", "pass --wrap for the rest of the name"},
+      {"__start_", bound_remedy},
+      {"__stop_", bound_remedy},
   };
   for (size_t i = 0; i < COUNT_OF(remedies); i++) {
     size_t size = strlen(remedies[i].prefix);

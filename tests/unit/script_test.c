@@ -21,7 +21,7 @@ static bool parse(struct fixture *fixture, struct str text, struct script *scrip
   *script = (struct script){0};
   text.data = arena_copy(fixture->env.arena, text.data, text.size, 1);
   bool is_good =
-      script_parse(&fixture->env, &(struct script_source){"s", text, true}, NULL, script);
+      script_parse(&fixture->env, &(struct script_source){"s", text, true, 0}, NULL, script);
   assert_int_equal(is_good, !*fixture_messages(fixture));
   return is_good;
 }

@@ -20,7 +20,12 @@ for kind in -pie -static; do
   expect_no unbracketed readelf -S main
 done
 
-link main main.o one.o two.o -Wl,--gc-sections,-z,start-stop-gc
+# If nothing is left of the section, it has no bounds.
+refused link bad main.o one.o two.o -Wl,--gc-sections,-z,start-stop-gc
+expect_message 'undefined.*__start_table' 'start-stop-gc'
+compile optional.c -fPIC <<<'extern int __start_table[] __attribute__((weak)); int main(void) { return !!__start_table; }'
+link main optional.o one.o two.o -Wl,--gc-sections,-z,start-stop-gc
+run ./main
 expect_no ' (one|two)$' nm main
 
 refused link bad main.o

@@ -25,6 +25,15 @@ not a number|x = 0x10000000000000000;
 division by zero|x = 1 / (a_code - a_code);
 undefined symbol.*nowhere|x = nowhere;
 no output section named \.b|x = ADDR(.b);
+no output section named \.cdoe|x = SIZEOF(.cdoe);
+no output section named \.cdoe|x = ALIGNOF(.cdoe);
+segment named txet|SECTIONS { .a : { *(.code) } :txet }
+no input file b\.o|SECTIONS { .a : { b.o(.code) } }
+ALIGN is neither an input file nor a command|SECTIONS { .a : { ALIGN(4) *(.code) } }
+SROT is neither a sorting command|SECTIONS { .a : { *(SROT(.code)) } }
+// begins no comment|SECTIONS { .a : { // *(.code) } }
+// begins no comment|// a title
+region named rom|SECTIONS { .a : { . += 16; } AT>rom }
 region named rom|SECTIONS { .a : { *(.code) } >rom }
 already is a memory region|MEMORY { m : o = 0, l = 1  m : o = 1, l = 1 }
 no memory region is specified|MEMORY { m : o = 0, l = 1K } SECTIONS { .a : { *(.code) } }
@@ -40,6 +49,35 @@ does not fit in the address space|SECTIONS { .a -16 : { *(.code) } }
 the location counter wraps|SECTIONS { .a 0 : { . = -16; *(.code) } }
 larger than the limit|SECTIONS { .a : { *(.code) . += 1 << 40; } }
 EOF
+
+# What takes no memory needs no region.
+echo 'SECTIONS { .a : { *(.none) } >rom .b (INFO) : { *(.code) } >rom } NOCROSSREFS(.b .typo)' >unused.ld
+warned link_raw out a.o -T unused.ld
+expect_count 2 'warning: .*region named rom' messages
+expect_message 'no output section named \.typo'
+
+# Characters from a web page part words if they look like blanks, and are named otherwise.
+printf 'SECTIONS\xe3\x80\x80{ \xef\xbb\xbf.a\xc2\xa0: { *(\xa0.code\xe2\x80\x89.small) } }' >blanks.ld
+link_raw out a.o -T blanks.ld
+expect_equal "$(section_size out .a)" 310
+while IFS='|' read -r message script; do
+  script_refused a.o < <(printf '%b' "$script")
+  expect_message "script\.ld:1:[0-9]+: this is $message"
+done <<'EOF'
+a zero-width space \(U\+200B\)|SECTIONS { .a : { *(.code\xe2\x80\x8b) } }
+a zero-width space|SECTIONS\xe2\x80\x8b { }
+a soft hyphen|ENTRY(a_\xc2\xadcode)
+a curly quote \(U\+201C\)|SECTIONS { .a : { *(\xe2\x80\x9c.code\xe2\x80\x9d) } }
+a curly quote \(byte 0x93\)|SECTIONS { .a : { *(\x93.code\x94) } }
+a dash|x = 3 \xe2\x80\x93 1;
+EOF
+
+for format in elf64-big elf64-littleaarch64 elf64-x86_64 'elf64-big, elf64-big, elf64-x86-64'; do
+  script_refused a.o <<<"OUTPUT_FORMAT($format)"
+  expect_message "cannot write the output format ${format%%,*};"
+done
+link_raw out -e 0 a.o -T script.ld -EL
+link_raw out -e 0 a.o --oformat=elf64-x86-64-freebsd
 
 script_refused a.o <<<'MEMORY { rom : o = 0, l = 256 } SECTIONS { .text : { *(.small .code) } >rom }'
 expect_message 'region rom.* overflowed by 64 bytes' ' 310  \.text$' ' 300  a\.o:\(\.code\)$'

@@ -7,6 +7,9 @@ for piece in '(' '-' '1+' 'MAX(1,' '1?1:'; do
   script_refused a.o <<<"x = $(repeat 20000 "$piece")1;"
   expect_message 'at most 1000 levels'
 done
+echo "x = $(repeat 990 '1+(')1$(repeat 990 ')');" >deep.ld
+(ulimit -s 128 && link_raw deep -e 0 a.o deep.ld -Map deep.map)
+expect_equal "$(symbol_address deep x)" 991
 for depth in $(seq 40); do echo "INCLUDE $((depth + 1)).ld" >"$depth.ld"; done
 script_refused a.o <<<'INCLUDE 1.ld'
 expect_message 'at most 32 deep'

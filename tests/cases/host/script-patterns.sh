@@ -21,6 +21,7 @@ done <<'EOF'
 lib.a:(.x.b) :*(.x.c)
 *(EXCLUDE_FILE(*two.o *lib.a:) .x.a .x.b)
 EXCLUDE_FILE(*two.o *lib.a) *(.x.a .x.b)
+EXCLUDE_FILE(:t*.o lib.a:*_b.o other.a:one.o) *(.x.a .x.b)
 *(SORT(.x.*))
 *(SORT_BY_ALIGNMENT(.x.*))
 *(SORT_BY_ALIGNMENT(SORT_BY_NAME(.x.*)))
@@ -47,6 +48,8 @@ script_agrees two.o -L elsewhere <<<'SECTIONS { .all 0x1000 : { found.o(.x.b) *(
 for order in name alignment; do
   script_agrees two.o one.o --sort-section=$order <<<'SECTIONS {
     .all 0x1000 : { *(SORT_NONE(.priority.*)) *(.x.*) *(SORT_BY_NAME(.flagged.*)) } }'
+  script_agrees two.o one.o member_a.o --sort-section=$order <<<'SECTIONS {
+    .all 0x1000 : { *(SORT_BY_NAME(SORT_BY_NAME(.x.*))) *(.[fp]*) } }'
 done
 
 script_agrees one.o <<'EOF'
@@ -63,3 +66,16 @@ expect_equal "$(symbol_address provided start)" $((0x3000))
 echo 'SECTIONS { .all : { *(REVERSE(SORT(.x.*))) } }' >reverse.ld
 link_raw reversed -e 0 -T reverse.ld one.o
 expect_equal "$(nm -n reversed | awk '/one_x/ { printf "%s ", $3 }')" 'one_x_c one_x_b one_x_a '
+
+echo 'SECTIONS { .all : { *(SORT(.x.c EXCLUDE_FILE(two.o) .x.b)) } .rest : { *(.x.*) } }' >several.ld
+link_raw several -T several.ld one.o two.o
+expect_equal "$(nm -n several | awk '/_x_/ && n++ < 4 { printf "%s ", $3 }')" \
+  'one_x_b one_x_c two_x_c one_x_a '
+
+# Naming an archive does not put it before those of the command line.
+compile user.s <<<'.quad member_a_x_a'
+compile small.s <<<$'.globl member_a_x_a\nmember_a_x_a: from_small: .byte 0'
+archive elsewhere/libsmall.a small.o
+echo 'SECTIONS { .text : { *(.text) } /DISCARD/ : { lib.a(.comment) } }' >discard.ld
+link_raw small -T discard.ld user.o -L elsewhere -lsmall
+expect from_small nm small

@@ -1,0 +1,128 @@
+// The symbols that the linker provides under every script.
+#include "options/options.h"
+#include "plan/plan.h"
+#include "target/target.h"
+
+static void provide(const struct env *env, struct plan *plan, struct symbol_table *symbols,
+                    struct plan_symbol symbol) {
+  struct linker_definition definition = {.kind = SYMBOL_ASSIGNED,
+                                         .type = symbol.role == ROLE_TLS_BASE ? STT_TLS : 0,
+                                         .is_hidden = symbol.is_hidden,
+                                         .is_provided = true};
+  struct plan_symbol *own = plan_find_symbol(plan, symbol.name);
+  if (own && own->symbol_id)
+    return;
+  symbol.overridden = symbols->items[symbol_find(symbols, str_from(symbol.name))];
+  symbol.symbol_id = symbol_define(env, symbols, str_from(symbol.name), definition);
+  if (!symbol.symbol_id)
+    return;
+  // Unless an option says otherwise, each module must see the bounds of its own sections.
+  bool is_bound = symbol.role == ROLE_SECTION_START || symbol.role == ROLE_SECTION_END;
+  if (symbols->items[symbol.symbol_id].visibility == STV_DEFAULT)
+    symbols->items[symbol.symbol_id].visibility =
+        is_bound ? env->options->start_stop_visibility : STV_PROTECTED;
+  if (own)
+    *own = symbol;
+  else
+    str_map_add(&plan->symbol_indices, str_from(symbol.name), vec_push(&plan->symbols, symbol));
+}
+
+// Relocations count from this symbol without naming it.
+static void provide_small_data(const struct env *env, struct plan *plan,
+                               struct symbol_table *symbols) {
+  struct plan_symbol base = {.name = env->target->small_data_symbol,
+                             .role = ROLE_SMALL_DATA,
+                             .output_id = plan_find_output(plan, ".sdata"),
+                             .is_hidden = true};
+  if (!base.output_id)
+    base.output_id = plan_find_output(plan, ".sbss");
+  if (base.output_id)
+    symbol_mention(env, symbols, str_from(base.name));
+  else
+    base.role = ROLE_FILE_HEADER; // Start files name it even if there is no small data.
+  provide(env, plan, symbols, base);
+}
+
+static void provide_bounds(const struct env *env, struct plan *plan, struct symbol_table *symbols,
+                           const char *stem, uint32_t output_id) {
+  struct plan_symbol bound = {.name = text_format(env->arena, "__%s_start", stem),
+                              .role = output_id ? ROLE_SECTION_START : ROLE_FILE_HEADER,
+                              .output_id = output_id,
+                              .is_hidden = true};
+  provide(env, plan, symbols, bound);
+  bound.name = text_format(env->arena, "__%s_end", stem);
+  bound.role = output_id ? ROLE_SECTION_END : ROLE_FILE_HEADER;
+  provide(env, plan, symbols, bound);
+}
+
+// Scripts for lld leave out the bounds of the tables that start-up code walks. C libraries refer to
+// them weakly, so without them no constructor would run.
+static void provide_start_up_bounds(const struct env *env, struct plan *plan,
+                                    const uint32_t *output_ids, struct symbol_table *symbols) {
+  static const char *const arrays[] = {".preinit_array", ".init_array", ".fini_array"};
+  for (size_t i = 0; i < COUNT_OF(arrays); i++)
+    provide_bounds(env, plan, symbols, arrays[i] + 1, plan_find_output(plan, arrays[i]));
+  if (!options_is_pic(env->options))
+    provide_bounds(env, plan, symbols, env->target->has_addends ? "rela_iplt" : "rel_iplt",
+                   output_ids[SYNTHETIC_IFUNC_RELOCS]);
+}
+
+void plan_define_builtins(const struct env *env, struct plan *plan, const uint32_t *output_ids,
+                          struct symbol_table *symbols) {
+  if (options_is_relocatable(env->options))
+    return;
+  for (uint32_t id = 1; id < plan->outputs.count; id++) {
+    const char *name = plan->outputs.items[id].syntax->name;
+    if (!text_is_identifier(name) || plan_find_output(plan, name) != id)
+      continue;
+    struct plan_symbol bound = {.name = text_format(env->arena, "__start_%s", name),
+                                .role = ROLE_SECTION_START,
+                                .output_id = id};
+    provide(env, plan, symbols, bound);
+    bound.name = text_format(env->arena, "__stop_%s", name);
+    bound.role = ROLE_SECTION_END;
+    provide(env, plan, symbols, bound);
+  }
+  static const struct plan_symbol fixed[] = {
+      {.name = "__ehdr_start", .role = ROLE_FILE_HEADER, .is_hidden = true},
+      {.name = "__executable_start", .role = ROLE_FILE_HEADER, .is_hidden = true},
+      {.name = "__dso_handle", .role = ROLE_FILE_HEADER, .is_hidden = true},
+      {.name = "_TLS_MODULE_BASE_", .role = ROLE_TLS_BASE, .is_hidden = true},
+  };
+  for (size_t i = 0; i < COUNT_OF(fixed); i++)
+    provide(env, plan, symbols, fixed[i]);
+  if (env->target->small_data_symbol)
+    provide_small_data(env, plan, symbols);
+  if (plan->follows_lld)
+    provide_start_up_bounds(env, plan, output_ids, symbols);
+}
+
+static void withdraw(struct plan_symbol *bound, struct symbol *symbol) {
+  struct symbol reference = bound->overridden;
+  reference.kind = SYMBOL_UNDEFINED;
+  reference.flags = symbol->flags & ~SYMBOL_IS_EXPORTED;
+  reference.visibility = symbol->visibility;
+  *symbol = reference;
+  bound->symbol_id = SYMBOL_NONE;
+}
+
+// Equal bounds would let a program run on without a table that it needs.
+bool plan_withdraw_bounds(const struct env *env, struct plan *plan, const uint32_t *output_ids,
+                          const uint8_t *is_live, struct symbol_table *symbols) {
+  if (!env->options->collects_garbage || !env->options->collects_start_stop ||
+      diag_failed(env->diag))
+    return false;
+  bool *has_members = arena_array(env->arena, bool, plan->outputs.count);
+  for (uint32_t id = 0; id < plan->sections->count; id++)
+    has_members[output_ids[id]] |= is_live[id] || id < SYNTHETIC_COUNT;
+  bool has_withdrawn = false;
+  vec_each (bound, &plan->symbols) {
+    bool is_bound = bound->role == ROLE_SECTION_START || bound->role == ROLE_SECTION_END;
+    if (!is_bound || !bound->symbol_id || has_members[bound->output_id] ||
+        plan->outputs.items[bound->output_id].origin != ORIGIN_ORPHAN)
+      continue;
+    withdraw(bound, &symbols->items[bound->symbol_id]);
+    has_withdrawn = true;
+  }
+  return has_withdrawn;
+}

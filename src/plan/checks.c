@@ -1,0 +1,122 @@
+#include "plan/checks.h"
+
+#include "input/identify.h"
+#include "options/parse.h"
+#include "target/target.h"
+
+// Whether `name` is `format`, perhaps for some system, as elf64-x86-64-freebsd is.
+static bool is_variant_of(const char *name, const char *format) {
+  const char *system = text_after(name, format);
+  return system && (!*system || *system == '-');
+}
+
+// Beside elf64-littleaarch64, GNU ld takes elf64-little and lld takes elf64-aarch64.
+static bool is_format_of(const struct env *env, const char *name) {
+  const struct target *target = env->target;
+  const char *class = target->format.is_64_bit ? "elf64-" : "elf32-";
+  const char *byte_order = target->format.is_big_endian ? "big" : "little";
+  const char *rest = text_after(name, class), *own_rest = target->format_name + strlen(class);
+  const char *machine = text_after(own_rest, byte_order);
+  return rest && (is_variant_of(rest, own_rest) || text_equal(rest, byte_order) ||
+                  (machine && is_variant_of(rest, machine)));
+}
+
+const char *plan_check_format(const struct env *env, const struct script *script) {
+  const struct options *options = env->options;
+  const char *name = options->output_format                       ? options->output_format
+                     : options_target_flag(options, "-EB", "-EL") ? script->big_endian_format
+                     : options_target_flag(options, "-EL", "-EB") ? script->little_endian_format
+                                                                  : script->output_format;
+  if (!name)
+    return NULL;
+  bool is_binary = text_equal(name, "binary");
+  if (is_binary && options_is_relocatable(options))
+    diag_error(env->diag, "-r makes an object, so the output format cannot be binary");
+  if (!is_binary && !is_format_of(env, name))
+    diag_error(env->diag,
+               "cannot write the output format %s; this link can give %s or binary, and objcopy "
+               "makes the others",
+               name, env->target->format_name);
+  return name;
+}
+
+// lld ignores the command, so a script that only it has read may name anything.
+void plan_check_architecture(const struct env *env, const struct script *script) {
+  const struct target *target = env->target;
+  if (script->architecture && !env->options->is_named_lld &&
+      !identify_is_architecture_of(target, script->architecture))
+    script_error(env, script->architecture_place,
+                 "this script is for %s, but the link is for %s; use another script, or write "
+                 "OUTPUT_ARCH(%s)",
+                 script->architecture, target->name, target->architectures[0]);
+}
+
+// Inside an output section, whatever is no command is read as the name of a file.
+static void report_missing_file(const struct env *env, const struct placed_file *file) {
+  const char *name = *file->path;
+  if (text_after(name, "//"))
+    script_error(env, file->place, SCRIPT_COMMENT_HINT);
+  else if (env->options->is_named_lld)
+    return; // To lld a plain name is a pattern like any other.
+  else if (strpbrk(name, "./"))
+    script_error(env, file->place,
+                 "there is no input file %s; correct it, or write *%s for a file in any directory "
+                 "that need not exist",
+                 name, text_base_name(name));
+  else
+    script_error(env, file->place,
+                 "%s is neither an input file nor a command that can stand in an output section",
+                 name);
+}
+
+void plan_check_files(const struct env *env, const struct script *script,
+                      struct input_files inputs) {
+  struct str_map paths = {0}; // With the names of archive members.
+  vec_each (file, &script->placed_files) {
+    if (file->is_found)
+      continue;
+    for (uint32_t id = paths.count ? inputs.count : 0; id < inputs.count; id++)
+      str_map_add(&paths, str_from(inputs.items[id]->path), 0);
+    if (!str_map_find(&paths, str_from(*file->path)))
+      report_missing_file(env, file);
+  }
+  str_map_free(&paths);
+}
+
+// Whether it takes room in memory, or gives a symbol an address there.
+static bool needs_address(const struct plan_output *output, uint32_t traits) {
+  if (output->syntax->type == TYPE_NOT_ALLOCATED || output->is_disabled)
+    return false;
+  bool has_data = false, has_assignments = false;
+  vec_each (step, &output->steps) {
+    has_data |= step->kind == STATEMENT_DATA;
+    has_assignments |= step->kind == STATEMENT_ASSIGNMENT;
+  }
+  return has_data || (traits ? traits & SHF_ALLOC : has_assignments);
+}
+
+static void check_output(const struct env *env, const struct plan *plan,
+                         const struct plan_output *output, uint32_t traits) {
+  const struct output_description *syntax = output->syntax;
+  const char *const regions[] = {syntax->region, syntax->load_region};
+  for (size_t i = 0; i < COUNT_OF(regions); i++)
+    if (regions[i] && !plan_find_region(plan, regions[i]))
+      script_report(env, needs_address(output, traits), output->place,
+                    "no MEMORY command declares a region named %s", regions[i]);
+  if (plan->commands->has_segment_list || plan->follows_lld || !traits)
+    return;
+  vec_each (name, &syntax->segment_names)
+    if (!text_equal(*name, "NONE") && needs_address(output, traits))
+      script_error(env, output->place, "no PHDRS command declares a segment named %s", *name);
+}
+
+void plan_check_outputs(const struct env *env, const struct plan *plan,
+                        const uint32_t *output_traits) {
+  for (uint32_t id = 1; id < plan->outputs.count; id++)
+    if (plan->outputs.items[id].origin == ORIGIN_SCRIPT)
+      check_output(env, plan, &plan->outputs.items[id], output_traits[id]);
+  vec_each (ban, &plan->commands->cross_ref_bans)
+    vec_each (name, &ban->sections)
+      if (!plan_find_output(plan, *name) && !plan->follows_lld)
+        script_warning(env, ban->place, "there is no output section named %s", *name);
+}

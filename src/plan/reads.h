@@ -1,0 +1,25 @@
+// The names that a script's expressions use. They must be known before there are any symbols.
+#pragma once
+
+#include "base/str_map.h"
+#include "script/syntax.h"
+
+struct plan;
+
+// Symbols have the names that --wrap gives them.
+struct reads {
+  text_vec needed;  // References like any other.
+  text_vec tested;  // By DEFINED.
+  text_vec guarded; // Read by an expression that also tests them, so not sought in archives.
+  text_vec outputs; // Those of ADDR, SIZEOF and the like.
+  // For each symbol that is needed or assigned: the position of the first script that does so.
+  struct str_map positions;
+};
+
+// `expr` may be NULL.
+void reads_add(struct reads *reads, const struct plan *plan, const struct expr *expr);
+
+// Those of the whole plan, except in a PROVIDE.
+struct reads reads_of_plan(const struct plan *plan);
+
+void reads_free(struct reads *reads);

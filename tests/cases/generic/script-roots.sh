@@ -1,0 +1,42 @@
+# What --gc-sections keeps under a script, and where a program without ENTRY starts.
+# needs: gcc
+# shellcheck source=../../support/scripts.sh
+source "$TOP/tests/support/scripts.sh"
+{
+  for name in discarded retained unloaded constructor dropped start; do
+    echo ".section .text.$name, \"ax\"; .globl $name; $name: .long 0"
+  done
+  cat <<'EOF'
+.section .rodata.version, "a"; .globl version; version: .long 7
+.section .handlers, "aw"; .dc.a discarded
+.section .marked, "awR"; .dc.a retained
+.section .listing, ""; .dc.a unloaded
+.section .init_array, "aw", %init_array; .dc.a constructor
+EOF
+} | compile a.s
+kept() { nm "$1" | awk '$2 ~ /[TRD]/ { print $3 }' | sort | paste -sd ' '; }
+write_script() {
+  echo "SECTIONS { .text 0x10000 : { *(.text*) *(.rodata*) KEEP(*(.rodata.version)) } . = 0x20000; $1
+    .listing 0 : { KEEP(*(.listing)) } /DISCARD/ : { KEEP(*(.handlers)) *(.marked) } }" >script.ld
+}
+write_script ''
+link_raw out a.o -T script.ld --gc-sections
+expect_equal "$(kept out)" 'discarded retained start unloaded version'
+expect_no 'handlers|marked|init_array' readelf -S out
+expect 'handlers.*under KEEP' "$LINKER" a.o -T script.ld --gc-sections --why-live=discarded
+expect "Entry point.* $(printf %#x "$(symbol_address out start)")$" readelf -h out
+
+# Constructors stay wherever something could find them, even without KEEP.
+echo '{ local: *; };' >none.map
+link_raw out.so -shared a.o -T script.ld --gc-sections --version-script none.map
+expect ' constructor$' nm out.so
+write_script '.init_array : { *(.init_array) }'
+link_raw out a.o -T script.ld --gc-sections
+expect ' constructor$' nm out
+
+sections plain.s <<<'.text ax 4 4'
+echo 'SECTIONS { .text 0x10000 : { *(.text) } }' >plain.ld
+link_raw plain plain.o -T plain.ld
+expect 'Entry point.* 0x10000$' readelf -h plain
+warned link_raw plain plain.o -T plain.ld --gc-sections
+expect_message 'left nothing to load'
