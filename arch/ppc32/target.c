@@ -130,9 +130,9 @@ const struct target ppc32_target = {
     .script_after_data = "  .sdata : { *(.sdata .sdata.* .gnu.linkonce.s.*) }\n",
     // The copies of libraries' variables come next, and so are within reach too.
     .script_before_bss = "  .sbss : {\n"
-                         "    PROVIDE(__sbss_start = .);\n"
+                         "    PROVIDE(__sbss_start = .); PROVIDE(___sbss_start = .);\n"
                          "    *(.sbss .sbss.* .gnu.linkonce.sb.*) *(.scommon)\n"
-                         "    PROVIDE(__sbss_end = .);\n"
+                         "    PROVIDE(__sbss_end = .); PROVIDE(___sbss_end = .);\n"
                          "  }\n",
 
     .merge_identities = ppc32_merge_identities,

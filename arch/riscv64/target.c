@@ -94,7 +94,10 @@ const struct target riscv64_target = {
     .fill_code = fill_code,
     .has_zero_gaps = true,
     .script_after_rodata = "  .srodata : { *(.srodata .srodata.*) }\n",
-    .script_after_data = "  .sdata : { *(.sdata .sdata.* .gnu.linkonce.s.*) }\n",
+    .script_after_data = "  .sdata : { *(.sdata .sdata.* .gnu.linkonce.s.*) }\n"
+                         "  PROVIDE(__DATA_BEGIN__ = ADDR(.data));\n"
+                         "  PROVIDE(__SDATA_BEGIN__ = ADDR(.sdata));\n",
+    .script_after_bss = "  . = .;\n  PROVIDE(__BSS_END__ = .);\n",
     .script_before_bss = "  .sbss : { *(.sbss .sbss.* .gnu.linkonce.sb.*) }\n",
     .section_segments =
         (const struct section_segment[]){{SHT_RISCV_ATTRIBUTES, PT_RISCV_ATTRIBUTES}, {0}},

@@ -10,6 +10,7 @@ struct pass {
   uint32_t near_id;       // The section that symbols outside sections go with.
   size_t first_unsettled; // The first step whose symbol should go with the next section instead.
   uint32_t tls_zeros_id;  // The last loaded section, if it was zeroed TLS.
+  uint32_t occupant_id;   // The last section that took memory.
   uint32_t overlay_id;    // The first section of the latest overlay.
   uint64_t overlay_end;
   bool has_fill; // The section being filled has a pattern in force.
@@ -171,20 +172,33 @@ struct alignments {
   uint64_t gap;    // How far that moved it.
 };
 
-// The default layout cannot know which large sections there will be, orphans among them, and so
-// where its far end needs new segments. A page must not hold two kinds of section.
-static uint64_t part_from_last(const struct layout *layout, uint32_t id, uint64_t addr) {
-  const struct output_state *state = &layout->states[id];
-  const struct output_section *output = layout_output(layout, id);
-  if (!(output->flags & layout->env->target->large_section_flag) || !state->is_present ||
-      !layout->plan->default_script || layout->env->options->paging == PAGING_NONE)
+// The default layout cannot know which orphans and large sections there will be, nor what flags
+// the inputs have, and so where it needs further segments. A page must not hold two kinds of
+// section. Only when the code comes first does the read-only data share its segment.
+static uint64_t part_from_last(const struct pass *pass, uint32_t id, uint64_t addr) {
+  const struct layout *layout = pass->layout;
+  if (!layout->plan->default_script || !layout_is_loaded(layout, id) || !pass->occupant_id ||
+      layout->states[id].is_relro || layout->env->options->paging == PAGING_NONE ||
+      layout->plan->is_raw_binary)
     return addr;
-  const struct output_section *last =
-      layout_output(layout, layout->regions[state->region_id].last_output_id);
-  bool differs = ((last->flags ^ output->flags) & (SHF_WRITE | SHF_EXECINSTR)) ||
+  const struct output_section *output = layout_output(layout, id);
+  const struct output_section *last = layout_output(layout, pass->occupant_id);
+  bool is_large = output->flags & layout->env->target->large_section_flag;
+  uint64_t kept_apart = SHF_WRITE | (is_large || (output->flags & SHF_WRITE) ? SHF_EXECINSTR : 0);
+  bool differs = ((last->flags ^ output->flags) & kept_apart) ||
                  (last->type == SHT_NOBITS && output->type != SHT_NOBITS);
   bool shares_page = addr < align_up(last->addr + last->size, layout->page_size);
   return differs && shares_page ? addr + layout->page_size : addr;
+}
+
+// The start of the TLS block must suit its strictest section, wherever the script puts it: a
+// static C library takes that for granted.
+static uint64_t tls_block_alignment(const struct layout *layout) {
+  uint64_t alignment = 1;
+  vec_each (id, &layout->placement.file_order)
+    if (layout_output(layout, *id)->flags & SHF_TLS)
+      alignment = max_u64(alignment, layout_output(layout, *id)->alignment);
+  return alignment;
 }
 
 static uint64_t choose_address(const struct pass *pass, uint32_t id, struct alignments *align) {
@@ -192,7 +206,7 @@ static uint64_t choose_address(const struct pass *pass, uint32_t id, struct alig
   const struct plan_output *planned = layout_planned(layout, id);
   const struct output_state *state = &layout->states[id];
   const struct output_section *output = layout_output(layout, id);
-  align->start = planned->address ? align->stated : output->alignment;
+  align->start = planned->address && id != layout->first_tls_id ? align->stated : output->alignment;
   uint64_t addr = layout->regions[state->region_id].placed.next_addr;
   if (planned->address) {
     addr = layout_evaluate_number(layout, planned->address);
@@ -205,7 +219,7 @@ static uint64_t choose_address(const struct pass *pass, uint32_t id, struct alig
     const struct output_section *earlier = layout_output(layout, pass->tls_zeros_id);
     addr = earlier->addr + earlier->size;
   } else {
-    addr = part_from_last(layout, id, addr);
+    addr = part_from_last(pass, id, addr);
   }
   align->gap = align_up(addr, align->start) - addr;
   return addr + align->gap;
@@ -235,6 +249,28 @@ static uint64_t choose_load_address(struct layout *layout, uint32_t id,
   return align_up(output->addr + (last->load_addr - last->addr), align->start);
 }
 
+// Later sections of the region keep this one's distance from address to load address.
+static void note_distance(struct layout *layout, uint32_t id) {
+  const struct output_state *state = &layout->states[id];
+  const struct output_section *output = layout_output(layout, id);
+  struct region_state *region = &layout->regions[state->region_id];
+  const struct output_section *last = layout_output(layout, region->last_output_id);
+  bool sets_distance = output->size || (region->last_output_id ? output->addr >= last->addr
+                                                               : output->addr != output->load_addr);
+  if (sets_distance && !output_is_tls_zeros(output) && !state->load_region_id)
+    region->last_output_id = id;
+}
+
+// An orphan that found the location counter at `start` leaves it as well aligned, so that the
+// symbol after it still lies at the start of the section that it marks, and suits a copy by words.
+static uint64_t marker_alignment(const struct layout *layout, uint32_t id, uint64_t start) {
+  uint64_t alignment = max_u64(layout_output(layout, layout->states[id].home.marked_id)->alignment,
+                               elf_word_size(layout->env->target->format));
+  while (start % alignment)
+    alignment /= 2;
+  return alignment;
+}
+
 // Moves the regions on past a section that is loaded.
 static void occupy_regions(struct pass *pass, uint32_t id) {
   struct layout *layout = pass->layout;
@@ -246,13 +282,10 @@ static void occupy_regions(struct pass *pass, uint32_t id) {
     layout->dot = region->placed.next_addr;
   if (state->is_present)
     pass->tls_zeros_id = is_tls_zeros ? id : 0;
+  if (output_memory_size(output))
+    pass->occupant_id = id;
   region->placed.next_addr = layout->dot;
-
-  const struct output_section *last = layout_output(layout, region->last_output_id);
-  bool sets_distance = output->size || (region->last_output_id ? output->addr >= last->addr
-                                                               : output->addr != output->load_addr);
-  if (sets_distance && !is_tls_zeros && !state->load_region_id)
-    region->last_output_id = id;
+  note_distance(layout, id);
   if (state->load_region_id && state->load_region_id != state->region_id &&
       (output->type != SHT_NOBITS || layout_planned(layout, id)->syntax->aligns_with_input))
     layout->regions[state->load_region_id].placed.next_addr =
@@ -271,16 +304,16 @@ static void place_output(struct pass *pass, struct placed_step *item) {
   if (state->tally.count)
     output->alignment = max_u64(output->alignment, align.forced);
   if (id == layout->first_tls_id)
-    output->alignment = max_u64(output->alignment, layout->tls_alignment);
+    output->alignment = tls_block_alignment(layout);
   if (syntax->fill && syntax->fill->value)
     item->value = layout_evaluate_number(layout, syntax->fill->value);
 
   uint64_t dot_before = layout->dot;
+  state->is_relro = layout->data_segment.is_in_relro;
   output->addr = choose_address(pass, id, &align);
   fill_output(pass, id, align.forced);
   layout->dot = output->addr;
   output->load_addr = choose_load_address(layout, id, &align);
-  state->is_relro = layout->data_segment.is_in_relro;
   if (syntax->overlay == OVERLAY_FIRST) {
     pass->overlay_id = id;
     pass->overlay_end = output->addr;
@@ -288,10 +321,15 @@ static void place_output(struct pass *pass, struct placed_step *item) {
   pass->overlay_end = max_u64(pass->overlay_end, output->addr + output->size);
 
   if (item->is_idle || state->has_no_address) {
+    // An empty section with AT still says how far those after it are loaded from their addresses.
+    if (syntax->load_address && (output->flags & SHF_ALLOC))
+      note_distance(layout, id);
     layout->dot = dot_before;
     return;
   }
   layout->dot = output->addr + output_memory_size(output);
+  if (state->home.marked_id)
+    layout->dot = align_up(layout->dot, marker_alignment(layout, id, output->addr - align.gap));
   if (output->flags & SHF_ALLOC)
     occupy_regions(pass, id);
 }

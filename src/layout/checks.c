@@ -173,32 +173,60 @@ static bool check_overlaps(const struct layout *layout, bool as_loaded) {
   return count == 0;
 }
 
+// The first member that takes room and has SHF_TLS, or lacks it; 0 if there is none.
+static uint32_t first_member(const struct layout *layout, const struct output_section *output,
+                             bool is_tls) {
+  for (const uint32_t *id = output->members; id < output->members + output->member_count; id++)
+    if (layout->extents->sizes[*id] &&
+        !!(layout->plan->sections->items[*id].flags & SHF_TLS) == is_tls)
+      return *id;
+  return 0;
+}
+
 static const char *blame_tls_member(const struct layout *layout,
                                     const struct output_section *output) {
-  const struct section_table *sections = layout->plan->sections;
-  for (uint32_t i = 0; i < output->member_count; i++)
-    if (sections->items[output->members[i]].flags & SHF_TLS)
-      return text_format(layout->env->arena, ", which holds the thread-local %s",
-                         section_describe(layout->env, sections, output->members[i]));
-  return "";
+  uint32_t id = first_member(layout, output, true);
+  return id ? text_format(layout->env->arena, ", which holds the thread-local %s",
+                          section_describe(layout->env, layout->plan->sections, id))
+            : "";
+}
+
+static void check_holds_only_tls(const struct layout *layout, uint32_t id) {
+  const struct output_section *output = layout_output(layout, id);
+  uint32_t plain_id =
+      layout->states[id].tally.missing_traits & SHF_TLS ? first_member(layout, output, false) : 0;
+  if (plain_id)
+    script_error(layout->env, layout_planned(layout, id)->place,
+                 "%s is not thread-local, but is in %s%s; give the thread-local sections an output "
+                 "section of their own",
+                 section_describe(layout->env, layout->plan->sections, plain_id), output->name,
+                 blame_tls_member(layout, output));
 }
 
 // Each thread gets a copy of one range, so nothing else may lie within it.
-static void check_tls_is_adjacent(const struct layout *layout) {
-  const struct output_section *intruder = NULL;
-  bool has_begun = false;
+static void check_tls(const struct layout *layout) {
+  const struct output_section *last = NULL, *intruder = NULL;
   vec_each (id, &layout->placement.file_order) {
     const struct output_section *output = layout_output(layout, *id);
+    struct script_place place = layout_planned(layout, *id)->place;
     if (!(output->flags & SHF_TLS)) {
-      if (has_begun && (output->flags & SHF_ALLOC) && output->size)
+      if (last && (output->flags & SHF_ALLOC) && output->size)
         intruder = output;
-    } else if (intruder) {
-      script_error(layout->env, layout_planned(layout, *id)->place,
+      continue;
+    }
+    check_holds_only_tls(layout, *id);
+    if (intruder) {
+      script_error(layout->env, place,
                    "thread-local sections must be adjacent, but %s comes before %s%s",
                    intruder->name, output->name, blame_tls_member(layout, output));
       return;
     }
-    has_begun |= !!(output->flags & SHF_TLS);
+    if (last && output->size && output->addr < last->addr + last->size)
+      script_error(layout->env, place,
+                   "thread-local sections must follow one another, but %s, at %#" PRIx64
+                   ", starts before the end of %s",
+                   output->name, output->addr, last->name);
+    last = output;
   }
 }
 
@@ -206,7 +234,8 @@ void layout_check_addresses(const struct layout *layout) {
   if (!check_address_space(layout) || options_is_relocatable(layout->env->options))
     return;
   check_regions(layout);
-  check_tls_is_adjacent(layout);
+  check_tls(layout);
+  layout_check_headers(layout);
   if (!layout->env->options->allows_overlaps && check_overlaps(layout, false))
     check_overlaps(layout, true);
 }

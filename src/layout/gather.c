@@ -80,6 +80,19 @@ static void allot_members(struct layout *layout) {
   }
 }
 
+// The linker's sections have the lowest ids. Under a pattern such as *(*) they must not take the
+// place of the first input, which may be what the image has to begin with.
+static void put_own_sections_last(struct run *run) {
+  uint32_t own[SYNTHETIC_COUNT], count = 0;
+  for (; count < run->tally.count && run->members[count] < SYNTHETIC_COUNT; count++)
+    own[count] = run->members[count];
+  uint32_t rest = run->tally.count - count;
+  if (!count || !rest)
+    return;
+  memmove(run->members, run->members + count, rest * sizeof *own);
+  memcpy(run->members + rest, own, count * sizeof *own);
+}
+
 void layout_gather(struct layout *layout) {
   const struct env *env = layout->env;
   size_t section_count = layout->plan->sections->count, rule_count = layout->plan->rules.count;
@@ -96,4 +109,8 @@ void layout_gather(struct layout *layout) {
     sum_slice(layout, &gathering.slices[i]);
   allot_members(layout);
   pool_for_ranges(env->pool, section_count, slice_size, fill_slice, &gathering);
+  for (size_t rule_id = 0; rule_id < rule_count && !layout->plan->default_script; rule_id++)
+    if (layout->plan->rules.items[rule_id].syntax &&
+        (layout->runs[rule_id].tally.any_traits & SHF_ALLOC))
+      put_own_sections_last(&layout->runs[rule_id]);
 }

@@ -31,6 +31,7 @@ struct layout *layout_create(const struct env *env, const struct plan *plan,
       .regions = arena_array(arena, struct region_state, plan->commands->regions.count + 1),
       .values = arena_array(arena, struct symbol_state, plan->symbols.count),
   };
+  layout->least_page_size = min_u64(layout->page_size, env->target->common_page_size);
   layout_output(layout, 0)->name = "";
   layout_gather(layout);
   layout_sort_members(layout);
@@ -39,8 +40,10 @@ struct layout *layout_create(const struct env *env, const struct plan *plan,
     layout->placement.output_ids[*id] = layout->placement.output_ids[extents->stand_ins[*id]];
   layout_report_orphans(layout);
   layout_check_cross_refs(layout);
-  if (!options_is_relocatable(env->options))
+  if (!options_is_relocatable(env->options)) {
     layout_decide_stack(layout);
+    layout->header_use = layout_find_header_use(layout);
+  }
   return layout;
 }
 
@@ -75,8 +78,10 @@ static struct value builtin_value(const struct layout *layout, const struct plan
   case ROLE_TLS_BASE:
     return (struct value){0, layout->first_tls_id};
   default:
-    return layout->has_loaded_headers ? (struct value){layout->header_addr, VALUE_ABSOLUTE}
-                                      : (struct value){0, layout->states[0].stand_in_id};
+    // A weak reference to __ehdr_start is how a program asks whether the headers are loaded.
+    if (layout->headers.is_present || text_equal(symbol->name, "__ehdr_start"))
+      return (struct value){layout->headers.addr, VALUE_ABSOLUTE};
+    return (struct value){0, layout->states[0].stand_in_id};
   }
 }
 
@@ -136,6 +141,7 @@ static void take_snapshot(const struct layout *layout, struct snapshot *snapshot
   }
   record(snapshot, "the program header table", layout->reserved_segment_count);
   record(snapshot, "the program header table", layout->segments.count);
+  record(snapshot, "the program header table", layout->headers.is_present);
 }
 
 static void run_whole_pass(struct layout *layout, bool may_shrink_headers) {

@@ -10,7 +10,8 @@ struct filer {
   struct layout *layout;
   uint64_t header_size;
   uint64_t next_offset;
-  uint8_t *has_offset; // By output id.
+  uint8_t *has_offset;          // By output id.
+  struct elf_segment last_load; // The PT_LOAD before the one being placed; zeroed at first.
 };
 
 static uint64_t strictest_alignment(const struct layout *layout, const struct segment_plan *plan) {
@@ -42,29 +43,53 @@ static void place_in_segment(struct filer *filer, struct elf_segment *segment, u
     segment->memory_size = max_u64(segment->memory_size, distance + output->size);
 }
 
+// A page of memory that two segments share must come from one page of the file.
+static uint64_t choose_offset(const struct filer *filer, const struct segment_plan *plan,
+                              uint64_t alignment) {
+  const struct output_section *first = layout_output(filer->layout, plan->outputs.items[0]);
+  const struct elf_segment *last = &filer->last_load;
+  uint64_t page_size = filer->layout->page_size, last_end = last->addr + last->memory_size;
+  bool shares_page = last->memory_size && first->addr >= last_end &&
+                     first->addr / page_size == (last_end - 1) / page_size &&
+                     first->load_addr - first->addr == last->load_addr - last->addr;
+  if (shares_page && !plan->request)
+    return max_u64(last->offset + (first->addr - last->addr), filer->next_offset);
+  return filer->next_offset + (first->addr - filer->next_offset) % alignment;
+}
+
+// The kernel cannot clear the rest of a read-only page, so those zeros must come from the file.
+static void store_read_only_zeros(const struct layout *layout, const struct segment_plan *plan,
+                                  struct elf_segment *segment) {
+  if (!(plan->flags & PF_W) && segment->file_size && layout->headers.is_present && !plan->request)
+    segment->file_size =
+        min_u64(segment->memory_size,
+                align_up(segment->addr + segment->file_size, layout->page_size) - segment->addr);
+}
+
 static struct elf_segment place_load_segment(struct filer *filer, const struct segment_plan *plan) {
   const struct layout *layout = filer->layout;
   struct elf_segment segment = {.alignment = strictest_alignment(layout, plan)};
-  if (layout->env->options->paging == PAGING_ON_DEMAND)
+  if (layout->env->options->paging == PAGING_ON_DEMAND || layout->header_use == HEADERS_READ)
     segment.alignment = max_u64(segment.alignment, layout->page_size);
-  const struct output_section *first =
-      layout_output(layout, plan->outputs.count ? plan->outputs.items[0] : 0);
   if (plan->has_file_header || plan->has_segment_table) {
     segment.offset = plan->has_file_header ? 0 : layout_header_size(layout, 0);
-    segment.addr = layout->header_addr + segment.offset;
+    segment.addr = layout->headers.addr + segment.offset;
+    segment.load_addr = layout->headers.load_addr + segment.offset;
     segment.file_size = segment.memory_size = filer->header_size - segment.offset;
-    while (layout->header_addr % segment.alignment)
-      segment.alignment /= 2;
   } else if (plan->outputs.count) {
+    const struct output_section *first = layout_output(layout, plan->outputs.items[0]);
     segment.addr = first->addr;
-    segment.offset = filer->next_offset + (first->addr - filer->next_offset) % segment.alignment;
+    segment.load_addr = first->load_addr;
+    segment.offset = choose_offset(filer, plan, segment.alignment);
   }
-  segment.load_addr = segment.addr + (first->load_addr - first->addr);
+  while ((segment.addr - segment.offset) % segment.alignment)
+    segment.alignment /= 2;
   vec_each (id, &plan->outputs)
     place_in_segment(filer, &segment, *id);
+  store_read_only_zeros(layout, plan, &segment);
   if (segment.file_size)
     filer->next_offset = max_u64(filer->next_offset, segment.offset + segment.file_size);
-  return segment;
+  return filer->last_load = segment;
 }
 
 // Zeroed TLS is in no loaded segment, yet tools expect an offset that agrees with its address.
@@ -118,59 +143,35 @@ static struct elf_segment cover_outputs(const struct layout *layout,
   return segment;
 }
 
+// The loader fails if it is asked to protect a page that is not mapped.
+static uint64_t relro_end(const struct layout *layout, uint64_t start) {
+  uint64_t mapped_end = start;
+  vec_each (segment, &layout->placement.segments)
+    if (segment->type == PT_LOAD && segment->addr <= mapped_end + layout->least_page_size - 1 &&
+        segment->addr + segment->memory_size > mapped_end)
+      mapped_end = align_up(segment->addr + segment->memory_size, layout->least_page_size);
+  return min_u64(layout->data_segment.relro_end, mapped_end);
+}
+
 static struct elf_segment describe_segment(const struct filer *filer,
                                            const struct segment_plan *plan) {
   const struct layout *layout = filer->layout;
   struct elf_segment segment = cover_outputs(layout, plan);
   if (plan->has_segment_table) {
     segment.offset = plan->has_file_header ? 0 : layout_header_size(layout, 0);
-    segment.addr = segment.load_addr = layout->header_addr + segment.offset;
+    segment.addr = layout->headers.addr + segment.offset;
+    segment.load_addr = layout->headers.load_addr + segment.offset;
     segment.file_size = segment.memory_size = filer->header_size - segment.offset;
     segment.alignment = elf_word_size(layout->env->target->format);
   } else if (plan->type == PT_GNU_STACK) {
     segment.memory_size = layout->env->options->stack_size;
     segment.alignment = 16;
   } else if (plan->type == PT_GNU_RELRO && !plan->request) {
-    segment.memory_size = layout->data_segment.relro_end - segment.addr;
+    segment.memory_size = relro_end(layout, segment.addr) - segment.addr;
     segment.file_size = min_u64(segment.file_size, segment.memory_size);
     segment.alignment = 1;
   }
   return segment;
-}
-
-// The flags of a loaded segment of code under --execute-only.
-static uint32_t hide_code(const struct layout *layout, const struct segment_plan *plan) {
-  const char *data_name = plan->has_segment_table ? "the headers" : NULL;
-  vec_each (id, &plan->outputs) {
-    const struct output_section *output = layout_output(layout, *id);
-    if (output->size && !(output->flags & SHF_EXECINSTR))
-      data_name = output->name;
-  }
-  if (data_name)
-    diag_error(layout->env->diag,
-               "--execute-only: the code shares a segment with %s; drop --no-rosegment, or give "
-               "the code pages of its own in the script",
-               data_name);
-  return PF_X;
-}
-
-static void apply_request(struct layout *layout, const struct segment_plan *plan,
-                          struct elf_segment *segment) {
-  segment->type = plan->type;
-  segment->flags = plan->flags;
-  if (plan->request && plan->request->flags)
-    segment->flags = layout_evaluate_number(layout, plan->request->flags);
-  else if (layout->env->options->hides_code && plan->type == PT_LOAD &&
-           plan->flags == (PF_R | PF_X))
-    segment->flags = hide_code(layout, plan);
-  if (plan->request && plan->request->load_address)
-    segment->load_addr = layout_evaluate_number(layout, plan->request->load_address);
-  uint32_t write_and_run = PF_W | PF_X;
-  const struct options *options = layout->env->options;
-  if ((options->warns_of_rwx_segments || options->refuses_rwx_segments) &&
-      segment->type == PT_LOAD && (segment->flags & write_and_run) == write_and_run)
-    (options->refuses_rwx_segments ? diag_error : diag_warning)(
-        layout->env->diag, "%s has a LOAD segment with RWX permissions", options->output_path);
 }
 
 static void check_file_size(const struct layout *layout) {
@@ -199,9 +200,11 @@ static void weaken_alignments(const struct layout *layout) {
 void layout_assign_offsets(struct layout *layout) {
   struct placement *placement = &layout->placement;
   size_t count = layout->segments.count;
-  struct filer filer = {layout, layout_header_size(layout, count),
-                        layout_header_size(layout, count),
-                        arena_array(layout->env->arena, uint8_t, placement->output_count)};
+  struct filer filer = {.layout = layout,
+                        .header_size = layout_header_size(layout, count),
+                        .next_offset = layout_header_size(layout, count),
+                        .has_offset =
+                            arena_array(layout->env->arena, uint8_t, placement->output_count)};
   vec_each (plan, &layout->segments) {
     struct elf_segment segment = {0};
     if (plan->type == PT_LOAD)
@@ -212,9 +215,13 @@ void layout_assign_offsets(struct layout *layout) {
   place_the_rest(&filer);
   for (size_t i = 0; i < count; i++) {
     const struct segment_plan *plan = &layout->segments.items[i];
+    struct elf_segment *segment = &placement->segments.items[i];
     if (plan->type != PT_LOAD)
-      placement->segments.items[i] = describe_segment(&filer, plan);
-    apply_request(layout, plan, &placement->segments.items[i]);
+      *segment = describe_segment(&filer, plan);
+    segment->type = plan->type;
+    segment->flags = layout_segment_flags(layout, plan);
+    if (plan->request && plan->request->load_address)
+      segment->load_addr = layout_evaluate_number(layout, plan->request->load_address);
   }
   placement->tls = layout_tls_segment(layout);
   placement->end_offset = filer.next_offset;

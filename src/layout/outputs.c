@@ -1,7 +1,6 @@
 // What kind of section each output section is, whether it is in the file, and in what order.
 #include "layout/state.h"
 #include "plan/default_script.h"
-#include "plan/orphans.h"
 
 // What the statements of an output section add to its members.
 struct own_contents {
@@ -92,6 +91,27 @@ static uint32_t flags_for_next_link(const struct layout *layout, uint32_t id,
   return flags;
 }
 
+// Empty thread-local sections must not make the others beside them thread-local.
+static bool has_only_empty_tls(const struct layout *layout, uint32_t id) {
+  const struct output_section *output = layout_output(layout, id);
+  const struct tally *tally = &layout->states[id].tally;
+  if (!(tally->any_traits & tally->missing_traits & SHF_TLS))
+    return false;
+  for (const uint32_t *at = output->members; at < output->members + output->member_count; at++)
+    if ((layout->matches->traits[*at] & SHF_TLS) && layout->extents->sizes[*at])
+      return false;
+  return tally->size_bits;
+}
+
+// Scripts for firmware often put the constructors' tables in .text, which GNU ld keeps read-only.
+// Where a loader would enforce that, a writable member has its way, as with lld.
+static bool is_text_of_firmware(const struct layout *layout, uint32_t id) {
+  const struct options *options = layout->env->options;
+  return layout->plan->commands->regions.count && !layout_is_dynamic(layout) &&
+         !options->is_named_lld && !options_is_relocatable(options) &&
+         text_equal(layout_output(layout, id)->name, ".text");
+}
+
 static uint64_t choose_flags(const struct layout *layout, uint32_t id, struct own_contents own) {
   enum { OF_ANY = SHF_WRITE | SHF_ALLOC | SHF_EXECINSTR | SHF_TLS };
   const struct output_description *syntax = layout_planned(layout, id)->syntax;
@@ -108,6 +128,10 @@ static uint64_t choose_flags(const struct layout *layout, uint32_t id, struct ow
     flags |= SHF_ALLOC;
   else if (!tally->count)
     flags |= SHF_ALLOC | SHF_WRITE;
+  if (has_only_empty_tls(layout, id))
+    flags &= ~(uint64_t)SHF_TLS;
+  if (is_text_of_firmware(layout, id))
+    flags &= ~(uint64_t)SHF_WRITE;
   if (layout->env->options->paging == PAGING_NONE && (flags & SHF_EXECINSTR))
     flags |= SHF_WRITE;
   if (syntax->is_read_only)
@@ -143,7 +167,8 @@ static uint64_t choose_entry_size(const struct layout *layout,
   return is_table || (output->flags & SHF_MERGE) ? first->entry_size : 0;
 }
 
-// To an orphan, a section is as writable as its members, and one with only data statements is data.
+// To an orphan, a section is as writable as its members, one with only data statements is data, and
+// .text is code.
 static struct output_summary summarize(const struct layout *layout, uint32_t id,
                                        struct own_contents own) {
   const struct output_section *output = layout_output(layout, id);
@@ -152,8 +177,12 @@ static struct output_summary summarize(const struct layout *layout, uint32_t id,
   uint32_t traits = (output->flags & ~SHF_WRITE) |
                     (tally->count ? tally->any_traits & SHF_WRITE : SHF_WRITE) |
                     (output->type == SHT_NOBITS ? 0 : TRAIT_CONTENTS);
+  if (text_equal(output->name, ".text"))
+    traits &= ~SHF_WRITE;
+  const char *first_name =
+      tally->count ? layout->plan->sections->items[output->members[0]].name : "";
   return (struct output_summary){has_members_type ? output->type : SHT_NULL, traits,
-                                 tally->count || own.has_data};
+                                 tally->count || own.has_data, text_after(first_name, ".data")};
 }
 
 static struct output_summary describe_output(struct layout *layout, uint32_t id) {
@@ -241,12 +270,37 @@ static void number_outputs(struct layout *layout) {
       continue;
     struct output_section *output = layout_output(layout, id);
     output->index = vec_push(&layout->placement.file_order, id) + 1;
-    if (!(output->flags & SHF_TLS) || options_is_relocatable(layout->env->options))
-      continue;
-    if (!layout->first_tls_id)
+    if ((output->flags & SHF_TLS) && !layout->first_tls_id &&
+        !options_is_relocatable(layout->env->options))
       layout->first_tls_id = id;
-    layout->tls_alignment =
-        max_u64(layout->tls_alignment, 1ULL << layout->states[id].tally.align_log2);
+  }
+}
+
+// Only the end of a thread's block is cleared, so zeros that precede data must be in the image.
+static void store_inner_tls_zeros(struct layout *layout) {
+  bool precedes_data = false;
+  for (size_t i = layout->placement.file_order.count; layout->first_tls_id && i-- > 0;) {
+    uint32_t id = layout->placement.file_order.items[i];
+    struct output_section *output = layout_output(layout, id);
+    if (precedes_data && output_is_tls_zeros(output))
+      output->type = SHT_PROGBITS;
+    precedes_data |= (output->flags & SHF_TLS) && output->type != SHT_NOBITS &&
+                     layout->states[id].tally.size_bits;
+  }
+}
+
+// An empty section is left out, but its address holds for the orphans that take its place.
+static void wake_hosts(struct layout *layout) {
+  uint32_t guest_host_id = 0;
+  for (size_t i = layout->states[0].steps.count; i-- > 0;) {
+    struct placed_step *item = &layout->states[0].steps.items[i];
+    uint32_t id = item->step.id;
+    if (item->step.kind != STATEMENT_OUTPUT)
+      continue;
+    if (id == guest_host_id && layout_planned(layout, id)->address)
+      item->is_idle = false;
+    if (layout_is_loaded(layout, id))
+      guest_host_id = layout->states[id].home.host_id;
   }
 }
 
@@ -272,16 +326,19 @@ static uint32_t region_by_attributes(const struct layout *layout,
   return 0;
 }
 
-static void choose_regions(struct layout *layout, const uint32_t *hosts) {
+static void choose_regions(struct layout *layout) {
   uint32_t last_region_id = 0, last_load_region_id = 0;
   vec_each (item, &layout->states[0].steps) {
     uint32_t id = item->step.id;
     if (item->step.kind != STATEMENT_OUTPUT)
       continue;
     const struct plan_output *planned = layout_planned(layout, id);
-    const struct plan_output *source = hosts[id] ? layout_planned(layout, hosts[id]) : planned;
     const struct output_section *output = layout_output(layout, id);
     struct output_state *state = &layout->states[id];
+    struct orphan_home home = state->home;
+    bool shares_regions =
+        home.host_id && !(home.is_unlike_host && region_by_attributes(layout, output));
+    const struct plan_output *source = layout_planned(layout, shares_regions ? home.host_id : id);
     if (state->has_no_address || planned->is_disabled)
       continue;
     state->region_id = source->region_id;
@@ -303,14 +360,18 @@ void layout_choose_outputs(struct layout *layout) {
   struct arena *arena = layout->env->arena;
   uint32_t count = layout->placement.output_count;
   struct output_summary *summaries = arena_array(arena, struct output_summary, count);
-  uint32_t *hosts = arena_array(arena, uint32_t, count);
+  struct orphan_home *homes = arena_array(arena, struct orphan_home, count);
   for (uint32_t id = 1; id < count; id++)
     summaries[id] = describe_output(layout, id);
-  step_vec steps = orphans_place(layout->env, layout->plan, summaries, hosts);
+  step_vec steps = orphans_place(layout->env, layout->plan, layout->symbols, summaries, homes);
+  for (uint32_t id = 1; id < count; id++)
+    layout->states[id].home = homes[id];
   layout->states[0].steps = copy_steps(layout, &steps);
   vec_free(&steps);
   drop_needless_padding(layout);
   choose_stand_ins(layout);
   number_outputs(layout);
-  choose_regions(layout, hosts);
+  store_inner_tls_zeros(layout);
+  wake_hosts(layout);
+  choose_regions(layout);
 }

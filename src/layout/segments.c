@@ -3,28 +3,15 @@
 #include "layout/state.h"
 #include "plan/default_script.h"
 
-static struct segment_plan *add_segment(struct layout *layout, uint32_t type, uint32_t flags) {
-  vec_push(&layout->segments, (struct segment_plan){.type = type, .flags = flags});
-  return vec_last(&layout->segments);
-}
-
-static uint32_t flags_for(const struct output_section *output) {
-  return PF_R | (output->flags & SHF_WRITE ? PF_W : 0) | (output->flags & SHF_EXECINSTR ? PF_X : 0);
-}
-
 static void add_output(const struct layout *layout, struct segment_plan *segment, uint32_t id) {
   vec_push(&segment->outputs, id);
-  segment->flags |= flags_for(layout_output(layout, id));
-}
-
-static bool is_loaded(const struct layout *layout, uint32_t id) {
-  return layout->states[id].is_present && (layout_output(layout, id)->flags & SHF_ALLOC);
+  segment->flags |= output_segment_flags(layout_output(layout, id));
 }
 
 // Adds a segment for one output section, if that is loaded.
 static void add_lone_segment(struct layout *layout, uint32_t type, uint32_t id) {
-  if (is_loaded(layout, id))
-    add_output(layout, add_segment(layout, type, 0), id);
+  if (layout_is_loaded(layout, id))
+    add_output(layout, layout_add_segment(layout, type, 0), id);
 }
 
 static id_vec loaded_outputs(const struct layout *layout, bool has_addresses) {
@@ -42,67 +29,6 @@ static id_vec loaded_outputs(const struct layout *layout, bool has_addresses) {
   return ids;
 }
 
-static bool differs_in_kind(const struct layout *layout, const struct segment_plan *segment,
-                            const struct output_section *last, const struct output_section *next) {
-  const struct options *options = layout->env->options;
-  if (last->type == SHT_NOBITS && next->type != SHT_NOBITS)
-    return true;
-  if (options->paging == PAGING_NONE)
-    return false;
-  uint32_t kept_apart = options->shares_code_segment ? PF_W : PF_W | PF_X;
-  return (segment->flags ^ flags_for(next)) & kept_apart;
-}
-
-static bool needs_new_segment(const struct layout *layout, const struct segment_plan *segment,
-                              const struct output_section *next, bool has_addresses) {
-  const struct output_section *last = layout_output(layout, *vec_last(&segment->outputs));
-  if (!has_addresses)
-    return differs_in_kind(layout, segment, last, next);
-  uint64_t page_size = layout->page_size, last_end = last->load_addr + last->size;
-  if (next->load_addr - next->addr != last->load_addr - last->addr || next->load_addr < last_end)
-    return true;
-  // One page of memory cannot be mapped in two ways.
-  if ((last_end - 1) / page_size == next->load_addr / page_size)
-    return false;
-  return (last_end - 1) / page_size + 1 < next->load_addr / page_size ||
-         differs_in_kind(layout, segment, last, next);
-}
-
-// A loader finds the program headers in memory, so they are mapped if there is room for them
-// before the first section. Firmware that lists its memories has no loader and gets none unasked.
-static void load_headers(struct layout *layout, const struct output_section *first) {
-  const struct plan *plan = layout->plan;
-  uint64_t size = layout_header_size(layout, layout->reserved_segment_count);
-  bool fits_in_page = first->addr % layout->page_size >= size;
-  bool is_wanted = plan->reads_header_size || (fits_in_page && !plan->commands->regions.count);
-  layout->has_loaded_headers = is_wanted && layout->env->options->paging == PAGING_ON_DEMAND &&
-                               min_u64(first->addr, first->load_addr) >= size;
-  layout->header_addr =
-      layout->has_loaded_headers ? align_down(first->addr - size, layout->page_size) : 0;
-}
-
-static void add_load_segments(struct layout *layout, const id_vec *loaded, bool has_addresses) {
-  struct segment_plan *segment = NULL;
-  vec_each (id, loaded) {
-    const struct output_section *output = layout_output(layout, *id);
-    if (output_is_tls_zeros(output) || (has_addresses && !output->size && !segment))
-      continue;
-    if (!segment) {
-      load_headers(layout, output);
-      segment = add_segment(layout, PT_LOAD, PF_R);
-      segment->has_file_header = segment->has_segment_table = layout->has_loaded_headers;
-      if (layout->has_loaded_headers && output->addr % layout->page_size == 0 &&
-          flags_for(output) != PF_R)
-        segment = add_segment(layout, PT_LOAD, PF_R);
-    } else if (needs_new_segment(layout, segment, output, has_addresses)) {
-      if (has_addresses && !output->size)
-        continue;
-      segment = add_segment(layout, PT_LOAD, PF_R);
-    }
-    add_output(layout, segment, *id);
-  }
-}
-
 // A reader steps through a segment's notes by its alignment, so each alignment gets its own.
 static void add_note_segments(struct layout *layout, const id_vec *loaded, bool has_addresses) {
   uint32_t last_id = 0;
@@ -114,7 +40,8 @@ static void add_note_segments(struct layout *layout, const id_vec *loaded, bool 
           last->type == SHT_NOTE &&
           layout->states[last_id].tally.align_log2 == layout->states[*id].tally.align_log2 &&
           (!has_addresses || align_up(last->addr + last->size, output->alignment) == output->addr);
-      add_output(layout, continues ? vec_last(&layout->segments) : add_segment(layout, PT_NOTE, 0),
+      add_output(layout,
+                 continues ? vec_last(&layout->segments) : layout_add_segment(layout, PT_NOTE, 0),
                  *id);
     }
     last_id = *id;
@@ -136,7 +63,7 @@ static void add_sframe_segment(struct layout *layout, const id_vec *loaded) {
 static void add_tls_segment(struct layout *layout) {
   if (!layout->first_tls_id)
     return;
-  struct segment_plan *segment = add_segment(layout, PT_TLS, PF_R);
+  struct segment_plan *segment = layout_add_segment(layout, PT_TLS, PF_R);
   vec_each (id, &layout->placement.file_order)
     if (layout_output(layout, *id)->flags & SHF_TLS)
       vec_push(&segment->outputs, *id);
@@ -145,7 +72,7 @@ static void add_tls_segment(struct layout *layout) {
 static void add_relro_segment(struct layout *layout, const id_vec *loaded, bool has_addresses) {
   if (!has_addresses) {
     if (layout->states[plan_find_output(layout->plan, DEFAULT_SCRIPT_RELRO_PADDING)].is_present)
-      add_segment(layout, PT_GNU_RELRO, PF_R);
+      layout_add_segment(layout, PT_GNU_RELRO, PF_R);
     return;
   }
   const struct data_segment *data = &layout->data_segment;
@@ -156,7 +83,7 @@ static void add_relro_segment(struct layout *layout, const id_vec *loaded, bool 
         !output_memory_size(output))
       continue;
     if (!segment)
-      segment = add_segment(layout, PT_GNU_RELRO, PF_R);
+      segment = layout_add_segment(layout, PT_GNU_RELRO, PF_R);
     vec_push(&segment->outputs, *id);
   }
 }
@@ -176,7 +103,7 @@ static void add_target_segments(struct layout *layout) {
       continue;
     vec_each (id, &layout->placement.file_order) {
       if (layout_output(layout, *id)->type == request->section_type) {
-        add_output(layout, add_segment(layout, request->segment_type, 0), *id);
+        add_output(layout, layout_add_segment(layout, request->segment_type, 0), *id);
         break;
       }
     }
@@ -186,14 +113,13 @@ static void add_target_segments(struct layout *layout) {
 static void add_usual_segments(struct layout *layout, bool has_addresses) {
   const uint32_t *homes = layout->placement.output_ids;
   id_vec loaded = loaded_outputs(layout, has_addresses);
-  uint32_t interpreter_id = plan_find_output(layout->plan, ".interp");
-  if (homes[SYNTHETIC_INTERP])
-    interpreter_id = homes[SYNTHETIC_INTERP];
-  // From this a loader learns where the program was put.
-  if ((layout->has_loaded_headers || !has_addresses) && is_loaded(layout, interpreter_id))
-    add_segment(layout, PT_PHDR, PF_R)->has_segment_table = true;
+  uint32_t interpreter_id = layout_interpreter_id(layout);
+  // From this a loader learns where the program was put, and Android's where it was put itself.
+  bool wants_table_segment = interpreter_id || layout->env->options->is_named_lld;
+  if ((layout->headers.is_present || !has_addresses) && wants_table_segment)
+    layout_add_segment(layout, PT_PHDR, PF_R)->has_segment_table = true;
   add_lone_segment(layout, PT_INTERP, interpreter_id);
-  add_load_segments(layout, &loaded, has_addresses);
+  layout_add_load_segments(layout, &loaded, has_addresses);
   add_lone_segment(layout, PT_DYNAMIC, homes[SYNTHETIC_DYNAMIC]);
   add_note_segments(layout, &loaded, has_addresses);
   add_tls_segment(layout);
@@ -203,7 +129,7 @@ static void add_usual_segments(struct layout *layout, bool has_addresses) {
   add_sframe_segment(layout, &loaded);
   add_target_segments(layout);
   if (!layout->env->options->omits_stack_segment)
-    add_segment(layout, PT_GNU_STACK, PF_R | PF_W | (layout->has_executable_stack ? PF_X : 0));
+    layout_add_segment(layout, PT_GNU_STACK, 0);
   add_relro_segment(layout, &loaded, has_addresses);
   vec_free(&loaded);
 }
@@ -236,20 +162,17 @@ static void join_named_segments(struct layout *layout, const struct str_map *ind
 }
 
 static void find_requested_headers(struct layout *layout) {
-  layout->has_loaded_headers = false;
+  layout->headers = (struct loaded_headers){0};
   vec_each (segment, &layout->segments) {
-    if (segment->type != PT_LOAD || !segment->outputs.count || layout->has_loaded_headers ||
+    if (segment->type != PT_LOAD || !segment->outputs.count || layout->headers.is_present ||
         !(segment->has_file_header || segment->has_segment_table))
       continue;
     const struct output_section *first = layout_output(layout, segment->outputs.items[0]);
-    uint64_t size = layout_header_size(layout, layout->segments.count);
-    bool is_paged = layout->env->options->paging == PAGING_ON_DEMAND;
-    if (first->addr < size)
+    if (first->addr < layout_header_size(layout, layout->segments.count))
       layout_error(layout, segment->request->place,
                    "there is no room for the headers before %s; leave SIZEOF_HEADERS bytes",
                    first->name);
-    layout->has_loaded_headers = true;
-    layout->header_addr = align_down(first->addr - size, is_paged ? layout->page_size : 1);
+    layout->headers = layout_headers_before(layout, segment->outputs.items[0]);
   }
 }
 
@@ -260,7 +183,7 @@ static void add_requested_segments(struct layout *layout) {
   vec_each (request, &layout->plan->commands->segments) {
     str_map_add(&indices, str_from(request->name), layout->segments.count);
     struct segment_plan *segment =
-        add_segment(layout, layout_evaluate_number(layout, request->type), 0);
+        layout_add_segment(layout, layout_evaluate_number(layout, request->type), 0);
     segment->request = request;
     segment->has_file_header = request->has_file_header;
     segment->has_segment_table = request->has_segment_table || segment->type == PT_PHDR;
@@ -276,7 +199,8 @@ static void add_requested_segments(struct layout *layout) {
     const text_vec *own = &layout_planned(layout, item->step.id)->syntax->segment_names;
     if (own->count)
       names = own;
-    if (own->count ? layout->states[item->step.id].is_present : is_loaded(layout, item->step.id))
+    if (own->count ? layout->states[item->step.id].is_present
+                   : layout_is_loaded(layout, item->step.id))
       join_named_segments(layout, &indices, item->step.id, names);
   }
   str_map_free(&indices);
@@ -294,27 +218,6 @@ void layout_plan_segments(struct layout *layout, bool has_addresses) {
     add_requested_segments(layout);
   else
     add_usual_segments(layout, has_addresses);
-}
-
-void layout_decide_stack(struct layout *layout) {
-  const struct env *env = layout->env;
-  const struct section_table *table = layout->plan->sections;
-  enum choice choice = env->options->executable_stack, warning = env->options->stack_warning;
-  __typeof__(diag_error) *report = env->options->stack_warning_is_error ? diag_error : diag_warning;
-  layout->has_executable_stack = choice == CHOICE_YES;
-  if (choice == CHOICE_YES && warning == CHOICE_YES)
-    report(env->diag, "-z execstack makes the stack executable; drop it, or --warn-execstack");
-  for (uint32_t id = 1; id < table->inputs.count && choice == CHOICE_DEFAULT; id++) {
-    if (!table->files[id].wants_executable_stack)
-      continue;
-    if (warning != CHOICE_NO)
-      report(env->diag,
-             "%s: its .note.GNU-stack section makes the stack executable; pass -z execstack to "
-             "confirm that, or -z noexecstack to refuse it",
-             table->inputs.items[id]->name);
-    layout->has_executable_stack = true;
-    return;
-  }
 }
 
 struct elf_segment layout_tls_segment(const struct layout *layout) {

@@ -5,6 +5,7 @@
 
 #include "layout/layout.h"
 #include "options/options.h"
+#include "plan/orphans.h"
 #include "target/target.h"
 
 // A sum over some input sections.
@@ -58,7 +59,8 @@ struct output_state {
   struct tally tally;
   uint32_t region_id, load_region_id;
   uint32_t stand_in_id; // Itself if it is in the file, else a section that is; 0 if none is.
-  bool is_present;      // In the file.
+  struct orphan_home home;
+  bool is_present; // In the file.
   bool defines_symbols;
   bool has_no_address; // Not loaded, and at 0 wherever the location counter stands.
   bool is_relro;
@@ -78,6 +80,15 @@ struct data_segment {
   uint64_t page_size, common_page_size;
 };
 
+// Whether the running program reads its own ELF header and program headers.
+enum header_use { HEADERS_UNUSED, HEADERS_MAYBE_READ, HEADERS_READ };
+
+// Where those headers are in memory.
+struct loaded_headers {
+  bool is_present;
+  uint64_t addr, load_addr;
+};
+
 // A program header before it has numbers.
 struct segment_plan {
   uint32_t type, flags;
@@ -93,7 +104,7 @@ struct layout {
   const struct symbol_table *symbols;
   const struct extents *extents;
   struct placement placement;
-  uint64_t page_size;
+  uint64_t page_size, least_page_size; // The largest and the smallest that a system may have.
 
   struct run *runs;             // By rule id.
   struct output_state *states;  // By output id. Entry 0 has the steps outside sections.
@@ -101,14 +112,13 @@ struct layout {
   struct symbol_state *values;  // Like the plan's symbols.
   id_vec folded_ids;            // The input sections that have stand-ins.
   uint32_t first_tls_id;        // The output section that starts the TLS block.
-  uint64_t tls_alignment;
 
   struct data_segment data_segment;
   VEC(struct segment_plan) segments;
   size_t reserved_segment_count; // What SIZEOF_HEADERS allows for.
   bool has_executable_stack;
-  bool has_loaded_headers;
-  uint64_t header_addr;
+  enum header_use header_use;
+  struct loaded_headers headers;
 
   // The pass that is running.
   uint32_t pass;
@@ -161,6 +171,31 @@ static inline void tally_add(struct tally *sum, const struct tally *part) {
   sum->size_bits |= part->size_bits;
 }
 
+static inline bool layout_is_loaded(const struct layout *layout, uint32_t id) {
+  return layout->states[id].is_present && (layout_output(layout, id)->flags & SHF_ALLOC);
+}
+
+static inline bool layout_is_dynamic(const struct layout *layout) {
+  return layout->placement.output_ids[SYNTHETIC_DYNAMIC];
+}
+
+// The output section that names the dynamic loader; 0 if there is none.
+static inline uint32_t layout_interpreter_id(const struct layout *layout) {
+  uint32_t id = layout->placement.output_ids[SYNTHETIC_INTERP];
+  id = id ? id : plan_find_output(layout->plan, ".interp");
+  return layout_is_loaded(layout, id) ? id : 0;
+}
+
+static inline uint32_t output_segment_flags(const struct output_section *output) {
+  return PF_R | (output->flags & SHF_WRITE ? PF_W : 0) | (output->flags & SHF_EXECINSTR ? PF_X : 0);
+}
+
+static inline struct segment_plan *layout_add_segment(struct layout *layout, uint32_t type,
+                                                      uint32_t flags) {
+  vec_push(&layout->segments, (struct segment_plan){.type = type, .flags = flags});
+  return vec_last(&layout->segments);
+}
+
 // Reports an error in a script, if this is the pass that does.
 #define layout_error(layout, ...)                                                                  \
   ((layout)->reports_errors ? script_error((layout)->env, __VA_ARGS__) : (void)0)
@@ -191,8 +226,23 @@ void layout_run_pass(struct layout *layout);
 
 // segments.c. Without addresses it guesses, so that the first pass has a header size to go by.
 void layout_plan_segments(struct layout *layout, bool has_addresses);
-void layout_decide_stack(struct layout *layout);
 struct elf_segment layout_tls_segment(const struct layout *layout);
+
+// load_segments.c. `loaded` is in the order of load addresses.
+void layout_add_load_segments(struct layout *layout, const id_vec *loaded, bool has_addresses);
+
+// loaded_headers.c
+enum header_use layout_find_header_use(const struct layout *layout);
+// Without PHDRS: whether and where the headers are loaded, given the lowest section.
+struct loaded_headers layout_choose_headers(const struct layout *layout, uint32_t first_id);
+// Where they go if they are loaded in front of that section.
+struct loaded_headers layout_headers_before(const struct layout *layout, uint32_t first_id);
+void layout_check_headers(const struct layout *layout);
+
+// permissions.c
+void layout_decide_stack(struct layout *layout);
+// The flags that a segment has in the end. Reports those that the options object to.
+uint32_t layout_segment_flags(struct layout *layout, const struct segment_plan *plan);
 
 // offsets.c
 void layout_assign_offsets(struct layout *layout);

@@ -226,7 +226,8 @@ struct options {
   bool hides_ordering_warnings;
   bool ignores_call_graph;
   bool allows_overlaps; // --no-check-sections
-  bool warns_of_rwx_segments, refuses_rwx_segments;
+  enum choice rwx_warning;
+  bool refuses_rwx_segments;
   const char *output_format; // --oformat, or NULL.
   bool prints_memory_usage;
 

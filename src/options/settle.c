@@ -112,7 +112,7 @@ static void settle_stripping(struct option_state *state) {
 // lld accepts these requests for warnings and ignores them, so builds pass them to no purpose.
 static void drop_warnings_that_lld_lacks(struct options *options) {
   options->warns_of_text_relocs = false;
-  options->warns_of_rwx_segments = false;
+  options->rwx_warning = CHOICE_NO;
   if (options->stack_warning == CHOICE_YES)
     options->stack_warning = CHOICE_DEFAULT;
 }

@@ -7,6 +7,7 @@
 #include "target/target.h"
 
 #define PAGE "CONSTANT(MAXPAGESIZE)"
+#define TEXT_NAMES ".text .stub .text.* .gnu.linkonce.t.*"
 #define NOT_START_FILES "EXCLUDE_FILE(*crtbegin.o *crtbegin?.o *crtend.o *crtend?.o)"
 
 static const char dynamic_tables[] = "  .interp : { *(.interp) }\n"
@@ -148,18 +149,6 @@ static void add_pieced_function(struct writer *writer, const char *name) {
   add(writer, "\n");
 }
 
-static void add_code(struct writer *writer) {
-  add_pieced_function(writer, ".init");
-  add_synthetic(writer, SYNTHETIC_PLT, ".plt");
-  add_synthetic(writer, SYNTHETIC_PLT_STUBS, ".plt.sec");
-  add_synthetic(writer, SYNTHETIC_IFUNC_PLT, ".iplt");
-  if (writer->options->keeps_text_prefixes)
-    add(writer, text_by_prefix);
-  add(writer, "  .text : { *(.text .stub .text.* .gnu.linkonce.t.*) }\n");
-  add_pieced_function(writer, ".fini");
-  add(writer, "  PROVIDE(__etext = .); PROVIDE(_etext = .); PROVIDE(etext = .);\n");
-}
-
 // Whoever places the code by hand, or wants a raw image, expects the code to come first.
 static bool puts_code_first(const struct writer *writer) {
   const struct options *options = writer->options;
@@ -168,6 +157,23 @@ static bool puts_code_first(const struct writer *writer) {
       return true;
   return options->paging != PAGING_ON_DEMAND || writer->is_raw_binary ||
          is_segment_placed(writer, "rodata-segment");
+}
+
+static void add_code(struct writer *writer) {
+  add_pieced_function(writer, ".init");
+  add_synthetic(writer, SYNTHETIC_PLT, ".plt");
+  add_synthetic(writer, SYNTHETIC_PLT_STUBS, ".plt.sec");
+  add_synthetic(writer, SYNTHETIC_IFUNC_PLT, ".iplt");
+  if (writer->options->keeps_text_prefixes)
+    add(writer, text_by_prefix);
+  // One writable section must not make all the code writable, unless the order matters more.
+  bool parts_writable = !puts_code_first(writer);
+  add_formatted(writer, "  .text : { %s*(" TEXT_NAMES ") }\n",
+                parts_writable ? "INPUT_SECTION_FLAGS(!SHF_WRITE) " : "");
+  add_pieced_function(writer, ".fini");
+  if (parts_writable)
+    add(writer, "  .text.writable : { *(" TEXT_NAMES ") }\n");
+  add(writer, "  PROVIDE(__etext = .); PROVIDE(_etext = .); PROVIDE(etext = .);\n");
 }
 
 static void add_read_only_segments(struct writer *writer) {
@@ -246,11 +252,15 @@ static void add_writable_segments(struct writer *writer) {
   if (!binds_now)
     add_slots(writer);
   // GCC's start files bring an empty .tm_clone_table, whose symbols would lie between sections.
-  add(writer, "  .data : { *(.data .data.* .gnu.linkonce.d.*) *(.tm_clone_table) }\n");
+  add(writer, "  .data : {\n"
+              "    PROVIDE(__data_start = .);\n"
+              "    *(.data .data.* .gnu.linkonce.d.*) *(.tm_clone_table)\n"
+              "  }\n");
   add(writer, writer->target->script_after_data);
   // Orphans go before an assignment to the location counter, and so before these symbols.
   add(writer, "  . = .;\n"
-              "  PROVIDE(_edata = .); PROVIDE(edata = .); PROVIDE(__bss_start = .);\n");
+              "  PROVIDE(_edata = .); PROVIDE(edata = .); PROVIDE(__bss_start = .);\n"
+              "  PROVIDE(__bss_start__ = .);\n");
   add(writer, writer->target->script_before_bss);
   // glibc's build edits the printed script, and adds input rules after the line with .dynbss.
   add(writer, "  .bss : {\n"
@@ -258,10 +268,19 @@ static void add_writable_segments(struct writer *writer) {
               "    *(.bss .bss.* .gnu.linkonce.b.*) *(COMMON)\n"
               "  }\n");
   add(writer, writer->target->script_after_bss);
+  // newlib's start-up code clears what lies between __bss_start__ and __bss_end__.
+  add(writer, "  . = .;\n"
+              "  PROVIDE(__bss_end__ = .); PROVIDE(_bss_end__ = .);\n"
+              "  .noinit : {\n"
+              "    PROVIDE(__noinit_start = .);\n"
+              "    *(.noinit .noinit.* .gnu.linkonce.n.*)\n"
+              "    PROVIDE(__noinit_end = .);\n"
+              "  }\n");
   add_far_sections(writer);
   // Orphans go before the empty section, so that the symbols cover them too.
   add(writer, "  .image_end : { }\n");
-  add_formatted(writer, "  . = ALIGN(%u);\n  PROVIDE(_end = .); PROVIDE(end = .);\n",
+  add_formatted(writer,
+                "  . = ALIGN(%u);\n  PROVIDE(_end = .); PROVIDE(end = .); PROVIDE(__end__ = .);\n",
                 elf_word_size(writer->target->format));
 }
 

@@ -1,5 +1,7 @@
 #include "plan/orphans.h"
 
+#include <strings.h>
+
 #include "target/target.h"
 
 // Orphans of one class go together, in the order of the inputs.
@@ -12,6 +14,8 @@ enum orphan_class {
   CLASS_READ_ONLY,
   CLASS_TLS_DATA,
   CLASS_TLS_ZEROS,
+  CLASS_RELRO_COPIES,
+  CLASS_WRITABLE_CODE,
   CLASS_DATA,
   CLASS_LARGE_DATA,
   CLASS_ZEROS,
@@ -31,6 +35,8 @@ static const char *const usual_hosts[CLASS_COUNT][2] = {
     [CLASS_READ_ONLY] = {".rodata"},
     [CLASS_TLS_DATA] = {".tdata"},
     [CLASS_TLS_ZEROS] = {".tbss", ".tdata"},
+    [CLASS_RELRO_COPIES] = {".data.rel.ro", ".bss"},
+    [CLASS_WRITABLE_CODE] = {".data"},
     [CLASS_DATA] = {".data"},
     [CLASS_LARGE_DATA] = {".ldata", ".data"},
     [CLASS_ZEROS] = {".bss"},
@@ -38,29 +44,63 @@ static const char *const usual_hosts[CLASS_COUNT][2] = {
     [CLASS_NOT_LOADED] = {".comment"},
 };
 
-// The sections as a list in which each is linked to the one that follows it at once. Only orphans
-// are ever linked to.
+// A step in a list that orphans are put into. Node 0 stands before the first and after the last.
+struct node {
+  struct step step;
+  uint32_t next;
+};
+
 struct placer {
   const struct plan *plan;
+  const struct symbol_table *symbols;
   const struct output_summary *summaries;
+  struct orphan_home *homes;
   uint32_t large_flag;
-  uint32_t *followers;         // By output id. Entry 0 starts the orphans that come first of all.
+  VEC(struct node) nodes;
+  uint32_t *output_nodes;      // By output id.
   uint32_t tails[CLASS_COUNT]; // The last orphan of each class.
 };
+
+static uint32_t next_node(const struct placer *placer, uint32_t at) {
+  return placer->nodes.items[at].next;
+}
+
+static uint32_t insert_after(struct placer *placer, uint32_t at, struct step step) {
+  struct node node = {step, placer->nodes.items[at].next};
+  uint32_t added = vec_push(&placer->nodes, node);
+  placer->nodes.items[at].next = added;
+  if (step.kind == STATEMENT_OUTPUT)
+    placer->output_nodes[step.id] = added;
+  return added;
+}
+
+// 0 if the node is another kind of step.
+static uint32_t output_at(const struct placer *placer, uint32_t at) {
+  const struct step *step = &placer->nodes.items[at].step;
+  return step->kind == STATEMENT_OUTPUT ? step->id : 0;
+}
+
+static const struct output_description *syntax_of(const struct placer *placer, uint32_t id) {
+  return placer->plan->outputs.items[id].syntax;
+}
 
 static enum orphan_class class_of(const struct placer *placer, uint32_t id) {
   const struct output_summary *summary = &placer->summaries[id];
   uint32_t traits = summary->traits;
   bool is_large = traits & placer->large_flag;
   if (!(traits & SHF_ALLOC))
-    return text_after(placer->plan->outputs.items[id].syntax->name, ".debug") ? CLASS_DEBUG
-                                                                              : CLASS_NOT_LOADED;
+    return text_after(syntax_of(placer, id)->name, ".debug") ? CLASS_DEBUG : CLASS_NOT_LOADED;
   if (summary->type == SHT_NOTE)
     return CLASS_NOTE;
   if (traits & SHF_TLS)
     return traits & TRAIT_CONTENTS ? CLASS_TLS_DATA : CLASS_TLS_ZEROS;
+  // GNU ld's scripts lack this name, as it keeps copies of libraries' constants in .data.rel.ro.
+  if (text_equal(syntax_of(placer, id)->name, ".bss.rel.ro"))
+    return CLASS_RELRO_COPIES;
   if (!(traits & TRAIT_CONTENTS))
     return is_large ? CLASS_LARGE_ZEROS : CLASS_ZEROS;
+  if ((traits & SHF_WRITE) && (traits & SHF_EXECINSTR))
+    return CLASS_WRITABLE_CODE;
   if (traits & SHF_WRITE)
     return is_large ? CLASS_LARGE_DATA : CLASS_DATA;
   if (summary->type == SHT_RELA || summary->type == SHT_REL)
@@ -75,35 +115,34 @@ static enum orphan_class class_of(const struct placer *placer, uint32_t id) {
 static uint32_t last_alike(const struct placer *placer, uint32_t type, uint32_t wanted,
                            uint32_t mask) {
   uint32_t found = 0;
-  const step_vec *steps = &placer->plan->steps;
-  for (size_t i = 0; i <= steps->count; i++) {
-    if (i > 0 && steps->items[i - 1].kind != STATEMENT_OUTPUT)
-      continue;
-    for (uint32_t id = i ? steps->items[i - 1].id : placer->followers[0]; id;
-         id = placer->followers[id]) {
-      const struct output_summary *summary = &placer->summaries[id];
-      if (summary->has_contents && !((summary->traits ^ wanted) & mask) &&
-          (!type || summary->type == type))
-        found = id;
-    }
+  for (uint32_t at = next_node(placer, 0); at; at = next_node(placer, at)) {
+    uint32_t id = output_at(placer, at);
+    const struct output_summary *summary = &placer->summaries[id];
+    if (summary->has_contents && !((summary->traits ^ wanted) & mask) &&
+        (!type || summary->type == type))
+      found = id;
   }
   return found;
 }
 
+enum { LOADED = SHF_ALLOC | TRAIT_CONTENTS, KIND = LOADED | SHF_TLS };
+
 static uint32_t most_similar(const struct placer *placer, uint32_t type, uint32_t traits) {
-  enum { LOADED = SHF_ALLOC | TRAIT_CONTENTS, KIND = LOADED | SHF_TLS };
   uint32_t found = last_alike(placer, type, traits, KIND | SHF_WRITE | SHF_EXECINSTR);
   if (found)
     return found;
-  if (traits & SHF_TLS) {
-    found = last_alike(placer, SHT_NULL, KIND, KIND);
-    return found ? found : last_alike(placer, SHT_NULL, LOADED, KIND);
-  }
+  if (traits & SHF_TLS)
+    return last_alike(placer, SHT_NULL, LOADED, KIND);
   if (!(traits & TRAIT_CONTENTS))
     return last_alike(placer, type, traits, SHF_ALLOC);
+  if (traits & SHF_WRITE)
+    return last_alike(placer, type, traits, KIND);
   if (traits & SHF_EXECINSTR)
     return last_alike(placer, type, traits, KIND | SHF_EXECINSTR);
-  return last_alike(placer, type, traits, traits & SHF_WRITE ? KIND : KIND | SHF_WRITE);
+  found = last_alike(placer, type, traits, KIND | SHF_WRITE);
+  // Code may count as writable only because the constructors' table is in its section.
+  return found || type ? found
+                       : last_alike(placer, type, LOADED | SHF_EXECINSTR, KIND | SHF_EXECINSTR);
 }
 
 // A name counts for nothing if the section is of another kind, such as a .comment that is loaded.
@@ -119,115 +158,219 @@ static uint32_t usual_host(const struct placer *placer, enum orphan_class class,
   return 0;
 }
 
-// The section that the first orphan of a class follows. 0 puts it before all.
+// The section that the first orphan of a class follows, or 0 if none is like it.
 static uint32_t choose_host(const struct placer *placer, enum orphan_class class,
                             const struct output_summary *orphan) {
-  // There is one TLS segment, with its data before its zeros.
-  if (class == CLASS_TLS_ZEROS && placer->tails[CLASS_TLS_DATA] &&
-      !plan_find_output(placer->plan, ".tbss"))
-    return placer->tails[CLASS_TLS_DATA];
+  // There is one TLS segment, best with its data before its zeros.
+  uint32_t last_tls_id =
+      orphan->traits & SHF_TLS ? last_alike(placer, SHT_NULL, KIND, SHF_ALLOC | SHF_TLS) : 0;
+  if (class == CLASS_TLS_ZEROS && last_tls_id)
+    return last_tls_id;
   uint32_t host = usual_host(placer, class, orphan->traits);
+  if (!host && last_tls_id)
+    host = last_alike(placer, SHT_NULL, KIND, KIND);
+  if (!host)
+    host = last_tls_id;
   if (!host)
     host = most_similar(placer, orphan->type, orphan->traits);
   return host ? host : most_similar(placer, SHT_NULL, orphan->traits);
 }
 
-static void add_chain(const struct placer *placer, uint32_t id, step_vec *steps) {
-  for (; id; id = placer->followers[id])
-    vec_push(steps, (struct step){STATEMENT_OUTPUT, id, NULL});
+// The section that begins the image, if it may be a vector table or a header that must stay there.
+static uint32_t leading_table(const struct placer *placer) {
+  for (uint32_t at = next_node(placer, 0); at; at = next_node(placer, at)) {
+    const struct output_summary *summary = &placer->summaries[output_at(placer, at)];
+    if (summary->has_contents && (summary->traits & KIND) == LOADED)
+      return summary->begins_with_variables ? 0 : output_at(placer, at);
+  }
+  return 0;
 }
 
-static bool sets_dot(const struct step *step) {
-  return step->kind == STATEMENT_ASSIGNMENT && !step->statement->assignment.name;
+// Whether `name` holds any of the parts between the dots of `dotted`, such as "exidx" of
+// .ARM.exidx.
+static bool holds_part_of(const char *name, const char *dotted) {
+  enum { LEAST_PART_SIZE = 3 };
+  for (size_t size; *dotted; dotted += size + !!dotted[size]) {
+    size = strcspn(dotted, ".");
+    for (const char *at = name; size >= LEAST_PART_SIZE && *at; at++)
+      if (strncasecmp(at, dotted, size) == 0)
+        return true;
+  }
+  return false;
+}
+
+// A symbol that nothing reads can be left wherever GNU ld leaves it.
+static bool is_read(const struct placer *placer, const char *name) {
+  uint32_t id = symbol_find(placer->symbols, str_from(name));
+  return id && (placer->symbols->items[id].flags & SYMBOL_IS_REFERENCED);
+}
+
+// Whether a symbol stands for the start of the next section: because that section is placed by it,
+// as with AT(_etext), or by its name, as with __exidx_start, _sdata and _sidata.
+static bool marks_start(const struct placer *placer, const char *symbol,
+                        const struct output_description *next) {
+  if (expr_contains(next->address, EXPR_SYMBOL, symbol) ||
+      expr_contains(next->load_address, EXPR_SYMBOL, symbol))
+    return true;
+  const char *section = next->name + strspn(next->name, ".");
+  const char *after_s = text_after(symbol, "_s"), *after_si = text_after(symbol, "_si");
+  return is_read(placer, symbol) &&
+         ((after_s && text_equal(after_s, section)) ||
+          (after_si && text_equal(after_si, section)) ||
+          (holds_part_of(symbol, "start.begin") && holds_part_of(symbol, section)));
+}
+
+// By the names that C libraries know: end, _end, __end__, __heap_start.
+static bool marks_heap_start(const struct placer *placer, const char *symbol) {
+  const char *bare = symbol + strspn(symbol, "_");
+  return is_read(placer, symbol) &&
+         (text_equal(bare, "end") || text_equal(bare, "end__") || text_equal(bare, "heap_start"));
+}
+
+// The plan has no step for /DISCARD/, but to an orphan it is a section like any other.
+static bool precedes_discard(const struct plan *plan, const struct statement *statement) {
+  const statement_vec *all = &plan->commands->statements;
+  for (size_t i = 1; statement && i < all->count; i++)
+    if (all->items[i - 1] == statement)
+      return all->items[i]->kind == STATEMENT_OUTPUT &&
+             text_equal(all->items[i]->output->name, "/DISCARD/");
+  return false;
+}
+
+// The statements between a section and the next. A place among them is the node before it.
+struct gap {
+  uint32_t end;
+  uint32_t next_id; // The section after it; 0 at /DISCARD/ and at the end of the script.
+  bool precedes_discard;
+};
+
+static struct gap gap_after(const struct placer *placer, uint32_t host) {
+  struct gap gap = {.end = placer->output_nodes[host]};
+  for (uint32_t at; (at = next_node(placer, gap.end)); gap.end = at) {
+    uint32_t id = output_at(placer, at);
+    if (host && precedes_discard(placer->plan, placer->nodes.items[gap.end].step.statement))
+      break;
+    if (id && syntax_of(placer, id)->overlay != OVERLAY_LATER)
+      return (struct gap){gap.end, id, false};
+  }
+  gap.precedes_discard =
+      precedes_discard(placer->plan, placer->nodes.items[gap.end].step.statement);
+  return gap;
+}
+
+// Whether an assignment to the location counter in the gap is meant for a section after it.
+static bool moves_for_next(const struct placer *placer, struct gap gap, bool is_like_host) {
+  const struct output_summary *next = &placer->summaries[gap.next_id];
+  if (!gap.next_id)
+    return gap.precedes_discard;
+  // A script that ends with such an assignment means it for the kinds of section that it lacks.
+  if (placer->plan->outputs.items[gap.next_id].origin == ORIGIN_ORPHAN && !is_like_host)
+    return false;
+  return !next->has_contents || (next->traits & SHF_ALLOC);
+}
+
+static bool reads_dot(const struct expr *expr) {
+  return expr_contains(expr, EXPR_DOT, NULL) || expr_contains(expr, EXPR_ALIGN_DOT, NULL);
 }
 
 // Symbols after a section are taken to mark its end, and an assignment to the location counter to
-// begin the next loaded section. Orphans go between the two. Returns the index of the step that
-// they precede, searching from `at`.
-static size_t insertion_point(const struct placer *placer, size_t at) {
-  const step_vec *steps = &placer->plan->steps;
-  size_t first_move = SIZE_MAX;
-  for (; at < steps->count; at++) {
-    const struct step *step = &steps->items[at];
-    if (sets_dot(step))
-      first_move = min_u64(first_move, at);
-    if (step->kind != STATEMENT_OUTPUT || step->statement->output->overlay == OVERLAY_LATER)
+// begin the next loaded section. Orphans go between the two, as in GNU ld, unless that would part a
+// symbol from the section that it marks, or put them in the heap. Returns the node that they
+// follow.
+static uint32_t insertion_point(const struct placer *placer, uint32_t host, uint32_t id) {
+  struct gap gap = gap_after(placer, host);
+  bool is_loaded = placer->summaries[id].traits & SHF_ALLOC, ends_in_heap = false;
+  uint32_t before_move = 0;
+  for (uint32_t at = placer->output_nodes[host]; at != gap.end; at = next_node(placer, at)) {
+    const struct step *step = &placer->nodes.items[next_node(placer, at)].step;
+    if (step->kind != STATEMENT_ASSIGNMENT)
       continue;
-    const struct output_summary *next = &placer->summaries[step->id];
-    bool may_be_loaded = !next->has_contents || (next->traits & SHF_ALLOC);
-    return may_be_loaded ? min_u64(first_move, at) : at;
-  }
-  return at;
-}
-
-static bool is_group(const struct placer *placer, uint32_t id) {
-  return placer->summaries[id].type == SHT_GROUP &&
-         placer->plan->outputs.items[id].origin == ORIGIN_ORPHAN;
-}
-
-static step_vec merge_steps(const struct placer *placer, const id_vec *last) {
-  const step_vec *described = &placer->plan->steps;
-  step_vec steps = {0};
-  id_vec waiting = {0};
-  size_t due_at = 0;
-  // Orphans with nothing to follow start where the script's first section would.
-  while (due_at < described->count && described->items[due_at].kind != STATEMENT_OUTPUT)
-    due_at++;
-  vec_push(&waiting, 0);
-  // ELF wants the header of a group before those of its members.
-  for (uint32_t id = 1; id < placer->plan->outputs.count; id++)
-    if (is_group(placer, id))
-      vec_push(&steps, (struct step){STATEMENT_OUTPUT, id, NULL});
-  for (size_t i = 0; i <= described->count; i++) {
-    if (i == due_at) {
-      vec_each (host, &waiting)
-        add_chain(placer, placer->followers[*host], &steps);
-      waiting.count = 0;
-    }
-    if (i == described->count)
-      break;
-    struct step step = described->items[i];
-    vec_push(&steps, step);
-    if (step.kind == STATEMENT_OUTPUT && placer->followers[step.id]) {
-      due_at = insertion_point(placer, i + 1);
-      vec_push(&waiting, step.id);
+    const char *name = step->statement->assignment.name;
+    if (!name) {
+      // Orphans with nothing to follow start where the script's first section would.
+      if (host && !before_move)
+        before_move = at;
+      ends_in_heap = false;
+    } else if (is_loaded && reads_dot(step->statement->assignment.value)) {
+      ends_in_heap |= marks_heap_start(placer, name);
+      if (!before_move && gap.next_id &&
+          marks_start(placer, name, syntax_of(placer, gap.next_id))) {
+        placer->homes[id].marked_id = gap.next_id;
+        return at;
+      }
     }
   }
-  vec_each (id, last)
-    vec_push(&steps, (struct step){STATEMENT_OUTPUT, *id, NULL});
-  vec_free(&waiting);
-  return steps;
+  bool is_like_host = host && class_of(placer, id) == class_of(placer, host);
+  return before_move && (ends_in_heap || moves_for_next(placer, gap, is_like_host)) ? before_move
+                                                                                    : gap.end;
+}
+
+// Returns false for an orphan that goes after everything else.
+static bool place_orphan(struct placer *placer, uint32_t id, enum orphan_class class) {
+  const struct plan_output *outputs = placer->plan->outputs.items;
+  const struct output_summary *summary = &placer->summaries[id];
+  struct orphan_home *home = &placer->homes[id];
+  // One that --section-start places must not take the sections after it along.
+  if (outputs[id].origin == ORIGIN_SYMBOL_TABLE || !summary->has_contents || outputs[id].address)
+    return false;
+  uint32_t tail = placer->tails[class], at = placer->output_nodes[tail];
+  if (tail) {
+    *home = placer->homes[tail];
+  } else {
+    bool is_loaded = class < CLASS_NOT_LOADED;
+    uint32_t host = is_loaded ? choose_host(placer, class, summary) : usual_host(placer, class, 0);
+    if (!host && !is_loaded)
+      return false;
+    if (!host) {
+      host = leading_table(placer);
+      home->is_unlike_host = true;
+    }
+    if (outputs[host].origin == ORIGIN_ORPHAN)
+      *home = placer->homes[host];
+    else
+      home->host_id = host;
+    at = insertion_point(placer, host, id);
+  }
+  insert_after(placer, at, (struct step){STATEMENT_OUTPUT, id, NULL});
+  placer->tails[class] = id;
+  return true;
 }
 
 step_vec orphans_place(const struct env *env, const struct plan *plan,
-                       const struct output_summary *summaries, uint32_t *hosts) {
+                       const struct symbol_table *symbols, const struct output_summary *summaries,
+                       struct orphan_home *homes) {
   struct placer placer = {.plan = plan,
+                          .symbols = symbols,
                           .summaries = summaries,
+                          .homes = homes,
                           .large_flag = env->target->large_section_flag,
-                          .followers = arena_array(env->arena, uint32_t, plan->outputs.count)};
-  id_vec last = {0};
+                          .output_nodes = arena_array(env->arena, uint32_t, plan->outputs.count)};
+  uint32_t at = vec_push(&placer.nodes, (struct node){0});
+  vec_each (step, &plan->steps)
+    at = insert_after(&placer, at, *step);
+  step_vec steps = {0}, last = {0};
+  id_vec tls_zeros = {0};
   for (uint32_t id = 1; id < plan->outputs.count; id++) {
-    enum output_origin origin = plan->outputs.items[id].origin;
-    if (origin == ORIGIN_SCRIPT || is_group(&placer, id))
+    if (plan->outputs.items[id].origin == ORIGIN_SCRIPT)
       continue;
+    struct step step = {STATEMENT_OUTPUT, id, NULL};
     enum orphan_class class = class_of(&placer, id);
-    uint32_t host = placer.tails[class];
-    if (!host && class == CLASS_NOT_LOADED)
-      host = usual_host(&placer, class, 0);
-    // One that --section-start places must not take the sections after it along.
-    if (origin == ORIGIN_SYMBOL_TABLE || (class >= CLASS_NOT_LOADED && !host) ||
-        !summaries[id].has_contents || plan->outputs.items[id].address) {
-      vec_push(&last, id);
-      continue;
-    }
-    if (!host)
-      host = choose_host(&placer, class, &summaries[id]);
-    placer.followers[id] = placer.followers[host];
-    placer.followers[host] = id;
-    placer.tails[class] = id;
-    hosts[id] = plan->outputs.items[host].origin == ORIGIN_ORPHAN ? hosts[host] : host;
+    // ELF wants the header of a group before those of its members.
+    if (summaries[id].type == SHT_GROUP)
+      vec_push(&steps, step);
+    else if (class == CLASS_TLS_ZEROS && !plan->outputs.items[id].address)
+      vec_push(&tls_zeros, id);
+    else if (!place_orphan(&placer, id, class))
+      vec_push(&last, step);
   }
-  step_vec steps = merge_steps(&placer, &last);
+  // These wait until all the thread-local data that they must follow has its place.
+  vec_each (id, &tls_zeros)
+    place_orphan(&placer, *id, CLASS_TLS_ZEROS);
+  for (uint32_t node = next_node(&placer, 0); node; node = next_node(&placer, node))
+    vec_push(&steps, placer.nodes.items[node].step);
+  vec_append(&steps, &last);
   vec_free(&last);
+  vec_free(&tls_zeros);
+  vec_free(&placer.nodes);
   return steps;
 }

@@ -7,10 +7,17 @@
 struct output_summary {
   uint32_t type; // SHT_NULL unless it has that from its members.
   uint32_t traits;
-  bool has_contents; // Live members, or data statements.
+  bool has_contents;          // Live members, or data statements.
+  bool begins_with_variables; // Its first member is a .data, and so is no vector table.
 };
 
-// The plan's steps with the orphans among them. `summaries` is by output id, and so is `hosts`,
-// which gets the section whose memory regions each orphan shares.
+struct orphan_home {
+  uint32_t host_id;    // The script's section that it follows and shares regions with, or 0.
+  uint32_t marked_id;  // The section whose start a symbol right after the orphan marks, or 0.
+  bool is_unlike_host; // It follows only so as not to come first, and needs a region of its own.
+};
+
+// The plan's steps with the orphans among them. `summaries` and `homes` are by output id.
 step_vec orphans_place(const struct env *env, const struct plan *plan,
-                       const struct output_summary *summaries, uint32_t *hosts);
+                       const struct symbol_table *symbols, const struct output_summary *summaries,
+                       struct orphan_home *homes);

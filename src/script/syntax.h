@@ -85,6 +85,18 @@ static inline bool expr_is_test(const struct expr *expr) {
   return expr->kind >= EXPR_LESS;
 }
 
+// Whether a part of `expr`, which may be NULL, is of that kind, and has `name` unless that is NULL.
+static inline bool expr_contains(const struct expr *expr, enum expr_kind kind, const char *name) {
+  if (!expr)
+    return false;
+  if (expr->kind == kind && (!name || text_equal(expr->name, name)))
+    return true;
+  for (size_t i = 0; i < COUNT_OF(expr->operands); i++)
+    if (expr_contains(expr->operands[i], kind, name))
+      return true;
+  return false;
+}
+
 struct assignment {
   const char *name; // NULL for the location counter.
   const struct expr *value;

@@ -18,9 +18,10 @@ sections() {
   recompile "$1"
 }
 
-# placement FILE: where the global symbols and the loaded sections are.
+# placement FILE: where the global symbols and the loaded sections are. Zeroed TLS is loaded nowhere.
 placement() {
   objdump -htw "$1" | awk '$2 == "g" { print $NF, $1 }
+    /THREAD_LOCAL/ && !/LOAD/ { $5 = "" }
     /ALLOC/ && $3 !~ /^0+$/ { print $2, $3, $4, $5, /LOAD/ }' | sort
 }
 
