@@ -1,32 +1,116 @@
 #include "base/demangle.h"
 
-#include <stdlib.h>
+#include <pthread.h>
+#include <setjmp.h>
+#include <sys/resource.h>
 
 #define HAVE_DECL_BASENAME 1
 #include <libiberty/demangle.h>
 
-static struct str store_terminated(byte_vec *out, struct str text) {
-  char *copy = (char *)vec_reserve(out, text.size + 1);
-  memcpy(copy, text.data, text.size);
-  copy[text.size] = '\0';
-  return (struct str){copy, text.size};
+// A name can refer to its own earlier parts, so that each few bytes double its demangled size.
+enum { SHOWN_SIZE_LIMIT = 16 << 10, MATCHED_SIZE_LIMIT = 1 << 20, SIZE_LIMIT_PER_BYTE = 8 };
+
+// libiberty keeps its tables on the stack, and recurses for each level of nesting. For Rust it
+// stops at a fixed depth, which even a short name can reach.
+enum { STACK_PER_BYTE = 512, RUST_STACK = 256 << 10, SURE_STACK = 32 << 10, POOL_STACK = 2 << 20 };
+
+struct demangling {
+  const char *name;
+  int options;
+  size_t size_limit;
+  bool keeps_fragment; // Of a name that is too deep to be printed to its end.
+  byte_vec *out;
+  enum { OUTCOME_FAILED, OUTCOME_WHOLE, OUTCOME_CUT } outcome;
+  jmp_buf at_limit;
+};
+
+static void append(byte_vec *out, struct str text) {
+  memcpy(vec_extend(out, text.size), text.data, text.size);
 }
 
-static struct str demangle(byte_vec *out, struct str name, int options) {
-  char *plain = cplus_demangle(store_terminated(out, name).data, options);
-  if (!plain)
+static void take_piece(const char *piece, size_t size, void *context) {
+  struct demangling *demangling = context;
+  append(demangling->out, (struct str){piece, size});
+  if (demangling->out->count > demangling->size_limit)
+    longjmp(demangling->at_limit, 1);
+}
+
+// Rust's older names are also valid as C++, so Rust comes first.
+static void *run(void *context) {
+  struct demangling *demangling = context;
+  demangling->outcome = OUTCOME_CUT;
+  if (setjmp(demangling->at_limit))
+    return NULL;
+  bool is_whole =
+      rust_demangle_callback(demangling->name, demangling->options, take_piece, demangling);
+  if (!is_whole) {
+    demangling->out->count = 0;
+    is_whole = cplus_demangle_v3_callback(
+        demangling->name, demangling->options | DMGL_NO_RECURSE_LIMIT, take_piece, demangling);
+  }
+  if (is_whole || !demangling->keeps_fragment || !demangling->out->count)
+    demangling->outcome = is_whole ? OUTCOME_WHOLE : OUTCOME_FAILED;
+  return NULL;
+}
+
+// The caller is a worker of the pool or the main thread, and has used less than half of its stack.
+static bool has_stack(size_t size) {
+  struct rlimit limit;
+  return size <= SURE_STACK ||
+         (getrlimit(RLIMIT_STACK, &limit) == 0 && size <= min_u64(limit.rlim_cur, POOL_STACK) / 2);
+}
+
+static void run_with_stack(struct demangling *demangling, size_t stack_size) {
+  if (has_stack(stack_size)) {
+    run(demangling);
+    return;
+  }
+  pthread_attr_t attributes;
+  pthread_t thread;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, stack_size + POOL_STACK);
+  if (pthread_create(&thread, &attributes, run, demangling) != 0)
+    memory_exhausted();
+  pthread_join(thread, NULL);
+  pthread_attr_destroy(&attributes);
+}
+
+static struct str demangle(byte_vec *out, struct str name, struct demangling demangling) {
+  if (name.size < 2 || name.data[0] != '_')
     return name;
-  struct str result = store_terminated(out, str_from(plain));
-  free(plain);
-  return result;
+  char *terminated = memory_alloc(name.size + 1, 1);
+  *(char *)mempcpy(terminated, name.data, name.size) = '\0';
+  demangling.name = terminated;
+  demangling.size_limit += SIZE_LIMIT_PER_BYTE * name.size;
+  demangling.out = out;
+  out->count = 0;
+  run_with_stack(&demangling, name.data[1] == 'R' ? RUST_STACK : STACK_PER_BYTE * name.size);
+  memory_free(terminated);
+  if (demangling.outcome == OUTCOME_FAILED)
+    return name;
+  // The parenthesis is for a pattern such as "f(*)".
+  if (demangling.outcome == OUTCOME_CUT)
+    append(out, STR("...)"));
+  vec_push(out, '\0');
+  return (struct str){(const char *)out->items, out->count - 1};
 }
 
 struct str demangle_into(byte_vec *out, struct str name) {
-  return demangle(out, name, DMGL_PARAMS | DMGL_ANSI);
+  return demangle(
+      out, name,
+      (struct demangling){.options = DMGL_PARAMS | DMGL_ANSI, .size_limit = SHOWN_SIZE_LIMIT});
 }
 
 struct str demangle_name_into(byte_vec *out, struct str name) {
-  return demangle(out, name, DMGL_NO_OPTS);
+  return demangle(out, name,
+                  (struct demangling){.options = DMGL_NO_OPTS, .size_limit = SHOWN_SIZE_LIMIT});
+}
+
+struct str demangle_to_match(byte_vec *out, struct str name) {
+  return demangle(out, name,
+                  (struct demangling){.options = DMGL_PARAMS | DMGL_ANSI,
+                                      .size_limit = MATCHED_SIZE_LIMIT,
+                                      .keeps_fragment = true});
 }
 
 const char *demangle_to_text(struct arena *arena, struct str name) {

@@ -81,7 +81,7 @@ struct version_match version_matcher_find(const struct version_matcher *matcher,
                                           byte_vec *scratch) {
   uint64_t rank = max_u64(matcher->star_rank, find_rank(&matcher->plain, name));
   if (rank < matcher->demangled.top_rank && demangle_filter_passes(&matcher->filter, name))
-    rank = max_u64(rank, find_rank(&matcher->demangled, demangle_into(scratch, name)));
+    rank = max_u64(rank, find_rank(&matcher->demangled, demangle_to_match(scratch, name)));
   return (struct version_match){
       .is_found = rank != 0,
       .is_local = rank & 1,
