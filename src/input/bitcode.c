@@ -10,7 +10,11 @@
 enum { MAGIC_BITS = 32, TOP_ID_BITS = 2 };
 enum entry_id { END_BLOCK, ENTER_BLOCK, DEFINE_ABBREVIATION, PLAIN_RECORD, FIRST_ABBREVIATION };
 enum { MODULE_BLOCK = 8, IDENTIFICATION_BLOCK = 13, STRINGS_BLOCK = 23, SYMBOLS_BLOCK = 25 };
-enum { PRODUCER_FIELD = 4, TRIPLE_FIELD = 44 }; // In the header of the symbols.
+// The layout of the symbols is that of llvm::irsymtab::storage. A rare kind of symbol, such as a
+// common one, has an extra record, and those are in the order of the symbols.
+enum { PRODUCER_FIELD = 4, SYMBOLS_FIELD = 28, EXTRAS_FIELD = 36, TRIPLE_FIELD = 44 };
+enum { SYMBOL_SIZE = 24, SYMBOL_FLAGS_FIELD = 20, EXTRA_SIZE = 24 };
+enum { SYMBOL_HAS_EXTRA = 1 << 2, SYMBOL_IS_COMMON = 1 << 5 };
 enum { PRODUCER_RECORD = 1, TRIPLE_RECORD = 2 };
 enum { ENCODING_FIXED = 1, ENCODING_VARIABLE = 2 };
 
@@ -108,40 +112,77 @@ static struct str read_blob(struct bit_reader *reader, struct block block) {
              : (struct str){0};
 }
 
-// Such a field is an offset into the strings, and a size.
-static void copy_field(struct str symbols, size_t field, struct str strings, char *text,
-                       size_t capacity) {
-  if (!range_fits(field, 8, symbols.size))
-    return;
-  uint32_t offset = read_le32(symbols.data + field), size = read_le32(symbols.data + field + 4);
-  if (size && range_fits(offset, size, strings.size))
-    snprintf(text, capacity, "%.*s", (int)min_u64(size, capacity), strings.data + offset);
+// Such a field is an offset into `whole`, and a count of items. Empty if it is out of bounds.
+static struct str read_range(struct str record, size_t field, struct str whole, size_t item_size) {
+  if (!range_fits(field, 8, record.size))
+    return (struct str){0};
+  uint64_t offset = read_le32(record.data + field);
+  uint64_t size = (uint64_t)read_le32(record.data + field + 4) * item_size;
+  return size && range_fits(offset, size, whole.size) ? (struct str){whole.data + offset, size}
+                                                      : (struct str){0};
+}
+
+struct contents {
+  struct bitcode_label label;
+  char producer[16];
+  struct str symbols, strings;
+};
+
+static struct contents read_contents(const struct input_file *file, bool wants_symbols) {
+  struct bit_reader reader = {file->data, MAGIC_BITS, 8 * (uint64_t)file->size};
+  struct contents found = {0};
+  while ((wants_symbols || !*found.producer || !*found.label.architecture) &&
+         read_fixed(&reader, TOP_ID_BITS) == ENTER_BLOCK) {
+    struct block block = enter_block(&reader);
+    if (block.id == IDENTIFICATION_BLOCK)
+      find_text(&reader, block, PRODUCER_RECORD, found.producer, sizeof found.producer);
+    else if (block.id == MODULE_BLOCK)
+      find_text(&reader, block, TRIPLE_RECORD, found.label.architecture,
+                sizeof found.label.architecture);
+    else if (block.id == SYMBOLS_BLOCK)
+      found.symbols = read_blob(&reader, block);
+    else if (block.id == STRINGS_BLOCK)
+      found.strings = read_blob(&reader, block);
+    reader.at = block.end;
+  }
+  return found;
+}
+
+static void copy_field(const struct contents *found, size_t field, char *text, size_t capacity) {
+  struct str value = read_range(found->symbols, field, found->strings, 1);
+  if (value.size)
+    snprintf(text, capacity, "%.*s", (int)min_u64(value.size, capacity), value.data);
 }
 
 struct bitcode_label bitcode_read_label(const struct input_file *file) {
-  struct bit_reader reader = {file->data, MAGIC_BITS, 8 * (uint64_t)file->size};
-  struct bitcode_label label = {0};
-  char producer[16] = "";
-  struct str symbols = {0}, strings = {0};
-  while (!(*producer && *label.architecture) && read_fixed(&reader, TOP_ID_BITS) == ENTER_BLOCK) {
-    struct block block = enter_block(&reader);
-    if (block.id == IDENTIFICATION_BLOCK)
-      find_text(&reader, block, PRODUCER_RECORD, producer, sizeof producer);
-    else if (block.id == MODULE_BLOCK)
-      find_text(&reader, block, TRIPLE_RECORD, label.architecture, sizeof label.architecture);
-    else if (block.id == SYMBOLS_BLOCK)
-      symbols = read_blob(&reader, block);
-    else if (block.id == STRINGS_BLOCK)
-      strings = read_blob(&reader, block);
-    reader.at = block.end;
-  }
+  struct contents found = read_contents(file, false);
+  struct bitcode_label label = found.label;
   // Bitcode that was minimised for ThinLTO's index has neither record.
-  copy_field(symbols, PRODUCER_FIELD, strings, producer, sizeof producer);
-  copy_field(symbols, TRIPLE_FIELD, strings, label.architecture, sizeof label.architecture);
+  copy_field(&found, PRODUCER_FIELD, found.producer, sizeof found.producer);
+  copy_field(&found, TRIPLE_FIELD, label.architecture, sizeof label.architecture);
   *strchrnul(label.architecture, '-') = '\0';
-  const char *version = text_after(producer, "LLVM");
-  label.llvm_version = (uint16_t)strtoul(version ? version : producer, NULL, 10);
+  const char *version = text_after(found.producer, "LLVM");
+  label.llvm_version = (uint16_t)strtoul(version ? version : found.producer, NULL, 10);
   return label;
+}
+
+bitcode_common_vec bitcode_list_commons(const struct input_file *file) {
+  struct contents found = read_contents(file, true);
+  struct str symbols = read_range(found.symbols, SYMBOLS_FIELD, found.symbols, SYMBOL_SIZE);
+  struct str extras = read_range(found.symbols, EXTRAS_FIELD, found.symbols, EXTRA_SIZE);
+  bitcode_common_vec commons = {0};
+  for (size_t at = 0, extra_at = 0; at < symbols.size && extra_at < extras.size;
+       at += SYMBOL_SIZE) {
+    uint32_t flags = read_le32(symbols.data + at + SYMBOL_FLAGS_FIELD);
+    if (!(flags & SYMBOL_HAS_EXTRA))
+      continue;
+    if (flags & SYMBOL_IS_COMMON)
+      vec_push(&commons, (struct bitcode_common){read_range(symbols, at, found.strings, 1),
+                                                 read_le32(extras.data + extra_at),
+                                                 read_le32(extras.data + extra_at + 4)});
+    extra_at += EXTRA_SIZE;
+  }
+  return commons;
 }
 
 const struct target *bitcode_find_target(target_list targets, const struct input_file *file) {

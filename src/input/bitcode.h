@@ -1,5 +1,5 @@
-// The two facts that the linker reads from LLVM bitcode itself: they choose the plugin and the
-// target. The rest is left to the plugin.
+// What the linker reads from LLVM bitcode itself: what chooses the plugin and the target, and what
+// the plugin does not tell.
 #pragma once
 
 #include "input/file.h"
@@ -11,6 +11,16 @@ struct bitcode_label {
 };
 
 struct bitcode_label bitcode_read_label(const struct input_file *file);
+
+struct bitcode_common {
+  struct str name;
+  uint32_t size, alignment;
+};
+
+typedef VEC(struct bitcode_common) bitcode_common_vec;
+
+// From the symbol table that clang adds for linkers. Empty if there is none.
+bitcode_common_vec bitcode_list_commons(const struct input_file *file);
 
 // The target that the file's triple names, or NULL.
 const struct target *bitcode_find_target(target_list targets, const struct input_file *file);

@@ -203,6 +203,11 @@ static bool is_placed(const struct env *env, const struct input_file *file, uint
     share->attributes_index = index;
     return false;
   }
+  if (header->type == SHT_LLVM_SYMPART && !options_is_relocatable(env->options))
+    diag_error(env->diag,
+               "%s: asks for a loadable partition, which skald cannot make; compile it without "
+               "-fsymbol-partition",
+               file->name);
   note_annotations(env->target, header->type, index, share);
   if (describes_other_sections(file, index) ||
       (is_only_for_linkers(env->target, header) && !options_is_relocatable(env->options)))

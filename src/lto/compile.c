@@ -3,6 +3,9 @@
 #include "input/identify.h"
 #include "input/implied.h"
 #include "io/jobserver.h"
+#include "lto/commons.h"
+#include "lto/llvm_job.h"
+#include "lto/offload.h"
 #include "lto/plugin.h"
 #include "lto/wrap.h"
 
@@ -37,48 +40,55 @@ static void add_object(const struct compilation *compilation, const struct mappe
     return;
   if (env->target->implied_symbol.name && !options_is_relocatable(env->options))
     implied_symbol_add(env, file);
+  commons_align(compilation->trial, file);
   vec_push(compilation->objects, file);
 }
 
-// Under -r GCC yields IR again, unless it is offered a file that shows there is other code too.
-static void offer_other_code(const struct compilation *compilation, id_vec *offered) {
+// Some native objects are shown to GCC's plugin too: those with IR for an accelerator, and under -r
+// any one, since it yields IR again unless it knows of other code.
+static id_vec offer_to_gcc(const struct compilation *compilation, const struct unit *unit,
+                           bool offloads) {
+  id_vec offered = {0};
+  bool wants_native = options_is_relocatable(compilation->env->options);
   for (uint32_t id = 1; id < compilation->inputs.count; id++) {
     const struct input_file *file = compilation->inputs.items[id];
-    if (file->kind == FILE_OBJECT && file->source != SOURCE_GCC_IR &&
-        trial_links(compilation->trial, id)) {
-      vec_push(offered, id);
-      return;
-    }
+    bool is_native = file->kind == FILE_OBJECT && file->source != SOURCE_GCC_IR &&
+                     trial_links(compilation->trial, id);
+    if (unit->has_file[id] || (is_native && (wants_native || (offloads && offload_is_in(file)))))
+      vec_push(&offered, id);
+    wants_native &= !is_native;
   }
+  return offered;
 }
 
-// The files all hold one kind of IR.
-static bool compile_unit(const struct compilation *compilation, struct lto_plugin plugin,
-                         id_vec file_ids) {
-  struct unit unit = trial_make_unit(compilation->trial, &file_ids);
-  struct plugin_job job = {.plugin = plugin,
-                           .inputs = compilation->inputs,
-                           .source = compilation->inputs.items[file_ids.items[0]]->source,
-                           .judge = trial_judge,
-                           .context = &unit};
-  vec_each (id, &file_ids)
-    vec_push(&job.file_ids, *id);
-  if (job.source == SOURCE_GCC_IR && options_is_relocatable(compilation->env->options))
-    offer_other_code(compilation, &job.file_ids);
+static bool run_job(const struct compilation *compilation, const struct unit *unit,
+                    struct plugin_job job) {
+  job.inputs = compilation->inputs;
+  job.judge = trial_judge;
+  job.context = unit;
   mapped_file_vec made = {0};
   jobserver_repay(); // The compiler runs jobs of its own, while our threads only wait.
   bool goes_on = plugin_run(compilation->env, &job, &made);
   for (size_t i = 0; i < made.count && goes_on; i++)
     add_object(compilation, made.items[i]);
   vec_free(&made);
-  vec_free(&job.file_ids);
   return goes_on && !diag_failed(compilation->env->diag);
+}
+
+static bool run_gcc(const struct compilation *compilation, id_vec file_ids, bool offloads) {
+  struct unit unit = trial_make_unit(compilation->trial, &file_ids);
+  struct plugin_job job = {.plugin = compilation->env->options->lto.gcc,
+                           .source = SOURCE_GCC_IR,
+                           .file_ids = offer_to_gcc(compilation, &unit, offloads)};
+  bool goes_on = !job.file_ids.count || run_job(compilation, &unit, job);
+  vec_free(&job.file_ids);
+  return goes_on;
 }
 
 // GCC compiles every file that it is offered, so it gets only those that are linked.
 static bool compile_with_gcc(const struct compilation *compilation, const id_vec *ids) {
   const struct env *env = compilation->env;
-  struct lto_plugin plugin = env->options->lto.gcc;
+  bool offloads = offload_is_wanted(env, compilation->inputs);
   uint8_t *is_apart = wrap_find_definers(compilation->trial);
   id_vec together = {0};
   bool goes_on = true;
@@ -86,79 +96,56 @@ static bool compile_with_gcc(const struct compilation *compilation, const id_vec
     uint32_t id = ids->items[i];
     if (!trial_links(compilation->trial, id))
       continue;
-    if (!plugin.path)
+    if (!env->options->lto.gcc.path)
       diag_error(env->diag,
                  "%s: holds only GCC's IR, and no plugin for it was named; link through gcc, or "
                  "compile with -ffat-lto-objects",
                  compilation->inputs.items[id]->name);
-    else if (is_apart[id])
-      goes_on = compile_unit(compilation, plugin, (id_vec){&id, 1, 1});
+    else if (is_apart[id] && !offload_is_in(compilation->inputs.items[id]))
+      goes_on = run_gcc(compilation, (id_vec){&id, 1, 1}, false);
     else
       vec_push(&together, id);
   }
   goes_on = goes_on && !diag_failed(env->diag) &&
-            (!together.count || compile_unit(compilation, plugin, together));
+            ((!together.count && !offloads) || run_gcc(compilation, together, offloads));
   vec_free(&together);
   return goes_on;
 }
 
-static bool has_option(const text_vec *options, const char *prefix) {
-  vec_each (option, options)
-    if (text_after(*option, prefix))
-      return true;
-  return false;
-}
-
-// Adds what lld does unasked.
-static text_vec llvm_options(const struct env *env) {
-  const struct options *options = env->options;
-  text_vec texts = {0};
-  vec_each (text, &options->lto.llvm.options)
-    vec_push(&texts, *text);
-  if (options->thread_count && !has_option(&texts, "jobs="))
-    vec_push(&texts, text_format(env->arena, "jobs=%u", options->thread_count));
-  if (!has_option(&texts, "-addrsig"))
-    vec_push(&texts, "-addrsig");
-  return texts;
-}
-
-// The plugin has one level for optimising and for generating code.
-static void check_codegen_level(const struct env *env) {
-  const struct lto_options *lto = &env->options->lto;
-  const char *level = "O2";
-  vec_each (text, &lto->llvm.options)
-    if (**text == 'O' && strlen(*text) == 2)
-      level = *text;
-  if (lto->codegen_level && !text_equal(lto->codegen_level, level))
-    diag_error(env->diag,
-               "--lto-CG%s: LLVM's plugin generates code at the level that it optimises at, which "
-               "is %s; drop the option, or add --lto-%s",
-               lto->codegen_level, level, lto->codegen_level);
-}
-
 // LLVM is offered the unextracted files too: a distributed build expects an index for each.
+static bool run_llvm(const struct compilation *compilation, const char *path, const id_vec *ids,
+                     const char *added_option) {
+  const struct env *env = compilation->env;
+  struct unit unit = trial_make_unit(compilation->trial, ids);
+  struct plugin_job job = {
+      .plugin = {path, llvm_job_options(env)}, .source = SOURCE_LLVM_IR, .file_ids = *ids};
+  if (added_option)
+    vec_push(&job.plugin.options, added_option);
+  bool goes_on = !diag_failed(env->diag) && run_job(compilation, &unit, job);
+  vec_free(&job.plugin.options);
+  return goes_on;
+}
+
 static bool compile_with_llvm(const struct compilation *compilation, const char *path,
                               const id_vec *ids) {
   const struct env *env = compilation->env;
-  struct lto_plugin plugin = {path, llvm_options(env)};
-  bool is_index_only = has_option(&plugin.options, "thinlto-index-only");
-  bool has_work = is_index_only && ids->count;
+  bool is_index_only = llvm_job_is_index_only(env);
+  if (ids->count && env->options->lto.emits_index_files && !is_index_only)
+    run_llvm(compilation, path, ids, "thinlto-index-only");
+  id_vec linked_ids = {0};
   vec_each (id, ids)
-    has_work |= trial_links(compilation->trial, *id);
-  if (has_work)
-    check_codegen_level(env);
-  if (has_work && env->options->lto.emits_index_files && !is_index_only &&
-      !diag_failed(env->diag)) {
-    vec_push(&plugin.options, "thinlto-index-only");
-    compile_unit(compilation, plugin, *ids);
-    plugin.options.count--;
-  }
+    if (trial_links(compilation->trial, *id))
+      vec_push(&linked_ids, *id);
+  if (!(is_index_only ? ids->count : linked_ids.count))
+    return llvm_job_skip(env);
   size_t first = compilation->objects->count;
-  bool goes_on = !diag_failed(env->diag) && (!has_work || compile_unit(compilation, plugin, *ids));
+  bool goes_on = run_llvm(compilation, path, ids, NULL);
+  if (!diag_failed(env->diag))
+    llvm_job_finish(env, compilation->inputs, &linked_ids);
   if (goes_on)
     wrap_detach_references(compilation->trial, compilation->objects->items + first,
                            compilation->objects->count - first);
-  vec_free(&plugin.options);
+  vec_free(&linked_ids);
   return goes_on;
 }
 

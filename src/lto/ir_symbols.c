@@ -2,6 +2,7 @@
 
 #include "base/reader.h"
 #include "base/str_map.h"
+#include "input/bitcode.h"
 #include "input/ir.h"
 
 enum { SLOT_SIZE = 4, GROUP_SIZE = 8 };
@@ -96,8 +97,9 @@ static void make_sections(const struct env *env, struct input_file *file, uint32
   }
 }
 
-static void make_symbols(const struct env *env, struct input_file *file,
-                         const plugin_symbol_vec *symbols, const struct str_map *groups) {
+static struct elf_symbol *make_symbols(const struct env *env, struct input_file *file,
+                                       const plugin_symbol_vec *symbols,
+                                       const struct str_map *groups) {
   file->first_global = 1 + (uint32_t)groups->count;
   file->symbol_count = file->first_global + (uint32_t)symbols->count;
   struct elf_symbol *records = arena_array(env->arena, struct elf_symbol, file->symbol_count);
@@ -116,6 +118,28 @@ static void make_symbols(const struct env *env, struct input_file *file,
   }
   file->symbols = records;
   file->extended_indices = section_indices;
+  return records;
+}
+
+// LLVM's plugin tells neither the size nor the alignment of a common symbol.
+static void measure_commons(const struct input_file *bitcode, const struct input_file *stand_in,
+                            struct elf_symbol *records) {
+  struct str_map indices = {0};
+  for (uint32_t index = stand_in->first_global; index < stand_in->symbol_count; index++)
+    if (input_symbol_is_common(&records[index]))
+      str_map_add(&indices, str_from(input_file_symbol_name(stand_in, index)), index);
+  if (!indices.count)
+    return;
+  bitcode_common_vec commons = bitcode_list_commons(bitcode);
+  vec_each (common, &commons) {
+    const uint32_t *index = common->name.size ? str_map_find(&indices, common->name) : NULL;
+    if (index) {
+      records[*index].size = common->size;
+      records[*index].value = common->alignment;
+    }
+  }
+  vec_free(&commons);
+  str_map_free(&indices);
 }
 
 const struct input_file *ir_symbols_make_stand_in(const struct env *env,
@@ -129,8 +153,17 @@ const struct input_file *ir_symbols_make_stand_in(const struct env *env,
     if (symbol->comdat_key)
       str_map_add(&groups, str_from(symbol->comdat_key), (uint32_t)groups.count);
   make_sections(env, stand_in, (uint32_t)groups.count);
-  make_symbols(env, stand_in, &symbols, &groups);
+  struct elf_symbol *records = make_symbols(env, stand_in, &symbols, &groups);
+  if (file->source == SOURCE_LLVM_IR)
+    measure_commons(file, stand_in, records);
   str_map_free(&groups);
   vec_free(&symbols);
   return stand_in;
+}
+
+const char *ir_symbols_group_of(const struct input_file *stand_in, uint32_t symbol_index) {
+  uint32_t section_index = input_file_symbol_section(stand_in, symbol_index);
+  return section_index > FIRST_GROUP_INDEX
+             ? input_file_symbol_name(stand_in, stand_in->sections[section_index - 1].info)
+             : NULL;
 }

@@ -17,3 +17,6 @@ struct str ir_symbols_of_gcc(const struct env *env, const struct input_file *fil
 // Reports damage, and then leaves symbols out.
 const struct input_file *ir_symbols_make_stand_in(const struct env *env,
                                                   const struct input_file *file, struct str list);
+
+// The COMDAT key of a stand-in's symbol, or NULL.
+const char *ir_symbols_group_of(const struct input_file *stand_in, uint32_t symbol_index);

@@ -5,6 +5,8 @@
 #include "lto/compile.h"
 #include "lto/find_plugin.h"
 #include "lto/ir_symbols.h"
+#include "lto/llvm_job.h"
+#include "lto/offload.h"
 #include "lto/plugin.h"
 #include "symbols/offer.h"
 
@@ -74,27 +76,57 @@ static struct input_files number_as_trial(const struct bridge *bridge, const str
 }
 
 // The objects go where the first linked IR was, so that they beat the weak definitions that it
-// beat. A member stays extracted, since the compiler was told that its definitions prevail.
+// beat. If they hold only an accelerator's image, they go ahead of its first user.
+static uint32_t find_place(struct input_files inputs, const struct trial *trial) {
+  for (uint32_t id = 1; id < inputs.count; id++)
+    if (ir_is_source_of(inputs.items[id]) && trial_links(trial, id))
+      return id;
+  for (uint32_t id = 1; id < inputs.count; id++)
+    if (trial_links(trial, id) && offload_is_in(inputs.items[id]))
+      return id;
+  return 0;
+}
+
+// A member stays extracted, since the compiler was told that its definitions prevail.
 static struct input_files replace_ir(struct input_files inputs, const struct trial *trial,
                                      const input_file_vec *objects) {
   struct arena *arena = trial->env->arena;
   struct input_files result = {
       arena_array(arena, const struct input_file *, inputs.count + objects->count), 0};
-  size_t placed_count = 0;
+  uint32_t place = objects->count ? find_place(inputs, trial) : 0;
   for (uint32_t id = 0; id < inputs.count; id++) {
     const struct input_file *file = inputs.items[id];
-    if (ir_is_source_of(file)) {
-      while (trial_links(trial, id) && placed_count < objects->count)
-        result.items[result.count++] = objects->items[placed_count++];
-    } else if (file->is_lazy && trial_links(trial, id)) {
+    for (size_t i = 0; id == place && i < objects->count; i++)
+      result.items[result.count++] = objects->items[i];
+    if (ir_is_source_of(file))
+      continue;
+    if (file->is_lazy && trial_links(trial, id)) {
       struct input_file *copy = arena_copy(arena, file, 1, sizeof *file);
       copy->was_extracted = true;
-      result.items[result.count++] = copy;
-    } else {
-      result.items[result.count++] = file;
+      file = copy;
     }
+    result.items[result.count++] = file;
   }
   return result;
+}
+
+// GCC takes what prevails out of its COMDAT group. The native copies that lost to it must lose
+// again, so the object that has the definition now claims the group.
+static void claim_groups(const struct trial *trial, uint32_t file_id, struct resolution *final) {
+  const struct input_file *file = trial->resolution->inputs.items[file_id];
+  for (uint32_t index = file->first_global; index < file->symbol_count; index++) {
+    const char *signature = ir_symbols_group_of(file, index);
+    uint32_t old_id = symbol_id_in_file(trial->symbols, file_id, index);
+    if (!signature || trial->winner_ids[old_id] != file_id)
+      continue;
+    uint32_t id = name_table_find(final->names, symbol_name(trial->symbols, old_id));
+    uint64_t offer = final->names->names[id].best_offer;
+    if (!id || offer_rank(offer) >= RANK_SHARED || !offer_file_id(offer) ||
+        final->inputs.items[offer_file_id(offer)]->is_lazy)
+      continue;
+    uint32_t signature_id = name_table_intern(trial->env, final->names, str_from(signature));
+    final->names->names[signature_id].group_owner = offer_file_id(offer);
+  }
 }
 
 // Whether the compiled code, or a member that it brought in, needs a definition that is still IR:
@@ -149,6 +181,9 @@ static struct lto compile_until_complete(const struct bridge *bridge, const stru
       trace_phase(env->trace, "resolve again");
       final.trial = lto.trial->resolution;
       lto.resolution = resolve_names(env, replace_ir(inputs, lto.trial, &objects), &final);
+      for (uint32_t id = 1; id < inputs.count; id++)
+        if (inputs.items[id]->source == SOURCE_GCC_IR && trial_links(lto.trial, id))
+          claim_groups(lto.trial, id, lto.resolution);
     }
     vec_free(&objects);
   } while (lto.resolution && request_missed(lto.trial, lto.resolution, &grown.references));
@@ -158,8 +193,8 @@ static struct lto compile_until_complete(const struct bridge *bridge, const stru
 
 struct lto lto_resolve(const struct env *env, const struct script *script,
                        struct input_files inputs, const struct symbol_requests *requests) {
-  if (!has_ir(inputs))
-    return (struct lto){resolve_names(env, inputs, requests), NULL};
+  if (!has_ir(inputs) && !offload_is_wanted(env, inputs))
+    return (struct lto){llvm_job_skip(env) ? resolve_names(env, inputs, requests) : NULL, NULL};
   struct bridge bridge = {.env = env, .inputs = inputs};
   return read_ir(&bridge) ? compile_until_complete(&bridge, script, requests) : (struct lto){0};
 }

@@ -53,6 +53,7 @@ static inline bool plugin_symbol_is_reference(const struct plugin_symbol *symbol
 enum plugin_tag {
   TAG_END,
   TAG_API_VERSION = 1,
+  TAG_GOLD_VERSION = 2,
   TAG_OUTPUT_KIND = 3,
   TAG_OPTION = 4,
   TAG_REGISTER_CLAIM = 5,

@@ -9,6 +9,7 @@
 #include "base/atomic.h"
 #include "io/input_log.h"
 #include "lto/ir_symbols.h"
+#include "lto/llvm_job.h"
 
 // The interface's callbacks take no context. Only the child ever sets this.
 static struct {
@@ -111,11 +112,16 @@ static enum plugin_status get_symbols(const void *handle, int count,
              : PLUGIN_FILE_NOT_LINKED;
 }
 
-// It has no descriptor: ThinLTO would hold one for each input, and reads only the view.
+// It has no descriptor: ThinLTO would hold one for each input, and reads only the view. So
+// LLVM can be given any name, and at offset 0 it takes that as it is.
 static enum plugin_status get_input_file(const void *handle, struct plugin_file *described) {
   const struct input_file *file = host.job->inputs.items[file_id_of(handle)];
   *described = (struct plugin_file){file->container->path, -1, file->data - file->container->data,
                                     (off_t)file->size, handle};
+  if (host.job->source == SOURCE_LLVM_IR) {
+    described->path = llvm_job_module_name(host.env, file);
+    described->offset = 0;
+  }
   return PLUGIN_OK;
 }
 
@@ -153,8 +159,11 @@ static const struct plugin_entry *make_entries(void) {
   const struct plugin_entry fixed[] = {
       {TAG_MESSAGE, CALLBACK(message)}, // First, since any other entry may need it.
       {TAG_API_VERSION, .number = 1},
+      // GCC orders an accelerator's functions by where it expects the compiled objects to go.
+      {TAG_GOLD_VERSION, .number = 116},
       {TAG_OUTPUT_KIND, .number = output_kinds[options->output_kind]},
-      {TAG_OUTPUT_NAME, .text = options->output_path},
+      {TAG_OUTPUT_NAME, .text = host.job->source == SOURCE_LLVM_IR ? llvm_job_output_name(host.env)
+                                                                   : options->output_path},
       {TAG_REGISTER_CLAIM, CALLBACK(register_claim)},
       {TAG_REGISTER_COMPILE, CALLBACK(register_compile)},
       {TAG_REGISTER_CLEANUP, CALLBACK(register_cleanup)},
@@ -195,9 +204,10 @@ static void offer(uint32_t file_id) {
   const struct input_file *const *handle = &host.job->inputs.items[file_id];
   struct plugin_file file;
   get_input_file(handle, &file);
-  file.descriptor = open(input_log_locate(host.env, file.path), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  const char *path = (*handle)->container->path;
+  file.descriptor = open(input_log_locate(host.env, path), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   if (file.descriptor < 0)
-    give_up("cannot open %s for the LTO plugin: %s", file.path, strerror(errno));
+    give_up("cannot open %s for the LTO plugin: %s", path, strerror(errno));
   int is_claimed = 0;
   relaxed_store(&host.offered_id, file_id);
   if (host.claim(&file, &is_claimed) != PLUGIN_OK ||

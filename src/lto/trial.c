@@ -2,11 +2,13 @@
 
 #include "base/atomic.h"
 #include "input/ir.h"
+#include "lto/commons.h"
 #include "options/options.h"
 #include "symbols/bind.h"
 #include "symbols/comdat.h"
 #include "symbols/exports.h"
 #include "symbols/offer.h"
+#include "symbols/versioned_names.h"
 #include "target/target.h"
 
 static const struct input_file *file_at(const struct trial *trial, uint32_t file_id) {
@@ -44,30 +46,6 @@ static void pin_named_symbols(const struct trial *trial, const struct symbol_req
         pin(trial, pattern->text);
 }
 
-static bool is_common(const struct trial *trial, uint32_t symbol_id) {
-  const struct elf_symbol *record = symbol_record(trial->symbols, symbol_id);
-  return record && input_symbol_is_common(record);
-}
-
-// A common symbol is as large as its largest mention, so the largest in IR must be compiled even if
-// another came first. LLVM's plugin tells no sizes, so any of its mentions may be the largest.
-static void choose_winners(const struct trial *trial) {
-  const struct symbol_table *symbols = trial->symbols;
-  for (uint32_t id = 1; id < symbols->count; id++)
-    trial->winner_ids[id] = symbol_is_defined(&symbols->items[id]) ? symbols->items[id].file_id : 0;
-  for (uint32_t file_id = trial->resolution->inputs.count; --file_id;) {
-    const struct input_file *file = file_at(trial, file_id);
-    if (!ir_is_source_of(file) || !trial->resolution->common_counts[file_id])
-      continue;
-    for (uint32_t index = file->first_global; index < file->symbol_count; index++) {
-      uint32_t id = symbols->global_ids[file_id][index - file->first_global];
-      if (input_symbol_is_common(&file->symbols[index]) && is_common(trial, id) &&
-          (!file->symbols[index].size || file->symbols[index].size == symbol_size(symbols, id)))
-        trial->winner_ids[id] = file_id;
-    }
-  }
-}
-
 const struct trial *trial_run(const struct env *env, const struct script *script,
                               struct input_files inputs, const struct symbol_requests *requests) {
   struct resolution *resolution = resolve_names(env, inputs, requests);
@@ -88,7 +66,9 @@ const struct trial *trial_run(const struct env *env, const struct script *script
                           arena_array(env->arena, uint8_t, symbols->count),
                           arena_array(env->arena, uint32_t, symbols->count)};
   pin_named_symbols(trial, requests, &exports->versions);
-  choose_winners(trial);
+  for (uint32_t id = 1; id < symbols->count; id++)
+    trial->winner_ids[id] = symbol_is_defined(&symbols->items[id]) ? symbols->items[id].file_id : 0;
+  commons_choose_winners(trial);
   return trial;
 }
 
@@ -132,6 +112,10 @@ static enum plugin_verdict judge_definition(const struct unit *unit, uint32_t fi
   if (winner_id != file_id)
     return unit->has_file[winner_id] ? VERDICT_BEATEN_BY_IR : VERDICT_BEATEN_BY_NATIVE;
   unsigned flags = unit->trial->symbols->items[id].flags;
+  // LLVM assumes that no other module derives from a class unless its vtable has this verdict.
+  if ((flags & SYMBOL_IS_EXPORTED) && file_at(unit->trial, file_id)->source == SOURCE_LLVM_IR &&
+      !(flags & SYMBOL_IS_ROOT) && text_after(symbol_name(unit->trial->symbols, id).data, "_ZTV"))
+    return VERDICT_PREVAILS_EXPORTED;
   if (unit->is_needed_outside[id] ||
       (flags & (SYMBOL_IS_ROOT | SYMBOL_IN_LIBRARY | SYMBOL_HAS_OWN_VERSION)) ||
       options_is_relocatable(unit->trial->env->options))
@@ -144,13 +128,16 @@ bool trial_judge(const void *context, uint32_t file_id, struct plugin_symbol *sy
   const struct unit *unit = context;
   if (!trial_links(unit->trial, file_id))
     return false;
+  byte_vec scratch = {0};
   for (struct plugin_symbol *symbol = symbols; symbol < symbols + count; symbol++) {
-    const char *version = strstr(symbol->name, "@@");
+    const char *at = strstr(symbol->name, "@@");
     struct str name = str_from(symbol->name);
-    uint32_t id =
-        symbol_find(unit->trial->symbols, version ? symbol_name_without_version(name) : name);
+    uint32_t id = at ? versioned_names_find(unit->trial->symbols, symbol_name_without_version(name),
+                                            at + 2, &scratch)
+                     : symbol_find(unit->trial->symbols, name);
     symbol->verdict = plugin_symbol_is_reference(symbol) ? judge_reference(unit, id)
                                                          : judge_definition(unit, file_id, id);
   }
+  vec_free(&scratch);
   return true;
 }

@@ -197,7 +197,9 @@ struct options {
   bool packs_relative_relocs;  // By either spelling.
   bool packs_for_android;      // The relocations that RELR does not take go into an APS2 table.
   bool uses_android_relr_tags;
-  bool needs_relr_version; // -z pack-relative-relocs, which glibc wants announced.
+  bool needs_relr_version;                  // -z pack-relative-relocs, which glibc wants announced.
+  enum choice needs_tls_descriptor_version; // --gnu2-tls-tag
+  enum choice needs_tls_getter_version;     // --gnu-tls-tag
 
   // Layout.
   bool has_relro; // True by default.

@@ -52,9 +52,7 @@ const struct refusal refusals[] = {
      "--print-map-locals, --detect-odr-violations, --error-handling-script, --vs-diagnostics, "
      "-z report-relative-reloc",
      "skald does not make that report; try -Map or --stats"},
-    {"--lto, --lto-aa-pipeline, --lto-basic-block-address-map, "
-     "--lto-basic-block-sections, "
-     "--lto-unique-basic-block-section-names, "
+    {"--lto, --lto-aa-pipeline, "
      "--lto-known-safe-vtables, --lto-newpm-passes, --lto-validate-all-vtables-have-type-infos, "
      "--load-pass-plugin, --thinlto-single-module, --thinlto-distributor, "
      "--thinlto-distributor-arg, --thinlto-remote-compiler, --thinlto-remote-compiler-arg, "

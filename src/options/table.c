@@ -420,12 +420,12 @@ static void set_codegen_level(struct option_state *state, const struct option_us
   state->options.lto.codegen_level = text_after(use->name, "--lto-CG");
 }
 
-static void forget_whole_program(struct option_state *state, const struct option_use *use) {
-  (void)use;
+// Takes back the plugin's option that the row's prefix spells.
+static void forget_llvm_option(struct option_state *state, const struct option_use *use) {
   text_vec *texts = &state->options.lto.llvm.options;
   size_t count = 0;
   vec_each (text, texts)
-    if (!text_equal(*text, "whole-program-visibility"))
+    if (!text_equal(*text, use->row->action.prefix))
       texts->items[count++] = *text;
   texts->count = count;
 }
@@ -435,9 +435,9 @@ static void add_profile_path(struct option_state *state, const struct option_use
            text_format(state->env->arena, "cs-profile-path=%s", use->value));
 }
 
-static void save_temporaries(struct option_state *state, const struct option_use *use) {
-  (void)use;
-  vec_push(&state->options.lto.llvm.options, "save-temps");
+static void add_fixed_llvm_option(struct option_state *state, const struct option_use *use) {
+  forget_llvm_option(state, use); // Older releases of LLVM refuse an option that is repeated.
+  vec_push(&state->options.lto.llvm.options, use->row->action.prefix);
 }
 
 // The vocabulary of table.def. A plain `field` is a member of struct options.
@@ -463,6 +463,8 @@ static void save_temporaries(struct option_state *state, const struct option_use
 #define DYNAMIC_FLAGS(flags, flags_1)                                                              \
   CALL_WITH(add_dynamic_flags, (flags) | (uint64_t)(flags_1) << 32)
 #define LLVM_OPTION_AFTER(text) .run = add_llvm_option, .prefix = (text)
+#define LLVM_OPTION(text) .run = add_fixed_llvm_option, .prefix = (text)
+#define NO_LLVM_OPTION(text) .run = forget_llvm_option, .prefix = (text)
 #define TARGET .run = add_target_option
 #define CALL(function) .run = (function)
 #define CALL_WITH(function, value) .run = (function), .constant = (value)

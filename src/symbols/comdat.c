@@ -26,11 +26,6 @@ static bool is_named_by_global(const struct input_file *file, const struct secti
          file->symbols[group->signature].section_index != SHN_UNDEF;
 }
 
-// The least claim wins. GCC's IR yields to the rest, since its compiler may not keep the group.
-static uint32_t claim_of(const struct input_file *file, size_t file_id) {
-  return (uint32_t)(file->source == SOURCE_GCC_IR) << 31 | (uint32_t)file_id;
-}
-
 static void survey_file(void *context, size_t file_id, unsigned worker) {
   (void)worker;
   const struct selection *selection = context;
@@ -60,7 +55,7 @@ static void claim_groups(void *context, size_t file_id, unsigned worker) {
   for (size_t i = 0; i < groups->count; i++) {
     if (i + PREFETCH_DISTANCE < groups->count)
       __builtin_prefetch(&names->names[groups->items[i + PREFETCH_DISTANCE].signature]);
-    relaxed_min(&names->names[groups->items[i].signature].group_owner, claim_of(file, file_id));
+    relaxed_min(&names->names[groups->items[i].signature].group_owner, (uint32_t)file_id);
   }
 }
 
@@ -82,7 +77,7 @@ static void discard_losers(void *context, size_t file_id, unsigned worker) {
       __builtin_prefetch(&names[own->groups.items[i + PREFETCH_DISTANCE].signature]);
     const struct section_group *group = &own->groups.items[i];
     const struct name *name = &names[group->signature];
-    if (name->group_owner != claim_of(file, file_id))
+    if (name->group_owner != (uint32_t)file_id)
       survey_discard_group(file, group, &selection->shares[file_id]);
     if (name->best_offer == UINT64_MAX && !own->has_macros)
       own->has_macros = holds_macros(file, group);

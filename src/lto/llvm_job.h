@@ -1,0 +1,24 @@
+// LLVM's plugin was written for gold. This makes up for where it takes other options than lld, or
+// writes other files.
+#pragma once
+
+#include "input/file.h"
+
+// What the plugin is to be given. Reports what it cannot do.
+text_vec llvm_job_options(const struct env *env);
+
+// Whether the link is the thin link of a distributed build, which only writes indices.
+bool llvm_job_is_index_only(const struct env *env);
+
+// What the plugin is told that the output is called.
+const char *llvm_job_output_name(const struct env *env);
+
+// What it is told that an input is called. It names indices and saved stages after that.
+const char *llvm_job_module_name(const struct env *env, const struct input_file *file);
+
+// After the plugin has run. `linked_ids` are the files that it compiled.
+void llvm_job_finish(const struct env *env, struct input_files inputs, const id_vec *linked_ids);
+
+// If it did not run: writes the files that a build expects all the same, and returns whether the
+// link goes on.
+bool llvm_job_skip(const struct env *env);
