@@ -57,7 +57,7 @@ const struct target x86_64_target = {
             .tls_tp_offset = R_X86_64_TPOFF64,
             .tls_descriptor = R_X86_64_TLSDESC,
         },
-    .tls = {.is_below_thread_pointer = true},
+    .tls = {.is_below_thread_pointer = true, .descriptor_version = "GLIBC_ABI_GNU2_TLS"},
     .puts_null_at_place = true,
     .refine = x86_64_refine,
     .apply = apply_relocs,

@@ -79,11 +79,13 @@ static const uint8_t *find_excluded_files(const struct env *env, struct input_fi
 
 // In a library, a dynamic list names the symbols that may still be interposed. With
 // -Bsymbolic-functions, as Qt has it, variables still may be, since programs copy them.
+// Thread-local ones always may: GNU ld and lld both leave their module to the loader.
 static bool binds_to_itself(const struct options *options, const struct symbol *symbol) {
   bool is_function = symbol->type == STT_FUNC || symbol->type == STT_GNU_IFUNC;
   bool is_weak = symbol->binding == STB_WEAK;
   enum symbolic_binding symbolic = options->symbolic;
-  if (options_has_dynamic_list(options) && symbolic != SYMBOLIC_FUNCTIONS)
+  if (options_has_dynamic_list(options) && symbolic != SYMBOLIC_FUNCTIONS &&
+      symbol->type != STT_TLS)
     symbolic = SYMBOLIC_ALL;
   // The loader must be free to pick one instance of a unique symbol.
   if (symbol->binding == STB_GNU_UNIQUE)
@@ -98,8 +100,7 @@ static bool is_in_list(const struct choosing *choosing, uint32_t id, byte_vec *s
     return false;
   uint8_t type = choosing->symbols->items[id].type;
   struct str name = symbol_name_without_version(symbol_name(choosing->symbols, id));
-  return (choosing->options->lists_data &&
-          (type == STT_OBJECT || type == STT_COMMON || type == STT_TLS)) ||
+  return (choosing->options->lists_data && (type == STT_OBJECT || type == STT_COMMON)) ||
          version_matcher_find(choosing->listed, name, scratch).is_found;
 }
 

@@ -145,9 +145,10 @@ static void settle_plain_name(const struct binding *binding, const struct claims
   const struct symbol *plain = &symbols->items[claims->plain_id];
   enum offer_rank rank = rank_of_symbol(symbols, claims->plain_id);
   uint64_t ordinary = offer_make(rank, plain->file_id, plain->index);
-  bool is_granted = claims->has_best_record || best.offer < ordinary;
+  uint64_t strongest = twin.versioned_id ? min_u64(twin.offer, best.offer) : best.offer;
+  bool is_granted = claims->has_best_record || strongest < ordinary;
   if (!claims->has_best_record)
-    check_duplicate(binding, claims->plain_id, ordinary, best.offer);
+    check_duplicate(binding, claims->plain_id, ordinary, strongest);
   // A partial link keeps a twin as a record of its own.
   if (is_granted)
     grant(binding, claims->plain_id, best,

@@ -90,7 +90,7 @@ static void merge_twin(struct naming *naming, uint32_t file_id, struct versioned
       plain->kind != symbol->kind || plain->section_id != symbol->section_id ||
       plain->value != symbol->value)
     return;
-  bool has_own_record = plain->file_id == file_id && plain->index == record.plain_index;
+  bool has_own_record = symbol_order_key(plain) != symbol_order_key(symbol);
   if (!has_own_record ||
       !(symbol_is_hidden(plain) || is_listed_apart(naming, symbol_name(symbols, plain_id))))
     versioned_names_merge(symbols, id, plain_id);
@@ -113,14 +113,18 @@ static void check_displaced_default(struct naming *naming, uint32_t file_id,
                       offer_make(RANK_STRONG, symbol->file_id, symbol->index));
 }
 
-// lld lets only the exact name hide a default version, so its users need not list those.
+// A glob does not hide a default version that a script exports by name. In lld it hides none, so
+// those who link with that need not list them.
 static bool is_local_in_version(struct naming *naming, uint16_t index, struct str name,
                                 bool is_default) {
   struct defined_version *version = &naming->versions->defined.items[index - FIRST_VERSION_INDEX];
   if (!version->matcher)
     version->matcher = version_matcher_create(naming->env->arena, &version->nodes);
-  struct version_match match = version_matcher_find(version->matcher, name, &naming->scratch);
-  return match.is_local && (match.is_exact || !is_default || !naming->env->options->is_named_lld);
+  struct version_match own = version_matcher_find(version->matcher, name, &naming->scratch);
+  if (!own.is_local || own.is_exact || !is_default)
+    return own.is_local;
+  struct version_match anywhere = match_plain(naming, name);
+  return !naming->env->options->is_named_lld && (anywhere.is_local || !anywhere.is_exact);
 }
 
 static void hide_plain_rival(struct naming *naming, struct str name, uint16_t index) {

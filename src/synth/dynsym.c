@@ -55,12 +55,18 @@ static void hash_names(void *context, size_t begin, size_t end, unsigned worker)
   relaxed_add(&choosing->result.first_findable, unfindable_count);
 }
 
+// For a reference without a version, glibc takes the base version or the first named one, whichever
+// it meets first. So within a bucket, the names that carry a version come last.
 static void add_buckets_to_keys(void *context, size_t begin, size_t end, unsigned worker) {
   (void)worker;
   const struct choosing *choosing = context;
-  for (size_t i = begin; i < end; i++)
+  bool has_named = choosing->image->exports->versions.spellings.count;
+  for (size_t i = begin; i < end; i++) {
+    const struct symbol *symbol = &choosing->image->symbols->items[choosing->items[i].symbol_id];
     if (choosing->order[i].key)
-      choosing->order[i].key += choosing->items[i].hash % choosing->result.bucket_count;
+      choosing->order[i].key += 2 * (choosing->items[i].hash % choosing->result.bucket_count) +
+                                (has_named && symbol->version % VERSYM_HIDDEN > VER_NDX_GLOBAL);
+  }
 }
 
 static void number_symbols(void *context, size_t begin, size_t end, unsigned worker) {

@@ -64,7 +64,8 @@ static void write_sysv_hash(struct elf_format format, const struct dynsym *dynsy
   size_t bucket_count = sysv_bucket_count(dynsym);
   uint8_t *buckets = elf_write32(format, elf_write32(format, out, bucket_count), dynsym->count);
   uint8_t *chains = buckets + 4 * bucket_count;
-  for (size_t index = 1; index < dynsym->count; index++) {
+  // Backwards, so that a chain has the versions of a name in the order of .dynsym.
+  for (size_t index = dynsym->count; --index;) {
     uint8_t *bucket =
         buckets + 4 * (hash_tables_sysv_hash(dynsym->items[index].name) % bucket_count);
     memcpy(chains + 4 * index, bucket, 4);

@@ -35,8 +35,7 @@ static void plan_dynamic(const struct env *env, struct tables *tables) {
   tables->relocs = dynamic_relocs_plan(
       env, (struct dynamic_sources){image, &tables->got, &tables->plt, &tables->memtag,
                                     &tables->copies, &tables->dynsym});
-  bool has_relr = dynamic_relocs_count(&tables->relocs, DYNAMIC_RELR);
-  tables->versions = version_tables_plan(env, image, &tables->dynsym, has_relr);
+  tables->versions = version_tables_plan(env, image, &tables->dynsym, &tables->relocs);
   tables->dynamic = dynamic_plan(env, image, &tables->dynsym, &tables->versions, &tables->relocs);
   dynsym_size_strings(env, image, &tables->dynsym);
 }

@@ -8,9 +8,6 @@
 
 enum { SYMBOLS_PER_TASK = 4096 };
 
-// Marks an output that an older glibc would load without applying its RELR table.
-#define RELR_VERSION "GLIBC_ABI_DT_RELR"
-
 static const struct input_file *file_at(const struct image *image, uint32_t file_id) {
   return image->sections->inputs.items[file_id];
 }
@@ -96,19 +93,66 @@ static keyed_id_vec find_versioned_imports(struct import_search search) {
   return imports;
 }
 
-static void plan_needs(const struct env *env, const struct image *image,
-                       struct version_tables *tables, const struct dynsym *dynsym,
-                       bool announces_relr) {
+static bool defines_version(const struct input_file *library, const char *name) {
+  vec_each (own, &library->library->version_names)
+    if (*own && text_equal(*own, name))
+      return true;
+  return false;
+}
+
+static bool has_tls_descriptors(const struct env *env, const struct got *got) {
+  vec_each (word, &got->words)
+    if (word->reloc_type && word->reloc_type == env->target->dynamic.tls_descriptor)
+      return true;
+  return false;
+}
+
+static bool is_in_dynsym(const struct dynamic_sources *sources, const char *name) {
+  uint32_t id = name ? symbol_find(sources->image->symbols, str_from(name)) : SYMBOL_NONE;
+  return id && sources->dynsym->indices[id];
+}
+
+// glibc has versions without symbols, which keep an output from being loaded by an older release
+// that would run it wrongly: one that ignores RELR, or whose TLS functions clobber registers. The
+// latter are needed only if the C library of the link has them, unless an option insists.
+static void need_abi_versions(const struct env *env, const struct dynamic_relocs *relocs,
+                              uint32_t libc_id, struct version_tables *tables) {
+  const struct options *options = env->options;
+  const struct tls_abi *tls = &env->target->tls;
+  const struct {
+    const char *name;
+    enum choice choice;
+    bool is_used;
+  } versions[] = {
+      {"GLIBC_ABI_DT_RELR", options->needs_relr_version ? CHOICE_YES : CHOICE_NO,
+       dynamic_relocs_count(relocs, DYNAMIC_RELR)},
+      {tls->descriptor_version, options->needs_tls_descriptor_version,
+       has_tls_descriptors(env, relocs->sources.got)},
+      {tls->getter_version, options->needs_tls_getter_version,
+       is_in_dynsym(&relocs->sources, tls->getter_name)},
+  };
+  const struct input_file *libc = file_at(relocs->sources.image, libc_id);
+  for (size_t i = 0; i < COUNT_OF(versions); i++)
+    if (versions[i].name && versions[i].is_used &&
+        (versions[i].choice == CHOICE_DEFAULT ? defines_version(libc, versions[i].name)
+                                              : versions[i].choice == CHOICE_YES))
+      vec_push(&tables->needed, (struct needed_version){libc_id, versions[i].name});
+}
+
+static void plan_needs(const struct env *env, const struct dynamic_relocs *relocs,
+                       struct version_tables *tables, const struct dynsym *dynsym) {
+  const struct image *image = relocs->sources.image;
   keyed_id_vec imports =
       find_versioned_imports((struct import_search){env, image, dynsym, tables->indices});
+  bool has_met_glibc = false;
   vec_each (import, &imports) {
     const struct symbol *symbol = &image->symbols->items[dynsym->items[import->id].symbol_id];
     const struct input_file *file = file_at(image, symbol->file_id);
     const char *name = shared_library_version_name(file, symbol->index);
-    if (announces_relr && text_after(file->library->soname, "libc.so.") &&
+    if (!has_met_glibc && text_after(file->library->soname, "libc.so.") &&
         text_after(name, "GLIBC_2.")) {
-      announces_relr = false;
-      vec_push(&tables->needed, (struct needed_version){symbol->file_id, RELR_VERSION});
+      has_met_glibc = true;
+      need_abi_versions(env, relocs, symbol->file_id, tables);
     }
     if (import == imports.items || import[-1].key != import->key)
       vec_push(&tables->needed, (struct needed_version){symbol->file_id, name});
@@ -118,10 +162,11 @@ static void plan_needs(const struct env *env, const struct image *image,
 }
 
 struct version_tables version_tables_plan(const struct env *env, const struct image *image,
-                                          struct dynsym *dynsym, bool has_relr) {
+                                          struct dynsym *dynsym,
+                                          const struct dynamic_relocs *relocs) {
   struct version_tables tables = {.indices = arena_array(env->arena, uint16_t, dynsym->count)};
   plan_definitions(env, image, &tables, dynsym);
-  plan_needs(env, image, &tables, dynsym, has_relr && env->options->needs_relr_version);
+  plan_needs(env, relocs, &tables, dynsym);
   if (first_needed_index(image) + tables.needed.count > VERSYM_HIDDEN)
     diag_error(env->diag, "the output defines and needs more than %d symbol versions",
                VERSYM_HIDDEN - FIRST_VERSION_INDEX);

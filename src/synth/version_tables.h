@@ -2,6 +2,7 @@
 // after those that it defines.
 #pragma once
 
+#include "synth/dynamic_relocs.h"
 #include "synth/dynsym.h"
 
 struct needed_version {
@@ -17,7 +18,8 @@ struct version_tables {
 
 // Adds the names to `dynsym->strings`.
 struct version_tables version_tables_plan(const struct env *env, const struct image *image,
-                                          struct dynsym *dynsym, bool has_relr);
+                                          struct dynsym *dynsym,
+                                          const struct dynamic_relocs *relocs);
 void version_tables_write(const struct env *env, const struct image *image,
                           const struct version_tables *tables, const struct dynsym *dynsym,
                           uint8_t *file);

@@ -19,6 +19,9 @@ struct tls_abi {
   bool is_below_thread_pointer; // Variant 2.
   uint32_t control_block_size;  // Variant 1: from the thread pointer to the block, before aligning.
   uint32_t thread_pointer_bias, block_bias; // How far into the block each of the two points.
+  // The version of glibc that an output needs if it has descriptors, and the one that it needs if
+  // it calls the function `getter_name`. NULL where there is none.
+  const char *descriptor_version, *getter_version, *getter_name;
 };
 
 // A symbol that some types of relocation refer to, whichever one they name.

@@ -18,3 +18,13 @@ link quiet main.o
 expect_no ' _end$' nm -D quiet
 shared_library library.c -rdynamic <<<'int variable;'
 expect_no ' _end$' nm -D library.so
+
+# A library that has the bounds itself gets the program's, but a variable named `end` is its own.
+shared_library collector.c <<'EOT'
+extern char _end[];
+int end = 5;
+char *limit(void) { return end == 5 ? _end : 0; }
+EOT
+compile user.c <<<'char *limit(void), last; int main(void) { return limit() < &last || limit() > &last + 64; }'
+link user user.o collector.so
+run ./user
