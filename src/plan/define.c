@@ -84,10 +84,12 @@ void plan_request_symbols(const struct plan *plan, struct symbol_requests *reque
 static bool is_provided_anyway(const struct plan *plan, const struct symbol_table *table,
                                const struct plan_symbol *symbol) {
   // A script's definition takes the place of a library's. The bounds of this image, such as _end,
-  // mean nothing to a library, but must not come from --just-symbols.
+  // must not come from --just-symbols, and a library that has its own expects them to interpose.
+  // But a library's variable named `end` is no bound.
   if (symbol->provision->value->place.source->text.data != plan->default_script)
     return symbol->overridden.kind == SYMBOL_IMPORTED;
-  return table->sections->inputs.items[symbol->overridden.file_id]->source == SOURCE_SYMBOLS;
+  return table->sections->inputs.items[symbol->overridden.file_id]->source == SOURCE_SYMBOLS ||
+         (symbol->overridden.kind == SYMBOL_IMPORTED && symbol->overridden.type == STT_NOTYPE);
 }
 
 // Until plan_infer_symbols(), the symbol is absolute.

@@ -177,6 +177,8 @@ static void assign_named(struct naming *naming, uint32_t id, const char *full) {
 // that the output does not define otherwise.
 static void assign_in_script(struct naming *naming, uint32_t id) {
   struct symbol_table *symbols = naming->symbols;
+  if (symbols->items[id].flags & SYMBOL_HAS_OWN_VERSION)
+    return; // It overrides an object's definition, which gave it the version.
   const char *full = str_to_text(naming->env->arena, symbol_name(symbols, id));
   struct str name = symbol_name_without_version(str_from(full));
   bool is_default = full[name.size + 1] == '@';
