@@ -100,12 +100,14 @@ static bool settle_symbols(const struct env *env, struct link *link) {
   link->matches = plan_match(env, link->plan, link->sections);
   if (!begin(env, "exports"))
     return false;
+  struct loaded_libraries libraries =
+      library_needs_settle(env, &link->script, link->symbols, link->sections);
   plan_define_symbols(env, link->plan, link->symbols);
   plan_define_builtins(env, link->plan, link->matches->output_ids, link->symbols);
   synthetic_define_symbols(env, link->symbols);
   plan_infer_symbols(env, link->plan, link->symbols);
   requests_check_required(env, link->symbols);
-  link->image.exports = exports_choose(env, &link->script, link->symbols);
+  link->image.exports = exports_choose(env, &link->script, libraries, link->symbols);
   exports_check(env, link->image.exports, link->symbols);
   return true;
 }

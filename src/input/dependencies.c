@@ -116,8 +116,10 @@ static struct input_file *search(struct walk *walk, const struct input_file *use
 static void visit(struct walk *walk, const struct input_file *user, const char *soname) {
   uint32_t *id = str_map_find(&walk->file_ids, str_from(soname));
   if (id) {
-    if (*id != ALREADY_SEEN)
+    if (*id != ALREADY_SEEN) {
       vec_push(&walk->queue, walk->inputs.items[*id]);
+      vec_push(&walk->result.input_ids, *id);
+    }
     *id = ALREADY_SEEN;
     return;
   }
@@ -149,4 +151,10 @@ struct dependencies dependencies_find(const struct env *env, const struct script
   vec_free(&walk.early_directories);
   vec_free(&walk.late_directories);
   return walk.result;
+}
+
+void dependencies_free(struct dependencies *dependencies) {
+  vec_free(&dependencies->files);
+  vec_free(&dependencies->input_ids);
+  vec_free(&dependencies->missing);
 }

@@ -11,6 +11,7 @@ struct missing_library {
 
 struct dependencies {
   VEC(struct input_file *) files; // Those that are not inputs themselves, breadth first.
+  id_vec input_ids;               // Those that are, the roots among them.
   VEC(struct missing_library) missing;
 };
 
@@ -18,3 +19,6 @@ struct dependencies {
 // error, since the machine that runs the program may have it.
 struct dependencies dependencies_find(const struct env *env, const struct script *script,
                                       struct input_files inputs, const id_vec *roots);
+
+// The files stay open.
+void dependencies_free(struct dependencies *dependencies);

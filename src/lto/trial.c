@@ -54,7 +54,8 @@ const struct trial *trial_run(const struct env *env, const struct script *script
   struct symbol_table *symbols = sections ? bind_symbols(env, resolution, sections) : NULL;
   if (diag_failed(env->diag))
     return NULL;
-  const struct exports *exports = exports_choose(env, script, symbols);
+  const struct exports *exports =
+      exports_choose(env, script, library_needs_settle(env, script, symbols, sections), symbols);
   if (diag_failed(env->diag))
     return NULL;
 

@@ -222,21 +222,43 @@ static void yield_to_library(const struct allocation *allocation, uint32_t libra
   }
 }
 
+// Returns whether it is a common symbol whose storage the library will use.
+static bool make_room(const struct env *env, struct section_table *sections,
+                      const struct symbol *symbol, const struct input_file *library,
+                      uint32_t index) {
+  const struct elf_symbol *record = &library->symbols[index];
+  struct section *section = &sections->items[symbol->section_id];
+  if (section->kind != SECTION_COMMON || symbol_is_hidden(symbol) ||
+      !is_variable_like(record, symbol))
+    return false;
+  if (record->size >> SECTION_SIZE_LIMIT_LOG2)
+    return input_file_damaged(env, library, "symbol %s has an impossible size",
+                              input_file_symbol_name(library, index));
+  widen(section, record->size, shared_library_align_log2(library, index));
+  return true;
+}
+
 static void make_room_for_library(const struct allocation *allocation, uint32_t library_id) {
+  const struct symbol_table *symbols = allocation->symbols;
   const struct input_file *library = file_at(allocation, library_id);
-  for (uint32_t index = library->first_global; index < library->symbol_count; index++) {
-    const struct elf_symbol *record = &library->symbols[index];
-    const struct symbol *symbol =
-        &allocation->symbols->items[symbol_id_in_file(allocation->symbols, library_id, index)];
-    struct section *section = &allocation->sections->items[symbol->section_id];
-    if (section->kind != SECTION_COMMON || symbol_is_hidden(symbol) ||
-        !is_variable_like(record, symbol))
-      continue;
-    if (record->size >> SECTION_SIZE_LIMIT_LOG2)
-      input_file_damaged(allocation->env, library, "symbol %s has an impossible size",
-                         input_file_symbol_name(library, index));
-    else
-      widen(section, record->size, shared_library_align_log2(library, index));
+  for (uint32_t index = library->first_global; index < library->symbol_count; index++)
+    make_room(allocation->env, allocation->sections,
+              &symbols->items[symbol_id_in_file(symbols, library_id, index)], library, index);
+}
+
+void common_fit_indirect_library(const struct env *env, const struct symbol_table *symbols,
+                                 struct section_table *sections, const struct input_file *library) {
+  for (uint32_t index = library->first_global;
+       symbols->has_commons && index < library->symbol_count; index++) {
+    uint32_t id = symbol_find(symbols, str_from(input_file_symbol_name(library, index)));
+    const struct symbol *symbol = &symbols->items[id];
+    if (make_room(env, sections, symbol, library, index) && gives_initial_value(library, index) &&
+        !(symbol->flags & SYMBOL_IN_LIBRARY))
+      diag_error(env->diag,
+                 "%s: common symbol %s would hide the initial value that it has in %s; add that "
+                 "library to the link, or make the variable static",
+                 sections->inputs.items[symbol->file_id]->name, symbol_describe(env, symbols, id),
+                 library->name);
   }
 }
 
@@ -269,6 +291,7 @@ void common_allocate(const struct env *env, struct symbol_table *symbols,
   mention_vec mentions = list_mentions(&allocation);
   if (!mentions.count)
     return;
+  symbols->has_commons = true;
   allocation.is_in_library = arena_array(env->arena, uint8_t, symbols->count);
   vec_each (mention, &mentions)
     choose_owner(&allocation, mention);

@@ -5,7 +5,6 @@
 #include "options/options.h"
 #include "symbols/interposers.h"
 #include "symbols/libraries.h"
-#include "symbols/library_needs.h"
 #include "symbols/versioned_names.h"
 
 enum { SYMBOLS_PER_TASK = 256 }; // Each may have to be demangled.
@@ -17,18 +16,11 @@ struct choosing {
   const struct version_matcher *listed; // Dynamic lists and --export-dynamic-symbol, or NULL.
 };
 
-static bool has_libraries(struct input_files inputs) {
-  for (uint32_t id = 1; id < inputs.count; id++)
-    if (inputs.items[id]->kind == FILE_SHARED)
-      return true;
-  return false;
-}
-
 // A static image that asks for exports and for no interpreter, such as a kernel, loads modules
 // itself, and finds its own symbols through .dynsym.
 bool exports_output_is_dynamic(const struct env *env, struct input_files inputs) {
   const struct options *options = env->options;
-  return options_is_pic(options) || has_libraries(inputs) ||
+  return options_is_pic(options) || libraries_are_among(inputs) ||
          (options->no_dynamic_linker && !options_is_relocatable(options) &&
           (options->exports_all || options_lists_symbols(options)));
 }
@@ -169,17 +161,16 @@ static void choose_range(void *context, size_t begin, size_t end, unsigned worke
 }
 
 const struct exports *exports_choose(const struct env *env, const struct script *script,
+                                     struct loaded_libraries libraries,
                                      struct symbol_table *symbols) {
   struct input_files inputs = symbols->sections->inputs;
   struct exports *exports = arena_new(env->arena, struct exports);
   exports->is_dynamic = exports_output_is_dynamic(env, inputs);
-  exports->has_libraries = has_libraries(inputs);
+  exports->has_libraries = libraries_are_among(inputs);
   exports->is_relocated = options_is_pic(env->options) || exports->has_libraries;
   exports->is_excluded = find_excluded_files(env, inputs);
-  if (exports->has_libraries) {
-    exports->needed = libraries_choose_needed(env, symbols);
-    exports->indirect = library_needs_follow(env, script, symbols, &exports->needed);
-  }
+  exports->needed = libraries.needed;
+  exports->indirect = libraries.indirect;
   exports->versions = versions_read(env, script);
   struct choosing choosing = {env->options, symbols, exports, read_dynamic_lists(env, script)};
   if (diag_failed(env->diag))

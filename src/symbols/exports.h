@@ -1,7 +1,7 @@
 // The output's dynamic interface: what it exports, what the loader may rebind, what it needs.
 #pragma once
 
-#include "input/dependencies.h"
+#include "symbols/library_needs.h"
 #include "symbols/versions.h"
 
 struct exports {
@@ -17,6 +17,7 @@ struct exports {
 
 // Sets each symbol's version, SYMBOL_IS_LOCALIZED, SYMBOL_IS_EXPORTED and SYMBOL_IS_PREEMPTIBLE.
 const struct exports *exports_choose(const struct env *env, const struct script *script,
+                                     struct loaded_libraries libraries,
                                      struct symbol_table *symbols);
 
 // Reports what a version script names, or a needed library uses, that nothing defines.

@@ -8,6 +8,13 @@ static const struct input_file *file_at(const struct symbol_table *symbols, uint
   return symbols->sections->inputs.items[file_id];
 }
 
+bool libraries_are_among(struct input_files inputs) {
+  for (uint32_t id = 1; id < inputs.count; id++)
+    if (inputs.items[id]->kind == FILE_SHARED)
+      return true;
+  return false;
+}
+
 static bool is_strong_reference(const struct elf_symbol *record) {
   return record->section_index == SHN_UNDEF && elf_symbol_binding(record) != STB_WEAK;
 }

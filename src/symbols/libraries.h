@@ -3,8 +3,10 @@
 
 #include "symbols/symbol.h"
 
-// The file ids of the needed libraries, in command-line order. A symbol that only a dropped
-// library defines, and so was only weakly referenced, becomes undefined.
+bool libraries_are_among(struct input_files inputs);
+
+// The file ids of the needed libraries, in command-line order. A symbol that only dropped
+// libraries define, and so was only weakly referenced, becomes undefined.
 id_vec libraries_choose_needed(const struct env *env, struct symbol_table *symbols);
 
 // For DT_DEPAUDIT: those of --depaudit, and then those that the needed libraries name in DT_AUDIT.

@@ -1,13 +1,20 @@
-// What the shared libraries will ask of the program at run time, and whether they will get it.
-// That takes in the libraries that they load in turn, which are no inputs of the link.
+// The shared libraries that will be loaded with the output, what they will ask of it, and whether
+// they will get it. That takes in those that the inputs load in turn, which are no inputs.
 #pragma once
 
 #include "input/dependencies.h"
 #include "symbols/symbol.h"
 
-// Finds those further libraries. As ld.lld, it looks for none.
-struct dependencies library_needs_follow(const struct env *env, const struct script *script,
-                                         struct symbol_table *symbols, const id_vec *needed);
+struct loaded_libraries {
+  id_vec needed;                // File ids, for DT_NEEDED.
+  struct dependencies indirect; // What those need in turn, if that was looked for.
+};
+
+// Runs before the linker defines its own symbols, since these libraries may want some. As ld.lld,
+// it looks for no indirect library.
+struct loaded_libraries library_needs_settle(const struct env *env, const struct script *script,
+                                             struct symbol_table *symbols,
+                                             struct section_table *sections);
 
 // Reports the libraries that are missing, and the references that nothing will satisfy. Those
 // that may rely on a missing library are given the benefit of the doubt. Runs after the exports.

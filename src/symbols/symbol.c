@@ -120,7 +120,6 @@ static uint32_t intern_symbol(const struct env *env, struct symbol_table *table,
                               .version = VER_NDX_GLOBAL,
                               .kind = SYMBOL_UNDEFINED,
                               .binding = STB_WEAK};
-  symbol->flags |= SYMBOL_IN_OBJECT;
   return id;
 }
 
@@ -136,6 +135,7 @@ uint32_t symbol_define(const struct env *env, struct symbol_table *table, struct
     return SYMBOL_NONE;
   uint32_t id = intern_symbol(env, table, name);
   struct symbol *symbol = &table->items[id];
+  symbol->flags |= SYMBOL_IN_OBJECT;
   if (memchr(name.data, '@', name.size))
     vec_push(&table->versioned_assignments, id);
   if (definition.kind < SYMBOL_ASSIGNED)
@@ -155,8 +155,14 @@ uint32_t symbol_define(const struct env *env, struct symbol_table *table, struct
 
 uint32_t symbol_mention(const struct env *env, struct symbol_table *table, struct str name) {
   uint32_t id = intern_symbol(env, table, name);
-  table->items[id].flags |= SYMBOL_IS_REFERENCED | SYMBOL_IS_ROOT;
+  table->items[id].flags |= SYMBOL_IN_OBJECT | SYMBOL_IS_REFERENCED | SYMBOL_IS_ROOT;
   return id;
+}
+
+void symbol_note_library_reference(const struct env *env, struct symbol_table *table,
+                                   struct str name) {
+  uint32_t id = intern_symbol(env, table, name);
+  table->items[id].flags |= SYMBOL_LIBRARY_REFERS;
 }
 
 uint32_t symbol_add_local(const struct env *env, struct symbol_table *table, uint32_t file_id,

@@ -57,6 +57,7 @@ struct symbol_table {
   struct name_table *names; // Its ids are the symbols' ids.
   // By file id, then by ELF's number less `first_global`. NULL for a file that is not linked.
   uint32_t *const *global_ids;
+  bool has_commons;
   uint32_t assigned_count;
   uint32_t internal_count; // Orders the symbols of file 0.
   const struct section_table *sections;
@@ -125,6 +126,10 @@ uint32_t symbol_define(const struct env *env, struct symbol_table *table, struct
 
 // Counts as a reference for later PROVIDEs, and as a root of garbage collection. Extracts nothing.
 uint32_t symbol_mention(const struct env *env, struct symbol_table *table, struct str name);
+
+// Counts as a reference for later PROVIDEs only.
+void symbol_note_library_reference(const struct env *env, struct symbol_table *table,
+                                   struct str name);
 
 // A local symbol in the form of a global one. It is undefined if its section was discarded.
 static inline struct symbol symbol_of_local(const struct section_table *sections, uint32_t file_id,

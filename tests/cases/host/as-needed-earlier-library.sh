@@ -13,3 +13,15 @@ expect_output 1 ./alone
 
 link served main.o -Wl,--as-needed libearly.so libuser.so -Wl,--no-as-needed liblate.so
 expect_output 2 ./served
+
+# So is one that is used by a library that only another loads, or in place of a hidden definition.
+shared_library libtop.c libuser.so <<<'int g(void); int top(void) { return g(); }'
+compile deep.c <<<'int top(void); int main(void) { return top() != 2; }'
+for middle in libuser.so -Wl,-rpath-link,.; do
+  link deep deep.o -Wl,--as-needed libtop.so "$middle" liblate.so libearly.so
+  run ./deep
+  expect '^libtop\.so liblate\.so libc\.so' needed_libraries deep
+done
+compile hidden.c -fvisibility=hidden <<<'int f(void) { return 3; }'
+link hidden main.o hidden.o -Wl,--as-needed libuser.so liblate.so
+expect_output 2 ./hidden

@@ -47,3 +47,18 @@ expect_message 'undefined symbol: inner'
 link direct direct.o callback.o -Wl,--copy-dt-needed-entries libouter.so -Wl,-rpath-link,far
 expect libinner needed_libraries direct
 LD_LIBRARY_PATH=far ./direct
+
+# Such a library can use the bounds of the program's sections, and shares its common symbols.
+shared_library far/libinner.c <<'EOF'
+extern int __start_plugs[] __attribute__((weak));
+char table[64];
+int inner(void) { table[1] = 1; return *__start_plugs; }
+int initialised = 1;
+EOF
+compile plugs.c -fcommon <<<'static int plug __attribute__((used, section("plugs"))) = 7; char table[1];'
+link main main.o plugs.o libouter.so -Wl,-rpath-link,far
+LD_LIBRARY_PATH=far:. ./main
+expect_equal "$(symbol_size main table)" 64
+compile tentative.c -fcommon <<<'int initialised;'
+refused link bad main.o tentative.o libouter.so -Wl,-rpath-link,far
+expect_message 'tentative\.o: common symbol initialised would hide .* far/libinner\.so'

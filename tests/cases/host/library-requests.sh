@@ -18,3 +18,14 @@ link_raw out -e0 user.so lib.a --wrap=f --wrap=g
 expect_count 2 ' T [fg]$' nm -D out
 refused link_raw bad -e0 user.so f.o --wrap=g
 expect_message 'undefined symbol: __real_g'
+
+# The version that it needs must be there.
+compile caller.s <<<'.data; .quad f'
+echo 'NEW { f; };' >new.map
+echo 'OLD { f; };' >old.map
+link_raw f.so -shared f.o --version-script=new.map
+link_raw caller.so -shared caller.o f.so
+link_raw out -e0 caller.so f.so
+link_raw f.so -shared f.o --version-script=old.map
+refused link_raw bad -e0 caller.so f.so
+expect_message 'undefined symbol: f@NEW' 'referenced by caller\.so' 'f\.so has only another version'
