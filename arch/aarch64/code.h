@@ -16,6 +16,7 @@ enum { X16 = 16, X17 = 17 };
 #define CODE_B 0x14000000U
 #define CODE_BR 0xd61f0000U
 #define CODE_BTI_C 0xd503245fU
+#define CODE_BTI_JC 0xd50324dfU
 #define CODE_LDR 0xf9400000U
 #define CODE_MOVK 0xf2800000U
 #define CODE_MOVZ 0xd2800000U

@@ -54,9 +54,9 @@ static void move(uint8_t *bytes, uint64_t addr, uint8_t *veneer, uint64_t veneer
 }
 
 // A load that was relaxed away is harmless, and what took its place may depend on its address.
-static void move_access(uint8_t *bytes, uint64_t addr, uint8_t *veneer, uint64_t veneer_addr) {
-  if (has_unsigned_offset(read_le32(bytes)))
-    move(bytes, addr, veneer, veneer_addr);
+static bool is_still_access(const uint8_t *bytes, uint64_t addr) {
+  (void)addr;
+  return has_unsigned_offset(read_le32(bytes));
 }
 
 const struct erratum_abi aarch64_erratum_843419 = {
@@ -69,9 +69,9 @@ const struct erratum_abi aarch64_erratum_843419 = {
     .code_mark = "$x",
     .other_marks = {"$d"},
     .veneer_size = 2 * INSTRUCTION_SIZE,
-    .veneer_alignment = INSTRUCTION_SIZE,
     .branch_type = AARCH64_JUMP26,
-    .move = move_access,
+    .is_harmful = is_still_access,
+    .move = move,
 };
 
 // MADD, MSUB or one of their long forms, with a 64-bit result. One that adds XZR only multiplies.
@@ -82,12 +82,22 @@ static bool is_multiply_accumulate(uint32_t code) {
          (form == PLAIN || form == SIGNED_LONG || form == UNSIGNED_LONG);
 }
 
-// Erratum 835769: such an instruction may give a wrong result right after a memory access.
+static bool is_indirect_call(uint32_t code) {
+  return (code & 0xfffffc1f) == 0xd63f0000; // blr
+}
+
+// Erratum 835769: such an instruction may give a wrong result right after a memory access. The
+// call of a TLS descriptor may yet be relaxed into one.
 static uint32_t find_accumulation(const uint8_t *bytes, uint64_t size) {
   bool is_hazard = range_fits(INSTRUCTION_SIZE, INSTRUCTION_SIZE, size) &&
                    is_multiply_accumulate(read_le32(bytes + INSTRUCTION_SIZE)) &&
-                   is_load_or_store(read_le32(bytes));
+                   (is_load_or_store(read_le32(bytes)) || is_indirect_call(read_le32(bytes)));
   return is_hazard ? INSTRUCTION_SIZE : 0;
+}
+
+static bool follows_access(const uint8_t *bytes, uint64_t addr) {
+  (void)addr;
+  return is_load_or_store(read_le32(bytes - INSTRUCTION_SIZE));
 }
 
 const struct erratum_abi aarch64_erratum_835769 = {
@@ -100,7 +110,7 @@ const struct erratum_abi aarch64_erratum_835769 = {
     .code_mark = "$x",
     .other_marks = {"$d"},
     .veneer_size = 2 * INSTRUCTION_SIZE,
-    .veneer_alignment = INSTRUCTION_SIZE,
     .branch_type = AARCH64_JUMP26,
+    .is_harmful = follows_access,
     .move = move,
 };

@@ -28,6 +28,11 @@ static inline bool reloc_continues(const struct elf_reloc *reloc, const struct e
 void aarch64_refine(const struct refine_job *job);
 void aarch64_rewrite(const struct apply_job *job, size_t index);
 void aarch64_shorten_addresses(const struct apply_job *job);
+// An ADRP and the load that uses its page may lie anywhere, even in two sections. So if any
+// relocation has made the symbol a slot of that kind, all use it: this applies `reloc` as it was
+// compiled, and returns true.
+bool aarch64_keep_slot(const struct apply_job *job, const struct elf_reloc *reloc,
+                       enum reloc_action slot);
 
 // tls.c
 void aarch64_refine_tls(const struct refine_job *job);

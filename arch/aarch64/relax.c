@@ -14,42 +14,40 @@ static bool works_on_one_register(const uint8_t *pair, uint32_t second_opcode) {
 
 static bool starts_got_pair(const struct refine_job *job, size_t index) {
   const struct elf_reloc *reloc = &job->relocs[index];
-  return reloc->type == AARCH64_ADR_GOT_PAGE && index + 1 < job->reloc_count &&
+  return reloc->type == AARCH64_ADR_GOT_PAGE && !reloc->addend && index + 1 < job->reloc_count &&
          reloc_continues(reloc, reloc + 1, AARCH64_LD64_GOT_LO12_NC) &&
+         job->actions[index + 1] == ACTION_RELAX_GOT &&
          works_on_one_register(job->bytes + reloc->offset, CODE_LDR);
 }
 
-// A lone ADRP may be followed by a jump to the load of a pair, so its symbol keeps its slot
-// throughout the section. Symbols that share a bit here only lose the relaxation.
+// Any other use gives the symbol a slot, which bypass_got() then goes on using.
 static void refine_got(const struct refine_job *job) {
-  enum { WORD_COUNT = 16 };
-  uint64_t has_lone_page[WORD_COUNT] = {0};
-  bool any_has = false;
   for (size_t i = 0; i < job->reloc_count; i++) {
     if (job->actions[i] != ACTION_RELAX_GOT)
       continue;
-    if (starts_got_pair(job, i)) {
+    if (starts_got_pair(job, i))
       i++;
-      continue;
-    }
-    refine_unrelax(job, i);
-    uint32_t symbol = job->relocs[i].symbol_index;
-    if (job->relocs[i].type == AARCH64_ADR_GOT_PAGE) {
-      has_lone_page[symbol / 64 % WORD_COUNT] |= UINT64_C(1) << symbol % 64;
-      any_has = true;
-    }
-  }
-  for (size_t i = 0; any_has && i < job->reloc_count; i++) {
-    uint32_t symbol = job->relocs[i].symbol_index;
-    if (job->actions[i] == ACTION_RELAX_GOT &&
-        has_lone_page[symbol / 64 % WORD_COUNT] >> symbol % 64 & 1)
+    else
       refine_unrelax(job, i);
   }
+}
+
+// The value replaces the instruction, and so cancels the relocations that precede it there.
+static void refine_patch(const struct refine_job *job, size_t index) {
+  enum definition_kind kind = job->definition_of(job, &job->relocs[index]);
+  job->actions[index] = kind == DEFINITION_NONE       ? ACTION_SKIP
+                        : kind == DEFINITION_ABSOLUTE ? ACTION_DIRECT
+                                                      : ACTION_ERROR_TARGET;
+  for (size_t i = index; kind == DEFINITION_ABSOLUTE && i-- > 0 &&
+                         job->relocs[i].offset == job->relocs[index].offset;)
+    job->actions[i] = ACTION_SKIP;
 }
 
 void aarch64_refine(const struct refine_job *job) {
   bool relaxes_got = false, relaxes_tls = false;
   for (size_t i = 0; i < job->reloc_count; i++) {
+    if (UNLIKELY(job->relocs[i].type == AARCH64_PATCHINST))
+      refine_patch(job, i);
     uint8_t action = job->actions[i];
     relaxes_got |= action == ACTION_RELAX_GOT;
     relaxes_tls |= action >= ACTION_RELAX_GD_TO_IE && action <= ACTION_RELAX_DESC_TO_LE;
@@ -84,8 +82,19 @@ void aarch64_shorten_addresses(const struct apply_job *job) {
   }
 }
 
+bool aarch64_keep_slot(const struct apply_job *job, const struct elf_reloc *reloc,
+                       enum reloc_action slot) {
+  if (!job->has_slot(job, reloc, slot))
+    return false;
+  aarch64_store(job, reloc, reloc->type, reloc->offset, job->subject_value(job, reloc, slot));
+  restate(job, reloc, *reloc);
+  return true;
+}
+
 static void bypass_got(const struct apply_job *job, size_t index) {
   const struct elf_reloc *reloc = &job->relocs[index];
+  if (aarch64_keep_slot(job, reloc, ACTION_GOT))
+    return;
   uint64_t addr = apply_symbol_plus_addend(job, index);
   if (reloc->type == AARCH64_ADR_GOT_PAGE) {
     aarch64_store(job, reloc, AARCH64_ADR_PREL_PG_HI21, reloc->offset, addr);

@@ -34,6 +34,24 @@ static void fill_code(uint8_t *bytes, size_t size) {
     write_le32(bytes + offset, CODE_NOP);
 }
 
+// The Structure Protection Extension's initializers, and the PAuth ABI's signed pointers.
+static const struct refused_type refused_types[] = {
+    {317, "R_AARCH64_FUNCINIT64"},
+    {580, "R_AARCH64_AUTH_ABS64"},
+    {588, "R_AARCH64_AUTH_GOT_LD_PREL19"},
+    {590, "R_AARCH64_AUTH_ADR_GOT_PAGE"},
+    {591, "R_AARCH64_AUTH_LD64_GOT_LO12_NC"},
+    {593, "R_AARCH64_AUTH_GOT_ADD_LO12_NC"},
+    {594, "R_AARCH64_AUTH_GOT_ADR_PREL_LO21"},
+    {595, "R_AARCH64_AUTH_TLSDESC_ADR_PAGE21"},
+    {0},
+};
+
+static void adjust_synthetic(enum synthetic_id id, struct synthetic_header *header) {
+  if (id == SYNTHETIC_ATTRIBUTES)
+    header->name = ".ARM.attributes";
+}
+
 // From the Memtag ABI extension to ELF.
 static const struct memtag_abi memtag = {
     .granule_size = 16,
@@ -63,6 +81,7 @@ const struct target aarch64_target = {
 
     .reloc_types = reloc_types,
     .reloc_type_count = COUNT_OF(reloc_types),
+    .refused_types = refused_types,
     .dynamic =
         {
             .word = R_AARCH64_ABS64,
@@ -80,6 +99,7 @@ const struct target aarch64_target = {
     .puts_null_at_place = true,
     .refine = aarch64_refine,
     .refines_all = true,
+    .refusal = "needs a symbol that is absolute or undefined; define it as a number",
     .apply = apply,
     .memtag = &memtag,
     .thunks = &aarch64_thunks,
@@ -93,10 +113,13 @@ const struct target aarch64_target = {
     .plt_shape = aarch64_plt_shape,
     .write_plt = aarch64_write_plt,
 
+    .attributes_type = SHT_LOPROC + 3, // SHT_AARCH64_ATTRIBUTES
+    .adjust_synthetic = adjust_synthetic,
     .fill_code = fill_code,
     .has_zero_gaps = true,
 
     .features_property = GNU_PROPERTY_AARCH64_FEATURE_1_AND,
+    .opaque_property = 0xc0000001, // GNU_PROPERTY_AARCH64_FEATURE_PAUTH
     .processor_property_rule = aarch64_property_rule,
     .merge_identities = aarch64_merge_identities,
 };

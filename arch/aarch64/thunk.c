@@ -2,7 +2,7 @@
 // branches do not allow. All of them work at any load address, and hold no data.
 #include "arch/aarch64/internal.h"
 
-enum { KIND_PAGE, KIND_ANYWHERE, KIND_LANDING_PAD };
+enum { KIND_PAGE, KIND_ANYWHERE, KIND_INDIRECT, KIND_LANDING_PAD };
 
 static void write_code(uint8_t *bytes, const uint32_t *code, size_t count) {
   for (size_t i = 0; i < count; i++)
@@ -34,6 +34,12 @@ static bool write_anywhere_thunk(uint8_t *bytes, uint64_t addr, uint64_t destina
   return true;
 }
 
+// Code calls through the distance that R_AARCH64_PLT32 holds, so under BTI this needs a pad itself.
+static bool write_indirect_thunk(uint8_t *bytes, uint64_t addr, uint64_t destination) {
+  write_le32(bytes, CODE_BTI_JC);
+  return write_anywhere_thunk(bytes + INSTRUCTION_SIZE, addr + INSTRUCTION_SIZE, destination);
+}
+
 static bool write_landing_pad(uint8_t *bytes, uint64_t addr, uint64_t destination) {
   const uint32_t code[] = {CODE_BTI_C, code_branch(addr + INSTRUCTION_SIZE, destination)};
   write_code(bytes, code, COUNT_OF(code));
@@ -41,6 +47,13 @@ static bool write_landing_pad(uint8_t *bytes, uint64_t addr, uint64_t destinatio
 }
 
 static bool route(const struct branch *branch, struct detour *detour) {
+  if (branch->reloc->type == AARCH64_PLT32) {
+    // Its addend is the place's offset in a relative vtable, unless it finds the function.
+    int64_t addend = branch->reloc->addend;
+    int64_t to_function = branch->symbol_type == STT_SECTION ? addend : 0;
+    *detour = (struct detour){KIND_INDIRECT, to_function, .branch_addend = addend - to_function};
+    return !branch->is_in_range;
+  }
   uint64_t distance = branch->subject + (uint64_t)branch->reloc->addend - branch->addr;
   // Half of ADRP's reach leaves room for the way from the branch to its thunk.
   *detour = (struct detour){.kind = fits_signed(distance, 32) ? KIND_PAGE : KIND_ANYWHERE,
@@ -55,7 +68,7 @@ static bool needs_landing_pad(const uint8_t *bytes, uint64_t size, uint32_t feat
   switch (read_le32(bytes)) {
   case CODE_BTI_C:
   case 0xd503249f: // bti j
-  case 0xd50324df: // bti jc
+  case CODE_BTI_JC:
   case 0xd503233f: // paciasp
   case 0xd503237f: // pacibsp
     return false;
@@ -64,13 +77,14 @@ static bool needs_landing_pad(const uint8_t *bytes, uint64_t size, uint32_t feat
   }
 }
 
-static const struct branch_type branch_types[] = {{.type = AARCH64_CALL26},
-                                                  {.type = AARCH64_JUMP26}};
+static const struct branch_type branch_types[] = {
+    {.type = AARCH64_CALL26}, {.type = AARCH64_JUMP26}, {.type = AARCH64_PLT32, .is_data = true}};
 
 static const struct thunk_kind kinds[] = {
-    [KIND_PAGE] = {12, INSTRUCTION_SIZE, .write = write_page_thunk, .marks = {{"$x", 0}}},
-    [KIND_ANYWHERE] = {28, INSTRUCTION_SIZE, .write = write_anywhere_thunk, .marks = {{"$x", 0}}},
-    [KIND_LANDING_PAD] = {8, INSTRUCTION_SIZE, .write = write_landing_pad, .marks = {{"$x", 0}}},
+    [KIND_PAGE] = {12, .write = write_page_thunk, .marks = {{"$x", 0}}},
+    [KIND_ANYWHERE] = {28, .write = write_anywhere_thunk, .marks = {{"$x", 0}}},
+    [KIND_INDIRECT] = {32, .write = write_indirect_thunk, .marks = {{"$x", 0}}},
+    [KIND_LANDING_PAD] = {8, .write = write_landing_pad, .marks = {{"$x", 0}}},
 };
 
 const struct thunk_abi aarch64_thunks = {
@@ -80,4 +94,5 @@ const struct thunk_abi aarch64_thunks = {
     .route = route,
     .needs_landing_pad = needs_landing_pad,
     .landing_pad_kind = KIND_LANDING_PAD,
+    .landing_pad_branch = AARCH64_JUMP26,
 };

@@ -20,24 +20,18 @@ static bool starts_general_dynamic(const struct refine_job *job, size_t index) {
          read_le32(job->bytes + reloc->offset + NOP_AT) == CODE_NOP;
 }
 
-// The two halves of initial exec may be far apart, so all of a section's are relaxed or none. MOVK
-// can stand for the load only if that overwrites its own base.
-static bool can_relax_initial_exec(const struct refine_job *job) {
-  for (size_t i = 0; i < job->reloc_count; i++) {
-    const struct elf_reloc *reloc = &job->relocs[i];
-    if (reloc->type != AARCH64_TLSIE_LD64_GOTTPREL_LO12_NC)
-      continue;
-    uint32_t load = read_le32(job->bytes + reloc->offset);
-    if (!code_is(load, CODE_LDR) || code_result(load) != code_base(load))
-      return false;
-  }
-  return true;
+// MOVK can stand for the load only if that overwrites its own base.
+static bool can_relax_initial_exec(const struct refine_job *job, const struct elf_reloc *reloc) {
+  uint32_t code = read_le32(job->bytes + reloc->offset);
+  if (reloc->addend)
+    return false;
+  return reloc->type == AARCH64_TLSIE_ADR_GOTTPREL_PAGE21 ||
+         (reloc->type == AARCH64_TLSIE_LD64_GOTTPREL_LO12_NC && code_is(code, CODE_LDR) &&
+          code_result(code) == code_base(code));
 }
 
 void aarch64_refine_tls(const struct refine_job *job) {
-  bool relaxes_initial_exec = can_relax_initial_exec(job);
   for (size_t i = 0; i < job->reloc_count; i++) {
-    uint32_t type = job->relocs[i].type;
     switch (job->actions[i]) {
     case ACTION_RELAX_GD_TO_IE:
     case ACTION_RELAX_GD_TO_LE:
@@ -47,8 +41,7 @@ void aarch64_refine_tls(const struct refine_job *job) {
         refine_unrelax(job, i);
       break;
     case ACTION_RELAX_IE_TO_LE:
-      if (!relaxes_initial_exec || (type != AARCH64_TLSIE_ADR_GOTTPREL_PAGE21 &&
-                                    type != AARCH64_TLSIE_LD64_GOTTPREL_LO12_NC))
+      if (!can_relax_initial_exec(job, &job->relocs[i]))
         refine_unrelax(job, i);
       break;
     case ACTION_RELAX_LD_TO_LE: // No compiler emits it by default.
@@ -90,10 +83,10 @@ void aarch64_rewrite_tls(const struct apply_job *job, size_t index) {
   uint8_t *place = job->bytes + reloc->offset;
   switch (reloc->type) {
   case AARCH64_TLSIE_ADR_GOTTPREL_PAGE21:
-    fetch_part(job, index, false, code_result(read_le32(place)));
-    break;
   case AARCH64_TLSIE_LD64_GOTTPREL_LO12_NC:
-    fetch_part(job, index, true, code_result(read_le32(place)));
+    if (!aarch64_keep_slot(job, reloc, ACTION_GOT_TP_OFFSET))
+      fetch_part(job, index, reloc->type == AARCH64_TLSIE_LD64_GOTTPREL_LO12_NC,
+                 code_result(read_le32(place)));
     break;
   case AARCH64_TLSGD_ADD_LO12_NC:
     fetch_part(job, index, true, 0);

@@ -37,27 +37,46 @@ static bool confirm(const uint8_t *code, uint64_t offset) {
   return (offset - start) % WIDE_SIZE == 0;
 }
 
+static bool is_blx(uint32_t code) {
+  return (code & (THUMB_LINKS | THUMB_STAYS)) == THUMB_LINKS;
+}
+
+static uint64_t destination_of(uint32_t code, uint64_t addr) {
+  int64_t offset = is_conditional(code) ? thumb_branch19_offset(code) : thumb_branch24_offset(code);
+  return align_down(addr + THUMB_PC_BIAS, is_blx(code) ? 4 : 2) + (uint64_t)offset;
+}
+
+static bool is_harmful(const uint8_t *bytes, uint64_t addr) {
+  uint32_t code = thumb_read(bytes);
+  return is_branch(code) && destination_of(code, addr) / PAGE_SIZE == addr / PAGE_SIZE;
+}
+
+// A B.W, or a BL if `links` is THUMB_LINKS.
+static void emit_branch(struct placed_bytes *at, uint32_t links, uint64_t destination) {
+  thumb_write(at->bytes,
+              thumb_with_branch24(0xf0009000 | links, destination - (at->addr + THUMB_PC_BIAS)));
+  *at = placed_at(*at, WIDE_SIZE);
+}
+
+// A conditional branch reaches only 1 MiB, so its veneer tests the condition instead.
 static void move(uint8_t *bytes, uint64_t addr, uint8_t *veneer, uint64_t veneer_addr) {
   uint32_t code = thumb_read(bytes);
-  bool is_blx = (code & (THUMB_LINKS | THUMB_STAYS)) == THUMB_LINKS;
-  int64_t offset = is_conditional(code) ? thumb_branch19_offset(code) : thumb_branch24_offset(code);
-  uint64_t pc = addr + THUMB_PC_BIAS,
-           destination = align_down(pc, is_blx ? 4 : 2) + (uint64_t)offset;
-  if (!is_branch(code) || destination / PAGE_SIZE != addr / PAGE_SIZE)
-    return;
-  if (is_blx)
-    arm32_write_thumb2_thunk(veneer, veneer_addr, destination);
-  else // b.w
-    thumb_write(veneer,
-                thumb_with_branch24(0xf0009000, destination - (veneer_addr + THUMB_PC_BIAS)));
-  thumb_write(bytes, is_conditional(code)
-                         ? thumb_with_branch19(code, veneer_addr - pc)
-                         : thumb_with_branch24(code | THUMB_STAYS, veneer_addr - pc));
+  struct placed_bytes at = {veneer, veneer_addr};
+  if (is_conditional(code)) {
+    emit_half(&at, 0xd001 | bits_of(code, 25, 22) << 8); // b<condition> over the next
+    emit_branch(&at, 0, addr + WIDE_SIZE);
+  }
+  if (is_blx(code))
+    arm32_write_thumb2_thunk(veneer, veneer_addr, destination_of(code, addr));
+  else
+    emit_branch(&at, 0, destination_of(code, addr));
+  emit_branch(&(struct placed_bytes){bytes, addr}, code & THUMB_LINKS, veneer_addr);
 }
 
 const struct erratum_abi arm32_erratum_657417 = {
     .option = "--fix-cortex-a8",
     .negation = "--no-fix-cortex-a8",
+    .default_features = MAY_BE_CORTEX_A8,
     .page_size = PAGE_SIZE,
     .window_size = WIDE_SIZE + 2,
     .window_step = WIDE_SIZE + 2,
@@ -65,9 +84,9 @@ const struct erratum_abi arm32_erratum_657417 = {
     .code_mark = "$t",
     .other_marks = {"$d", "$a"},
     .confirm = confirm,
+    .is_harmful = is_harmful,
     .veneer_size = 16,
-    .veneer_alignment = WIDE_SIZE,
     .needs_other_page = true,
-    .branch_type = ARM32_THM_JUMP19,
+    .branch_type = ARM32_THM_JUMP24,
     .move = move,
 };

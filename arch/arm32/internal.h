@@ -10,12 +10,13 @@ enum arm32_reloc {
 #undef RELOC
 };
 
-// The output's feature_bits: what the processor that the attributes ask for may be without.
+// The output's feature_bits: what the attributes tell of the processor.
 enum {
   LACKS_ARM = 1,           // The M profile has only Thumb.
   LACKS_BLX = 2,           // Before Armv5T, a call cannot switch between the two.
   LACKS_LONG_THUMB_BL = 4, // Before Thumb-2, it reaches 4 MiB.
   LACKS_MOVW = 8,
+  MAY_BE_CORTEX_A8 = 16, // The code is for Armv7-A.
 };
 
 // A call through a TLS descriptor, which needs a thunk.

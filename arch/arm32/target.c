@@ -13,13 +13,15 @@ static bool refers_to_function(const struct apply_job *job, const struct elf_rel
                                                                   : job->symbol_type(job, reloc));
 }
 
-// A branch to anything else leads to the set that it was assembled for.
+// A branch to anything else leads to the set that it was assembled for. On the M profile even a
+// function at an even address, such as one in ROM, can only be Thumb.
 static ALWAYS_INLINE uint64_t branch_subject(struct reloc_place place,
                                              const struct elf_reloc *reloc, uint32_t type,
                                              uint64_t subject) {
   if (subject & THUMB_BIT)
     return subject;
-  if (assembled_for_thumb(type, place.bytes) && !refers_to_function(place.job, reloc))
+  if ((type != ARM32_CALL && (place.job->bases.features & LACKS_ARM)) ||
+      (assembled_for_thumb(type, place.bytes) && !refers_to_function(place.job, reloc)))
     return subject | THUMB_BIT;
   // BLX counts from the place rounded down to a word.
   return type == ARM32_THM_CALL ? subject + (place_addr(place) & 2) : subject;
@@ -69,14 +71,25 @@ static ALWAYS_INLINE uint64_t adapt_subject(struct reloc_place place, const stru
   }
 }
 
-// The static base is the start of the segment that holds the symbol.
+// The static base is the start of the segment that holds the symbol. There is only one r9, so
+// zeroed variables that a script has given a segment of their own count from the variables before
+// them.
 static uint64_t static_base(struct reloc_place place, const struct elf_reloc *reloc) {
   const struct apply_bases *bases = &place.job->bases;
-  uint64_t addr = place.job->table.values[reloc->symbol_index], base = 0;
-  for (size_t i = 0; i < bases->segment_count; i++)
-    if (bases->segments[i].type == PT_LOAD && bases->segments[i].addr <= addr)
-      base = max_u64(base, bases->segments[i].addr);
-  return base;
+  uint64_t addr = place.job->table.values[reloc->symbol_index];
+  const struct elf_segment *filled = NULL;
+  uint64_t first_zeros_addr = addr;
+  for (size_t i = 0; i < bases->segment_count; i++) {
+    const struct elf_segment *segment = &bases->segments[i];
+    if (segment->type != PT_LOAD || segment->addr > addr)
+      continue;
+    if (!segment->file_size)
+      first_zeros_addr = min_u64(first_zeros_addr, segment->addr);
+    else if (!filled || segment->addr > filled->addr)
+      filled = segment;
+  }
+  bool serves = filled && ((filled->flags & PF_W) || addr - filled->addr <= filled->memory_size);
+  return serves ? filled->addr : first_zeros_addr;
 }
 
 #define TARGET_RELOCS "arch/arm32/relocs.def"

@@ -117,8 +117,14 @@ static bool route(const struct branch *branch, struct detour *detour) {
 
   uint64_t destination = branch->subject + (uint64_t)(reloc->addend + bias);
   bool tells_its_set = branch->action == ACTION_PLT || is_function_type(branch->symbol_type);
+  bool must_stay = is_thumb && (branch->features & LACKS_ARM);
+  if (must_stay && branch->is_in_section && tells_its_set && !(branch->subject & THUMB_BIT)) {
+    detour->refusal = "leads to ARM code, which the M profile cannot run; compile that function "
+                      "with -mthumb for this processor, or mark it with .thumb_func";
+    return true;
+  }
   bool to_thumb =
-      (destination & THUMB_BIT) ||
+      must_stay || (destination & THUMB_BIT) ||
       (!tells_its_set && assembled_for_thumb(reloc->type, branch->bytes + reloc->offset));
   detour->kind = is_thumb ? thumb_kind(branch->features) : KIND_ARM;
   detour->addend = (int64_t)((destination | to_thumb) - branch->subject);
@@ -128,7 +134,7 @@ static bool route(const struct branch *branch, struct detour *detour) {
 
 static const struct branch_type branch_types[] = {
     {.type = ARM32_CALL, .routing_features = LACKS_BLX},
-    {.type = ARM32_THM_CALL, .routing_features = LACKS_BLX | LACKS_LONG_THUMB_BL},
+    {.type = ARM32_THM_CALL, .routing_features = LACKS_ARM | LACKS_BLX | LACKS_LONG_THUMB_BL},
     {.type = ARM32_JUMP24, .is_always_routed = true},
     {.type = ARM32_PC24, .is_always_routed = true},
     {.type = ARM32_PLT32, .is_always_routed = true},
@@ -139,12 +145,12 @@ static const struct branch_type branch_types[] = {
 };
 
 static const struct thunk_kind kinds[] = {
-    [KIND_ARM] = {20, 4, 0, write_arm, {{"$a", 0}}},
-    [KIND_THUMB2] = {12, 2, THUMB_BIT, arm32_write_thumb2_thunk, {{"$t", 0}}},
-    [KIND_THUMB_BY_ARM] = {24, 4, THUMB_BIT, write_thumb_by_arm, {{"$t", 0}, {"$a", 4}}},
-    [KIND_BASELINE] = {22, 2, THUMB_BIT, write_baseline, {{"$t", 0}}},
-    [KIND_ARM_DESCRIPTOR] = {12, 4, 0, write_arm_descriptor, {{"$a", 0}}},
-    [KIND_THUMB_DESCRIPTOR] = {6, 2, THUMB_BIT, write_thumb_descriptor, {{"$t", 0}}},
+    [KIND_ARM] = {20, 0, write_arm, {{"$a", 0}}},
+    [KIND_THUMB2] = {12, THUMB_BIT, arm32_write_thumb2_thunk, {{"$t", 0}}},
+    [KIND_THUMB_BY_ARM] = {24, THUMB_BIT, write_thumb_by_arm, {{"$t", 0}, {"$a", 4}}},
+    [KIND_BASELINE] = {22, THUMB_BIT, write_baseline, {{"$t", 0}}},
+    [KIND_ARM_DESCRIPTOR] = {12, 0, write_arm_descriptor, {{"$a", 0}}},
+    [KIND_THUMB_DESCRIPTOR] = {6, THUMB_BIT, write_thumb_descriptor, {{"$t", 0}}},
 };
 
 const struct thunk_abi arm32_thunks = {

@@ -9,12 +9,12 @@
 // e_flags spells the version in hexadecimal digits: v67 is 0x67. Higher bits mark variants.
 enum { VERSION_MASK = 0x3ff };
 
-// The architecture, HVX's, and five optional units. Each is a number that grows with the demand.
-enum { FIRST_TAG = 4, LAST_TAG = 10 };
+// The architecture, HVX's, and optional units, with room for more. Each is a number that grows with
+// the demand.
+enum { FIRST_TAG = 4, LAST_TAG = 31 };
 
 static enum attribute_form form_of(uint64_t tag) {
-  enum { FIRST_GENERIC_TAG = 32 };
-  return tag < FIRST_GENERIC_TAG ? ATTRIBUTE_NUMBER : attributes_form_by_parity(tag);
+  return tag <= LAST_TAG ? ATTRIBUTE_NUMBER : attributes_form_by_parity(tag);
 }
 
 static const struct attribute_vendor vendor = {.name = "hexagon", .form_of = form_of};
@@ -27,9 +27,14 @@ static struct str merge_attributes(const struct env *env, const struct object_id
     if (!attributes_read(&vendor, object->attributes, object->attributes_size, &list))
       diag_error(env->diag, "%s: damaged file: its build attributes are malformed; rebuild it",
                  object->name);
-    vec_each (attribute, &list)
+    vec_each (attribute, &list) {
       if (attribute->tag <= LAST_TAG && attribute->number >= greatest[attribute->tag].number)
         greatest[attribute->tag] = *attribute;
+      else if (attribute->tag > LAST_TAG && attributes_tag_is_mandatory(attribute->tag) &&
+               !env->options->is_named_lld)
+        attributes_report_tag(env->diag, false, object->name, ".hexagon.attributes",
+                              attribute->tag);
+    }
     list.count = 0;
   }
   for (size_t tag = FIRST_TAG; tag <= LAST_TAG; tag++)

@@ -32,7 +32,7 @@ static const struct branch_type branch_types[] = {
 };
 
 static const struct thunk_kind kinds[] = {
-    {.size = sizeof long_jump, .alignment = INSTRUCTION_SIZE, .write = write_long_jump},
+    {.size = sizeof long_jump, .write = write_long_jump},
 };
 
 const struct thunk_abi hexagon_thunks = {

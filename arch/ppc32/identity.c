@@ -46,11 +46,29 @@ static void merge_choice(const struct env *env, const struct convention *convent
                convention->flags[merged->value]);
 }
 
+static void report_unknown_tags(const struct env *env, const struct object_identity *object,
+                                const attribute_vec *attributes) {
+  vec_each (attribute, attributes) {
+    uint64_t tag = attribute->tag;
+    if (tag == TAG_COMPATIBILITY && attribute->number && !text_equal(attribute->text, "gnu"))
+      diag_error(
+          env->diag,
+          "%s: its Tag_compatibility demands the toolchain '%s'; rebuild it for the plain ABI",
+          object->name, attribute->text);
+    else if (tag != TAG_FLOAT && tag != TAG_VECTOR && tag != TAG_STRUCT_RETURN &&
+             tag != TAG_COMPATIBILITY && attributes_tag_is_mandatory(tag) &&
+             !env->options->is_named_lld)
+      attributes_report_tag(env->diag, false, object->name, ".gnu.attributes", tag);
+  }
+}
+
 static void merge_object(const struct env *env, const struct object_identity *object,
                          struct choice_made *choices) {
   attribute_vec attributes = {0};
   if (!attributes_read(&gnu, object->attributes, object->attributes_size, &attributes))
     diag_error(env->diag, "%s: .gnu.attributes is damaged; rebuild the file", object->name);
+  else
+    report_unknown_tags(env, object, &attributes);
   for (size_t i = 0; i < COUNT_OF(conventions); i++) {
     const struct attribute *found = attributes_find(&attributes, conventions[i].tag);
     unsigned value = found ? found->number >> conventions[i].shift & 3 : 0;

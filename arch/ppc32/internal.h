@@ -33,5 +33,6 @@ void ppc32_rewrite(const struct apply_job *job, size_t index);
 extern const struct thunk_abi ppc32_thunks;
 
 // tls.c
+uint32_t ppc32_survey_tls(const struct refine_job *job);
 void ppc32_refine_tls(const struct refine_job *job);
 void ppc32_rewrite_tls(const struct apply_job *job, size_t index);

@@ -9,7 +9,7 @@
 #include "arch/ppc32/internal.h"
 #include "options/options.h"
 
-enum { HEADER_SIZE = 64, SLOT_SIZE = 4 };
+enum { HEADER_SIZE = 64, SLOT_SIZE = 4, GUARD_SIZE = 64 };
 
 // Where the loader leaves its words, from _GLOBAL_OFFSET_TABLE_.
 enum { RESOLVER_OFFSET = 4, HANDLE_OFFSET = 8 };
@@ -25,6 +25,7 @@ struct plt_shape ppc32_plt_shape(const struct options *options, feature_bits fea
       .entry_size = INSTRUCTION_SIZE,
       .stub_size = stub_size(options_is_pic(options)),
       .ifunc_entry_size = stub_size(options_is_pic(options)),
+      .ifunc_guard_size = GUARD_SIZE,
       .alignment = 16,
       .loader_skips_lazy_relocs = !(options->dynamic_flags & DF_BIND_NOW),
   };
@@ -53,6 +54,17 @@ static void write_header(const struct plt_job *job) {
     emit(&at, NOP);
 }
 
+// The loader leaves its resolver in the GOT only if it binds lazily. Otherwise the slots are not
+// filled yet, and the IFUNC's resolver waits for its second relocation.
+static void write_guard(const struct plt_job *job, struct placed_bytes at, uint64_t resolver_addr) {
+  uint64_t distance = job->got_addr + RESOLVER_OFFSET - emit_find_self(&at, R11);
+  emit(&at, add_high(R11, R11, distance));
+  emit(&at, with_immediate(OPCODE_LWZ, R11, R11, distance));
+  emit(&at, 0x2c0b0000); // cmpwi r11,0
+  emit(&at, 0x4d820020); // beqlr
+  emit_jump(&at, OPCODE_ADDI, R11, resolver_addr, true);
+}
+
 void ppc32_write_plt(const struct plt_job *job) {
   struct placed_bytes stub = job->stubs, ifunc_stub = job->ifunc_plt;
   if (job->plt.bytes)
@@ -66,6 +78,9 @@ void ppc32_write_plt(const struct plt_job *job) {
   }
   for (size_t i = 0; i < job->ifunc_count; i++)
     emit_jump(&ifunc_stub, OPCODE_LWZ, R11, job->ifunc_slots_addr + i * SLOT_SIZE, job->is_pic);
+  for (size_t i = 0; job->guarded_resolvers && i < job->ifunc_count; i++)
+    write_guard(job, placed_at(ifunc_stub, i * GUARD_SIZE),
+                read_be32(job->guarded_resolvers + i * SLOT_SIZE));
 }
 
 bool ppc32_wants_old_got(const struct options *options) {

@@ -101,6 +101,7 @@ const struct target ppc32_target = {
             .tls_tp_offset = R_PPC_TPREL32,
         },
     .tls = {.thread_pointer_bias = 0x7000, .block_bias = 0x8000},
+    .survey_section = ppc32_survey_tls,
     .refine = ppc32_refine,
     .refines_all = true,
     .refusal = "calls into the GOT, as code for the old BSS PLT does; recompile with -msecure-plt, "

@@ -17,10 +17,8 @@ static bool write_relative(uint8_t *bytes, uint64_t addr, uint64_t destination) 
 }
 
 static const struct thunk_kind kinds[] = {
-    [THUNK_ABSOLUTE] = {.size = JUMP_SIZE, .alignment = INSTRUCTION_SIZE, .write = write_absolute},
-    [THUNK_RELATIVE] = {.size = FIND_SELF_SIZE + JUMP_SIZE,
-                        .alignment = INSTRUCTION_SIZE,
-                        .write = write_relative},
+    [THUNK_ABSOLUTE] = {.size = JUMP_SIZE, .write = write_absolute},
+    [THUNK_RELATIVE] = {.size = FIND_SELF_SIZE + JUMP_SIZE, .write = write_relative},
 };
 
 static bool route(const struct branch *branch, struct detour *detour) {

@@ -8,8 +8,9 @@
 //   initial exec      lwz r9,x@got@tprel(r30)         lwzx r4,r9,x@tls, or another indexed form
 //   local exec        addis r9,r2,x@tprel@ha          lwz r4,x@tprel@l(r9)
 //
-// Nothing ties a use to its setup. So if any instruction is not recognised, all of its kind in the
-// section keep their model, which is slower but just as right.
+// Nothing ties a use to its setup, which may even be in another section of the function. So if any
+// instruction is not recognised, all of its kind in the object keep their model, which is slower
+// but just as right.
 #include "arch/ppc32/code.h"
 #include "arch/ppc32/internal.h"
 #include "target/restate.h"
@@ -79,33 +80,39 @@ static bool is_known_call(const struct refine_job *job, size_t index) {
           (returns_here && (is_direct_call(call) || call->type == PPC32_PLTCALL)));
 }
 
-static bool knows_all_calls(const struct refine_job *job) {
-  bool has_setup = false, has_call = false;
-  for (size_t i = 0; i < job->reloc_count; i++) {
-    if (!relaxes_call(job->actions[i]))
-      continue;
-    bool is_call = is_marker(&job->relocs[i]);
-    if (is_call ? !is_known_call(job, i) : !is_known_setup(job, i, OPCODE_ADDI))
-      return false;
-    has_call |= is_call;
-    has_setup |= !is_call;
-  }
-  return has_setup && has_call;
+enum { KEEPS_CALLS = 1, KEEPS_INITIAL_EXEC = 2 };
+
+static bool is_in_bounds(const struct refine_job *job, const struct elf_reloc *reloc) {
+  return range_fits(reloc->offset, is_marker(reloc) ? INSTRUCTION_SIZE : 2, job->size);
 }
 
-static bool knows_all_initial_exec(const struct refine_job *job) {
+uint32_t ppc32_survey_tls(const struct refine_job *job) {
+  uint32_t findings = 0;
+  bool has_setup = false, has_call = false;
   for (size_t i = 0; i < job->reloc_count; i++) {
     const struct elf_reloc *reloc = &job->relocs[i];
-    if (job->actions[i] == ACTION_RELAX_IE_TO_LE &&
-        !(is_marker(reloc) ? displacement_opcode(read_be32(job->bytes + reloc->offset)) != 0
-                           : is_known_setup(job, i, OPCODE_LWZ)))
-      return false;
+    if (!is_in_bounds(job, reloc))
+      continue;
+    if (reloc->type == PPC32_TLSGD || reloc->type == PPC32_TLSLD) {
+      has_call = true;
+      findings |= is_known_call(job, i) ? 0 : KEEPS_CALLS;
+    } else if (reloc->type >= PPC32_GOT_TLSGD16 && reloc->type <= PPC32_GOT_TLSLD16_HA) {
+      has_setup = true;
+      findings |= is_known_setup(job, i, OPCODE_ADDI) ? 0 : KEEPS_CALLS;
+    } else if (reloc->type == PPC32_TLS) {
+      findings |=
+          displacement_opcode(read_be32(job->bytes + reloc->offset)) ? 0 : KEEPS_INITIAL_EXEC;
+    } else if (reloc->type >= PPC32_GOT_TPREL16 && reloc->type <= PPC32_GOT_TPREL16_HA) {
+      findings |= is_known_setup(job, i, OPCODE_LWZ) ? 0 : KEEPS_INITIAL_EXEC;
+    }
   }
-  return true;
+  // The calls of such setups may lack their markers.
+  return findings | (has_setup && !has_call ? KEEPS_CALLS : 0);
 }
 
 void ppc32_refine_tls(const struct refine_job *job) {
-  bool relaxes_calls = knows_all_calls(job), relaxes_initial_exec = knows_all_initial_exec(job);
+  bool relaxes_calls = !(job->object_findings & KEEPS_CALLS);
+  bool relaxes_initial_exec = !(job->object_findings & KEEPS_INITIAL_EXEC);
   for (size_t i = 0; i < job->reloc_count; i++) {
     bool is_dynamic = relaxes_call(job->actions[i]);
     if (is_dynamic ? !relaxes_calls

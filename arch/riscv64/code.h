@@ -14,6 +14,7 @@ enum { ZERO = 0, SP = 2, GP = 3, TP = 4, T0 = 5, T1 = 6, T2 = 7, T3 = 28 };
 #define CODE_JAL 0x0000006fU
 #define CODE_JALR 0x00000067U
 #define CODE_LD 0x00003003U
+#define CODE_LPAD CODE_AUIPC // Into x0, so it does nothing without Zicfilp.
 #define CODE_LUI 0x00000037U
 #define CODE_NOP CODE_ADDI
 #define CODE_SRLI 0x00005013U

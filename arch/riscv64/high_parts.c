@@ -10,6 +10,18 @@ static bool is_high_part(const struct elf_reloc *reloc) {
          reloc->type == RISCV_TLSDESC_HI20;
 }
 
+size_t riscv_count_below(const keyed_id_vec *sorted, uint64_t key) {
+  size_t low = 0;
+  for (size_t high = sorted->count; low < high;) {
+    size_t middle = low + (high - low) / 2;
+    if (sorted->items[middle].key < key)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
 static size_t search_all(struct high_parts *parts, uint64_t offset) {
   keyed_id_vec *sorted = &parts->by_offset;
   if (!sorted->items) {
@@ -19,11 +31,9 @@ static size_t search_all(struct high_parts *parts, uint64_t offset) {
         vec_push(sorted, (struct keyed_id){parts->relocs[i].offset, i});
     sort_by_key(sorted->items, sorted->count);
   }
-  size_t low = 0;
-  for (size_t count = sorted->count; count > 1; count -= count / 2)
-    if (sorted->items[low + count / 2].key <= offset)
-      low += count / 2;
-  return sorted->count && sorted->items[low].key == offset ? sorted->items[low].id : HIGH_PART_NONE;
+  size_t at = riscv_count_below(sorted, offset);
+  return at < sorted->count && sorted->items[at].key == offset ? sorted->items[at].id
+                                                               : HIGH_PART_NONE;
 }
 
 size_t riscv_find_high_part(struct high_parts *parts, size_t low_index) {

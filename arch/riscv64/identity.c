@@ -21,8 +21,8 @@ enum {
 // This mapping of atomic operations to fences works with either of the other two.
 enum { ATOMIC_ABI_A6S = 2 };
 
-// Greater values give x3 to a shadow stack or to the compiler.
-enum { X3_IS_GLOBAL_POINTER = 1 };
+// Greater values give x3 to the compiler or to the platform.
+enum { X3_IS_FIXED, X3_IS_GLOBAL_POINTER, X3_IS_SHADOW_STACK };
 
 static const struct attribute_vendor vendor = {"riscv", attributes_form_by_parity, {0}};
 
@@ -31,6 +31,7 @@ struct merging {
   riscv_isa isa;
   uint64_t numbers[TAG_COUNT]; // Zero for code that is indifferent.
   const char *object_names[TAG_COUNT];
+  const char *fixed_x3_object_name; // One that leaves x3 to others.
   bool mixes_priv_specs;
 };
 
@@ -51,21 +52,31 @@ static void merge_exactly(struct merging *merging, const char *object_name,
   }
 }
 
-static bool mixes_float_registers(const riscv_isa *isa) {
-  return riscv_isa_has(isa, "f") && riscv_isa_has(isa, "zfinx");
+// Extensions that give one encoding different meanings, or NULL.
+static const char *find_clash(const riscv_isa *isa) {
+  bool has_compressed_doubles =
+      riscv_isa_has(isa, "zcd") || (riscv_isa_has(isa, "c") && riscv_isa_has(isa, "d"));
+  if (riscv_isa_has(isa, "f") && riscv_isa_has(isa, "zfinx"))
+    return "F and Zfinx";
+  if (has_compressed_doubles && (riscv_isa_has(isa, "zcmp") || riscv_isa_has(isa, "zcmt")))
+    return "Zcd (C with D) and Zcmp or Zcmt";
+  if (riscv_isa_has(isa, "xtheadvector") &&
+      (riscv_isa_has(isa, "v") || riscv_isa_has(isa, "zve32x")))
+    return "V and XTheadVector";
+  return NULL;
 }
 
 static void merge_isa(struct merging *merging, const char *object_name, const char *text) {
-  bool was_mixed = mixes_float_registers(&merging->isa);
+  bool had_clash = find_clash(&merging->isa);
   if (!riscv_isa_add(&merging->isa, text))
     diag_error(merging->env->diag,
                "%s: Tag_RISCV_arch '%s' does not name a 64-bit instruction set; rebuild the file",
                object_name, text);
-  else if (!was_mixed && mixes_float_registers(&merging->isa))
+  else if (!had_clash && find_clash(&merging->isa))
     diag_error(merging->env->diag,
-               "%s: brings together the extensions F and Zfinx, which no processor has both of; "
+               "%s: brings together the extensions %s, which no processor has both of; "
                "compile everything with one -march",
-               object_name);
+               object_name, find_clash(&merging->isa));
 }
 
 static void merge_attribute(struct merging *merging, const char *object_name,
@@ -86,8 +97,14 @@ static void merge_attribute(struct merging *merging, const char *object_name,
   case TAG_X3_USAGE:
     merge_exactly(merging, object_name, attribute, "x3_reg_usage");
     break;
-  default:
+  case TAG_PRIV_SPEC:
+  case TAG_PRIV_SPEC_MINOR:
+  case TAG_PRIV_SPEC_REVISION:
     break;
+  default:
+    if (attributes_tag_is_mandatory(attribute->tag))
+      attributes_report_tag(merging->env->diag, true, object_name, ".riscv.attributes",
+                            attribute->tag);
   }
 }
 
@@ -110,11 +127,27 @@ static void merge_object(struct merging *merging, const struct object_identity *
     vec_each (attribute, &attributes)
       merge_attribute(merging, object->name, attribute);
     merge_priv_spec(merging, &attributes);
+    const struct attribute *x3 = attributes_find(&attributes, TAG_X3_USAGE);
+    if (!merging->fixed_x3_object_name && object->has_code && (!x3 || x3->number == X3_IS_FIXED))
+      merging->fixed_x3_object_name = object->name;
   } else {
     diag_error(merging->env->diag, "%s: .riscv.attributes is damaged; rebuild the file",
                object->name);
   }
   vec_free(&attributes);
+}
+
+static void check_x3_usage(const struct merging *merging) {
+  const struct env *env = merging->env;
+  uint64_t usage = merging->numbers[TAG_X3_USAGE];
+  if (usage > X3_IS_SHADOW_STACK && merging->fixed_x3_object_name)
+    diag_error(env->diag,
+               "%s: has Tag_RISCV_x3_reg_usage %" PRIu64 ", but %s has 0 and counts on x3 staying "
+               "as it is; compile both for one ABI",
+               merging->object_names[TAG_X3_USAGE], usage, merging->fixed_x3_object_name);
+  if (env->options->relaxes_small_data && usage > X3_IS_GLOBAL_POINTER)
+    diag_error(env->diag, "%s: does not keep the global pointer in x3; leave out --relax-gp",
+               merging->object_names[TAG_X3_USAGE]);
 }
 
 static struct str write_attributes(const struct merging *merging) {
@@ -140,11 +173,12 @@ static const char *abi_name(uint32_t flags) {
 static uint32_t merge_flags(const struct env *env, const struct object_identity *objects,
                             size_t count) {
   const struct object_identity *first = NULL;
-  uint32_t merged = 0;
+  uint32_t merged = 0, in_any = 0;
   for (const struct object_identity *object = objects; object < objects + count; object++) {
     uint32_t flags = object->header->flags;
-    // Data that was made into an object, as objcopy does it, has no convention.
-    if (!flags && !object->attributes)
+    in_any |= flags;
+    // Data has no convention, nor does what objcopy has made into an object.
+    if (!object->has_code || (!flags && !object->attributes))
       continue;
     first = first ? first : object;
     merged |= flags;
@@ -154,7 +188,11 @@ static uint32_t merge_flags(const struct env *env, const struct object_identity 
                  "conventions differ; compile both with one of these",
                  object->name, abi_name(flags), first->name, abi_name(first->header->flags));
   }
-  return merged;
+  return first ? merged : in_any;
+}
+
+enum property_rule riscv_property_rule(uint32_t type) {
+  return type == PROPERTY_FEATURES ? PROPERTY_AND : PROPERTY_DROP;
 }
 
 void riscv_merge_identities(const struct env *env, const struct object_identity *objects,
@@ -167,14 +205,14 @@ void riscv_merge_identities(const struct env *env, const struct object_identity 
     if (!section.size || str_equal(section, previous))
       continue;
     merge_object(&merging, object);
-    previous = section;
+    if (object->has_code)
+      previous = section;
   }
-  if (env->options->relaxes_small_data && merging.numbers[TAG_X3_USAGE] > X3_IS_GLOBAL_POINTER)
-    diag_error(env->diag, "%s: does not keep the global pointer in x3; leave out --relax-gp",
-               merging.object_names[TAG_X3_USAGE]);
+  check_x3_usage(&merging);
   struct str attributes = write_attributes(&merging);
   vec_free(&merging.isa);
   output->attributes = (const uint8_t *)attributes.data;
   output->attributes_size = attributes.size;
   output->flags = merge_flags(env, objects, count);
+  output->features &= FEATURE_LANDING_PADS | FEATURE_SHADOW_STACK;
 }

@@ -11,6 +11,11 @@ enum riscv_reloc {
 #undef RELOC
 };
 
+// GNU_PROPERTY_RISCV_FEATURE_1_AND, and the bits of it that the output can claim: Zicfilp's landing
+// pads without labels, and Zicfiss.
+#define PROPERTY_FEATURES 0xc0000000U
+enum { FEATURE_LANDING_PADS = 1, FEATURE_SHADOW_STACK = 2 };
+
 // Does what a relocation of `type` at `offset` would do with `subject`, its addend included.
 void riscv_store(const struct apply_job *job, const struct elf_reloc *reloc, enum riscv_reloc type,
                  uint64_t offset, uint64_t subject);
@@ -31,6 +36,9 @@ struct high_parts {
 
 #define HIGH_PART_NONE SIZE_MAX
 
+// How many of the sorted keys are less than `key`.
+size_t riscv_count_below(const keyed_id_vec *sorted, uint64_t key);
+
 size_t riscv_find_high_part(struct high_parts *parts, size_t low_index);
 
 // rewrite.c
@@ -48,5 +56,6 @@ struct plt_shape riscv_plt_shape(const struct options *options, feature_bits fea
 void riscv_write_plt(const struct plt_job *job);
 
 // identity.c
+enum property_rule riscv_property_rule(uint32_t type);
 void riscv_merge_identities(const struct env *env, const struct object_identity *objects,
                             size_t count, struct output_identity *output);

@@ -26,6 +26,7 @@ struct search {
   struct high_parts parts;
   bool can_compress;
   enum { NOT_LOOKED, ALL_RELAX, SOME_ARE_FIXED } low_parts;
+  keyed_id_vec low_parts_by_symbol; // Made when it is first needed.
 };
 
 static struct shrink_site offer(uint32_t size, const struct shrink_form *forms, unsigned count,
@@ -52,6 +53,40 @@ static bool can_drop_upper_parts(struct search *search) {
   return search->low_parts == ALL_RELAX;
 }
 
+// Orders by symbol and then by addend. Any addend beyond 32 bits overflows a LUI.
+static uint64_t address_key(const struct elf_reloc *reloc) {
+  return (uint64_t)reloc->symbol_index << 32 | (uint32_t)(reloc->addend - INT32_MIN);
+}
+
+static const keyed_id_vec *sort_low_parts(struct search *search) {
+  keyed_id_vec *sorted = &search->low_parts_by_symbol;
+  if (sorted->items)
+    return sorted;
+  vec_reserve(sorted, 1);
+  for (uint32_t i = 0; i < search->job->reloc_count; i++) {
+    const struct elf_reloc *reloc = &search->job->relocs[i];
+    if (reloc->type == RISCV_LO12_I || reloc->type == RISCV_LO12_S)
+      vec_push(sorted, (struct keyed_id){address_key(reloc), i});
+  }
+  sort_by_key(sorted->items, sorted->count);
+  return sorted;
+}
+
+// One LUI may serve the low parts of any addresses in its 4 KiB. Counted from zero or from the
+// thread pointer they are all in range or none is, but the reach of gp can end among them.
+static void find_low_parts(struct search *search, const struct elf_reloc *lui,
+                           struct shrink_site *site) {
+  enum { SHARED_SPAN = 4095 };
+  const keyed_id_vec *sorted = sort_low_parts(search);
+  uint64_t key = address_key(lui);
+  size_t first = riscv_count_below(sorted, key - SHARED_SPAN);
+  size_t end = riscv_count_below(sorted, key + SHARED_SPAN + 1);
+  if (first < end) {
+    site->reach_below = (uint16_t)(key - min_u64(key, sorted->items[first].key));
+    site->reach_above = (uint16_t)(max_u64(key, sorted->items[end - 1].key) - key);
+  }
+}
+
 static struct shrink_site call_site(const struct search *search, size_t index) {
   const struct shrink_job *job = search->job;
   const struct elf_reloc *reloc = &job->relocs[index];
@@ -74,8 +109,11 @@ static struct shrink_site lui_site(struct search *search, size_t index) {
                    : search->job->relaxes_small_data ? FROM_GP
                                                      : FROM_ZERO;
   bool can_compress = search->can_compress && result != ZERO && result != SP;
-  return offer(INSTRUCTION_SIZE, &upper_parts[first], COMPRESSED_UPPER + can_compress - first,
-               result);
+  struct shrink_site site =
+      offer(INSTRUCTION_SIZE, &upper_parts[first], COMPRESSED_UPPER + can_compress - first, result);
+  if (first == FROM_GP)
+    find_low_parts(search, &search->job->relocs[index], &site);
+  return site;
 }
 
 // The load and the call of a rewritten descriptor are no-ops. Only its high part has a marker.
@@ -135,6 +173,7 @@ static void find_sites(const struct shrink_job *job, shrink_site_vec *sites) {
       vec_push(sites, site);
   }
   vec_free(&search.parts.by_offset);
+  vec_free(&search.low_parts_by_symbol);
 }
 
 const struct shrink_abi riscv_shrink_abi = {

@@ -102,5 +102,7 @@ const struct target riscv64_target = {
     .section_segments =
         (const struct section_segment[]){{SHT_RISCV_ATTRIBUTES, PT_RISCV_ATTRIBUTES}, {0}},
 
+    .features_property = PROPERTY_FEATURES,
+    .processor_property_rule = riscv_property_rule,
     .merge_identities = riscv_merge_identities,
 };

@@ -1,16 +1,24 @@
 #include "elf/attributes.h"
 
-#include "base/reader.h"
+#include <inttypes.h>
 
-enum { FORMAT_VERSION = 'A', SCOPE_FILE = 1, SIZE_FIELD_SIZE = 4 };
+enum { SCOPE_FILE = 1 };
 
 enum attribute_form attributes_form_by_parity(uint64_t tag) {
   return tag % 2 ? ATTRIBUTE_TEXT : ATTRIBUTE_NUMBER;
 }
 
-// Reads a size that counts from `start`, and splits off the rest of what it covers.
-static struct reader take_sized(struct reader *outer, const uint8_t *start) {
-  uint64_t size = reader_number(outer, SIZE_FIELD_SIZE);
+void attributes_report_tag(struct diag *diag, bool is_error, const char *object_name,
+                           const char *section_name, uint64_t tag) {
+  (is_error ? diag_error : diag_warning)(
+      diag,
+      "%s: %s has the unknown mandatory tag %" PRIu64
+      ", so skald cannot tell what the file is compatible with; build it without that",
+      object_name, section_name, tag);
+}
+
+struct reader attributes_take_sized(struct reader *outer, const uint8_t *start) {
+  uint64_t size = reader_number(outer, ATTRIBUTES_SIZE_FIELD);
   struct reader inner = *outer;
   reader_take(outer, size - (uint64_t)(outer->at - start));
   inner.end = outer->at;
@@ -37,7 +45,7 @@ static bool read_vendor(const struct attribute_vendor *vendor, struct reader par
   while (is_wanted && reader_left(&part)) {
     const uint8_t *start = part.at;
     uint64_t kind = reader_uleb128(&part);
-    struct reader scope = take_sized(&part, start);
+    struct reader scope = attributes_take_sized(&part, start);
     if (kind == SCOPE_FILE && !read_scope(vendor, scope, attributes))
       return false;
   }
@@ -49,10 +57,10 @@ bool attributes_read(const struct attribute_vendor *vendor, const uint8_t *secti
   if (!size)
     return true;
   struct reader reader = reader_over(section, size, vendor->format.is_big_endian);
-  if (reader_number(&reader, 1) != FORMAT_VERSION)
+  if (reader_number(&reader, 1) != ATTRIBUTES_VERSION)
     return false;
   while (reader_left(&reader))
-    if (!read_vendor(vendor, take_sized(&reader, reader.at), attributes))
+    if (!read_vendor(vendor, attributes_take_sized(&reader, reader.at), attributes))
       return false;
   return !reader.failed;
 }
@@ -64,13 +72,13 @@ struct attribute *attributes_find(const attribute_vec *attributes, uint64_t tag)
   return NULL;
 }
 
-static void add_number(byte_vec *bytes, uint64_t number) {
+void attributes_add_number(byte_vec *bytes, uint64_t number) {
   for (; number >> 7; number >>= 7)
     vec_push(bytes, (uint8_t)(number | 0x80));
   vec_push(bytes, (uint8_t)number);
 }
 
-static void add_text(byte_vec *bytes, const char *text) {
+void attributes_add_text(byte_vec *bytes, const char *text) {
   size_t size = strlen(text) + 1;
   memcpy(vec_extend(bytes, size), text, size);
 }
@@ -80,20 +88,20 @@ struct str attributes_write(struct arena *arena, const struct attribute_vendor *
   if (!attributes->count)
     return (struct str){0};
   byte_vec bytes = {0};
-  vec_push(&bytes, FORMAT_VERSION);
+  vec_push(&bytes, ATTRIBUTES_VERSION);
   size_t vendor_offset = bytes.count;
-  (void)vec_extend(&bytes, SIZE_FIELD_SIZE);
-  add_text(&bytes, vendor->name);
+  (void)vec_extend(&bytes, ATTRIBUTES_SIZE_FIELD);
+  attributes_add_text(&bytes, vendor->name);
   size_t scope_offset = bytes.count;
   vec_push(&bytes, SCOPE_FILE);
-  (void)vec_extend(&bytes, SIZE_FIELD_SIZE);
+  (void)vec_extend(&bytes, ATTRIBUTES_SIZE_FIELD);
   vec_each (attribute, attributes) {
     enum attribute_form form = vendor->form_of(attribute->tag);
-    add_number(&bytes, attribute->tag);
+    attributes_add_number(&bytes, attribute->tag);
     if (form & ATTRIBUTE_NUMBER)
-      add_number(&bytes, attribute->number);
+      attributes_add_number(&bytes, attribute->number);
     if (form & ATTRIBUTE_TEXT)
-      add_text(&bytes, attribute->text ? attribute->text : "");
+      attributes_add_text(&bytes, attribute->text ? attribute->text : "");
   }
   elf_write32(vendor->format, bytes.items + vendor_offset, bytes.count - vendor_offset);
   elf_write32(vendor->format, bytes.items + scope_offset + 1, bytes.count - scope_offset);

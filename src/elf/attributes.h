@@ -6,8 +6,12 @@
 // the vendor's ABI tells. What the tags mean, and how they merge, is for the targets.
 #pragma once
 
+#include "base/diag.h"
+#include "base/reader.h"
 #include "base/str.h"
 #include "elf/records.h"
+
+enum { ATTRIBUTES_VERSION = 'A', ATTRIBUTES_SIZE_FIELD = 4 };
 
 enum attribute_form {
   ATTRIBUTE_NUMBER = 1,
@@ -31,6 +35,16 @@ typedef VEC(struct attribute) attribute_vec;
 // The convention for tags that an ABI has yet to define: even ones are numbers, odd ones text.
 enum attribute_form attributes_form_by_parity(uint64_t tag);
 
+// Tags 0 to 63, modulo 128, bear on compatibility, so a linker may not pass over one that it does
+// not know. Arm's and RISC-V's ABIs say so; the others only follow their numbering.
+static inline bool attributes_tag_is_mandatory(uint64_t tag) {
+  return tag % 128 < 64;
+}
+
+// Reports that `object_name` has such a tag in its section `section_name`.
+void attributes_report_tag(struct diag *diag, bool is_error, const char *object_name,
+                           const char *section_name, uint64_t tag);
+
 // Appends the vendor's attributes for the whole file, in their order. Those of other vendors, and
 // of single sections and symbols, are passed over. An empty section has none. False if damaged.
 bool attributes_read(const struct attribute_vendor *vendor, const uint8_t *section, size_t size,
@@ -42,3 +56,10 @@ struct attribute *attributes_find(const attribute_vec *attributes, uint64_t tag)
 // A section that holds the attributes in the order given. Without any it is empty.
 struct str attributes_write(struct arena *arena, const struct attribute_vendor *vendor,
                             const attribute_vec *attributes);
+
+// The pieces, for an ABI with a container of its own.
+
+// Reads a size that counts from `start`, and splits off the rest of what it covers.
+struct reader attributes_take_sized(struct reader *outer, const uint8_t *start);
+void attributes_add_number(byte_vec *bytes, uint64_t number);
+void attributes_add_text(byte_vec *bytes, const char *text);

@@ -46,6 +46,8 @@ static void shift_run(const struct layout *layout, struct run *run, uint64_t shi
 
 static void place_run(const struct pass *pass, struct run *run, uint64_t forced_alignment) {
   struct layout *layout = pass->layout;
+  if (UNLIKELY(layout->extents->leads) && run->tally.count)
+    layout->dot += layout->extents->leads[run->members[0]];
   uint64_t shift = layout->dot - run->start;
   if (run->is_placed && run->forced_alignment == forced_alignment &&
       shift % max_u64(forced_alignment, 1ULL << run->tally.align_log2) == 0) {

@@ -5,12 +5,17 @@
 // In which sections a type of relocation must be looked at.
 enum suspicion { SUSPECT_NOWHERE, SUSPECT_WITH_FAR_REFERENTS, SUSPECT_EVERYWHERE };
 
+// For code, or for data.
+struct suspicions {
+  uint8_t *by_type;
+  bool are_everywhere; // Whether any is SUSPECT_EVERYWHERE.
+};
+
 struct search {
   const struct env *env;
   const struct tables *tables;
   const struct islands *islands;
-  uint8_t *suspicions; // By type.
-  bool suspects_all_sections;
+  struct suspicions in_code, in_data;
   far_branch_vec *found; // By batch.
 };
 
@@ -60,6 +65,7 @@ static void examine_branch(const struct search *search, size_t batch, uint32_t s
       .addr = search->islands->placement->addrs[section_id] + reloc->offset,
       .subject = subject_addr(search->tables, destination, &symbol),
       .symbol_type = symbol.type,
+      .is_in_section = symbol.kind == SYMBOL_IN_SECTION,
       .is_pic = options_is_pic(env->options),
       .output_flags = search->tables->identity.merged.flags,
       .features = search->tables->identity.merged.features,
@@ -81,6 +87,7 @@ static void examine_branch(const struct search *search, size_t batch, uint32_t s
                                .destination_addr = branch.subject + (uint64_t)detour.addend,
                                .branch_addend = detour.branch_addend,
                                .reach = detour.reach.span ? detour.reach : reach,
+                               .refusal = detour.refusal,
                                .kind = (uint8_t)detour.kind,
                                .action = action});
 }
@@ -88,36 +95,56 @@ static void examine_branch(const struct search *search, size_t batch, uint32_t s
 static void search_batch(void *context, size_t index, unsigned worker) {
   (void)worker;
   const struct search *search = context;
-  const struct code_batch *batch = &search->islands->batches.items[index];
+  const struct member_batch *batch = &search->islands->batches.items[index];
+  bool suspects_all = (batch->run->is_code ? search->in_code : search->in_data).are_everywhere;
   for (const uint32_t *id = batch->begin; id != batch->end; id++) {
     bool has_far_referents = search->tables->image.scan->has_far_referents[*id];
-    if (!(has_far_referents || search->suspects_all_sections) ||
-        !islands_is_plain_code(search->islands, *id))
+    if (!suspects_all && !has_far_referents)
       continue;
     const struct section *section = &search->islands->sections->items[*id];
+    if (section->kind != SECTION_PLAIN || !section_is_loaded(section))
+      continue;
+    const uint8_t *suspicions =
+        (section->flags & SHF_EXECINSTR ? search->in_code : search->in_data).by_type;
     uint8_t least = has_far_referents ? SUSPECT_WITH_FAR_REFERENTS : SUSPECT_EVERYWHERE;
-    for (uint32_t i = 0; section_is_loaded(section) && i < section->reloc_count; i++)
-      if (search->suspicions[section->relocs[i].type] >= least)
+    for (uint32_t i = 0; i < section->reloc_count; i++)
+      if (suspicions[section->relocs[i].type] >= least)
         examine_branch(search, index, *id, i);
   }
 }
 
-void far_branches_find(const struct env *env, const struct tables *tables,
-                       const struct islands *islands, far_branch_vec *found) {
-  const struct target *target = env->target;
-  size_t batch_count = islands->batches.count;
-  struct search search = {env, tables, islands,
-                          .suspicions = memory_alloc_zeroed(target->reloc_type_count, 1),
-                          .found = memory_alloc_zeroed(batch_count, sizeof(far_branch_vec))};
+bool far_branches_may_be_data(const struct target *target) {
+  for (uint32_t i = 0; target->thunks && i < target->thunks->branch_type_count; i++)
+    if (target->thunks->branch_types[i].is_data)
+      return true;
+  return false;
+}
+
+static struct suspicions suspect_types(const struct search *search, bool is_for_data) {
+  const struct target *target = search->env->target;
+  struct suspicions suspicions = {memory_alloc_zeroed(target->reloc_type_count, 1), false};
   for (uint32_t i = 0; i < target->thunks->branch_type_count; i++) {
     struct branch_type branch = target->thunks->branch_types[i];
+    if (is_for_data && !branch.is_data)
+      continue;
+    uint64_t span = branch.is_data ? search->islands->image_span : search->islands->code_span;
     // The margin is for addends that allow for the processor's pipeline.
     bool is_suspect = branch.is_always_routed ||
-                      (branch.routing_features & tables->identity.merged.features) ||
-                      islands->code_span + 64 > target->reloc_types[branch.type].range.span / 2;
-    search.suspicions[branch.type] = is_suspect ? SUSPECT_EVERYWHERE : SUSPECT_WITH_FAR_REFERENTS;
-    search.suspects_all_sections |= is_suspect;
+                      (branch.routing_features & search->tables->identity.merged.features) ||
+                      span + 64 > target->reloc_types[branch.type].range.span / 2;
+    suspicions.by_type[branch.type] = is_suspect ? SUSPECT_EVERYWHERE : SUSPECT_WITH_FAR_REFERENTS;
+    suspicions.are_everywhere |= is_suspect;
   }
+  return suspicions;
+}
+
+void far_branches_find(const struct env *env, const struct tables *tables,
+                       const struct islands *islands, far_branch_vec *found) {
+  size_t batch_count = islands->batches.count;
+  struct search search = {env, tables, islands,
+                          .found = memory_alloc_zeroed(batch_count, sizeof(far_branch_vec))};
+  search.in_code = suspect_types(&search, false);
+  search.in_data = suspect_types(&search, true);
   pool_for(env->pool, batch_count, search_batch, &search);
   size_t total = found->count;
   for (size_t i = 0; i < batch_count; i++)
@@ -129,5 +156,6 @@ void far_branches_find(const struct env *env, const struct tables *tables,
     vec_free(&search.found[i]);
   }
   memory_free(search.found);
-  memory_free(search.suspicions);
+  memory_free(search.in_code.by_type);
+  memory_free(search.in_data.by_type);
 }

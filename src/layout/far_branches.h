@@ -12,18 +12,22 @@ struct destination {
 };
 
 struct far_branch {
-  const struct code_run *run;
+  const struct member_run *run;
   uint32_t section_id, reloc_number;
   struct destination destination;
   uint64_t addr, destination_addr;
   int64_t branch_addend;
   struct reloc_range reach;
-  uint32_t thunk; // For whoever finds it one.
+  const char *refusal; // The target's, or NULL.
+  uint32_t thunk;      // For whoever finds it one.
   uint8_t kind;
   uint8_t action; // As the scan planned it.
 };
 
 typedef VEC(struct far_branch) far_branch_vec;
+
+// Whether one of the target's types of branch can be outside code.
+bool far_branches_may_be_data(const struct target *target);
 
 // Appends them in the order of the layout.
 void far_branches_find(const struct env *env, const struct tables *tables,

@@ -4,35 +4,54 @@ enum { MEMBERS_PER_BATCH = 2048 };
 // How many sections in a row may be passed over for not being code.
 enum { HOST_SEARCH_LIMIT = 64 };
 
+// The start files open and close one function in each of these, and other objects add to its body.
+static bool falls_through(const char *name) {
+  return text_equal(name, ".init") || text_equal(name, ".fini");
+}
+
 static void add_runs(struct islands *islands, const struct layout *layout, uint32_t output_id) {
-  const char *name = islands->placement->outputs[output_id].name;
-  bool falls_through = text_equal(name, ".init") || text_equal(name, ".fini");
+  const struct output_section *output = &islands->placement->outputs[output_id];
+  bool is_code = output->flags & SHF_EXECINSTR;
   struct placed_steps steps = layout_steps(layout, output_id);
-  vec_each (step, &steps)
-    if (step->member_count)
-      vec_push(&islands->runs,
-               (struct code_run){step->members, step->member_count, output_id, falls_through});
+  vec_each (step, &steps) {
+    if (!step->member_count)
+      continue;
+    const char *last_name = islands->sections->items[step->members[step->member_count - 1]].name;
+    bool has_no_islands = !is_code || falls_through(output->name) || falls_through(last_name);
+    vec_push(&islands->runs, (struct member_run){step->members, step->member_count, output_id,
+                                                 is_code, has_no_islands});
+  }
+}
+
+struct bounds {
+  uint64_t low, high;
+};
+
+static uint64_t widen(struct bounds *bounds, const struct output_section *output) {
+  bounds->low = min_u64(bounds->low, output->addr);
+  bounds->high = max_u64(bounds->high, output->addr + output->size);
+  return bounds->high - bounds->low;
 }
 
 void islands_survey(struct islands *islands, const struct layout *layout) {
   islands->runs.count = islands->batches.count = 0;
   islands->has_grown = false;
-  uint64_t low = UINT64_MAX, high = 0;
+  struct bounds code = {UINT64_MAX, 0}, image = code;
   vec_each (id, &islands->placement->file_order) {
     const struct output_section *output = &islands->placement->outputs[*id];
-    if (!(output->flags & SHF_EXECINSTR) || !(output->flags & SHF_ALLOC))
+    if (!(output->flags & SHF_ALLOC))
       continue;
-    low = min_u64(low, output->addr);
-    high = max_u64(high, output->addr + output->size);
-    if (output->type != SHT_NOBITS)
+    islands->image_span = widen(&image, output);
+    if (output->flags & SHF_EXECINSTR)
+      islands->code_span = widen(&code, output);
+    if (output->type != SHT_NOBITS && (islands->surveys_data || (output->flags & SHF_EXECINSTR)))
       add_runs(islands, layout, *id);
   }
-  islands->code_span = high > low ? high - low : 0;
   vec_each (run, &islands->runs) {
     for (uint32_t at = 0; at < run->count; at += MEMBERS_PER_BATCH)
       vec_push(&islands->batches,
-               (struct code_batch){run, run->members + at,
-                                   run->members + min_u64(run->count, at + MEMBERS_PER_BATCH)});
+               (struct member_batch){run, run->members + at,
+                                     run->members + min_u64(run->count, at + MEMBERS_PER_BATCH)});
   }
 }
 
@@ -40,7 +59,7 @@ static uint64_t tail_addr(const struct islands *islands, uint32_t section_id) {
   return islands->placement->addrs[section_id] + islands->extents->sizes[section_id];
 }
 
-const struct code_run *islands_run_of(const struct islands *islands, uint32_t section_id) {
+const struct member_run *islands_run_of(const struct islands *islands, uint32_t section_id) {
   uint64_t addr = islands->placement->addrs[section_id];
   vec_each (run, &islands->runs)
     if (run->output_id == islands->placement->output_ids[section_id] &&
@@ -50,7 +69,7 @@ const struct code_run *islands_run_of(const struct islands *islands, uint32_t se
 }
 
 // How many members start at or before `addr`.
-static uint32_t count_up_to(const struct islands *islands, const struct code_run *run,
+static uint32_t count_up_to(const struct islands *islands, const struct member_run *run,
                             uint64_t addr) {
   uint32_t low = 0, high = run->count;
   while (low < high) {
@@ -63,13 +82,17 @@ static uint32_t count_up_to(const struct islands *islands, const struct code_run
   return low;
 }
 
+static bool can_host(const struct islands *islands, uint32_t section_id) {
+  return islands_is_plain_code(islands, section_id) &&
+         !falls_through(islands->sections->items[section_id].name);
+}
+
 // The last that will do among the first `count` members.
-static uint32_t last_host(const struct islands *islands, const struct code_run *run, uint32_t count,
-                          uint64_t addr, struct reloc_range range) {
+static uint32_t last_host(const struct islands *islands, const struct member_run *run,
+                          uint32_t count, uint64_t addr, struct reloc_range range) {
   for (uint32_t back = 1; back <= min_u64(count, HOST_SEARCH_LIMIT); back++) {
     uint32_t id = run->members[count - back];
-    if (islands_is_plain_code(islands, id) &&
-        reloc_range_holds(range, tail_addr(islands, id) - addr))
+    if (can_host(islands, id) && reloc_range_holds(range, tail_addr(islands, id) - addr))
       return id;
   }
   return SECTION_NONE;
@@ -77,9 +100,9 @@ static uint32_t last_host(const struct islands *islands, const struct code_run *
 
 // Code is cut into stretches of half a branch's reach, and each prefers an island at its end. So
 // there are few islands, and the other half of the reach is left for their growth.
-static uint32_t host_in_run(const struct islands *islands, const struct code_run *run,
+static uint32_t host_in_run(const struct islands *islands, const struct member_run *run,
                             uint64_t addr, struct reloc_range range) {
-  if (run->falls_through)
+  if (run->has_no_islands)
     return SECTION_NONE;
   uint64_t stretch = range.span / 4 + 1;
   uint64_t last_addr = addr - addr % stretch + (stretch - 1);
@@ -91,24 +114,61 @@ static uint32_t host_in_run(const struct islands *islands, const struct code_run
                    range);
 }
 
-uint32_t islands_choose_host(const struct islands *islands, const struct code_run *run,
+static bool head_will_do(const struct islands *islands, const struct member_run *run, uint64_t addr,
+                         struct reloc_range range) {
+  uint32_t id = run->members[0];
+  uint32_t lead = islands->extents->leads ? islands->extents->leads[id] : 0;
+  return !run->has_no_islands && can_host(islands, id) &&
+         reloc_range_holds(range, islands->placement->addrs[id] - lead - addr);
+}
+
+struct island islands_choose(const struct islands *islands, const struct member_run *run,
                              uint64_t addr, struct reloc_range range) {
   uint32_t host_id = host_in_run(islands, run, addr, range);
   vec_each (other, &islands->runs) {
     if (host_id)
       break;
-    if (run->falls_through || other->output_id == run->output_id)
+    if (run->has_no_islands || other->output_id == run->output_id)
       host_id = host_in_run(islands, other, addr, range);
   }
-  return host_id;
+  if (!host_id && head_will_do(islands, run, addr, range))
+    return (struct island){run->members[0], true};
+  return (struct island){host_id, false};
 }
 
-struct island_spot islands_reserve(struct islands *islands, uint32_t host_id, uint32_t size,
-                                   uint32_t alignment) {
-  // A host that is less aligned gives enough room to align the address, wherever it lands.
-  uint64_t sure_alignment = min_u64(alignment, 1ULL << islands->extents->align_log2[host_id]);
-  uint64_t offset = align_up(islands->extents->sizes[host_id], sure_alignment);
-  islands->extents->sizes[host_id] = offset + (alignment - sure_alignment) + size;
+// A head always has padding with which to align it.
+static int64_t reserve_in_head(struct islands *islands, uint32_t host_id, uint32_t size) {
+  struct extents *extents = islands->extents;
+  if (!extents->leads)
+    extents->leads = arena_array(islands->arena, uint32_t, islands->sections->count);
+  extents->leads[host_id] = (uint32_t)max_u64(extents->leads[host_id], THUNK_ALIGNMENT) + size;
+  return THUNK_ALIGNMENT - (int64_t)extents->leads[host_id];
+}
+
+static int64_t reserve_in_tail(struct islands *islands, uint32_t host_id, uint32_t size) {
+  if (!islands->tail_sizes)
+    islands->tail_sizes = arena_array(islands->arena, uint32_t, islands->sections->count);
+  uint32_t offset = islands->tail_sizes[host_id];
+  if (!offset)
+    vec_push(&islands->tail_hosts, host_id);
+  islands->tail_sizes[host_id] += size;
+  islands->extents->sizes[host_id] += size;
+  return offset;
+}
+
+struct island_spot islands_reserve(struct islands *islands, struct island island, uint32_t size) {
   islands->has_grown = true;
-  return (struct island_spot){host_id, alignment, offset};
+  return (struct island_spot){island,
+                              (island.is_head ? reserve_in_head : reserve_in_tail)(
+                                  islands, island.host_id, align_up(size, THUNK_ALIGNMENT))};
+}
+
+void islands_align(struct islands *islands) {
+  vec_each (id, &islands->tail_hosts) {
+    struct island_spot end = {{*id, false}, islands->tail_sizes[*id]};
+    if (island_addr(islands, end) > tail_addr(islands, *id)) {
+      islands->extents->sizes[*id] += THUNK_ALIGNMENT;
+      islands->has_grown = true;
+    }
+  }
 }

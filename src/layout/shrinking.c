@@ -196,6 +196,15 @@ struct shrinking *shrinking_create(const struct env *env, const struct image *im
 
 // ---- Choosing forms ----
 
+static void reach_whole_symbol(const struct image *image, const struct symbol *symbol,
+                               int64_t addend, struct shrink_site *site) {
+  if (!symbol->file_id)
+    return;
+  uint64_t size = image->sections->inputs.items[symbol->file_id]->symbols[symbol->index].size;
+  if ((uint64_t)addend < size)
+    site->reach_above = max_u64(site->reach_above, min_u64(size - 1 - addend, UINT16_MAX));
+}
+
 // Finds the piece that a site refers to, so that each round only has to read where that is.
 static void aim_cut(const struct shrinking *shrinking, uint32_t section_id, struct cut *cut) {
   const struct image *image = shrinking->image;
@@ -209,6 +218,8 @@ static void aim_cut(const struct shrinking *shrinking, uint32_t section_id, stru
   cut->is_tp_offset = action == ACTION_TP_OFFSET || action == ACTION_RELAX_DESC_TO_LE;
   cut->distance = reloc->addend;
   cut->home = &cut->whole_home;
+  if (cut->site.forms->base == BASE_SMALL_DATA)
+    reach_whole_symbol(image, &symbol, reloc->addend, &cut->site);
   if (action == ACTION_PLT || (image->scan->needs[id] & NEED_CANONICAL_PLT)) {
     cut->whole_home.section_id = plt_entry_section(image, shrinking->plt, id);
     cut->whole_home.offset = (uint32_t)(plt_entry_addr(image, shrinking->plt, id) -
@@ -247,7 +258,10 @@ static uint8_t choose_form(const struct shrinking *shrinking, const struct cut *
     uint64_t value = subject - (form->base == BASE_PC           ? addr
                                 : form->base == BASE_SMALL_DATA ? shrinking->bases.small_data_addr
                                                                 : 0);
-    if (reloc_range_holds(form->range, value) && !(value & (form->alignment - 1U)))
+    bool serves_all = form->base != BASE_SMALL_DATA ||
+                      (reloc_range_holds(form->range, value - cut->site.reach_below) &&
+                       reloc_range_holds(form->range, value + cut->site.reach_above));
+    if (serves_all && reloc_range_holds(form->range, value) && !(value & (form->alignment - 1U)))
       break;
   }
   return number;

@@ -31,6 +31,13 @@ struct thunks {
   VEC(struct veneers) fixes; // For each erratum that an option asks to avoid.
 };
 
+static bool wants_fix(const struct options *options, const struct erratum_abi *abi,
+                      feature_bits features) {
+  return features & abi->default_features
+             ? !options_target_flag(options, abi->negation, abi->option)
+             : options_target_flag(options, abi->option, abi->negation);
+}
+
 struct thunks *thunks_create(const struct env *env, const struct tables *tables,
                              const struct layout *layout) {
   struct thunks *thunks = arena_new(env->arena, struct thunks);
@@ -38,13 +45,15 @@ struct thunks *thunks_create(const struct env *env, const struct tables *tables,
       .env = env,
       .tables = tables,
       .layout = layout,
-      .islands = {.sections = tables->image.sections,
+      .islands = {.arena = env->arena,
+                  .sections = tables->image.sections,
                   .placement = layout_placement(layout),
-                  .extents = tables->image.extents},
+                  .extents = tables->image.extents,
+                  .surveys_data = far_branches_may_be_data(env->target)},
   };
   for (size_t i = 0; i < ERRATUM_LIMIT; i++) {
     const struct erratum_abi *abi = env->target->errata[i];
-    if (abi && options_target_flag(env->options, abi->option, abi->negation))
+    if (abi && wants_fix(env->options, abi, tables->identity.merged.features))
       vec_push(&thunks->fixes, (struct veneers){.abi = abi});
   }
   return thunks;
@@ -69,7 +78,7 @@ struct request {
   struct destination destination;
   uint32_t kind;
   struct reloc_range reach;
-  const struct code_run *run;
+  const struct member_run *run;
   uint64_t addr;
 };
 
@@ -81,8 +90,8 @@ static uint32_t find_thunk(const struct thunks *thunks, id_vec *peers, struct re
     const struct thunk *thunk = &thunks->all.items[number];
     // Overlays share addresses, so being near is not enough.
     bool is_at_hand =
-        request.run->falls_through ||
-        thunks->islands.placement->output_ids[thunk->spot.host_id] == request.run->output_id;
+        request.run->has_no_islands ||
+        thunks->islands.placement->output_ids[thunk->spot.island.host_id] == request.run->output_id;
     if (thunk->kind == request.kind && is_at_hand &&
         branch_reaches(thunks->env->target, request.reach, request.addr,
                        entry_addr(thunks, number))) {
@@ -96,20 +105,19 @@ static uint32_t find_thunk(const struct thunks *thunks, id_vec *peers, struct re
 static uint32_t add_thunk(struct thunks *thunks, id_vec *peers, struct request request,
                           uint32_t landing_pad) {
   const struct target *target = thunks->env->target;
-  uint32_t host_id =
-      islands_choose_host(&thunks->islands, request.run, request.addr, request.reach);
-  if (!host_id || thunks->round >= GROWING_ROUND_LIMIT)
+  struct island island = islands_choose(&thunks->islands, request.run, request.addr, request.reach);
+  if (!island.host_id || thunks->round >= GROWING_ROUND_LIMIT)
     return THUNK_NONE;
   const struct thunk_kind *kind = &target->thunks->kinds[request.kind];
-  struct island_spot spot = islands_reserve(&thunks->islands, host_id, kind->size, kind->alignment);
+  struct island_spot spot = islands_reserve(&thunks->islands, island, kind->size);
   vec_push(peers, (uint32_t)vec_push(&thunks->all, (struct thunk){request.destination, spot,
                                                                   request.kind, landing_pad}));
   return *vec_last(peers);
 }
 
 // The run of a destination that needs a landing pad, or NULL.
-static const struct code_run *run_needing_pad(const struct thunks *thunks,
-                                              struct destination destination) {
+static const struct member_run *run_needing_pad(const struct thunks *thunks,
+                                                struct destination destination) {
   const struct thunk_abi *abi = thunks->env->target->thunks;
   struct symbol symbol = destination_symbol(thunks->tables, destination);
   if (!abi->needs_landing_pad || destination.is_plt_entry || symbol.kind != SYMBOL_IN_SECTION ||
@@ -125,13 +133,17 @@ static const struct code_run *run_needing_pad(const struct thunks *thunks,
 }
 
 static uint32_t thunk_for(struct thunks *thunks, id_vec *peers, const struct far_branch *branch) {
+  if (branch->refusal)
+    return THUNK_NONE;
   struct request request = {branch->destination, branch->kind, branch->reach, branch->run,
                             branch->addr - (uint64_t)branch->branch_addend};
   uint32_t number = find_thunk(thunks, peers, request);
   if (number != THUNK_NONE)
     return number;
-  struct request pad_request = {branch->destination, thunks->env->target->thunks->landing_pad_kind,
-                                branch->reach, run_needing_pad(thunks, branch->destination),
+  const struct target *target = thunks->env->target;
+  struct request pad_request = {branch->destination, target->thunks->landing_pad_kind,
+                                target->reloc_types[target->thunks->landing_pad_branch].range,
+                                run_needing_pad(thunks, branch->destination),
                                 branch->destination_addr};
   if (!pad_request.run)
     return add_thunk(thunks, peers, request, THUNK_NONE);
@@ -169,7 +181,7 @@ static void redirect_branches(struct thunks *thunks) {
     branch->thunk = thunk_for(thunks, &peers, branch);
   }
   vec_each (branch, &thunks->branches)
-    if (branch->thunk != THUNK_NONE)
+    if (branch->thunk != THUNK_NONE || branch->refusal)
       *action_of(thunks, branch) = ACTION_SKIP;
   vec_free(&peers);
   vec_free(&order);
@@ -189,6 +201,7 @@ bool thunks_refit(struct thunks *thunks) {
   }
   vec_each (veneers, &thunks->fixes)
     veneers_refit(env, veneers, &thunks->islands);
+  islands_align(&thunks->islands);
   thunks->round++;
   return thunks->islands.has_grown;
 }
@@ -209,7 +222,7 @@ added_symbol_vec thunks_list_symbols(const struct thunks *thunks) {
   vec_each (thunk, &thunks->all) {
     const struct thunk_kind *kind = kind_of(thunks, thunk);
     uint64_t addr = island_addr(&thunks->islands, thunk->spot);
-    uint32_t host_id = thunk->spot.host_id;
+    uint32_t host_id = thunk->spot.island.host_id;
     vec_push(&symbols, (struct added_symbol){thunk_name(thunks, thunk), host_id, kind->size,
                                              addr + kind->entry_offset});
     for (size_t i = 0; i < THUNK_MAX_MARKS && kind->marks[i].name; i++)
@@ -219,7 +232,7 @@ added_symbol_vec thunks_list_symbols(const struct thunks *thunks) {
   vec_each (veneers, &thunks->fixes) {
     vec_each (block, &veneers->blocks) {
       uint64_t addr = island_addr(&thunks->islands, block->spot);
-      uint32_t host_id = block->spot.host_id;
+      uint32_t host_id = block->spot.island.host_id;
       vec_push(&symbols, (struct added_symbol){"erratum.veneers", host_id, block->size, addr});
       vec_push(&symbols, (struct added_symbol){veneers->abi->code_mark, host_id, 0, addr});
     }
@@ -300,7 +313,9 @@ static void write_branches(void *context, size_t begin, size_t end, unsigned wor
     const struct far_branch *branch = &thunks->branches.items[i];
     const struct reloc_type *type =
         &thunks->env->target->reloc_types[reloc_of(thunks, branch)->type];
-    if (branch->thunk == THUNK_NONE) {
+    if (branch->refusal) {
+      report_branch(thunks, branch, branch->refusal);
+    } else if (branch->thunk == THUNK_NONE) {
       // The relocation's own check knows only its row's range.
       if (branch->reach.span < type->range.span)
         report_branch(thunks, branch,

@@ -34,9 +34,9 @@ static void search_batch(void *context, size_t index, unsigned worker) {
   (void)worker;
   const struct search *search = context;
   const struct islands *islands = search->islands;
-  const struct code_batch *batch = &islands->batches.items[index];
+  const struct member_batch *batch = &islands->batches.items[index];
   uint64_t page_size = search->abi->page_size, window_start = page_size - search->abi->window_size;
-  for (const uint32_t *id = batch->begin; id != batch->end; id++) {
+  for (const uint32_t *id = batch->begin; batch->run->is_code && id != batch->end; id++) {
     uint64_t addr = islands->placement->addrs[*id], page = align_down(addr, page_size);
     uint64_t end = addr - page + islands->extents->sizes[*id];
     for (uint64_t at = window_start; at < end && islands_is_plain_code(islands, *id);
@@ -143,15 +143,16 @@ static void find_hazards(const struct env *env, const struct erratum_abi *abi,
 }
 
 static struct island_spot take_veneer(const struct erratum_abi *abi, struct veneers *veneers,
-                                      struct islands *islands, uint32_t host_id) {
+                                      struct islands *islands, struct island island) {
   struct veneer_block *block = NULL;
   vec_each (other, &veneers->blocks)
-    if (!block && other->spot.host_id == host_id && other->used_size < other->size)
+    if (!block && other->spot.island.host_id == island.host_id &&
+        other->spot.island.is_head == island.is_head && other->used_size < other->size)
       block = other;
   if (!block) {
     bool is_thrifty = islands->code_span < SMALL_CODE_SIZE && veneers->round < THRIFTY_ROUND_LIMIT;
     uint32_t size = is_thrifty ? abi->veneer_size : abi->page_size;
-    struct island_spot spot = islands_reserve(islands, host_id, size, abi->veneer_alignment);
+    struct island_spot spot = islands_reserve(islands, island, size);
     vec_push(&veneers->blocks, (struct veneer_block){spot, size, 0});
     block = vec_last(&veneers->blocks);
   }
@@ -172,10 +173,16 @@ void veneers_refit(const struct env *env, struct veneers *veneers, struct island
   vec_each (block, &veneers->blocks)
     block->used_size = 0;
   vec_each (hazard, &veneers->hazards) {
-    uint32_t host_id =
-        islands_choose_host(islands, hazard->run, hazard_addr(islands, hazard), range);
-    if (host_id)
-      hazard->veneer = take_veneer(abi, veneers, islands, host_id);
+    uint64_t addr = hazard_addr(islands, hazard);
+    // Such a sequence ends in the next page, so every island ahead of it will do.
+    struct reloc_range ahead = {0, range.span / 2};
+    struct island island = {0};
+    if (abi->needs_other_page)
+      island = islands_choose(islands, hazard->run, addr, ahead);
+    if (!island.host_id)
+      island = islands_choose(islands, hazard->run, addr, range);
+    if (island.host_id)
+      hazard->veneer = take_veneer(abi, veneers, islands, island);
   }
   veneers->round++;
 }
@@ -186,15 +193,18 @@ void veneers_write(const struct env *env, const struct veneers *veneers,
   vec_each (hazard, &veneers->hazards) {
     struct reloc_range range = env->target->reloc_types[abi->branch_type].range;
     uint64_t addr = hazard_addr(islands, hazard);
-    uint64_t veneer_addr = hazard->veneer.host_id ? island_addr(islands, hazard->veneer) : addr;
+    uint8_t *bytes =
+        file + placement_file_offset(islands->placement, hazard->section_id) + hazard->offset;
+    if (abi->is_harmful && !abi->is_harmful(bytes, addr))
+      continue;
+    uint64_t veneer_addr =
+        hazard->veneer.island.host_id ? island_addr(islands, hazard->veneer) : addr;
     bool is_elsewhere = abi->needs_other_page
                             ? veneer_addr / abi->page_size != addr / abi->page_size
                             : veneer_addr != addr;
     if (is_elsewhere && reloc_range_holds(range, veneer_addr - addr) &&
         reloc_range_holds(range, addr - veneer_addr))
-      abi->move(file + placement_file_offset(islands->placement, hazard->section_id) +
-                    hazard->offset,
-                addr, island_bytes(islands, hazard->veneer, file), veneer_addr);
+      abi->move(bytes, addr, island_bytes(islands, hazard->veneer, file), veneer_addr);
     else
       diag_error(env->diag,
                  "%s: %s finds no room for a veneer within reach; split the section, or pass %s",

@@ -5,7 +5,7 @@
 #include "layout/islands.h"
 
 struct hazard {
-  const struct code_run *run;
+  const struct member_run *run;
   uint32_t section_id;
   uint64_t offset; // Of the instruction to move.
   struct island_spot veneer;

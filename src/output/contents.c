@@ -44,6 +44,14 @@ static uint8_t symbol_type(const struct apply_job *job, const struct elf_reloc *
             : (uint8_t)elf_symbol_type(&job->table.symbols[reloc->symbol_index]);
 }
 
+static bool has_slot(const struct apply_job *job, const struct elf_reloc *reloc,
+                     enum reloc_action action) {
+  const struct section_writer *writer = job->context;
+  const struct image *image = writer->image;
+  uint32_t id = scan_symbol_id(image->scan, image->symbols, writer->file_id, reloc->symbol_index);
+  return image->scan->needs[id] & (action == ACTION_GOT ? NEED_GOT : NEED_GOT_TP_OFFSET);
+}
+
 static uint64_t symbol_section_addr(const struct apply_job *job, const struct elf_reloc *reloc) {
   const struct section_writer *writer = job->context;
   const struct image *image = writer->image;
@@ -333,6 +341,7 @@ void contents_write(const struct contents_job *job, uint32_t file_id, unsigned w
                                   .job = {.bases = job->bases,
                                           .subject_value = subject_value,
                                           .symbol_type = symbol_type,
+                                          .has_slot = has_slot,
                                           .symbol_section_addr = symbol_section_addr,
                                           .report = report}},
                                  run_starts.items};

@@ -15,6 +15,8 @@ struct extents {
   // For a dead section that an identical one stands for, the id of that one; else 0. It gets the
   // same address and output section.
   uint32_t *stand_ins;
+  // Room for thunks before a section that is the first of its rule. NULL until one needs any.
+  uint32_t *leads;
 };
 
 // Nothing is live yet.

@@ -121,6 +121,14 @@ static void prepare_range(void *context, size_t begin, size_t end, unsigned work
       continue;
     if (section->kind == SECTION_EH_FRAME || section->linked_id)
       vec_push(describers, id);
+    if (UNLIKELY(scanner->env->target->survey_section) && section_is_loaded(section) &&
+        section->relocs)
+      relaxed_or(&scanner->object_findings[section->file_id],
+                 scanner->env->target->survey_section(
+                     &(struct refine_job){.bytes = section->data,
+                                          .size = section->size,
+                                          .relocs = section->relocs,
+                                          .reloc_count = section->reloc_count}));
     if (scanner_is_root_section(scanner, id))
       live_set_mark(&scanner->live, id, worker);
   }
@@ -191,21 +199,39 @@ static inline int plan_relocs(const struct scanner *scanner, uint32_t section_id
   return combined & ACTION_MASK;
 }
 
+struct refining {
+  const struct symbol_table *symbols;
+  uint32_t file_id;
+};
+
+static enum definition_kind definition_of(const struct refine_job *job,
+                                          const struct elf_reloc *reloc) {
+  const struct refining *refining = job->context;
+  uint8_t kind = symbol_of_file(refining->symbols, refining->file_id, reloc->symbol_index).kind;
+  if (kind == SYMBOL_ABSOLUTE || kind == SYMBOL_ASSIGNED_ABSOLUTE)
+    return DEFINITION_ABSOLUTE;
+  return kind <= SYMBOL_UNDEFINED ? DEFINITION_NONE : DEFINITION_ADDRESS;
+}
+
 static void refine_plan(const struct scanner *scanner, uint32_t section_id, uint32_t begin,
                         uint32_t end) {
   const struct section *section = &scanner->sections->items[section_id];
   uint8_t *actions = scanner->result->actions[section_id];
   if (scanner->env->target->refine) {
     const struct input_file *file = section_file(scanner->sections, section_id);
-    scanner->env->target->refine(&(struct refine_job){.bytes = section->data,
-                                                      .size = section->size,
-                                                      .relocs = section->relocs + begin,
-                                                      .actions = actions + begin,
-                                                      .reloc_count = end - begin,
-                                                      .symbols = file->symbols,
-                                                      .is_code = section->flags & SHF_EXECINSTR,
-                                                      .options = scanner->env->options,
-                                                      .is_pic = scanner->traits.is_pic});
+    scanner->env->target->refine(
+        &(struct refine_job){.bytes = section->data,
+                             .size = section->size,
+                             .relocs = section->relocs + begin,
+                             .actions = actions + begin,
+                             .reloc_count = end - begin,
+                             .symbols = file->symbols,
+                             .object_findings = scanner->object_findings[section->file_id],
+                             .definition_of = definition_of,
+                             .context = &(struct refining){scanner->symbols, section->file_id},
+                             .is_code = section->flags & SHF_EXECINSTR,
+                             .options = scanner->env->options,
+                             .is_pic = scanner->traits.is_pic});
     return;
   }
   for (uint32_t i = begin; i < end; i++)
@@ -337,6 +363,7 @@ const struct scan *scan_sections(const struct env *env, struct section_table *se
       .is_output_writable = arena_array(env->arena, uint8_t, matches->output_count),
       .referents = referents_of_globals(env, symbols, matches->output_ids),
       .file_referents = arena_array(env->arena, uint32_t *, sections->inputs.count),
+      .object_findings = arena_array(env->arena, uint32_t, sections->inputs.count),
       .first_describer = arena_array(env->arena, uint32_t, sections->count),
       .next_describer = arena_array(env->arena, uint32_t, sections->count),
       .findings = arena_array(env->arena, struct scan_findings, pool_size(env->pool)),

@@ -46,6 +46,7 @@ struct scanner {
   uint8_t *is_output_writable; // By output id: whether a section that is sure to stay makes it so.
   struct referents referents;
   uint32_t **file_referents; // By file id.
+  uint32_t *object_findings; // By file id: see the target's `survey_section`.
   struct live_set live;
   // By section id: lists of the SHF_LINK_ORDER sections that describe it.
   uint32_t *first_describer, *next_describer;

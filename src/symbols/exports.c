@@ -160,6 +160,19 @@ static void choose_range(void *context, size_t begin, size_t end, unsigned worke
   vec_free(&scratch);
 }
 
+// RISC-V's psABI: the loader sets gp from this symbol before it runs the program's resolvers.
+static void export_small_data_base(const struct env *env, struct symbol_table *symbols) {
+  if (!env->target->shrink || !options_relaxes_small_data(env->options))
+    return;
+  struct symbol *base =
+      &symbols->items[symbol_find(symbols, str_from(env->target->small_data_symbol))];
+  if (symbol_is_defined(base)) {
+    base->flags = (base->flags & ~SYMBOL_IS_LOCALIZED) | SYMBOL_IS_EXPORTED;
+    base->visibility = STV_DEFAULT;
+    base->version = VER_NDX_GLOBAL;
+  }
+}
+
 const struct exports *exports_choose(const struct env *env, const struct script *script,
                                      struct loaded_libraries libraries,
                                      struct symbol_table *symbols) {
@@ -184,6 +197,8 @@ const struct exports *exports_choose(const struct env *env, const struct script 
   pool_for_ranges(env->pool, symbols->count, SYMBOLS_PER_TASK, choose_range, &choosing);
   if (exports->has_libraries && !diag_failed(env->diag))
     interposers_export(env, &exports->versions, &exports->indirect, symbols);
+  if (exports->is_dynamic)
+    export_small_data_base(env, symbols);
   if (exports->is_dynamic && !env->options->is_named_lld)
     versions_export_markers(env, &exports->versions, symbols);
   return exports;

@@ -74,8 +74,9 @@ static void add_plt_tags(dynamic_entry_vec *entries, const struct plt *plt) {
 static bool calls_variant(const struct env *env, const struct image *image, const struct plt *plt) {
   uint8_t flag = env->target->variant_call_flag;
   for (size_t i = 0; flag && i < plt->imports.count; i++) {
-    const struct elf_symbol *record = symbol_record(image->symbols, plt->imports.items[i]);
-    if (record && (record->other & flag))
+    uint32_t id = plt->imports.items[i];
+    const struct elf_symbol *record = symbol_record(image->symbols, id);
+    if ((image->symbols->items[id].processor_marks | (record ? record->other : 0)) & flag)
       return true;
   }
   return false;

@@ -2,13 +2,23 @@
 
 #include "options/parse.h"
 
+static bool has_code(const struct input_file *file) {
+  for (uint32_t index = 1; index < file->section_count; index++)
+    if ((file->sections[index].flags & SHF_EXECINSTR) && file->sections[index].size)
+      return true;
+  return false;
+}
+
 static struct object_identity identify_object(const struct env *env,
                                               const struct section_table *sections,
                                               const struct properties *properties,
                                               uint32_t file_id) {
   const struct input_file *file = sections->inputs.items[file_id];
-  struct object_identity object = {
-      .name = file->name, .header = &file->header, .features = properties->features[file_id]};
+  struct object_identity object = {.name = file->name,
+                                   .header = &file->header,
+                                   .has_code = has_code(file),
+                                   .features = properties->features[file_id],
+                                   .opaque_property = properties->opaque_values[file_id]};
   uint32_t index = sections->files[file_id].attributes_index;
   if (index && (object.attributes = input_file_contents(env, file, index)))
     object.attributes_size = file->sections[index].size;
@@ -22,7 +32,7 @@ static void check_byte_order(const struct env *env) {
                env->target->name, is_big ? "big" : "little");
 }
 
-struct identity identity_merge(const struct env *env, const struct image *image) {
+struct identity identity_merge(const struct env *env, struct image *image) {
   const struct section_table *sections = image->sections;
   struct identity identity = {.properties = properties_merge(env, image)};
   identity.merged.features = identity.properties.common_features;
@@ -38,6 +48,7 @@ struct identity identity_merge(const struct env *env, const struct image *image)
 
   properties_settle(env, image, &identity.merged, &identity.properties);
   image_set_size(image, SYNTHETIC_ATTRIBUTES, identity.merged.attributes_size);
+  image->features = identity.merged.features;
   return identity;
 }
 

@@ -9,6 +9,7 @@ struct identity {
   struct properties properties;
 };
 
-struct identity identity_merge(const struct env *env, const struct image *image);
+// Also sets the image's `features`.
+struct identity identity_merge(const struct env *env, struct image *image);
 void identity_write(const struct env *env, const struct image *image,
                     const struct identity *identity, uint8_t *file);

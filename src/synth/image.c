@@ -35,6 +35,7 @@ struct apply_bases image_bases(const struct env *env, const struct image *image)
       .tls_block_addr = image->placement->tls.addr + target->tls.block_bias,
       .segments = image->placement->segments.items,
       .segment_count = image->placement->segments.count,
+      .features = image->features,
       .is_pic = options_is_pic(options),
       .relaxes = options->relaxes,
       .relaxes_small_data = options_relaxes_small_data(options),
@@ -60,7 +61,8 @@ struct symbol_entry image_symbol_entry(const struct image *image, const struct s
   // The bits of `other` above the visibility belong to the processor.
   struct symbol_entry entry = {
       .record = {.info = ELF64_ST_INFO(symbol->binding, symbol->type),
-                 .other = (uint8_t)(symbol->visibility | (input ? input->other & ~3U : 0))}};
+                 .other = (uint8_t)(symbol->visibility | symbol->processor_marks |
+                                    (input ? input->other & ~3U : 0))}};
   if (!symbol_is_defined(symbol)) {
     if (symbol->type == STT_GNU_IFUNC)
       entry.record.info = ELF64_ST_INFO(symbol->binding, STT_FUNC);

@@ -19,6 +19,7 @@ struct image {
   struct extents *extents;               // Each table sets its own size.
   const struct placement *placement;     // NULL until the layout exists.
   uint64_t got_base_offset;              // Of _GLOBAL_OFFSET_TABLE_ in its section.
+  feature_bits features;                 // Valid once the objects' identities are merged.
 };
 
 // A synthetic section is in the output once it has been given a size above zero.

@@ -67,16 +67,22 @@ struct plt plt_plan(const struct env *env, const struct image *image, const id_v
   size_code(image, &plt, SYNTHETIC_PLT,
             count ? plt.shape.header_size + count * plt.shape.entry_size : 0);
   size_code(image, &plt, SYNTHETIC_PLT_STUBS, count * plt.shape.stub_size);
-  size_code(image, &plt, SYNTHETIC_IFUNC_PLT, ifunc_count * plt.shape.ifunc_entry_size);
-  image_set_size(image, SYNTHETIC_IFUNC_SLOTS, ifunc_count * word_size);
   plt.ifunc_reloc_section = ifunc_reloc_section(image, plt.shape);
-  size_t appended_count = plt.ifunc_reloc_section == SYNTHETIC_PLT_RELOCS ? ifunc_count : 0;
+  plt.has_ifunc_guards = count && plt.ifunc_reloc_section == SYNTHETIC_DYNAMIC_RELOCS;
+  size_t guard_count = plt.has_ifunc_guards ? ifunc_count : 0;
+  size_code(image, &plt, SYNTHETIC_IFUNC_PLT,
+            ifunc_count * plt.shape.ifunc_entry_size + guard_count * plt.shape.ifunc_guard_size);
+  image_set_size(image, SYNTHETIC_IFUNC_SLOTS, ifunc_count * word_size);
+  size_t appended_count =
+      plt.ifunc_reloc_section == SYNTHETIC_PLT_RELOCS ? ifunc_count : guard_count;
   image_set_size(image, SYNTHETIC_PLT_RELOCS, (count + appended_count) * reloc_size);
   if (plt.ifunc_reloc_section == SYNTHETIC_IFUNC_RELOCS)
     image_set_size(image, SYNTHETIC_IFUNC_RELOCS, ifunc_count * reloc_size);
-  // A loader that finds PLT relocations of any kind sets up the reserved slots.
+  // A loader that finds PLT relocations of any kind sets up the reserved slots. One that skips them
+  // moves a slot for each.
   if (keeps_slots || image->extents->is_live[SYNTHETIC_PLT_RELOCS])
-    image_set_size(image, SYNTHETIC_PLT_SLOTS, (plt.shape.reserved_slot_count + count) * word_size);
+    image_set_size(image, SYNTHETIC_PLT_SLOTS,
+                   (plt.shape.reserved_slot_count + count + guard_count) * word_size);
   return plt;
 }
 
@@ -110,11 +116,21 @@ static struct placed_bytes place(const struct image *image, enum synthetic_id id
   return (struct placed_bytes){image_bytes(image, id, file), image_addr(image, id)};
 }
 
-struct elf_reloc plt_ifunc_reloc(const struct env *env, const struct image *image,
-                                 const struct plt *plt, uint32_t symbol_id) {
+static struct elf_reloc unguarded_reloc(const struct env *env, const struct image *image,
+                                        const struct plt *plt, uint32_t symbol_id) {
   return (struct elf_reloc){plt_slot_addr(env, image, plt, symbol_id),
                             env->target->dynamic.irelative, 0,
                             (int64_t)image_symbol_addr(image, &image->symbols->items[symbol_id])};
+}
+
+struct elf_reloc plt_ifunc_reloc(const struct env *env, const struct image *image,
+                                 const struct plt *plt, uint32_t symbol_id) {
+  struct elf_reloc reloc = unguarded_reloc(env, image, plt, symbol_id);
+  if (plt->has_ifunc_guards)
+    reloc.addend = (int64_t)(image_addr(image, SYNTHETIC_IFUNC_PLT) +
+                             plt->ifuncs.count * plt->shape.ifunc_entry_size +
+                             (uint64_t)plt->numbers[symbol_id] * plt->shape.ifunc_guard_size);
+  return reloc;
 }
 
 static void write_relocs(const struct env *env, const struct image *image, const struct plt *plt,
@@ -130,8 +146,8 @@ static void write_relocs(const struct env *env, const struct image *image, const
     out = elf_encode_relocs(target->format, target->has_addends, out, &reloc, 1);
   }
   vec_each (id, &plt->ifuncs) {
-    struct elf_reloc reloc = plt_ifunc_reloc(env, image, plt, *id);
-    if (out && plt->ifunc_reloc_section != SYNTHETIC_DYNAMIC_RELOCS)
+    struct elf_reloc reloc = unguarded_reloc(env, image, plt, *id);
+    if (out && (plt->ifunc_reloc_section != SYNTHETIC_DYNAMIC_RELOCS || plt->has_ifunc_guards))
       out = elf_encode_relocs(target->format, target->has_addends, out, &reloc, 1);
     if (slot)
       slot = elf_write_word(target->format, slot, (uint64_t)reloc.addend);
@@ -166,6 +182,8 @@ void plt_write(const struct env *env, const struct image *image, const struct pl
       .slots = place(image, SYNTHETIC_PLT_SLOTS, file),
       .ifunc_plt = place(image, SYNTHETIC_IFUNC_PLT, file),
       .ifunc_slots_addr = image_addr(image, SYNTHETIC_IFUNC_SLOTS),
+      .guarded_resolvers =
+          plt->has_ifunc_guards ? image_bytes(image, SYNTHETIC_IFUNC_SLOTS, file) : NULL,
       .entry_count = plt->imports.count,
       .ifunc_count = plt->ifuncs.count,
       .got_addr = image_bases(env, image).got_addr,

@@ -10,6 +10,7 @@ struct plt {
   id_vec imports, ifuncs;
   uint32_t *numbers; // By symbol id: its place in one of the two.
   enum synthetic_id ifunc_reloc_section;
+  bool has_ifunc_guards; // See the shape's `ifunc_guard_size`.
 };
 
 // `keeps_slots` asks for the slots' section even if there is no entry.
@@ -36,7 +37,7 @@ uint64_t plt_entry_addr(const struct image *image, const struct plt *plt, uint32
 uint64_t plt_slot_addr(const struct env *env, const struct image *image, const struct plt *plt,
                        uint32_t symbol_id);
 
-// What fills the slot of one of `ifuncs`.
+// What fills the slot of one of `ifuncs`, in `ifunc_reloc_section`.
 struct elf_reloc plt_ifunc_reloc(const struct env *env, const struct image *image,
                                  const struct plt *plt, uint32_t symbol_id);
 

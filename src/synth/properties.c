@@ -11,6 +11,7 @@ struct reading {
   const struct env *env;
   const struct section_table *sections;
   gnu_property_vec *by_file;
+  struct str *opaque_values;
 };
 
 static enum property_rule rule_for(const struct target *target, uint32_t type) {
@@ -51,7 +52,7 @@ static struct gnu_property *find_or_add(gnu_property_vec *list, uint32_t type) {
     return place;
   for (place = vec_extend(list, 1); place > list->items && place[-1].type > type; place--)
     place[0] = place[-1];
-  *place = (struct gnu_property){type, 0};
+  *place = (struct gnu_property){.type = type};
   return place;
 }
 
@@ -67,7 +68,8 @@ static struct reader take_padded(struct reader *in, uint64_t size, uint64_t alig
   return reader_over(data ? data : in->end, data ? size : 0, in->is_big_endian);
 }
 
-static bool read_note(const struct target *target, struct reader in, gnu_property_vec *list) {
+static bool read_note(const struct target *target, struct reader in, gnu_property_vec *list,
+                      struct str *opaque_value) {
   unsigned alignment = elf_word_size(target->format);
   while (reader_left(&in) && list->count <= PROPERTY_LIMIT) {
     uint64_t name_size = reader_number(&in, 4), size = reader_number(&in, 4);
@@ -79,7 +81,9 @@ static bool read_note(const struct target *target, struct reader in, gnu_propert
       uint32_t type = (uint32_t)reader_number(&note, 4);
       struct reader value = take_padded(&note, reader_number(&note, 4), alignment);
       unsigned wanted = value_size(target, type);
-      if (rule_for(target, type) != PROPERTY_DROP)
+      if (type && type == target->opaque_property)
+        *opaque_value = (struct str){(const char *)value.at, reader_left(&value)};
+      else if (rule_for(target, type) != PROPERTY_DROP)
         add(list, type, wanted ? reader_number(&value, wanted) : 0);
       in.failed |= value.failed || note.failed;
     }
@@ -97,7 +101,7 @@ static void read_notes(void *context, size_t begin, size_t end, unsigned worker)
     if (data &&
         !read_note(reading->env->target,
                    reader_over(data, file->sections[index].size, file->format.is_big_endian),
-                   &reading->by_file[id]))
+                   &reading->by_file[id], &reading->opaque_values[id]))
       input_file_damaged(reading->env, file, "its .note.gnu.property is cut short");
   }
 }
@@ -122,10 +126,12 @@ static void merge_object(const struct target *target, const gnu_property_vec *ow
 struct properties properties_merge(const struct env *env, const struct image *image) {
   const struct section_table *sections = image->sections;
   uint32_t file_count = sections->inputs.count, features_type = env->target->features_property;
-  struct reading reading = {env, sections, arena_array(env->arena, gnu_property_vec, file_count)};
+  struct reading reading = {env, sections, arena_array(env->arena, gnu_property_vec, file_count),
+                            arena_array(env->arena, struct str, file_count)};
   pool_for_ranges(env->pool, file_count, FILES_PER_TASK, read_notes, &reading);
 
-  struct properties properties = {.features = arena_array(env->arena, feature_bits, file_count)};
+  struct properties properties = {.features = arena_array(env->arena, feature_bits, file_count),
+                                  .opaque_values = reading.opaque_values};
   bool is_first = true;
   for (uint32_t id = 1; id < file_count; id++) {
     const struct input_file *file = sections->inputs.items[id];
@@ -170,12 +176,16 @@ static void settle_indirect_access(const struct env *env, const struct image *im
 // A value of zero says no more than absence does, except in a property that all objects must have:
 // there, absence means that one of them did not tell.
 static bool says_something(const struct target *target, struct gnu_property property) {
-  return property.value || !value_size(target, property.type) ||
+  return property.value || property.bytes.size || !value_size(target, property.type) ||
          rule_for(target, property.type) == PROPERTY_OR_IF_ALL;
 }
 
-static size_t record_size(const struct target *target, uint32_t type) {
-  return 8 + align_up(value_size(target, type), elf_word_size(target->format));
+static size_t stored_size(const struct target *target, const struct gnu_property *property) {
+  return property->bytes.size ? property->bytes.size : value_size(target, property->type);
+}
+
+static size_t record_size(const struct target *target, const struct gnu_property *property) {
+  return 8 + align_up(stored_size(target, property), elf_word_size(target->format));
 }
 
 void properties_settle(const struct env *env, const struct image *image,
@@ -184,6 +194,8 @@ void properties_settle(const struct env *env, const struct image *image,
   gnu_property_vec *merged = &properties->merged;
   if (target->features_property)
     find_or_add(merged, target->features_property)->value = identity->features;
+  if (identity->opaque_property.size)
+    find_or_add(merged, target->opaque_property)->bytes = identity->opaque_property;
   if (identity->forced_property.bits)
     add(merged, identity->forced_property.type, identity->forced_property.bits);
   if (find(merged, GNU_PROPERTY_STACK_SIZE))
@@ -194,7 +206,7 @@ void properties_settle(const struct env *env, const struct image *image,
   vec_each (property, merged) {
     if (!says_something(target, *property))
       continue;
-    size += record_size(target, property->type);
+    size += record_size(target, property);
     merged->items[kept_count++] = *property;
   }
   merged->count = kept_count;
@@ -211,12 +223,14 @@ void properties_write(const struct env *env, const struct image *image,
   out = elf_encode_note_header(format, out, ELF_NOTE_GNU, NT_GNU_PROPERTY_TYPE_0,
                                (uint32_t)(size - elf_note_header_size(ELF_NOTE_GNU)));
   vec_each (property, &properties->merged) {
-    unsigned width = value_size(env->target, property->type);
+    size_t width = stored_size(env->target, property);
     uint8_t *value = elf_write32(format, elf_write32(format, out, property->type), width);
-    if (width == 4)
+    if (property->bytes.size)
+      memcpy(value, property->bytes.data, width);
+    else if (width == 4)
       elf_write32(format, value, property->value);
     else if (width)
       elf_write_word(format, value, property->value);
-    out += record_size(env->target, property->type);
+    out += record_size(env->target, property);
   }
 }

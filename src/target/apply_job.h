@@ -13,6 +13,7 @@ struct apply_bases {
   uint64_t tls_block_addr;      // Less this, its offset as __tls_get_addr takes it.
   const struct elf_segment *segments;
   size_t segment_count;
+  uint32_t features; // The output's feature_bits.
   bool is_pic;
   bool relaxes, relaxes_small_data;
   bool writes_dynamic_values; // Whether ACTION_RELATIVE stores anything.
@@ -67,6 +68,9 @@ struct apply_job {
                             enum reloc_action action);
   // STT_FUNC and the like, of the definition that the relocation's symbol has come to mean.
   uint8_t (*symbol_type)(const struct apply_job *job, const struct elf_reloc *reloc);
+  // Whether any relocation has given the symbol a slot for ACTION_GOT or ACTION_GOT_TP_OFFSET.
+  bool (*has_slot)(const struct apply_job *job, const struct elf_reloc *reloc,
+                   enum reloc_action action);
   // For BASE_SECTION.
   uint64_t (*symbol_section_addr)(const struct apply_job *job, const struct elf_reloc *reloc);
   void (*report)(const struct apply_job *job, const struct elf_reloc *reloc, enum apply_fault fault,

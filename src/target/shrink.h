@@ -32,6 +32,9 @@ struct shrink_site {
   uint8_t form_count;
   // A site without forms is padding, which is made to end at this alignment.
   uint8_t align_log2;
+  // Other instructions may use the site's result for addresses this far below and above its own, or
+  // further into its symbol. A form that counts from BASE_SMALL_DATA must reach them all.
+  uint16_t reach_below, reach_above;
 };
 
 typedef VEC(struct shrink_site) shrink_site_vec;

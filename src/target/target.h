@@ -37,6 +37,8 @@ struct refused_type {
   const char *name;
 };
 
+enum definition_kind { DEFINITION_NONE, DEFINITION_ABSOLUTE, DEFINITION_ADDRESS };
+
 // One loaded section, for the target to review the core's plan.
 struct refine_job {
   const uint8_t *bytes;
@@ -46,7 +48,12 @@ struct refine_job {
   size_t reloc_count;
   const struct elf_symbol *symbols; // Those of its object.
   bool is_pic;
-  bool is_code; // Whether the section is executable.
+  bool is_code;             // Whether the section is executable.
+  uint32_t object_findings; // What `survey_section` returned for its object's sections, ORed.
+  // What the relocation's symbol has come to mean, even if the loader could interpose another.
+  enum definition_kind (*definition_of)(const struct refine_job *job,
+                                        const struct elf_reloc *reloc);
+  const void *context;
   const struct options *options;
 };
 
@@ -67,6 +74,10 @@ struct plt_shape {
   uint32_t alignment;
   // Binding lazily, the loader never reads the PLT's relocations, so IFUNCs' must go with the rest.
   bool loader_skips_lazy_relocs;
+  // Those are too early if it binds eagerly after all, as for RTLD_NOW. So they run a guard of this
+  // size, which then does nothing, and are repeated among the PLT's. Guards follow the IFUNC
+  // entries.
+  uint32_t ifunc_guard_size;
   // It refuses them there instead, and would run the rest too early, so IFUNCs end lazy binding.
   bool ifuncs_need_bind_now;
   uint32_t entry_offset; // From an entry's first byte to its address, such as a mode bit.
@@ -86,6 +97,7 @@ static inline struct placed_bytes placed_at(struct placed_bytes start, uint64_t 
 struct plt_job {
   struct placed_bytes plt, stubs, slots, ifunc_plt;
   uint64_t ifunc_slots_addr;
+  const uint8_t *guarded_resolvers; // Their addresses, a word each. NULL if there are no guards.
   size_t entry_count, ifunc_count;
   uint64_t got_addr, dynamic_addr;
   feature_bits features;
@@ -107,6 +119,8 @@ struct object_identity {
   const struct elf_header *header;
   const uint8_t *attributes; // Its section of type `attributes_type`, or NULL.
   size_t attributes_size;
+  bool has_code;              // Whether it has an executable section that is not empty.
+  struct str opaque_property; // The value of the target's, or empty.
   feature_bits features;
 };
 
@@ -121,6 +135,7 @@ struct output_identity {
   size_t attributes_size;
   feature_bits features;           // On entry, those that all the objects have.
   struct property forced_property; // Bits that the note gains, whatever the objects say.
+  struct str opaque_property;      // The value of the target's, or empty.
 };
 
 // A program header for the output section of some type, such as a table for unwinding.
@@ -171,6 +186,9 @@ struct target {
   // Optional. In the relocations of a loaded section, replaces the types whose meaning the options
   // choose. Addends have been read.
   void (*choose_types)(const struct options *options, struct elf_reloc *relocs, size_t count);
+  // Optional, for sequences that may span sections. Sees each loaded section of an object, live or
+  // not, before any is refined. The job has only bytes and relocations, which are unchecked.
+  uint32_t (*survey_section)(const struct refine_job *job);
   // Optional. Called when a plan has a rewrite, or always if `refines_all`. It may undo
   // relaxations, skip the relocations that a rewrite swallows, and give actions of its own.
   void (*refine)(const struct refine_job *job);
@@ -240,6 +258,7 @@ struct target {
 
   // What the objects have in common.
   uint32_t features_property; // The property whose word is feature_bits, or zero.
+  uint32_t opaque_property;   // One that only `merge_identities` can read and merge, or zero.
   enum property_rule (*processor_property_rule)(uint32_t type); // Optional.
   // Optional. Merges flags and attributes, applies options such as -z ibt, reports conflicts.
   void (*merge_identities)(const struct env *env, const struct object_identity *objects,

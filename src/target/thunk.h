@@ -1,6 +1,6 @@
 // A branch that cannot get to its destination goes to a thunk, which can. The target says which
 // branches those are and writes the code; the core shares thunks between callers, finds room for
-// them behind input sections, and redirects the branches.
+// them next to input sections, and redirects the branches.
 //
 // The same room holds veneers, to which instructions are moved that would trip a processor's
 // erratum at their own addresses.
@@ -10,6 +10,10 @@
 
 struct options;
 
+// Every thunk and veneer starts at a multiple of this, and the code after it moves by one too. So
+// code stays aligned even if its section does not say that it must be.
+enum { THUNK_ALIGNMENT = 4 };
+
 // A type of relocation that may be led through a thunk. Its base is the place.
 struct branch_type {
   uint32_t type;
@@ -17,6 +21,7 @@ struct branch_type {
   // looked at only if the code spans more than their row's range.
   bool is_always_routed;
   uint32_t routing_features; // The same, if the output has any of these.
+  bool is_data;              // A distance in a table, which may lie in any section.
 };
 
 // One such relocation, whose action is ACTION_DIRECT, ACTION_PLT or one of the target's own.
@@ -27,6 +32,7 @@ struct branch {
   uint64_t addr;        // Of the place.
   uint64_t subject;     // The symbol's value, or for ACTION_PLT the address of its PLT entry.
   uint8_t symbol_type;  // STT_FUNC and the like.
+  bool is_in_section;   // Whether the symbol is in an input section.
   // Whether the subject plus the addend, less the place, is within the row's range.
   bool is_in_range;
   bool is_pic;
@@ -43,6 +49,7 @@ struct detour {
   // its addend.
   int64_t branch_addend;
   struct reloc_range reach; // Optional. The branch's range, if the processor has less than the row.
+  const char *refusal;      // Optional. Why no thunk can help, with the remedy.
 };
 
 // A local symbol that tells code from data, or one instruction set from another.
@@ -54,7 +61,7 @@ struct thunk_mark {
 enum { THUNK_MAX_MARKS = 3 };
 
 struct thunk_kind {
-  uint32_t size, alignment;
+  uint32_t size;
   uint32_t entry_offset; // From its first byte to its symbol's value, such as a mode bit.
   // `addr` is that of `bytes`. Returns false if the destination is beyond the thunk's own reach.
   bool (*write)(uint8_t *bytes, uint64_t addr, uint64_t destination);
@@ -69,9 +76,10 @@ struct thunk_abi {
   // called for single relocations, but not in a link that is too small to need it.
   bool (*route)(const struct branch *branch, struct detour *detour);
   // Optional. Whether a thunk may not jump to this input code, in an output with these features.
-  // It then leads to a thunk of `landing_pad_kind`, within a branch's range of the destination.
+  // It then leads to a thunk of `landing_pad_kind`, within the range of `landing_pad_branch`
+  // of the destination.
   bool (*needs_landing_pad)(const uint8_t *bytes, uint64_t size, uint32_t features);
-  uint32_t landing_pad_kind;
+  uint32_t landing_pad_kind, landing_pad_branch;
 };
 
 enum { ERRATUM_LIMIT = 2 }; // For one target.
@@ -79,6 +87,7 @@ enum { ERRATUM_LIMIT = 2 }; // For one target.
 // An erratum that sequences starting in some window at the end of each page can trip.
 struct erratum_abi {
   const char *option, *negation; // What asks for the fix, and what cancels that.
+  uint32_t default_features;     // An output with any of these gets the fix unasked.
   uint32_t page_size;
   uint32_t window_size; // How many bytes at a page's end a sequence can start in.
   uint32_t window_step; // From one such start to the next.
@@ -91,7 +100,9 @@ struct erratum_abi {
   // Optional, for instructions of several sizes. Whether the one that `find` chose really starts
   // `offset` bytes into the code at `bytes`.
   bool (*confirm)(const uint8_t *bytes, uint64_t offset);
-  uint32_t veneer_size, veneer_alignment;
+  // Optional. Whether that instruction, now relocated, really needs its veneer.
+  bool (*is_harmful)(const uint8_t *bytes, uint64_t addr);
+  uint32_t veneer_size;  // A multiple of THUNK_ALIGNMENT that divides the page.
   bool needs_other_page; // Whether a veneer in the instruction's own page would not help.
   uint32_t branch_type;  // Whose range a veneer must be within.
   // Moves the relocated instruction at `bytes` to its veneer.

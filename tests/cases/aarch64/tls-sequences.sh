@@ -82,4 +82,4 @@ done
 expect TLSDESC readelf -r both.so
 link main main.o access.o variable.o
 expect_no '\bbl\b' objdump --disassemble=general main
-expect movk objdump --disassemble=initial main
+expect movk objdump --disassemble=general main

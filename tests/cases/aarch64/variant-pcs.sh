@@ -16,3 +16,16 @@ link main main.o library.so
 expect AARCH64_VARIANT_PCS readelf -d main
 expect 'VARIANT_PCS.* odd' readelf --dyn-syms main
 run ./main
+
+# Any mention can set the mark, whatever the others and the library say, and -r keeps it.
+compile plain.s <<<'bl late'
+compile marked.s <<<'.variant_pcs late; bl late'
+compile defining.s <<<'.globl late; .type late, %function; late: ret'
+link_raw defining.so -shared defining.o
+link_raw part.o -r plain.o marked.o defining.o
+for inputs in 'plain.o marked.o' 'marked.o defining.so' 'defining.o marked.o' part.o; do
+  # shellcheck disable=SC2086 # The inputs are words.
+  link_raw user.so -shared $inputs
+  expect AARCH64_VARIANT_PCS readelf -d user.so
+  expect 'VARIANT_PCS.* late' readelf --dyn-syms user.so
+done

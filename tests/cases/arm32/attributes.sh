@@ -18,7 +18,7 @@ merged() {
   for pattern in "${@:3}"; do expect "$pattern" readelf -hA ab; done
 }
 merged '6=8 10=3 23=3 28=1' '6=9 10=6' 'CPU_arch: v7$' 'FP_arch: VFPv4$' 'Version5 EABI, hard-float'
-merged '6=16 7=77 23=3' '6=13 7=77 28=3' 'CPU_arch: v8-M.mainline' 'Version5 EABI, soft-float'
+merged '6=17 7=77 23=3' '6=13 7=77 28=3' 'CPU_arch: v8-M.mainline' 'Version5 EABI, soft-float'
 merged '6=10 7=83 26=3' '6=22 7=65 26=1' 'CPU_arch: v9' 'Application' 'enum_size: small' 'EABI$'
 
 object a 23=3 28=1
@@ -43,3 +43,32 @@ printf 'A\xff\0\0\0aeabi' >short.bin
 objcopy --update-section .attributes=short.bin a.o
 refused link_raw bad -e 0 a.o
 expect_message 'a\.o.*damaged'
+
+# conflict OUTCOME FIRST SECOND PATTERN: either order gets a message, unless the user insists.
+conflict() {
+  # shellcheck disable=SC2086 # Each is a list of words.
+  object a $2 && object b $3
+  "$1" link_raw bad -e 0 b.o a.o
+  "$1" link_raw bad -e 0 a.o b.o
+  expect_message "$4"
+  link_raw bad -e 0 a.o b.o --no-warn-mismatch
+  rm bad
+}
+conflict refused 14=1 14=2 'b\.o.*thread pointer.*a\.o.*static base'
+conflict warned 15=2 6=10 'b\.o.*ordinary register.*a\.o.*static base'
+conflict refused 29=1 6=10 'b\.o.*-mabi=aapcs.*a\.o.*-mabi=iwmmxt'
+conflict refused 7=83 7=77 'b\.o.*M profile.*a\.o.*A or R'
+conflict refused 6=14 '6=17 7=77' 'b\.o.*M profile'
+conflict warned 6=1 6=13 'b\.o.*Armv7E-M.*a\.o.*Armv4'
+conflict warned 6=13 6=16 'b\.o.*Baseline.*a\.o.*Armv7E-M'
+link_raw mainline -e 0 a.o b.o --no-warn-mismatch
+expect 'CPU_arch: v8-M.mainline' readelf -A mainline
+conflict warned 13=1 13=2 'b\.o.*Linux program.*a\.o.*bare'
+conflict refused 6=10 182=1 'b\.o.*mandatory tag 182'
+conflict refused 6=10 6=99 'b\.o.*unknown architecture 99'
+conflict refused 6=10 32=1,88,0 "b\\.o.*toolchain 'X'"
+merged '14=3 24=1 70=1' '14=1 24=5 100=1' 'R9_use: SB' 'needed: 8-byte and up to 32' 'MPextension_use: Allowed'
+
+compile old.s -Wa,-meabi=gnu,-mfpu=softfpa <<<nop
+refused link_raw bad -e 0 old.o
+expect_message 'old\.o.*old ABI'

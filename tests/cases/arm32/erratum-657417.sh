@@ -42,7 +42,7 @@ data: .short 0xf04f, 0x0101, 0xf7ff, 0xbf00
 out_of_step: .inst.w 0xf8d0f04f; .inst.w 0xf8d0f7ff; .inst.n 0xbf00
 END
 link_raw plain main.o --fix-cortex-a8 --no-fix-cortex-a8
-link_raw main main.o --fix-cortex-a8
+link_raw main main.o # The fix is the default for Armv7-A.
 run ./main
 
 # code_at FILE NAME
@@ -56,3 +56,26 @@ done
 for name in kept_after_narrow kept_forward data out_of_step; do
   expect_equal "$(code_at main $name)" "$(code_at plain $name)"
 done
+
+# A veneer lies in another page, though the nearest room is in the branch's own. It may be far
+# beyond the reach of a conditional branch.
+compile room.s <<'END'
+  .syntax unified
+  .thumb
+  .section .text.first, "ax"
+  .balign 4096
+  .globl _start
+  .thumb_func
+_start: movs r0, 2; b.w again; nop
+  .section .text.second, "ax"
+  .org 0xff0
+again: subs r0, 1
+  mov.w r1, 1
+moved: bne.w again
+  movs r7, 1; svc 0
+  .skip 0x200000
+END
+link_raw room room.o
+expect_true "$(symbol_address room moved) % 4096 == 4094"
+expect 'b\.w.*erratum' objdump --disassemble=moved room
+run ./room

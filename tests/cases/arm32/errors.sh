@@ -21,8 +21,8 @@ refuse '.word variable(tlsdesc) + 4; .section .tbss, "awT", %nobits; variable: .
 expect_message 'R_ARM_TLS_GOTDESC.*instructions that the ABI requires'
 
 # Before Thumb-2 a call reaches only 4 MiB, and there is no room for a thunk within a section.
-compile old.s -march=armv5te -mfloat-abi=soft <<<'.thumb; bl far; .skip 5 << 20'
-refused link_raw bad old.o -e 0 --defsym far=0x800001
+compile old.s -march=armv5te -mfloat-abi=soft <<<'.thumb; .skip 5 << 20; bl far; .skip 5 << 20'
+refused link_raw bad old.o -e 0 --defsym far=0x1000001
 expect_message 'old\.o.*R_ARM_THM_CALL.*no room'
 
 compile big.s -mbig-endian <<<nop

@@ -1,4 +1,5 @@
-# A resolver may call through the PLT, so IRELATIVE is applied after the lazy slots are set up.
+# A resolver may call through the PLT, so IRELATIVE is applied after the slots are set up, however
+# the loader chooses to bind.
 # needs: ifunc glibc
 shared_library libprobe.c <<<'int probe(void) { return 1; }'
 compile main.c <<'EOF'
@@ -11,4 +12,5 @@ EOF
 for binding in lazy now; do
   link main -pie main.o libprobe.so -Wl,-z,"$binding"
   run ./main
+  LD_BIND_NOW=1 run ./main
 done

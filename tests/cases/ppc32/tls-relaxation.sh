@@ -37,6 +37,13 @@ shape gd_old;   addi 3,30,x@got@tlsgd; bl __tls_get_addr@plt
 shape gd_apart; addi 3,30,x@got@tlsgd; nop; bl __tls_get_addr@plt; lwz 3,0(3); done
 shape ie_update; lwz 9,x@got@tprel(30); lwzux 3,9,x@tls; lwz 3,0(9); done
 #endif
+#ifdef SPLIT
+shape gd_split; addi 3,30,x@got@tlsgd; bl __tls_get_addr(x@tlsgd)@plt; addi 3,30,x@got@tlsgd; b 2f
+shape ie_split; lwz 9,x@got@tprel(30); b 3f
+.section .text.unlikely, "ax"
+2: bl __tls_get_addr(x@tlsgd)@plt; lwz 3,0(3); done
+3: lwzux 3,9,x@tls; lwz 3,0(9); done
+#endif
 .section .tdata, "awT"; .skip 0x12340; own: .long 22
 EOF
 cat >main.c <<'EOF'
@@ -53,6 +60,9 @@ int main(void) {
   LOADS(unsigned, gd_old, 0x81828384) LOADS(unsigned, gd_apart, 0x81828384)
   LOADS(unsigned, ie_update, 0x81828384)
 #endif
+#ifdef SPLIT
+  LOADS(unsigned, gd_split, 0x81828384) LOADS(unsigned, ie_split, 0x81828384)
+#endif
   STORES(int, ie_stw, word, 0x11111111, 0x11111111) STORES(int, ie_sth, word, 0x2222, 0x22221111)
   STORES(int, ie_stb, word, 0x33, 0x33221111)
   STORES(float, ie_stfs, single, 1.5, 1.5) LOADS(float, ie_lfs, 1.5)
@@ -61,7 +71,7 @@ int main(void) {
 EOF
 shared_library libx.c <<<'__thread unsigned x[2] __attribute__((aligned(8))) = {0x81828384};'
 
-for shapes in -UODD -DODD; do
+for shapes in -UODD -DODD -DSPLIT; do
   recompile shapes.S $shapes
   recompile main.c $shapes
   for kind in $(output_kinds); do

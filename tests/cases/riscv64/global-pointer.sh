@@ -25,3 +25,33 @@ expect_equal "$(forms)" 'lui sb, lui lb, lui lb'
 assemble shadow.s <<<'.attribute 16, 2'
 refused link_raw bad main.o shadow.o --relax-gp
 expect_message 'shadow\.o.*x3.*--relax-gp'
+
+# A LUI stays if gp does not reach all the addresses that share it, in its section or its symbol.
+assemble shared.s -fno-pic <<'END'
+function _start
+  .option push; .option norelax; lla gp, __global_pointer$; .option pop
+  li t0, 0; lui t0, %hi(above); lb a0, %lo(above)(t0); lb a1, %lo(above + 1)(t0); add a0, a0, a1
+  li t0, 0; lui t0, %hi(below + 1); lb a1, %lo(below)(t0); add a0, a0, a1
+  li t0, 0; lui t0, %hi(sized); j 1f
+  .section .text.unlikely, "ax"
+1: lb a1, %lo(sized + 1)(t0); add a0, a0, a1; addi a0, a0, -8; exit
+  .data
+below: .byte 1; .skip 4095
+above: sized: .byte 1, 3
+  .size sized, 2
+END
+link_raw shared shared.o -Ttext=0x100000 -Tdata=0x200100 --defsym='__global_pointer$=0x200901' --relax-gp
+run ./shared
+
+# The loader needs the symbol, to set gp before it runs a resolver.
+compile resolver.c -O2 -fno-pic <<'END'
+int padding[4] = {1}, choice = 1;
+static int chosen(void) { return 0; }
+static void *resolve(void) { return choice ? chosen : 0; }
+int f(void) __attribute__((ifunc("resolve")));
+int main(void) { return f(); }
+END
+echo '{ local: *; };' >hide.map
+link resolver -no-pie resolver.o -Wl,--relax-gp,--version-script=hide.map
+expect '\(gp\)' objdump --disassemble=resolve resolver
+run ./resolver

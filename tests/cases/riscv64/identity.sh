@@ -28,3 +28,20 @@ expect_message 'soft\.o.*-mabi=lp64,.*start\.o.*-mabi=lp64d' 'stack\.o.*stack_al
 object narrow nop -march=rv32gc -mabi=ilp32d
 refused link_raw bad start.o narrow.o
 expect_message 'narrow\.o'
+
+object shadow '.attribute 16, 2; nop'
+object temporary '.attribute 16, 3; nop'
+object optional '.attribute 64, 1; nop'
+object mandatory '.attribute 130, 1; nop'
+link_raw good start.o shadow.o optional.o
+link_raw good -e 0 temporary.o blob.o
+refused link_raw bad start.o temporary.o mandatory.o
+expect_message 'temporary\.o.*x3_reg_usage 3.*start\.o' 'mandatory\.o.*mandatory tag 130'
+
+# Plain data has no calling convention, even if an assembler made it.
+object table '.data; .byte 1' -mabi=lp64
+link_raw good start.o table.o
+
+llvm-mc-22 -triple riscv64 -mattr=+zcmp -filetype obj -o pushes.o <<<'.attribute arch, "rv64i_zcmp"; nop'
+refused link_raw bad bits.o pushes.o
+expect_message 'pushes\.o.*Zcd.*Zcmp'
