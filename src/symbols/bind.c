@@ -87,8 +87,7 @@ static void bind_range(void *context, size_t begin, size_t end, unsigned worker)
     if (!bind_symbol(binding, name, &binding->table->items[id]))
       name->mentions |= MENTION_IS_CONTESTED;
     if (name->mentions & MENTION_IS_CONTESTED) {
-      name->best_offer =
-          offer_rank(name->best_offer) == RANK_LINKER ? name->best_offer : UINT64_MAX;
+      name->best_offer = UINT64_MAX;
       relaxed_store(&binding->has_contests, true);
     }
   }
@@ -161,9 +160,13 @@ static void bind_contested(void *context, size_t begin, size_t end, unsigned wor
   (void)worker;
   const struct binding *binding = context;
   for (size_t id = begin; id < end; id++) {
-    const struct name *name = &binding->resolution->names->names[id];
-    if (name->mentions & MENTION_IS_CONTESTED)
-      bind_symbol(binding, name, &binding->table->items[id]);
+    struct name *name = &binding->resolution->names->names[id];
+    struct symbol *symbol = &binding->table->items[id];
+    if (!(name->mentions & MENTION_IS_CONTESTED))
+      continue;
+    if (name->mentions & MENTION_IS_ASSIGNED)
+      name->best_offer = offer_make(RANK_LINKER, 0, symbol->index);
+    bind_symbol(binding, name, symbol);
   }
 }
 

@@ -25,6 +25,8 @@ enum mention {
   MENTION_IS_CONTESTED = 1 << 20,       // The best offer alone does not settle it.
   MENTION_IS_WRAPPED = 1 << 21,         // References to it mean another name.
   MENTION_HAS_PROCESSOR_MARK = 1 << 22, // In an object's st_other.
+  MENTION_IS_ASSIGNED =
+      1 << 23, // By a script, though two objects' definitions are still duplicates.
 };
 
 static inline uint64_t offer_make(enum offer_rank rank, uint32_t file_id, uint32_t symbol_index) {

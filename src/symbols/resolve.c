@@ -170,11 +170,13 @@ static void offer_root(struct resolution *result, uint32_t id) {
   relaxed_min(&name->best_offer, offer_make(RANK_UNDEFINED, 0, result->request_count++));
 }
 
-// The requests count as file 0's symbols, numbered as they come.
+// The requests count as file 0's symbols, numbered as they come. They come after the objects, whose
+// strong definitions must first have seen each other.
 static void offer_requests(struct interning *interning, const struct symbol_requests *requests,
                            const id_vec *matches, struct resolution *result) {
   vec_each (text, &requests->definitions) {
     uint32_t id = interning_add_name(interning, *text);
+    result->names->names[id].mentions |= MENTION_IS_ASSIGNED;
     relaxed_min(&result->names->names[id].best_offer,
                 offer_make(RANK_LINKER, 0, result->request_count++));
   }
@@ -215,8 +217,8 @@ struct resolution *resolve_names(const struct env *env, struct input_files input
     prefer_members(&interning, requests->trial);
   id_vec linked = extraction_choose(&interning, requests, &matches);
   struct resolution *result = number_files(&interning, &linked);
-  offer_requests(&interning, requests, &matches, result);
   offer_files(env, result);
+  offer_requests(&interning, requests, &matches, result);
   if (requests->optional_entry)
     keep_if_defined(result->names, requests->optional_entry);
   vec_free(&linked);

@@ -55,3 +55,13 @@ unit tentative '.comm init, 4'
 links t board.a tentative.o
 links tb tentative.o board.a
 links tb --start-group board.a tentative.o --end-group
+
+# A script's assignment counts from where it stands, and does not excuse a duplicate.
+links s --defsym init=1 start.o board.a
+links sb start.o board.a --defsym init=1
+refused link_raw out -e0 --defsym init=1 board.o app.o
+expect_message 'duplicate symbol: init'
+
+# A PROVIDE extracts what it reads only if it is itself wanted.
+echo 'PROVIDE(start = alias); PROVIDE(alias = init); PROVIDE(unused = early);' >provide.ld
+links mb main.o provide.ld board.a entry.a --defsym app=1
