@@ -167,13 +167,23 @@ static uint64_t choose_entry_size(const struct layout *layout,
   return is_table || (output->flags & SHF_MERGE) ? first->entry_size : 0;
 }
 
+// GNU ld takes a section such as Microchip's .relocate for a table of relocations, so orphans of data
+// stay in flash. Firmware relies on that: in RAM they would lie beyond what its start-up code copies.
+static bool passes_for_relocs(const struct layout *layout, uint32_t id) {
+  const struct output_section *output = layout_output(layout, id);
+  return output->type == SHT_PROGBITS && layout_planned(layout, id)->origin == ORIGIN_SCRIPT &&
+         text_after(output->name, ".rel") && !layout->env->target->has_addends &&
+         !layout->env->options->is_named_lld;
+}
+
 // To an orphan, a section is as writable as its members, one with only data statements is data, and
 // .text is code.
 static struct output_summary summarize(const struct layout *layout, uint32_t id,
                                        struct own_contents own) {
   const struct output_section *output = layout_output(layout, id);
   const struct tally *tally = &layout->states[id].tally;
-  bool has_members_type = tally->count && layout_planned(layout, id)->syntax->type != TYPE_NOLOAD;
+  bool has_members_type = tally->count && layout_planned(layout, id)->syntax->type != TYPE_NOLOAD &&
+                          !passes_for_relocs(layout, id);
   uint32_t traits = (output->flags & ~SHF_WRITE) |
                     (tally->count ? tally->any_traits & SHF_WRITE : SHF_WRITE) |
                     (output->type == SHT_NOBITS ? 0 : TRAIT_CONTENTS);
