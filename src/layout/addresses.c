@@ -179,9 +179,12 @@ struct alignments {
 // section. Only when the code comes first does the read-only data share its segment.
 static uint64_t part_from_last(const struct pass *pass, uint32_t id, uint64_t addr) {
   const struct layout *layout = pass->layout;
-  if (!layout->plan->default_script || !layout_is_loaded(layout, id) || !pass->occupant_id ||
-      layout->states[id].is_relro || layout->env->options->paging == PAGING_NONE ||
-      layout->plan->is_raw_binary)
+  // A section that a script inserts stays next to the symbols that the script puts before it.
+  const struct script_source *source = layout_planned(layout, id)->place.source;
+  bool is_inserted = source && source->text.data != layout->plan->default_script;
+  if (!layout->plan->default_script || is_inserted || !layout_is_loaded(layout, id) ||
+      !pass->occupant_id || layout->states[id].is_relro ||
+      layout->env->options->paging == PAGING_NONE || layout->plan->is_raw_binary)
     return addr;
   const struct output_section *output = layout_output(layout, id);
   const struct output_section *last = layout_output(layout, pass->occupant_id);

@@ -24,8 +24,9 @@ struct layout *layout_create(const struct env *env, const struct plan *plan,
                     .addrs = arena_array(arena, uint64_t, section_count),
                     .code_padding = arena_array(arena, uint32_t, section_count),
                     .assigned = arena_array(arena, struct assigned_value, symbols->assigned_count)},
-      .page_size =
-          env->options->max_page_size ? env->options->max_page_size : env->target->max_page_size,
+      .page_size = env->options->max_page_size
+                       ? env->options->max_page_size
+                       : max_u64(env->target->max_page_size, env->options->common_page_size),
       .runs = arena_array(arena, struct run, plan->rules.count),
       .states = arena_array(arena, struct output_state, output_count),
       .regions = arena_array(arena, struct region_state, plan->commands->regions.count + 1),

@@ -143,6 +143,26 @@ static struct elf_segment cover_outputs(const struct layout *layout,
   return segment;
 }
 
+// A script may put the table that a segment points to among other sections, as *(.eh_frame*) does.
+static void narrow_to_table(const struct layout *layout, const struct segment_plan *plan,
+                            struct elf_segment *segment) {
+  const struct placement *placement = &layout->placement;
+  uint32_t table_id = plan->type == PT_DYNAMIC        ? SYNTHETIC_DYNAMIC
+                      : plan->type == PT_INTERP       ? SYNTHETIC_INTERP
+                      : plan->type == PT_GNU_EH_FRAME ? SYNTHETIC_EH_FRAME_HDR
+                                                      : SECTION_NONE;
+  vec_each (id, &plan->outputs) {
+    const struct output_section *output = layout_output(layout, *id);
+    if (*id != placement->output_ids[table_id] || output->type == SHT_NOBITS)
+      continue;
+    segment->offset = placement_file_offset(placement, table_id);
+    segment->addr = placement->addrs[table_id];
+    segment->load_addr = output->load_addr + (segment->addr - output->addr);
+    segment->file_size = segment->memory_size = layout->extents->sizes[table_id];
+    segment->alignment = 1ULL << layout->extents->align_log2[table_id];
+  }
+}
+
 // The loader fails if it is asked to protect a page that is not mapped.
 static uint64_t relro_end(const struct layout *layout, uint64_t start) {
   uint64_t mapped_end = start;
@@ -157,6 +177,7 @@ static struct elf_segment describe_segment(const struct filer *filer,
                                            const struct segment_plan *plan) {
   const struct layout *layout = filer->layout;
   struct elf_segment segment = cover_outputs(layout, plan);
+  narrow_to_table(layout, plan, &segment);
   if (plan->has_segment_table) {
     segment.offset = plan->has_file_header ? 0 : layout_header_size(layout, 0);
     segment.addr = layout->headers.addr + segment.offset;

@@ -176,6 +176,23 @@ static void find_requested_headers(struct layout *layout) {
   }
 }
 
+// A section that names no segments can end up in only a PT_NOTE, say, and then is not in memory.
+static void report_unloaded(const struct layout *layout) {
+  uint8_t *is_covered = arena_array(layout->env->arena, uint8_t, layout->placement.output_count);
+  vec_each (segment, &layout->segments)
+    vec_each (id, &segment->outputs)
+      is_covered[*id] |= segment->type == PT_LOAD;
+  vec_each (id, &layout->placement.file_order) {
+    const struct plan_output *planned = layout_planned(layout, *id);
+    const struct output_section *output = layout_output(layout, *id);
+    if ((output->flags & SHF_ALLOC) && output_file_size(output) && !is_covered[*id] &&
+        !planned->syntax->segment_names.count)
+      script_warning(layout->env, planned->place,
+                     "%s is in no PT_LOAD segment, so it is not loaded; name one after it",
+                     output->name);
+  }
+}
+
 // A section that names no segments is in those of the one before it; at the start, of the first
 // that names any.
 static void add_requested_segments(struct layout *layout) {
@@ -206,6 +223,8 @@ static void add_requested_segments(struct layout *layout) {
   str_map_free(&indices);
   add_target_segments(layout);
   find_requested_headers(layout);
+  if (layout->reports_errors && !layout->env->options->is_named_lld)
+    report_unloaded(layout);
 }
 
 void layout_plan_segments(struct layout *layout, bool has_addresses) {

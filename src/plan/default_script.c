@@ -192,6 +192,8 @@ static void add_read_only_segments(struct writer *writer) {
   add_code(writer);
   if (is_apart && options->paging == PAGING_ON_DEMAND)
     begin_segment(writer, true);
+  else if (is_code_first && is_split && options->hides_code)
+    begin_segment(writer, false);
   if (is_code_first)
     add_read_only_data(writer);
 }
@@ -292,7 +294,8 @@ const char *default_script(const struct env *env, bool is_raw_binary) {
       .env = env, .options = env->options, .target = env->target, .is_raw_binary = is_raw_binary};
   uint64_t base = options_is_pic(env->options) ? 0 : env->target->image_base;
   // With a page larger than the base, the headers would land at 0, which no loader may map.
-  base = align_up(base, max_u64(env->options->max_page_size, 1));
+  base = align_up(base,
+                  max_u64(max_u64(env->options->max_page_size, env->options->common_page_size), 1));
   add_formatted(&writer,
                 "SECTIONS {\n"
                 "  . = SEGMENT_START(\"text-segment\", %#llx) + SIZEOF_HEADERS;\n",

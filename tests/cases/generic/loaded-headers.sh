@@ -36,6 +36,9 @@ link_raw out -e 0 code.o -Ttext-segment=0x5000000
 expect "^0 $((0x5000000)) " segments out LOAD
 link_raw out -e 0 code.o --execute-only
 expect 'LOAD .*   E 0x' readelf -l out
+sections constants.s <<<'.rodata a 4 4'
+link_raw out -e 0 code.o constants.o --execute-only -Ttext=0x80000
+expect 'LOAD .*   E 0x' readelf -l out
 
 # Android's loader is a library that finds its own base through PT_PHDR.
 as_lld link_raw out.so -shared code.o

@@ -37,6 +37,13 @@ table() {
 }
 expect_equal "$(table ours)" "$(table theirs)"
 
+cat >script.ld <<'EOF'
+PHDRS { all PT_LOAD; note PT_NOTE; }
+SECTIONS { .notes : { *(.note.x) } :note  .code : { *(.code) }  .rest : { *(.*) } :all }
+EOF
+warned link_raw out -e 0 -T script.ld a.o note.o
+expect_message '\.code is in no PT_LOAD'
+
 script_refused a.o <<<'PHDRS { text PT_LOAD; } SECTIONS { .code : { *(.code) } :txet }'
 expect_message 'no segment named txet'
 script_refused a.o <<<'PHDRS { all PT_LOAD FILEHDR PHDRS; } SECTIONS { .code 0 : { *(.code) } :all }'

@@ -24,6 +24,12 @@ done
 link main main.o code.o -Wl,--no-warn-rwx-segments
 as_lld link_raw out -e 0 code.o
 
+# What a script inserts is not moved away from its symbols.
+sections table.s <<<$'.text ax 8 4\n.table aw 8 1'
+echo 'SECTIONS { first = .; .table : { *(.table) } } INSERT AFTER .text' >insert.ld
+link_raw out -e 0 table.o -T insert.ld
+expect_equal "$(symbol_address out first)" "$(symbol_address out table_table)"
+
 # A script's .text is read-only in firmware, and elsewhere as writable as its members.
 sections a.s <<<$'.text ax 8 4\n.hooks aw 8 4'
 echo 'SECTIONS { .text : { *(.text .hooks) } }' >script.ld

@@ -7,3 +7,7 @@ END
 link_raw main main.o -z max-page-size=0x800000
 expect "^0 $((0x800000)) " segments main LOAD
 run ./main
+
+# A common page that is larger than the target's maximum raises that.
+link_raw main main.o -z common-page-size=0x4000
+expect_true "$(section_address main .text) / 0x4000 > $(section_address main .rodata) / 0x4000"
