@@ -1,5 +1,7 @@
 #include "plan/checks.h"
 
+#include <strings.h>
+
 #include "input/identify.h"
 #include "options/parse.h"
 #include "target/target.h"
@@ -95,6 +97,14 @@ static bool needs_address(const struct plan_output *output, uint32_t traits) {
   return has_data || (traits ? traits & SHF_ALLOC : has_assignments);
 }
 
+// As /DISCARD or /discard/ are.
+static bool is_almost_discard(const char *name) {
+  const char *word = name + strspn(name, "/");
+  size_t size = strcspn(word, "/");
+  return size == strlen("DISCARD") && strncasecmp(word, "DISCARD", size) == 0 &&
+         !text_equal(name, "discard");
+}
+
 static void check_output(const struct env *env, const struct plan *plan,
                          const struct plan_output *output, uint32_t traits) {
   const struct output_description *syntax = output->syntax;
@@ -103,7 +113,12 @@ static void check_output(const struct env *env, const struct plan *plan,
     if (regions[i] && !plan_find_region(plan, regions[i]))
       script_report(env, needs_address(output, traits), output->place,
                     "no MEMORY command declares a region named %s", regions[i]);
-  if (plan->commands->has_segment_list || plan->follows_lld || !traits)
+  if (plan->follows_lld || !traits)
+    return;
+  if (is_almost_discard(syntax->name))
+    script_warning(env, output->place, "%s is an output section like any other; /DISCARD/ discards",
+                   syntax->name);
+  if (plan->commands->has_segment_list)
     return;
   vec_each (name, &syntax->segment_names)
     if (!text_equal(*name, "NONE") && needs_address(output, traits))

@@ -86,7 +86,7 @@ static bool is_provided_anyway(const struct plan *plan, const struct symbol_tabl
   // A script's definition takes the place of a library's. The bounds of this image, such as _end,
   // must not come from --just-symbols, and a library that has its own expects them to interpose.
   // But a library's variable named `end` is no bound.
-  if (symbol->provision->value->place.source->text.data != plan->default_script)
+  if (!plan_is_in_default_script(plan, symbol->provision->value->place))
     return symbol->overridden.kind == SYMBOL_IMPORTED;
   return table->sections->inputs.items[symbol->overridden.file_id]->source == SOURCE_SYMBOLS ||
          (symbol->overridden.kind == SYMBOL_IMPORTED && symbol->overridden.type == STT_NOTYPE);
@@ -116,7 +116,8 @@ static bool try_to_define(const struct env *env, const struct plan *plan,
     return symbol->symbol_id;
   }
   define(env, table, symbol, false);
-  if (symbol_is_defined(&symbol->overridden) || !(symbol->overridden.flags & SYMBOL_IS_REFERENCED))
+  bool is_wanted = symbol->overridden.flags & (SYMBOL_IS_REFERENCED | SYMBOL_IS_ROOT);
+  if (!is_wanted || symbol_is_defined(&symbol->overridden))
     symbol->provision = NULL;
   return symbol->provision;
 }

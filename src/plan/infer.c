@@ -10,6 +10,7 @@ enum motion { MOTION_NUMBER, MOTION_FIXED_ADDRESS, MOTION_WITH_IMAGE };
 // What is known of a value.
 struct form {
   enum motion motion;
+  bool is_quotient; // Of an address that moves and a number, as in "(. + 15) / 16 * 16".
   bool is_constant;
   uint64_t constant;
   const struct symbol *original; // The definition that it is exactly, or NULL.
@@ -65,6 +66,7 @@ static struct form form_of_name(const struct inference *inference, const struct 
     return form_of_definition(&own->overridden);
   struct form form = known_of(inference, own)->form;
   form.symbol_count = 1;
+  form.is_quotient = false;
   return form;
 }
 
@@ -104,11 +106,15 @@ static enum motion motion_of_operation(const struct inference *inference, const 
 static struct form form_of_operation(const struct inference *inference, const struct expr *expr) {
   struct form a = form_of(inference, expr->operands[0]), b = form_of(inference, expr->operands[1]);
   uint32_t symbol_count = a.symbol_count + b.symbol_count;
-  return (struct form){.motion = motion_of_operation(inference, expr, a.motion, b.motion),
-                       .is_constant = a.is_constant && b.is_constant,
-                       .constant = expr_operate(expr->kind, a.constant, b.constant),
-                       .symbol_count = symbol_count,
-                       .type = symbol_count == 1 ? a.type | b.type : STT_NOTYPE};
+  bool is_rounded = expr->kind == EXPR_MULTIPLY && (a.is_quotient || b.is_quotient);
+  return (struct form){
+      .motion =
+          is_rounded ? MOTION_WITH_IMAGE : motion_of_operation(inference, expr, a.motion, b.motion),
+      .is_quotient = expr->kind == EXPR_DIVIDE && a.motion == MOTION_WITH_IMAGE && !b.motion,
+      .is_constant = a.is_constant && b.is_constant,
+      .constant = expr_operate(expr->kind, a.constant, b.constant),
+      .symbol_count = symbol_count,
+      .type = symbol_count == 1 ? a.type | b.type : STT_NOTYPE};
 }
 
 static struct form form_of_unary(const struct inference *inference, const struct expr *expr) {
@@ -207,6 +213,7 @@ static void apply_form(const struct plan_symbol *own, struct form form, struct s
     symbol->section_id = form.original->section_id;
     symbol->value = form.original->value;
     symbol->type = form.type;
+    symbol->processor_marks |= form.original->processor_marks;
   } else {
     bool moves = form.motion == MOTION_WITH_IMAGE;
     symbol->kind = moves ? SYMBOL_ASSIGNED : SYMBOL_ASSIGNED_ABSOLUTE;

@@ -103,11 +103,14 @@ static bool orders_equal(struct sort_order a, struct sort_order b) {
 
 static void add_rules(const struct env *env, struct plan *plan, const struct statement *statement,
                       uint32_t output_id, step_vec *steps) {
+  bool sorts_apart = plan->follows_lld && !plan_is_in_default_script(plan, statement->place);
   for (const struct section_pattern *pattern = statement->input->patterns; pattern;) {
     struct plan_rule rule = {statement->input, pattern, NULL,
                              effective_order(env->options, pattern), output_id};
-    while (pattern && orders_equal(rule.order, effective_order(env->options, pattern)))
+    do
       pattern = pattern->next;
+    while (pattern && !(sorts_apart && pattern->begins_sort) &&
+           orders_equal(rule.order, effective_order(env->options, pattern)));
     rule.patterns_end = pattern;
     uint32_t id = vec_push(&plan->rules, rule);
     if (output_id)

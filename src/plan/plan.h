@@ -147,6 +147,10 @@ uint32_t plan_add_orphan_rule(struct plan *plan, uint32_t output_id);
 uint32_t plan_find_output(const struct plan *plan, const char *name);
 uint32_t plan_find_region(const struct plan *plan, const char *name);
 
+static inline bool plan_is_in_default_script(const struct plan *plan, struct script_place place) {
+  return place.source->text.data == plan->default_script;
+}
+
 // NULL if the plan has no assignment to it.
 static inline struct plan_symbol *plan_find_symbol(const struct plan *plan, const char *name) {
   const uint32_t *index = str_map_find(&plan->symbol_indices, str_from(name));

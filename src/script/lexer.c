@@ -156,6 +156,8 @@ void lexer_fail_expecting(struct lexer *lexer, const char *what) {
   struct str found = lexer_peek_word(lexer, WORD_SECTION);
   if (lexer_at_end(lexer))
     lexer_fail(lexer, place, "expected %s, but the text ends here", what);
+  else if (!lexer_peek(lexer))
+    lexer_fail(lexer, place, "expected %s, but found a zero byte", what);
   else if (lexer_sees(lexer, "//"))
     lexer_fail(lexer, place, "expected %s; " SCRIPT_COMMENT_HINT, what);
   else if (check_characters(lexer, found, WORD_SECTION))

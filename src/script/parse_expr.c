@@ -179,5 +179,12 @@ const struct fill *parse_fill(struct parser *parser) {
   if (!lexer->failed)
     lexer->at = word.data;
   fill->value = parse_expr(parser);
+  // To GNU ld a number is still plain in the parentheses that a macro puts around it.
+  if (fill->value->kind == EXPR_NUMBER && !lexer->failed) {
+    struct lexer number = *lexer;
+    number.at = lexer->source->text.data + fill->value->place.offset;
+    fill->bytes = number_decode_bytes(parser->arena, lexer_peek_word(&number, WORD_SYMBOL));
+    fill->value = fill->bytes.size ? NULL : fill->value;
+  }
   return fill;
 }

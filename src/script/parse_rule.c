@@ -106,6 +106,7 @@ static const struct section_pattern *parse_section_patterns(struct parser *parse
   do {
     struct section_pattern model = {0};
     unsigned open_count = parse_modifiers(parser, &model.order, &model.excluded);
+    model.begins_sort = open_count;
     // lld lets one sorting command hold several patterns.
     do {
       parse_exclusions(parser, &model.excluded);
@@ -113,7 +114,7 @@ static const struct section_pattern *parse_section_patterns(struct parser *parse
       pattern->glob = parse_section_glob(parser);
       *link = pattern;
       link = &pattern->next;
-      model.excluded = NULL;
+      model = (struct section_pattern){.order = model.order};
     } while (open_count && lexer_list_continues(lexer, ")"));
     close_parentheses(lexer, open_count ? open_count - 1 : 0);
     lexer_accept(lexer, ",");

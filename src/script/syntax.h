@@ -127,6 +127,7 @@ struct section_pattern {
   const char *glob;
   const struct file_pattern *excluded;
   struct sort_order order;
+  bool begins_sort; // It is the first in a sorting command.
   const struct section_pattern *next;
 };
 

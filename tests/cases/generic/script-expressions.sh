@@ -40,6 +40,8 @@ SECTIONS {
     in_load = LOADADDR(.code);
     in_max = MAX(., 0x100);
     . = 0x20;
+    FILL((0x90))
+    . += 4;
   } =0x11223344
   out_difference = . - start;
   out_sum = a_table + 4;

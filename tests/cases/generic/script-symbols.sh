@@ -15,9 +15,12 @@ extern int given, absent, shifted, in_member, optional;
 extern __thread int counter;
 int chosen(void), defaulted(void), chained(void), hook(void), late(void);
 int spare = 5;
+extern char rounded[];
+char *volatile stored = rounded;
 int main(void) {
   assert(given == 7 && in_member == 8 && shifted == 2 && counter == 3);
   assert(absent == 5 && optional == 5);
+  assert((unsigned long)stored == (unsigned long)&spare / 16 * 16);
   assert(chosen() == 1 && defaulted() == 2 && chained() == 1 && hook() == 4 && late() == 2);
 }
 EOF
@@ -27,6 +30,7 @@ in_member = DEFINED(in_member) ? in_member : spare;
 absent = DEFINED(absent) ? absent : spare;
 optional = DEFINED(unwanted) ? unwanted : spare;
 shifted += 4;
+rounded = spare / 16 * 16;
 chained = chosen;
 chosen = DEFINED(handler) ? handler : fallback;
 defaulted = DEFINED(nothing) ? nothing : fallback;

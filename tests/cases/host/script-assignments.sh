@@ -18,6 +18,7 @@ before = DEFINED(x); x = 5; after = DEFINED(x);
 PROVIDE(x = 1); x += 2; x *= 3;
 EOF
 script_agrees a.o absolute.o <<<"old = x; x += 1; new = x; $layout"
+script_agrees a.o <<<"PROVIDE(x = 1); early = x; x += 1; $layout"
 # An archive after the script has nothing left to define.
 script_agrees a.o user.o lib.a <<<"x = DEFINED(x) ? x : 0x400; $layout"
 expect_no witness nm ours

@@ -56,6 +56,10 @@ warned link_raw out a.o -T unused.ld
 expect_count 2 'warning: .*region named rom' messages
 expect_message 'no output section named \.typo'
 
+echo 'SECTIONS { /DISCARD : { *(.small) } }' >slash.ld
+warned link_raw out a.o -T slash.ld
+expect_message '/DISCARD is an output section like any other'
+
 # Characters from a web page part words if they look like blanks, and are named otherwise.
 printf 'SECTIONS\xe3\x80\x80{ \xef\xbb\xbf.a\xc2\xa0: { *(\xa0.code\xe2\x80\x89.small) } }' >blanks.ld
 link_raw out a.o -T blanks.ld

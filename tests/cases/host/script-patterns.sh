@@ -72,6 +72,10 @@ link_raw several -T several.ld one.o two.o
 expect_equal "$(nm -n several | awk '/_x_/ && n++ < 4 { printf "%s ", $3 }')" \
   'one_x_b one_x_c two_x_c one_x_a '
 
+echo 'SECTIONS { .all : { *(SORT(.x.c .x.b) SORT(.x.a)) } }' >apart.ld
+as_lld link_raw apart -e 0 -T apart.ld one.o
+expect_equal "$(nm -n apart | awk '/_x_/ { printf "%s ", $3 }')" 'one_x_b one_x_c one_x_a '
+
 # Naming an archive does not put it before those of the command line.
 compile user.s <<<'.quad member_a_x_a'
 compile small.s <<<$'.globl member_a_x_a\nmember_a_x_a: from_small: .byte 0'
