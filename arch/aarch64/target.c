@@ -97,6 +97,7 @@ const struct target aarch64_target = {
         },
     .tls = {.control_block_size = 16},
     .puts_null_at_place = true,
+    .keeps_weak_descriptors = true,
     .refine = aarch64_refine,
     .refines_all = true,
     .refusal = "needs a symbol that is absolute or undefined; define it as a number",

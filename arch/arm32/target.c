@@ -209,6 +209,7 @@ const struct target arm32_target = {
         },
     .tls = {.control_block_size = 8},
     .puts_null_at_place = true,
+    .keeps_weak_descriptors = true,
     .choose_types = arm32_choose_types,
     .refine = arm32_refine,
     .refines_all = true,

@@ -2,12 +2,6 @@
 #include "arch/riscv64/internal.h"
 #include "target/restate.h"
 
-static bool is_half_of_difference(uint32_t type) {
-  return (type >= RISCV_ADD8 && type <= RISCV_SUB64) ||
-         (type >= RISCV_SUB6 && type <= RISCV_SET32) || type == RISCV_SET_ULEB128 ||
-         type == RISCV_SUB_ULEB128;
-}
-
 static uint8_t review_padding(const struct refine_job *job, const struct elf_reloc *reloc) {
   bool can_shrink = job->is_code && job->size < SHRINK_SIZE_LIMIT &&
                     range_fits(reloc->offset, (uint64_t)reloc->addend, job->size);
@@ -15,13 +9,6 @@ static uint8_t review_padding(const struct refine_job *job, const struct elf_rel
 }
 
 static uint8_t review(const struct refine_job *job, const struct elf_reloc *reloc, uint8_t action) {
-  // Other assemblers work out the distance between two of an object's symbols themselves, so it
-  // must not matter here that one of them could be interposed.
-  if (is_half_of_difference(reloc->type))
-    return action == ACTION_ERROR_NEEDS_PIC &&
-                   job->symbols[reloc->symbol_index].section_index != SHN_UNDEF
-               ? ACTION_DIRECT
-               : action;
   switch (reloc->type) {
   case RISCV_RELAX:
     return ACTION_DIRECT; // It stores nothing either way, and this is the loops' quick path.

@@ -301,13 +301,10 @@ const struct matches *plan_match(const struct env *env, struct plan *plan,
   if (options_is_relocatable(env->options))
     adopt_orphans(&matcher, true);
   add_symbol_tables(&matcher);
-  uint8_t *is_subaligned = arena_array(env->arena, uint8_t, plan->outputs.count);
-  for (size_t id = 1; id < plan->outputs.count; id++)
-    is_subaligned[id] = plan->outputs.items[id].syntax->subalignment != NULL;
   glob_set_free(&matcher.unique_patterns);
   plan_check_outputs(env, plan, matcher.output_traits);
   struct matches matches = {matcher.output_ids,    plan->is_kept, matcher.rule_ids,
-                            matcher.traits,        is_subaligned, plan->outputs.count,
+                            matcher.traits,        plan,          plan->outputs.count,
                             matcher.unloaded_roots};
   return arena_copy(env->arena, &matches, 1, sizeof matches);
 }

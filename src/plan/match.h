@@ -18,7 +18,7 @@ struct matches {
   const uint32_t *output_ids;        // 0 for a section under /DISCARD/.
   const uint8_t *is_kept;            // By KEEP.
   const uint32_t *rule_ids, *traits; // For the layout.
-  const uint8_t *is_subaligned;      // By output id: SUBALIGN overrides its sections' alignments.
+  const struct plan *plan;
   size_t output_count;
   // Sections that are kept, but discarded or not loaded. What they refer to is live all the same.
   id_vec unloaded_roots;

@@ -12,7 +12,7 @@ enum symbol_class referents_class_if_tolerated(const struct symbol *symbol) {
     return CLASS_NULL;
   if (symbol->binding == STB_WEAK)
     return CLASS_OPTIONAL;
-  return symbol->type == STT_TLS ? CLASS_TLS_IMPORTED : CLASS_PREEMPTIBLE;
+  return symbol->type == STT_TLS ? CLASS_TLS_IMPORTED : CLASS_TOLERATED;
 }
 
 static enum symbol_class class_of_undefined(const struct env *env, const struct symbol *symbol) {

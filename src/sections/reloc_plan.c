@@ -53,8 +53,11 @@ static uint8_t plan_address(enum reloc_base base, enum symbol_class class, bool 
   if (base == BASE_SMALL_DATA && traits.is_shared)
     return ACTION_ERROR_NEEDS_PIC;
   if (base == BASE_SMALL_DATA && traits.skips_missing_small_data &&
-      (class == CLASS_NULL || class == CLASS_OPTIONAL))
+      (class == CLASS_NULL || class == CLASS_OPTIONAL || class == CLASS_TOLERATED))
     return ACTION_SKIP;
+  // Other targets' assemblers work out the distance between two of the output's symbols themselves.
+  if (class == CLASS_PREEMPTIBLE && (base == BASE_IN_PAGE || base == BASE_MARKER))
+    return ACTION_DIRECT;
   if (is_bound_by_loader(class))
     return base == BASE_SECTION ? ACTION_ERROR_NEEDS_PIC
                                 : plan_import_address(base, class, is_writable, traits);
@@ -82,7 +85,7 @@ static uint8_t plan_size(enum symbol_class class, bool is_writable, struct link_
 
 static uint8_t plan_local_exec(enum reloc_base base, enum symbol_class class, bool is_writable,
                                struct link_traits traits) {
-  if (!traits.is_shared && class != CLASS_TLS_IMPORTED)
+  if (class == CLASS_NULL || (!traits.is_shared && class != CLASS_TLS_IMPORTED))
     return ACTION_TP_OFFSET;
   enum reloc_action action = is_bound_by_loader(class) ? ACTION_SYMBOLIC : ACTION_BLOCK_OFFSET;
   return base == BASE_WORD ? dynamic_or_error(action, base, is_writable, traits)
@@ -106,6 +109,9 @@ static uint8_t plan_tls(enum reloc_subject subject, enum reloc_base base, enum s
     relaxed = is_preemptible ? ACTION_GOT_TP_OFFSET : ACTION_RELAX_IE_TO_LE;
   else if (subject == SUBJECT_GOT_TLS_INDEX)
     relaxed = is_preemptible ? ACTION_RELAX_GD_TO_IE : ACTION_RELAX_GD_TO_LE;
+  else if (subject == SUBJECT_GOT_TLS_DESC && class == CLASS_OPTIONAL &&
+           traits.keeps_weak_descriptors)
+    relaxed = ACTION_GOT_TLS_DESC;
   else if (subject == SUBJECT_GOT_TLS_DESC)
     relaxed = is_preemptible ? ACTION_RELAX_DESC_TO_IE : ACTION_RELAX_DESC_TO_LE;
   uint8_t action = traits.is_shared ? reloc_action_unrelaxed(relaxed) : relaxed;
@@ -135,7 +141,7 @@ uint8_t reloc_plan(enum reloc_subject subject, enum reloc_base base, enum symbol
   if (subject >= SUBJECT_TP_OFFSET) {
     // An undefined symbol need not have a type, and the module's slots concern no symbol.
     bool may_be_tls = is_tls || class == CLASS_NULL || class == CLASS_OPTIONAL ||
-                      class == CLASS_PREEMPTIBLE || subject == SUBJECT_GOT_TLS_MODULE;
+                      class == CLASS_TOLERATED || subject == SUBJECT_GOT_TLS_MODULE;
     return may_be_tls ? plan_tls(subject, base, class, is_writable, traits)
                       : ACTION_ERROR_TLS_MISMATCH;
   }

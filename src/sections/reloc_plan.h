@@ -19,8 +19,9 @@ enum symbol_class {
   CLASS_IMPORTED_FUNCTION,
   CLASS_IMPORTED_IMMOVABLE, // Neither a copy nor a PLT entry can stand for it: see imports.h.
   CLASS_OPTIONAL,           // Undefined and weak, be it thread-local or not.
-  CLASS_PREEMPTIBLE,        // Defined here but interposable, or undefined and tolerated.
-  CLASS_TLS_PREEMPTIBLE,    // Defined here but interposable.
+  CLASS_TOLERATED,          // Undefined and not weak, which is no error in this link.
+  CLASS_PREEMPTIBLE,        // Defined here but interposable.
+  CLASS_TLS_PREEMPTIBLE,    // The same.
   CLASS_TLS_IMPORTED,       // Some other module must define it.
   // References to these are errors.
   CLASS_UNDEFINED,
@@ -38,6 +39,7 @@ struct link_traits {
   bool plt_needs_register;  // So an import's entry cannot stand for its address.
   bool skips_missing_small_data;
   bool puts_null_at_place;
+  bool keeps_weak_descriptors;
 };
 
 // May add ACTION_PIECEWISE to the action.

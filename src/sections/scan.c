@@ -4,6 +4,7 @@
 #include "options/options.h"
 #include "sections/groups.h"
 #include "sections/scanner.h"
+#include "sections/spread.h"
 #include "target/target.h"
 
 // Beyond this much loaded input, a relaxed GOT load may not reach its symbol.
@@ -33,7 +34,7 @@ static void survey_range(void *context, size_t begin, size_t end, unsigned worke
     if (!(section->flags & scanner->env->target->large_section_flag))
       loaded_size += section->size;
     if ((section->flags & SHF_WRITE) && section->size && scanner_is_root_section(scanner, id))
-      relaxed_or(&scanner->is_output_writable[scanner->matches->output_ids[id]], true);
+      relaxed_or(&scanner->output_access[scanner->matches->output_ids[id]], ACCESS_WRITABLE);
     if (scanner->env->options->collects_garbage && section->name[0] != '.' &&
         text_is_identifier(section->name))
       vec_push(&scanner->findings[worker].identifier_sections, id);
@@ -50,14 +51,15 @@ bool scan_may_tag_variables(const struct env *env, const struct section_table *s
   return false;
 }
 
-static struct link_traits traits_of(const struct env *env, const struct section_table *sections,
-                                    uint64_t loaded_size) {
+static struct link_traits traits_of(const struct scanner *scanner, uint64_t loaded_size) {
+  const struct env *env = scanner->env;
   const struct options *options = env->options;
   return (struct link_traits){
       .is_pic = options_is_pic(options),
       .is_shared = options_is_shared(options),
       .relaxes_got = options->relaxes && loaded_size < RELAXATION_SIZE_LIMIT &&
-                     !scan_may_tag_variables(env, sections),
+                     !spread_is_wide(scanner->matches->plan) &&
+                     !scan_may_tag_variables(env, scanner->sections),
       .allows_copies = options->allows_copy_relocs,
       .allows_text_relocs = options->text_relocs != CHOICE_NO,
       // Where each object has a GOT of its own, the slots are plain pointers.
@@ -65,6 +67,7 @@ static struct link_traits traits_of(const struct env *env, const struct section_
           options->dynamic_undefined_weak == CHOICE_YES || env->target->file_table_name,
       .plt_needs_register = options_is_pic(options) && env->target->pic_plt_needs_register,
       .puts_null_at_place = env->target->puts_null_at_place,
+      .keeps_weak_descriptors = env->target->keeps_weak_descriptors,
       .skips_missing_small_data = env->target->skips_missing_small_data,
   };
 }
@@ -360,7 +363,7 @@ const struct scan *scan_sections(const struct env *env, struct section_table *se
       .matches = matches,
       .extents = extents,
       .result = create_result(env, symbols),
-      .is_output_writable = arena_array(env->arena, uint8_t, matches->output_count),
+      .output_access = arena_array(env->arena, uint8_t, matches->output_count),
       .referents = referents_of_globals(env, symbols, matches->output_ids),
       .file_referents = arena_array(env->arena, uint32_t *, sections->inputs.count),
       .object_findings = arena_array(env->arena, uint32_t, sections->inputs.count),
@@ -370,7 +373,10 @@ const struct scan *scan_sections(const struct env *env, struct section_table *se
   };
   struct sizing sizing = {&scanner, 0};
   pool_for_ranges(env->pool, sections->count, SECTIONS_PER_TASK, survey_range, &sizing);
-  scanner.traits = traits_of(env, sections, sizing.loaded_size);
+  for (size_t id = 1; id < matches->output_count; id++)
+    if (matches->plan->outputs.items[id].syntax->is_read_only)
+      scanner.output_access[id] = ACCESS_READ_ONLY;
+  scanner.traits = traits_of(&scanner, sizing.loaded_size);
   scanner.plans[false] = tabulate_plans(&scanner, false);
   scanner.plans[true] = tabulate_plans(&scanner, true);
   if (env->options->collects_garbage)

@@ -33,6 +33,13 @@ struct scan_findings {
   uint8_t padding[CACHE_LINE_SIZE];
 };
 
+// What an output section makes of its input sections' SHF_WRITE.
+enum output_access {
+  ACCESS_AS_INPUT,
+  ACCESS_WRITABLE,  // A writable section is sure to stay in it.
+  ACCESS_READ_ONLY, // The script says READONLY.
+};
+
 struct scanner {
   const struct env *env;
   struct section_table *sections;
@@ -43,7 +50,7 @@ struct scanner {
 
   struct link_traits traits;
   const struct type_plan *plans[2]; // For read-only and for writable sections, by type.
-  uint8_t *is_output_writable; // By output id: whether a section that is sure to stay makes it so.
+  uint8_t *output_access;           // By output id: enum output_access.
   struct referents referents;
   uint32_t **file_referents; // By file id.
   uint32_t *object_findings; // By file id: see the target's `survey_section`.
@@ -55,10 +62,10 @@ struct scanner {
   struct scan_findings *findings; // By worker.
 };
 
-// A read-only section is writable too if it shares an output section with a writable one.
 static inline bool scanner_is_writable(const struct scanner *scanner, uint32_t section_id) {
-  return (scanner->sections->items[section_id].flags & SHF_WRITE) ||
-         scanner->is_output_writable[scanner->matches->output_ids[section_id]];
+  uint8_t access = scanner->output_access[scanner->matches->output_ids[section_id]];
+  return access == ACCESS_AS_INPUT ? scanner->sections->items[section_id].flags & SHF_WRITE
+                                   : access == ACCESS_WRITABLE;
 }
 
 // roots.c

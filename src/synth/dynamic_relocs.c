@@ -114,11 +114,12 @@ static void store_tag_offset(const struct walk *walk, uint32_t section_id, uint6
 // sections whose alignment the layout is sure to keep.
 static bool can_use_relr(const struct env *env, const struct image *image, uint32_t section_id) {
   const struct section *section = &image->sections->items[section_id];
+  const struct matches *matches = image->matches;
   return env->options->packs_relative_relocs &&
          (section->kind == SECTION_PLAIN || section->kind == SECTION_SYNTHETIC) &&
          UINT64_C(1) << section->align_log2 >= elf_word_size(env->target->format) &&
-         !section_may_shrink(env, section) &&
-         !image->matches->is_subaligned[image->matches->output_ids[section_id]];
+         !section_may_shrink(env, section) && matches->output_ids[section_id] &&
+         !matches->plan->outputs.items[matches->output_ids[section_id]].syntax->subalignment;
 }
 
 static void walk_sites(const struct walk *walk, uint32_t section_id, uint32_t begin, uint32_t end,

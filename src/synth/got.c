@@ -49,9 +49,11 @@ static void add_words(const struct planner *planner, const struct symbol *symbol
                (symbol->kind == SYMBOL_IN_SECTION || symbol->kind == SYMBOL_ASSIGNED);
   if (needs & NEED_GOT)
     add(planner, types->got_slot, GOT_ADDR, moves ? types->relative : 0);
+  // A library whose variable is missing may have no block, and glibc would divide by its alignment.
+  bool block_moves = planner->is_shared && symbol_is_defined(symbol);
   if (needs & NEED_GOT_TP_OFFSET)
-    add(planner, types->tls_tp_offset, planner->is_shared ? GOT_BLOCK_OFFSET : GOT_TP_OFFSET,
-        planner->is_shared ? types->tls_tp_offset : 0);
+    add(planner, types->tls_tp_offset, block_moves ? GOT_BLOCK_OFFSET : GOT_TP_OFFSET,
+        block_moves ? types->tls_tp_offset : 0);
   if (needs & NEED_GOT_DTP_OFFSET)
     add(planner, types->tls_dtp_offset, GOT_DTP_OFFSET, 0);
   if (needs & NEED_GOT_TLS_INDEX) {

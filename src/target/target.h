@@ -180,6 +180,9 @@ struct target {
   struct implied_symbol implied_symbol; // Optional.
   // Whether any reference from the place to an undefined weak symbol gets ACTION_CALL_NOTHING.
   bool puts_null_at_place;
+  // Whether a program leaves the TLS descriptor of an undefined weak symbol to the loader, which
+  // makes the address null. Every loader for the target must know descriptors.
+  bool keeps_weak_descriptors;
   // Whether BASE_SMALL_DATA only loads and stores, so that such code never runs for a missing
   // symbol.
   bool skips_missing_small_data;

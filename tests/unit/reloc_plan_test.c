@@ -24,6 +24,7 @@ static struct link_traits numbered_traits(unsigned bits) {
       .plt_needs_register = (bits & 3) && (bits & 64),
       .skips_missing_small_data = bits & 128,
       .puts_null_at_place = bits & 256,
+      .keeps_weak_descriptors = bits & 256,
   };
 }
 
@@ -59,8 +60,12 @@ static bool libraries_assume_nothing(struct point at, enum reloc_action action) 
   bool binds_here = action == ACTION_DIRECT || action == ACTION_RELATIVE ||
                     action == ACTION_RELAX_GOT || action == ACTION_CANONICAL_PLT ||
                     action == ACTION_SIZE || action == ACTION_BLOCK_OFFSET;
-  return !at.traits.is_shared || !(action == ACTION_COPY || action == ACTION_TP_OFFSET ||
-                                   is_tls_relaxation || (is_interposable && binds_here));
+  // Half of a difference between two of the library's own symbols.
+  if (at.class == CLASS_PREEMPTIBLE && (at.base == BASE_IN_PAGE || at.base == BASE_MARKER))
+    return true;
+  return !at.traits.is_shared ||
+         !(action == ACTION_COPY || (action == ACTION_TP_OFFSET && at.class != CLASS_NULL) ||
+           is_tls_relaxation || (is_interposable && binds_here));
 }
 
 static bool moving_addresses_are_relocated(struct point at, enum reloc_action action) {

@@ -20,8 +20,8 @@ gives .first 34120000 --target1-rel --target1-abs
 gives .second 14120000
 gives .second 34120000 --target2=abs
 gives .second 14120000 -m armelf --target2=rel
-gives .second 60000000 -m armelf
-expect_equal "$(section_bytes main .got)" 34120000
+gives .second 64000000 -m armelf
+expect_equal "$(section_bytes main .got)" 0000000034120000
 gives .text 13ff2f11
 gives .text 03f0a011 --fix-v4bx
 

@@ -16,3 +16,10 @@ expect TEXTREL readelf -d main
 
 warned link main -pie main.o pointer.o -Wl,-z,notext,--warn-shared-textrel
 expect_message 'text relocation'
+
+# A script can make writable input read-only.
+compile fixed.c <<<'extern int value; __attribute__((section(".fixed"))) int *pointer = &value;'
+echo 'SECTIONS { .fixed (READONLY) : { *(.fixed) } } INSERT AFTER .rodata;' >fixed.ld
+warned link main -pie main.o fixed.o -Wl,-T,fixed.ld
+expect_message 'fixed\.o.*text relocation'
+run ./main

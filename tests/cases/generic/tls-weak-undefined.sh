@@ -12,3 +12,9 @@ for visibility in default hidden; do
     done
   done
 done
+
+# A library that has no thread-local block must not ask the loader where that is.
+recompile main.c -fPIC -ftls-model=initial-exec -DVISIBILITY='"hidden"'
+link main.so -shared main.o
+link main main.so
+run ./main
