@@ -12,7 +12,8 @@ struct env {
   struct pool *pool;
   struct diag *diag;
   struct trace *trace;   // NULL unless the phases are being timed.
-  struct input_log *log; // NULL unless the link is being recorded or replayed.
+  struct input_log *log; // The files that have been read. NULL for reading one that is no input.
+  struct publication *publication; // The files that are being written.
 };
 
 // For reading a file only to improve a message: its faults are not shown, nor is it an input.

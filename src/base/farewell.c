@@ -1,7 +1,6 @@
 #include "base/farewell.h"
 
 #include <assert.h>
-#include <signal.h>
 #include <unistd.h>
 
 #include "base/atomic.h"
@@ -15,33 +14,53 @@ static void do_duties(void) {
     relaxed_load (&duties[i])();
 }
 
-static void end_by_signal(int signal_number) {
+void farewell_by_signal(int signal_number) {
   do_duties();
   signal(signal_number, SIG_DFL);
   raise(signal_number);
 }
 
+static bool ends_by_default(int signal_number) {
+  static const int others[] = {SIGCHLD, SIGCONT, SIGTSTP, SIGTTIN, SIGTTOU, SIGURG, SIGWINCH};
+  for (size_t i = 0; i < COUNT_OF(others); i++)
+    if (signal_number == others[i])
+      return false;
+  return true;
+}
+
 // One that is ignored, or has a handler of its own, does not end the process here.
 static void catch_ending_signals(void) {
-  static const int signals[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGPIPE,
-                                SIGXCPU, SIGXFSZ, SIGABRT, SIGSEGV};
-  for (size_t i = 0; i < COUNT_OF(signals); i++) {
-    struct sigaction action;
-    if (sigaction(signals[i], NULL, &action) == 0 && action.sa_handler == SIG_DFL)
-      signal(signals[i], end_by_signal);
-  }
+  struct sigaction catching = {.sa_handler = farewell_by_signal}, present;
+  sigfillset(&catching.sa_mask); // A second signal must not cut the duties short.
+  for (int number = 1; number < NSIG; number++)
+    if (ends_by_default(number) && sigaction(number, NULL, &present) == 0 &&
+        present.sa_handler == SIG_DFL)
+      sigaction(number, &catching, NULL);
 }
 
 void farewell_add(void (*duty)(void)) {
+  if (!duties[0])
+    catch_ending_signals();
   size_t free_index = 0;
   while (duties[free_index] && duties[free_index] != duty)
     free_index++;
   assert(free_index + 1 < COUNT_OF(duties));
   relaxed_store(&duties[free_index], duty);
-  catch_ending_signals();
 }
 
 void farewell_exit(int status) {
+  farewell_hold_signals();
   do_duties();
   _exit(status);
+}
+
+sigset_t farewell_hold_signals(void) {
+  sigset_t all, before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, &before);
+  return before;
+}
+
+void farewell_release_signals(sigset_t before) {
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
 }

@@ -159,12 +159,14 @@ static unsigned affordable_worker_count(void) {
 
 void pool_grow(struct pool *pool, unsigned worker_count) {
   worker_count = min_u64(worker_count, affordable_worker_count());
-  // Signals from outside go to the main thread, which can hold them off.
+  // Signals from outside go to the main thread, which can hold them off. Were a thread to block one
+  // that it brings on itself, no handler would run.
+  static const int own[] = {SIGBUS, SIGSEGV, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
   sigset_t outside, before;
   sigfillset(&outside);
-  sigdelset(&outside, SIGBUS);
-  sigdelset(&outside, SIGSEGV);
-  sigdelset(&outside, SIGPROF);
+  for (size_t i = 0; i < COUNT_OF(own); i++)
+    sigdelset(&outside, own[i]);
+  sigdelset(&outside, SIGPROF); // A profiler samples every thread.
   pthread_sigmask(SIG_BLOCK, &outside, &before);
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);

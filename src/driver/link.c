@@ -5,6 +5,7 @@
 #include "driver/partial.h"
 #include "driver/targets.h"
 #include "input/load.h"
+#include "input/unread.h"
 #include "layout/realign.h"
 #include "layout/shrinking.h"
 #include "lto/lto.h"
@@ -56,9 +57,20 @@ static bool begin(const struct env *env, const char *phase) {
   return diag_checkpoint(env->diag);
 }
 
+// OUTPUT in a script yields to -o.
+static const struct options *settle_output_path(const struct env *env,
+                                                const struct script *script) {
+  if (!script->output_path || env->options->names_output)
+    return env->options;
+  struct options *options = arena_copy(env->arena, env->options, 1, sizeof *options);
+  options->output_path = script->output_path;
+  return options;
+}
+
 static bool read_inputs(struct env *env, struct link *link) {
   trace_phase(env->trace, "map inputs");
   link->gathered = gather_inputs(env, all_targets, &link->script);
+  env->options = settle_output_path(env, &link->script);
   env->options = partial_settle_options(env, &link->script);
   if (!begin(env, "open inputs"))
     return false;
@@ -162,12 +174,6 @@ static bool refit(void *context) {
   return tables_refit(link->env, link->tables) || has_grown;
 }
 
-// OUTPUT in a script yields to -o.
-static const char *output_path(const struct env *env, const struct script *script) {
-  const struct options *options = env->options;
-  return script->output_path && !options->names_output ? script->output_path : options->output_path;
-}
-
 static bool place_sections(const struct env *env, struct link *link) {
   if (!begin(env, "layout"))
     return false;
@@ -178,31 +184,27 @@ static bool place_sections(const struct env *env, struct link *link) {
   link->thunks = thunks_create(env, link->tables, link->layout);
   layout_settle(env, link->layout, refit, link);
   if (layout_has_addresses(link->layout))
-    map_write(env, &link->tables->image, link->plan, link->layout, output_path(env, &link->script));
-  dependency_file_write(env, output_path(env, &link->script));
+    map_write(env, &link->tables->image, link->plan, link->layout, env->options->output_path);
   return !diag_failed(env->diag);
 }
 
-// A link that fails, even in its report, leaves any older output as it was.
 static bool make_output(const struct env *env, const struct link *link) {
-  const char *path = output_path(env, &link->script);
   const char *entry_name =
       plan_entry_name(link->plan, link->symbols, headers_entry_name(env, &link->script));
-  struct output_file *output =
-      write_output(env, link->tables, link->layout, link->thunks, path, entry_name);
-  if (!output)
+  struct str output = write_output(env, link->tables, link->layout, link->thunks, entry_name);
+  if (!output.data || !diag_checkpoint(env->diag))
     return false;
-  if (diag_checkpoint(env->diag))
-    size_report_write(env, link->tables, link->matches, link->layout, output_file_contents(output),
-                      path);
-  if (begin(env, "publish"))
-    return output_file_publish(env, output);
-  output_file_abandon(output);
-  return false;
+  size_report_write(env, link->tables, link->matches, link->layout, output,
+                    env->options->output_path);
+  dependency_file_write(env);
+  return begin(env, "publish");
 }
 
 bool link_run(struct env *env) {
   struct link link = {.env = env};
-  return read_inputs(env, &link) && choose_files(env, &link) && settle_symbols(env, &link) &&
-         size_sections(env, &link) && place_sections(env, &link) && make_output(env, &link);
+  if (read_inputs(env, &link) && choose_files(env, &link) && settle_symbols(env, &link) &&
+      size_sections(env, &link) && place_sections(env, &link) && make_output(env, &link))
+    return true;
+  unread_open(env, &link.script);
+  return false;
 }

@@ -1,4 +1,4 @@
-// One link, from parsed options to a published output.
+// One link, from parsed options to files that are ready to be published.
 #pragma once
 
 #include "base/env.h"

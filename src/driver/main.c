@@ -1,14 +1,15 @@
 // The process around a link: its options, its threads, its last reports and its exit status.
-#include <errno.h>
-
 #include "base/farewell.h"
 #include "base/stack.h"
 #include "base/trace.h"
 #include "driver/link.h"
 #include "driver/targets.h"
+#include "io/input_changes.h"
+#include "io/input_log.h"
 #include "io/jobserver.h"
-#include "io/mapped_file.h"
+#include "io/standard_streams.h"
 #include "options/parse.h"
+#include "report/report_file.h"
 #include "report/reproduce.h"
 
 static struct supported_targets list_targets(void) {
@@ -21,6 +22,7 @@ static struct supported_targets list_targets(void) {
   return supported;
 }
 
+// They are published with the output, so they end just before it is named.
 static void report_costs(const struct env *env) {
   const char *path = env->options->time_trace_path;
   trace_phase(env->trace, NULL);
@@ -28,11 +30,11 @@ static void report_costs(const struct env *env) {
     trace_print_table(env->trace, stdout);
   if (!path)
     return;
-  FILE *stream = fopen(path, "w");
-  if (stream)
-    trace_print_json(env->trace, stream);
-  if (!stream || fclose(stream) != 0)
-    diag_error(env->diag, "cannot write the time trace %s: %s", path, strerror(errno));
+  struct report_file file = report_file_open_as(env, path, "the time trace", PUBLICATION_COMPANION);
+  if (file.stream) {
+    trace_print_json(env->trace, file.stream);
+    report_file_close(env, file);
+  }
 }
 
 static void *link_with_options(void *context) {
@@ -41,28 +43,36 @@ static void *link_with_options(void *context) {
     env->trace = trace_create(env->arena);
   pool_configure(env->pool, (struct pool_settings){jobserver_connect() ? jobserver_borrow : NULL,
                                                    env->options->shuffle_seed, env->trace});
-  mapped_file_catch_truncation();
-  env->log = reproduce_create_log(env);
-  if (link_run(env) && env->trace)
-    report_costs(env);
+  bool is_linked = link_run(env);
   reproduce_write(env);
+  publication_complete(env);
+  bool are_inputs_intact = input_changes_check(env);
+  if (is_linked && env->trace && diag_checkpoint(env->diag))
+    report_costs(env);
+  standard_streams_flush(env->diag);
+  publication_finish(env, env->options->output_path, !is_linked && are_inputs_intact);
   return NULL;
 }
 
 int main(int argc, char **argv) {
+  standard_streams_prepare();
   setvbuf(stderr, NULL, _IOFBF, BUFSIZ);
   struct options options = {0};
   struct env env = {.options = &options, .arena = arena_create()};
   env.diag = diag_create(env.arena, stderr);
   env.pool = pool_create(env.diag);
+  env.log = arena_new(env.arena, struct input_log);
+  env.publication = publication_create(env.arena);
+  input_changes_catch_faults(&env);
 
   struct supported_targets supported = list_targets();
   enum parse_result parsed = options_parse(&env, argc, argv, &supported, &options);
   diag_configure(env.diag, options.diagnostics);
   if (parsed == PARSE_LINK)
     stack_run_with_room(link_with_options, &env);
+  else if (!standard_streams_reader_has_left()) // As in "ld --help | head".
+    standard_streams_flush(env.diag);
   bool succeeded = diag_checkpoint(env.diag) && parsed != PARSE_FAILED;
   // Freeing the memory and joining the threads would only keep the build waiting.
-  fflush(NULL);
   farewell_exit(succeeded ? 0 : 1);
 }

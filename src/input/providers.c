@@ -183,7 +183,7 @@ static int compare_providers(const void *left, const void *right) {
 provider_vec providers_find(const struct env *env, const struct str *names,
                             const struct str_map *numbers) {
   provider_vec providers = {0};
-  if (env->log && env->log->is_replay)
+  if (input_log_is_replay(env))
     return providers;
   struct script no_script = {0};
   struct probing probing = {.env = env, .numbers = numbers};

@@ -3,13 +3,58 @@
 #include <stdlib.h>
 
 #include "base/atomic.h"
+#include "base/hash.h"
 
-void input_log_add(const struct env *env, const struct mapped_file *file) {
-  struct logged_file *entry = arena_new(env->arena, struct logged_file);
-  *entry = (struct logged_file){file, relaxed_load(&env->log->last)};
+struct state_key {
+  uint64_t words[7];
+};
+
+static struct state_key key_of(const struct stat *status) {
+  return (struct state_key){{status->st_dev, status->st_ino, status->st_size,
+                             status->st_mtim.tv_sec, status->st_mtim.tv_nsec,
+                             status->st_ctim.tv_sec, status->st_ctim.tv_nsec}};
+}
+
+// Each node's children share out the hashes that pass it, by their next two bits.
+struct logged_contents *input_log_contents(const struct env *env, const struct stat *status) {
+  struct state_key key = key_of(status);
+  struct logged_contents **link = &env->log->contents, *fresh = NULL;
+  for (uint64_t hash = hash_str((struct str){(const char *)&key, sizeof key});; hash >>= 2) {
+    struct logged_contents *node = __atomic_load_n(link, __ATOMIC_ACQUIRE);
+    if (!node && !fresh) {
+      fresh = arena_new(env->arena, struct logged_contents);
+      fresh->status = *status;
+      pthread_mutex_init(&fresh->lock, NULL);
+    }
+    if (!node &&
+        __atomic_compare_exchange_n(link, &node, fresh, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+      return fresh;
+    struct state_key other = key_of(&node->status);
+    if (memcmp(&key, &other, sizeof key) == 0)
+      return node;
+    link = &node->children[hash % COUNT_OF(node->children)];
+  }
+}
+
+void input_log_add(const struct env *env, struct logged_file file) {
+  struct logged_file *entry = arena_copy(env->arena, &file, 1, sizeof file);
+  entry->next = relaxed_load(&env->log->last);
   while (!__atomic_compare_exchange_n(&env->log->last, &entry->next, entry, true, __ATOMIC_RELEASE,
                                       __ATOMIC_RELAXED)) {
   }
+}
+
+// Of several names the least is taken, so that messages do not depend on timing.
+const struct mapped_file *input_log_find(const struct input_log *log, const char *path) {
+  struct stat status;
+  const struct mapped_file *found = NULL;
+  if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+    return NULL;
+  for (const struct logged_file *entry = log->last; entry; entry = entry->next)
+    if (entry->file->inode == status.st_ino && entry->file->device == status.st_dev &&
+        (!found || strcmp(entry->file->path, found->path) < 0))
+      found = entry->file;
+  return found;
 }
 
 static int compare_paths(const void *a, const void *b) {
@@ -18,18 +63,19 @@ static int compare_paths(const void *a, const void *b) {
 
 logged_file_vec input_log_list(const struct input_log *log) {
   logged_file_vec files = {0};
-  for (const struct logged_file *entry = log->last; entry; entry = entry->next)
+  for (const struct logged_file *entry = log->last; entry != log->last_response_file;
+       entry = entry->next)
     vec_push(&files, *entry->file);
   if (files.count)
     qsort(files.items, files.count, sizeof *files.items, compare_paths);
   return files;
 }
 
-const char *input_log_copy_name(const struct env *env, const char *path) {
+const char *input_log_copy_name(struct arena *arena, const char *directory, const char *path) {
   if (path[0] != '/')
-    path = text_format(env->arena, "%s/%s", env->log->directory, path);
+    path = text_format(arena, "%s/%s", directory, path);
   // The directory, as --replay gives it, may lack the first slash.
-  char *name = arena_array(env->arena, char, strlen(path) + sizeof "/"), *end = name;
+  char *name = arena_array(arena, char, strlen(path) + sizeof "/"), *end = name;
   while (*(path += strspn(path, "/"))) {
     struct str part = {path, strcspn(path, "/")};
     path += part.size;

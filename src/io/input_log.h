@@ -1,33 +1,61 @@
-// Which files a link read, for --reproduce and --dependency-file, and where a link that repeats it
-// finds its copies.
+// Which files a link has read: so that it reads none twice, overwrites none, notices if one
+// changes, and can list them. Also where a link that repeats it finds its copies.
 #pragma once
+
+#include <pthread.h>
+#include <sys/stat.h>
 
 #include "base/vec.h"
 #include "io/mapped_file.h"
 
+// One state of one regular file, under whatever names.
+struct logged_contents {
+  struct stat status;
+  pthread_mutex_t lock;    // Guards `file`.
+  struct mapped_file file; // Without a path. Its data are NULL until it has been loaded.
+  struct logged_contents *children[4]; // In a trie of hashes. Release publishes a node.
+};
+
 struct logged_file {
   const struct mapped_file *file;
+  const char *located_path;
+  const struct stat *status; // When it was opened. NULL unless it is a regular file.
   const struct logged_file *next;
 };
 
 struct input_log {
-  const char *directory; // The working directory of the original link.
-  bool is_replay;        // Inputs lie under the present directory, at their original full paths.
+  // The working directory of the original link, if this one repeats it. Inputs then lie under the
+  // present directory, at their original full paths.
+  const char *replay_directory;
   const struct logged_file *last; // In no particular order. Release publishes the entries.
+  const struct logged_file *last_response_file; // All from here on are response files.
+  struct logged_contents *contents;
 };
 
-// May run concurrently.
-void input_log_add(const struct env *env, const struct mapped_file *file);
+// These two may run concurrently.
+struct logged_contents *input_log_contents(const struct env *env, const struct stat *status);
+void input_log_add(const struct env *env, struct logged_file file);
+
+// The regular file that `path` leads to, if the link has read it. Else NULL.
+const struct mapped_file *input_log_find(const struct input_log *log, const char *path);
 
 typedef VEC(struct mapped_file) logged_file_vec;
 
-// In the order of their paths, a file as often as it was opened. Free the vector.
+// All but the response files, in the order of their paths, and each as often as it was opened. Free
+// the vector.
 logged_file_vec input_log_list(const struct input_log *log);
 
-// The name of a file's copy: its full path without the first slash, and without dots for folders.
-const char *input_log_copy_name(const struct env *env, const char *path);
+// The name of the copy of a file that a link in `directory` read: its full path without the first
+// slash, and without dots for folders.
+const char *input_log_copy_name(struct arena *arena, const char *directory, const char *path);
+
+static inline bool input_log_is_replay(const struct env *env) {
+  return env->log && env->log->replay_directory;
+}
 
 // What to give the system for the input that the link knows as `path`.
 static inline const char *input_log_locate(const struct env *env, const char *path) {
-  return env->log && env->log->is_replay ? input_log_copy_name(env, path) : path;
+  return input_log_is_replay(env)
+             ? input_log_copy_name(env->arena, env->log->replay_directory, path)
+             : path;
 }

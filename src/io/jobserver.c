@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -76,30 +75,22 @@ bool jobserver_connect(void) {
   return true;
 }
 
-// No signal may come between a token's move and its record. The pool's threads take none.
-static void block_signals(sigset_t *before) {
-  sigset_t all;
-  sigfillset(&all);
-  pthread_sigmask(SIG_BLOCK, &all, before);
-}
-
+// No signal may come between a token's move and its record.
 unsigned jobserver_borrow(unsigned wanted_count) {
   if (loan.count >= wanted_count)
     return loan.count;
-  sigset_t before;
-  block_signals(&before);
+  sigset_t signals = farewell_hold_signals();
   ssize_t taken = read(loan.descriptor, loan.tokens + loan.count, wanted_count - loan.count);
   if (taken > 0)
     relaxed_add(&loan.count, (unsigned)taken);
-  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  farewell_release_signals(signals);
   return loan.count;
 }
 
 void jobserver_repay(void) {
-  sigset_t before;
-  block_signals(&before);
+  sigset_t signals = farewell_hold_signals();
   unsigned count = __atomic_exchange_n(&loan.count, 0, __ATOMIC_RELAXED);
   while (count && write(loan.descriptor, loan.tokens, count) < 0 && errno == EINTR) {
   }
-  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  farewell_release_signals(signals);
 }

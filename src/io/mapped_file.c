@@ -4,13 +4,11 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/atomic.h"
-#include "base/farewell.h"
 #include "base/pages.h"
 #include "base/vec.h"
 #include "io/input_log.h"
@@ -23,30 +21,15 @@ enum {
   MAX_STREAM_SIZE = 1 << 30, // An endless device must not take all memory.
 };
 
-struct listed_file {
-  struct mapped_file file;
-  const struct listed_file *next;
-};
-
-// Mappings belong to the process, and the fault handler can reach nothing but a global.
-static struct {
-  const struct listed_file *first; // Release and acquire publish the entries.
-  size_t count;
-  uint8_t is_reporting;
-} mappings;
-
-static bool map(int descriptor, struct listed_file *entry) {
-  if (relaxed_add(&mappings.count, 1) >= MAX_MAPPING_COUNT)
+static bool map(int descriptor, struct mapped_file *file) {
+  static size_t mapping_count; // Mappings belong to the process.
+  if (relaxed_add(&mapping_count, 1) >= MAX_MAPPING_COUNT)
     return false;
-  void *data = mmap(NULL, entry->file.size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+  void *data = mmap(NULL, file->size, PROT_READ, MAP_PRIVATE, descriptor, 0);
   if (data == MAP_FAILED)
     return false;
-  entry->file.data = data;
-  entry->file.is_mapped = true;
-  entry->next = relaxed_load(&mappings.first);
-  while (!__atomic_compare_exchange_n(&mappings.first, &entry->next, entry, true, __ATOMIC_RELEASE,
-                                      __ATOMIC_RELAXED)) {
-  }
+  file->data = data;
+  file->is_mapped = true;
   return true;
 }
 
@@ -67,9 +50,11 @@ static ssize_t read_fully(int descriptor, uint8_t *data, size_t size) {
 static bool read_regular(struct arena *arena, int descriptor, struct mapped_file *file) {
   uint8_t *data = arena_array(arena, uint8_t, file->size);
   ssize_t size = read_fully(descriptor, data, file->size);
+  if (size < 0)
+    return false;
   file->data = data;
   file->size = size;
-  return size >= 0;
+  return true;
 }
 
 static bool read_stream(struct arena *arena, int descriptor, struct mapped_file *file) {
@@ -92,7 +77,29 @@ static bool read_stream(struct arena *arena, int descriptor, struct mapped_file 
   return !error;
 }
 
-static const struct mapped_file *load(struct arena *arena, int descriptor, const char *path) {
+// Sets all but the path. On failure the data stay NULL.
+static bool load(struct arena *arena, int descriptor, const struct stat *status,
+                 struct mapped_file *file) {
+  *file = (struct mapped_file){
+      .size = status->st_size, .device = status->st_dev, .inode = status->st_ino};
+  if (!S_ISREG(status->st_mode) || !file->size)
+    return read_stream(arena, descriptor, file);
+  return (file->size > SMALL_FILE_SIZE && map(descriptor, file)) ||
+         read_regular(arena, descriptor, file);
+}
+
+// Builds name a library many times, and by many paths. It should take its room only once.
+static bool load_once(struct arena *arena, int descriptor, struct logged_contents *contents,
+                      struct mapped_file *file) {
+  pthread_mutex_lock(&contents->lock);
+  bool is_loaded =
+      contents->file.data || load(arena, descriptor, &contents->status, &contents->file);
+  *file = contents->file;
+  pthread_mutex_unlock(&contents->lock);
+  return is_loaded;
+}
+
+static const struct mapped_file *take(const struct env *env, int descriptor, const char *path) {
   struct stat status;
   if (fstat(descriptor, &status) != 0)
     return NULL;
@@ -100,28 +107,26 @@ static const struct mapped_file *load(struct arena *arena, int descriptor, const
     errno = EISDIR;
     return NULL;
   }
-  struct listed_file *entry = arena_new(arena, struct listed_file);
-  struct mapped_file *file = &entry->file;
-  file->path = str_to_text(arena, str_from(path));
-  file->size = status.st_size;
-  file->device = status.st_dev;
-  file->inode = status.st_ino;
-  if (!S_ISREG(status.st_mode) || !file->size)
-    return read_stream(arena, descriptor, file) ? file : NULL;
-  if (file->size > SMALL_FILE_SIZE && map(descriptor, entry))
-    return file;
-  return read_regular(arena, descriptor, file) ? file : NULL;
+  struct mapped_file *file = arena_new(env->arena, struct mapped_file);
+  struct logged_contents *contents =
+      env->log && S_ISREG(status.st_mode) ? input_log_contents(env, &status) : NULL;
+  if (!(contents ? load_once(env->arena, descriptor, contents, file)
+                 : load(env->arena, descriptor, &status, file)))
+    return NULL;
+  file->path = str_to_text(env->arena, str_from(path));
+  if (env->log)
+    input_log_add(env, (struct logged_file){file, input_log_locate(env, file->path),
+                                            .status = contents ? &contents->status : NULL});
+  return file;
 }
 
 const struct mapped_file *mapped_file_open(const struct env *env, const char *path) {
   int descriptor = open(input_log_locate(env, path), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0)
     return NULL;
-  const struct mapped_file *file = load(env->arena, descriptor, path);
+  const struct mapped_file *file = take(env, descriptor, path);
   int error = errno;
   close(descriptor);
-  if (file && env->log)
-    input_log_add(env, file);
   errno = error;
   return file;
 }
@@ -155,39 +160,4 @@ bool mapped_file_open_text(const struct env *env, const char *path, struct str *
   if (!file)
     diag_error(env->diag, "cannot open %s: %s", path, strerror(errno));
   return file && mapped_file_text(env, file, text);
-}
-
-// Safe in a signal handler. Control characters in a path must not reach the terminal.
-static void write_last_words(const char *path, const char *problem) {
-  const char *parts[] = {"skald: error: ", path, problem};
-  char line[8192];
-  size_t size = 0;
-  for (size_t i = 0; i < COUNT_OF(parts); i++)
-    for (const char *at = parts[i]; *at && size < sizeof line - 1; at++)
-      line[size++] = (uint8_t)*at < ' ' ? '?' : *at;
-  line[size++] = '\n';
-  while (write(STDERR_FILENO, line, size) < 0 && errno == EINTR) {
-  }
-}
-
-static void report_fault(int signal_number, siginfo_t *fault, void *context) {
-  (void)signal_number, (void)context;
-  // Several threads may fault at once. One reports, and ends them all.
-  if (!relaxed_claim(&mappings.is_reporting))
-    for (;;)
-      pause();
-  const struct listed_file *entry = __atomic_load_n(&mappings.first, __ATOMIC_ACQUIRE);
-  while (entry && (uintptr_t)fault->si_addr - (uintptr_t)entry->file.data >= entry->file.size)
-    entry = entry->next;
-  if (entry)
-    write_last_words(entry->file.path, ": the file was truncated or became unreadable during the "
-                                       "link; link again once it is complete");
-  else
-    write_last_words("", "cannot write the output; the disk may be full or failing");
-  farewell_exit(1);
-}
-
-void mapped_file_catch_truncation(void) {
-  sigaction(SIGBUS, &(struct sigaction){.sa_sigaction = report_fault, .sa_flags = SA_SIGINFO},
-            NULL);
 }

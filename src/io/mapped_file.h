@@ -1,4 +1,5 @@
-// Input files, mapped read-only for the rest of the link. No descriptor is kept.
+// Input files, mapped read-only for the rest of the link. No descriptor is kept, and a file that is
+// opened again shares its bytes.
 #pragma once
 
 #include "base/env.h"
@@ -27,6 +28,3 @@ bool mapped_file_text(const struct env *env, const struct mapped_file *file, str
 
 // The same for a file that is yet to be opened. Reports a failure to do so too.
 bool mapped_file_open_text(const struct env *env, const char *path, struct str *text);
-
-// Turns the fault from a file that shrinks under its mapping into a message and exit 1.
-void mapped_file_catch_truncation(void);

@@ -1,20 +1,13 @@
-// The output, built where nobody can see it and given its name last.
+// Room for a file whose size is known beforehand. Each call reports a failure and returns NULL;
+// the bytes are zero, and any thread may write them.
 #pragma once
 
-#include "base/env.h"
+#include "io/publication.h"
 
-struct output_file;
+// Mapped from the file where that is possible.
+uint8_t *output_file_create(const struct env *env, struct publication_request request,
+                            uint64_t size);
 
-// `size` zero bytes to write into, from any thread. Reports a failure and returns NULL.
-struct output_file *output_file_create(const struct env *env, const char *path, uint64_t size,
-                                       bool is_executable);
-uint8_t *output_file_bytes(const struct output_file *file);
-struct str output_file_contents(const struct output_file *file);
-
-// Zeroed memory for an output that must be reworked before it is written. Reports a failure and
-// returns NULL.
-uint8_t *output_file_draft(const struct env *env, const char *path, uint64_t size);
-
-// Replaces whatever has the name. Reports a failure and returns false.
-bool output_file_publish(const struct env *env, struct output_file *file);
-void output_file_abandon(struct output_file *file);
+// For a file that is largely gaps. It is built in memory, and its gaps will take no disk space.
+uint8_t *output_file_create_sparse(const struct env *env, struct publication_request request,
+                                   uint64_t size);

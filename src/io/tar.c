@@ -58,13 +58,11 @@ static void add_members(struct archive *archive, const struct tar_member *member
   }
 }
 
-void tar_write(const struct env *env, const char *path, const struct tar_member *members,
-               size_t count) {
+void tar_write(const struct env *env, struct publication_request request,
+               const struct tar_member *members, size_t count) {
   struct archive measured = {0};
   add_members(&measured, members, count);
-  struct output_file *file = output_file_create(env, path, measured.size + END_SIZE, false);
-  if (!file)
-    return;
-  add_members(&(struct archive){.bytes = output_file_bytes(file)}, members, count);
-  output_file_publish(env, file);
+  struct archive archive = {.bytes = output_file_create(env, request, measured.size + END_SIZE)};
+  if (archive.bytes)
+    add_members(&archive, members, count);
 }

@@ -2,8 +2,7 @@
 // bytes.
 #pragma once
 
-#include "base/env.h"
-#include "base/str.h"
+#include "io/publication.h"
 
 struct tar_member {
   const char *name;
@@ -12,5 +11,5 @@ struct tar_member {
 };
 
 // Reports a failure.
-void tar_write(const struct env *env, const char *path, const struct tar_member *members,
-               size_t count);
+void tar_write(const struct env *env, struct publication_request request,
+               const struct tar_member *members, size_t count);

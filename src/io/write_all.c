@@ -2,17 +2,20 @@
 
 #include <errno.h>
 #include <liburing.h>
+#include <poll.h>
 #include <unistd.h>
 
-#include "base/bits.h"
+#include "base/zeros.h"
 
 enum { PIECE_SIZE = 4 << 20, RING_SIZE = 16 };
 
-int write_all_to_stream(int descriptor, const uint8_t *data, size_t size) {
-  for (size_t done = 0; done < size;) {
-    ssize_t step = write(descriptor, data + done, size - done);
+int write_all_to_stream(int descriptor, struct str bytes) {
+  for (size_t done = 0; done < bytes.size;) {
+    ssize_t step = write(descriptor, bytes.data + done, bytes.size - done);
     if (step > 0)
       done += step;
+    else if (step < 0 && errno == EAGAIN) // Whoever shares the pipe has made it non-blocking.
+      poll(&(struct pollfd){.fd = descriptor, .events = POLLOUT}, 1, -1);
     else if (step == 0 || errno != EINTR)
       return step ? errno : ENOSPC;
   }
@@ -20,7 +23,7 @@ int write_all_to_stream(int descriptor, const uint8_t *data, size_t size) {
 }
 
 // Writes from `begin` on, as much as the ring holds. Returns the offset up to which all is written.
-static size_t write_batch(struct io_uring *ring, int descriptor, const uint8_t *data, size_t begin,
+static size_t write_batch(struct io_uring *ring, int descriptor, const char *data, size_t begin,
                           size_t size) {
   size_t end = min_u64(size, begin + (size_t)RING_SIZE * PIECE_SIZE);
   for (size_t offset = begin; offset < end; offset += PIECE_SIZE)
@@ -38,16 +41,26 @@ static size_t write_batch(struct io_uring *ring, int descriptor, const uint8_t *
 }
 
 // Whatever the ring does not finish is left to plain writes, which also find the reason.
-int write_all_to_file(int descriptor, const uint8_t *data, size_t size) {
-  size_t done = 0;
+static int write_range(int descriptor, const char *data, size_t begin, size_t end) {
   struct io_uring ring;
-  if (size > PIECE_SIZE && io_uring_queue_init(RING_SIZE, &ring, 0) == 0) {
+  if (end - begin > PIECE_SIZE && io_uring_queue_init(RING_SIZE, &ring, 0) == 0) {
     for (size_t reached;
-         done < size && (reached = write_batch(&ring, descriptor, data, done, size)) > done;)
-      done = reached;
+         begin < end && (reached = write_batch(&ring, descriptor, data, begin, end)) > begin;)
+      begin = reached;
     io_uring_queue_exit(&ring);
-    if (lseek(descriptor, (off_t)done, SEEK_SET) < 0)
-      return errno;
   }
-  return write_all_to_stream(descriptor, data + done, size - done);
+  if (lseek(descriptor, (off_t)begin, SEEK_SET) < 0)
+    return errno;
+  return write_all_to_stream(descriptor, (struct str){data + begin, end - begin});
+}
+
+int write_all_to_file(int descriptor, struct str bytes) {
+  int error = ftruncate(descriptor, (off_t)bytes.size) == 0 ? 0 : errno;
+  for (size_t begin = 0, end; !error && begin < bytes.size; begin = end + ZEROS_BLOCK_SIZE) {
+    for (end = begin; end < bytes.size && !zeros_fill_block(bytes, end);)
+      end = min_u64(end + ZEROS_BLOCK_SIZE, bytes.size);
+    if (end > begin)
+      error = write_range(descriptor, bytes.data, begin, end);
+  }
+  return error;
 }

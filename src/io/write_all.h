@@ -1,11 +1,11 @@
 // Writing a whole buffer, for outputs that are not mapped. Each call returns 0 or an errno value.
 #pragma once
 
-#include <stddef.h>
-#include <stdint.h>
+#include "base/str.h"
 
 // In order, as a pipe or a device needs it.
-int write_all_to_stream(int descriptor, const uint8_t *data, size_t size);
+int write_all_to_stream(int descriptor, struct str bytes);
 
-// From the start of a new regular file, with several writes in flight if it is large.
-int write_all_to_file(int descriptor, const uint8_t *data, size_t size);
+// As the contents of a new regular file, with holes for long runs of zeros, and with several writes
+// in flight if it is large.
+int write_all_to_file(int descriptor, struct str bytes);

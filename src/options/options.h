@@ -258,7 +258,7 @@ struct options {
   const char *why_extract_path, *dependency_path; // Or NULL.
   const char *archive_stats_path;                 // Or NULL.
   const char *size_json_path, *size_page_path;    // --size-report, or NULL.
-  const char *reproduce_path, *replay_directory;  // Or NULL.
+  const char *reproduce_path;                     // Or NULL.
   text_vec words;                                 // The command line, with its response files read.
   bool prints_stats;                              // --stats
   const char *time_trace_path; // --time-trace[=FILE]; OUTPUT.time-trace by default.

@@ -2,7 +2,7 @@
 
 #include <errno.h>
 
-#include "io/mapped_file.h"
+#include "io/input_log.h"
 
 static bool is_space(char byte) {
   return byte == ' ' || (byte >= '\t' && byte <= '\r');
@@ -106,5 +106,7 @@ bool response_file_expand(const struct env *env, const char *const *arguments, s
   for (size_t i = 0; i < count; i++)
     if (!expand(&expansion, arguments[i], 0))
       return false;
+  if (env->log)
+    env->log->last_response_file = env->log->last;
   return true;
 }

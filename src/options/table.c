@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "elf/records.h"
-#include "io/mapped_file.h"
+#include "io/input_log.h"
 #include "options/escapes.h"
 
 static void refuse_value(struct option_state *state, const struct option_use *use,
@@ -147,6 +147,10 @@ static void read_remappings(struct option_state *state, const struct option_use 
 static void set_output(struct option_state *state, const struct option_use *use) {
   state->options.output_path = use->value;
   state->options.names_output = true;
+}
+
+static void set_replay(struct option_state *state, const struct option_use *use) {
+  state->env->log->replay_directory = use->value;
 }
 
 static void set_package_metadata(struct option_state *state, const struct option_use *use) {

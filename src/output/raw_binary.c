@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "base/zeros.h"
+
 // Anything larger comes from sections in distant memories, and is nearly all gap.
 enum { IMAGE_SIZE_LIMIT_LOG2 = 32 };
 
@@ -9,8 +11,8 @@ static bool is_in_image(const struct output_section *output) {
   return (output->flags & SHF_ALLOC) && output->type != SHT_NOBITS && output->size;
 }
 
-struct output_file *raw_binary_write(const struct env *env, const struct placement *placement,
-                                     const uint8_t *elf_file, const char *path) {
+struct str raw_binary_write(const struct env *env, const struct placement *placement,
+                            const uint8_t *elf_file, struct publication_request request) {
   const struct output_section *none = placement->outputs, *first = none, *last = none;
   vec_each (id, &placement->file_order) {
     const struct output_section *output = &placement->outputs[*id];
@@ -26,18 +28,18 @@ struct output_file *raw_binary_write(const struct env *env, const struct placeme
     diag_error(env->diag,
                "%s: a raw image from %s at %#" PRIx64 " to %s at %#" PRIx64
                " would be larger than 2^%d bytes; load them closer together with AT",
-               path, first->name, first->load_addr, last->name, last->load_addr,
+               request.path, first->name, first->load_addr, last->name, last->load_addr,
                IMAGE_SIZE_LIMIT_LOG2);
-    return NULL;
+    return (struct str){0};
   }
-  struct output_file *file = output_file_create(env, path, size, true);
-  if (!file)
-    return NULL;
+  uint8_t *image = output_file_create_sparse(env, request, size);
+  if (!image)
+    return (struct str){0};
   vec_each (id, &placement->file_order) {
     const struct output_section *output = &placement->outputs[*id];
     if (is_in_image(output))
-      memcpy(output_file_bytes(file) + (output->load_addr - first->load_addr),
-             elf_file + output->file_offset, output->size);
+      zeros_copy_around(image + (output->load_addr - first->load_addr),
+                        (struct str){(const char *)elf_file + output->file_offset, output->size});
   }
-  return file;
+  return (struct str){(const char *)image, size};
 }

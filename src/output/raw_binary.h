@@ -4,6 +4,7 @@
 #include "io/output_file.h"
 #include "sections/placement.h"
 
-// `elf_file` is the finished ELF output. Reports errors and returns NULL.
-struct output_file *raw_binary_write(const struct env *env, const struct placement *placement,
-                                     const uint8_t *elf_file, const char *path);
+// `elf_file` is the finished ELF output. Returns the image, or reports errors and leaves its data
+// NULL.
+struct str raw_binary_write(const struct env *env, const struct placement *placement,
+                            const uint8_t *elf_file, struct publication_request request);

@@ -1,5 +1,6 @@
 #include "output/repack.h"
 
+#include "base/zeros.h"
 #include "elf/decode.h"
 #include "elf/encode.h"
 #include "target/target.h"
@@ -91,7 +92,7 @@ static void add_copies(copy_vec *copies, uint8_t *to, struct str from) {
 static void run_copy(void *context, size_t index, unsigned worker) {
   (void)worker;
   const struct copy *copy = (const struct copy *)context + index;
-  memcpy(copy->to, copy->from.data, copy->from.size);
+  zeros_copy_around(copy->to, copy->from);
 }
 
 static void write_headers(struct elf_format format, const struct draft *draft, uint8_t *file) {

@@ -37,4 +37,5 @@ uint64_t draft_settle(const struct env *env, struct draft *draft);
 // Where a byte of a section that was not replaced has gone.
 uint64_t draft_final_offset(const struct draft *draft, const uint8_t *byte);
 
+// `file` is zeroed.
 void draft_copy(const struct env *env, const struct draft *draft, uint8_t *file);

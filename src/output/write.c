@@ -1,11 +1,13 @@
 #include "output/write.h"
 
 #include "base/trace.h"
+#include "io/draft_memory.h"
 #include "options/options.h"
 #include "output/build_id.h"
 #include "output/compress.h"
 #include "output/contents.h"
 #include "output/dead_code.h"
+#include "output/gaps.h"
 #include "output/gdb_index.h"
 #include "output/headers.h"
 #include "output/raw_binary.h"
@@ -124,9 +126,21 @@ static void seal(const struct env *env, uint8_t *file, uint64_t size, uint8_t *i
     build_id_write(env, file, size, id);
 }
 
-static struct output_file *finish_draft(const struct env *env, const struct image *image,
-                                        const struct headers *headers, uint8_t *bytes,
-                                        const char *path) {
+static struct publication_request request_output(const struct env *env) {
+  return (struct publication_request){env->options->output_path, "the output", PUBLICATION_OUTPUT,
+                                      !options_is_relocatable(env->options)};
+}
+
+static uint8_t *create_elf(const struct env *env, const struct layout *layout,
+                           const struct image *image, uint64_t size) {
+  return gaps_are_large(layout, image->extents, size)
+             ? output_file_create_sparse(env, request_output(env), size)
+             : output_file_create(env, request_output(env), size);
+}
+
+static struct str finish_draft(const struct env *env, const struct layout *layout,
+                               const struct image *image, const struct headers *headers,
+                               uint8_t *bytes) {
   struct draft draft = draft_open(env, bytes, headers->file_size, image->placement,
                                   (uint32_t)headers->section_count);
   trace_phase(env->trace, "index DWARF");
@@ -136,16 +150,13 @@ static struct output_file *finish_draft(const struct env *env, const struct imag
     compress_debug_sections(env, &draft);
   trace_phase(env->trace, "copy draft");
   uint64_t size = draft_settle(env, &draft);
-  struct output_file *output =
-      diag_checkpoint(env->diag)
-          ? output_file_create(env, path, size, !options_is_relocatable(env->options))
-          : NULL;
-  if (!output)
-    return NULL;
-  uint8_t *file = output_file_bytes(output), *id = labels_build_id(image, bytes);
+  uint8_t *file = diag_checkpoint(env->diag) ? create_elf(env, layout, image, size) : NULL;
+  if (!file)
+    return (struct str){0};
+  const uint8_t *id = labels_build_id(image, bytes);
   draft_copy(env, &draft, file);
   seal(env, file, size, id ? file + draft_final_offset(&draft, id) : NULL);
-  return output;
+  return (struct str){(const char *)file, size};
 }
 
 static bool needs_draft(const struct env *env, const struct image *image) {
@@ -156,34 +167,29 @@ static bool needs_draft(const struct env *env, const struct image *image) {
   return image_has(image, SYNTHETIC_GDB_INDEX);
 }
 
-struct output_file *write_output(const struct env *env, const struct tables *tables,
-                                 const struct layout *layout, const struct thunks *thunks,
-                                 const char *path, const char *entry_name) {
+struct str write_output(const struct env *env, const struct tables *tables,
+                        const struct layout *layout, const struct thunks *thunks,
+                        const char *entry_name) {
+  const struct image *image = &tables->image;
+  bool is_raw = layout_is_raw_binary(layout), is_reworked = !is_raw && needs_draft(env, image);
   trace_phase(env->trace, "create output");
-  if (layout_is_raw_binary(layout) && env->options->is_named_lld)
+  if (is_raw && env->options->is_named_lld)
     entry_name = NULL; // A raw image records none, and lld does not miss it.
   struct headers headers = headers_plan(env, tables, entry_name);
   if (!diag_checkpoint(env->diag))
-    return NULL;
-  if (layout_is_raw_binary(layout) || needs_draft(env, &tables->image)) {
-    uint8_t *file = output_file_draft(env, path, headers.file_size);
-    if (!file)
-      return NULL;
-    write_elf(env, tables, layout, thunks, &headers, file);
-    if (!layout_is_raw_binary(layout))
-      return diag_checkpoint(env->diag) ? finish_draft(env, &tables->image, &headers, file, path)
-                                        : NULL;
-    seal(env, file, headers.file_size, labels_build_id(&tables->image, file));
-    return diag_checkpoint(env->diag) ? raw_binary_write(env, layout_placement(layout), file, path)
-                                      : NULL;
-  }
-
-  struct output_file *output =
-      output_file_create(env, path, headers.file_size, !options_is_relocatable(env->options));
-  if (!output)
-    return NULL;
-  uint8_t *file = output_file_bytes(output);
+    return (struct str){0};
+  uint8_t *file = is_raw || is_reworked
+                      ? draft_memory(env, env->options->output_path, headers.file_size)
+                      : create_elf(env, layout, image, headers.file_size);
+  if (!file)
+    return (struct str){0};
   write_elf(env, tables, layout, thunks, &headers, file);
-  seal(env, file, headers.file_size, labels_build_id(&tables->image, file));
-  return output;
+  if (!diag_checkpoint(env->diag))
+    return (struct str){0};
+  if (is_reworked)
+    return finish_draft(env, layout, image, &headers, file);
+  seal(env, file, headers.file_size, labels_build_id(image, file));
+  if (is_raw)
+    return raw_binary_write(env, layout_placement(layout), file, request_output(env));
+  return (struct str){(const char *)file, headers.file_size};
 }

@@ -1,11 +1,10 @@
-// Writes the whole output file, which the caller then publishes or abandons.
+// Writes the whole output file, which gets its name when the link ends.
 #pragma once
 
-#include "io/output_file.h"
 #include "layout/thunks.h"
 #include "synth/tables.h"
 
-// Reports errors and returns NULL if they stop it early.
-struct output_file *write_output(const struct env *env, const struct tables *tables,
-                                 const struct layout *layout, const struct thunks *thunks,
-                                 const char *path, const char *entry_name);
+// Returns its contents. Reports errors, and the data are NULL if they stop it early.
+struct str write_output(const struct env *env, const struct tables *tables,
+                        const struct layout *layout, const struct thunks *thunks,
+                        const char *entry_name);

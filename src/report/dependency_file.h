@@ -3,4 +3,5 @@
 
 #include "base/env.h"
 
-void dependency_file_write(const struct env *env, const char *output_path);
+// Once every input has been read.
+void dependency_file_write(const struct env *env);

@@ -1,14 +1,18 @@
 // Where a text report goes.
 #pragma once
 
-#include "base/env.h"
+#include "io/publication.h"
 
 struct report_file {
-  FILE *stream; // NULL if it cannot be written.
-  const char *path, *what;
+  FILE *stream;             // NULL if it cannot be written.
+  struct report_sink *sink; // NULL for the standard output.
 };
 
-// "-" is the standard output. `what` names the report, as in "the map". Both report failures.
+// "-" is the standard output. `what` names the report, as in "the map". A file gets its name when
+// the link ends. All three report failures.
+struct report_file report_file_open_as(const struct env *env, const char *path, const char *what,
+                                       enum publication_role role);
+// The same for a report that helps to explain a failed link.
 struct report_file report_file_open(const struct env *env, const char *path, const char *what);
 void report_file_close(const struct env *env, struct report_file file);
 

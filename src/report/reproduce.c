@@ -5,27 +5,11 @@
 #include <unistd.h>
 
 #include "base/str_map.h"
+#include "io/input_log.h"
 #include "io/tar.h"
 #include "options/options.h"
 
 typedef VEC(struct tar_member) member_vec;
-
-struct input_log *reproduce_create_log(const struct env *env) {
-  const struct options *options = env->options;
-  if (!options->replay_directory && !options->reproduce_path && !options->dependency_path)
-    return NULL;
-  char buffer[PATH_MAX];
-  const char *directory =
-      options->replay_directory ? options->replay_directory : getcwd(buffer, sizeof buffer);
-  if (!directory) {
-    diag_error(env->diag, "cannot name the working directory: %s", strerror(errno));
-    return NULL;
-  }
-  struct input_log *log = arena_new(env->arena, struct input_log);
-  log->directory = str_to_text(env->arena, str_from(directory));
-  log->is_replay = options->replay_directory;
-  return log;
-}
 
 static void add_word(byte_vec *text, const char *word) {
   static const char special[] = " \t\n\r\f\v'\"\\";
@@ -48,29 +32,32 @@ static void redirect(const struct env *env, byte_vec *text, const char *option, 
     add_word(text, text_format(env->arena, "%s=%s", option, text_base_name(path)));
 }
 
-static byte_vec response_file(const struct env *env) {
+// --replay comes first, since some options read their files at once.
+static byte_vec response_file(const struct env *env, const char *directory) {
   const struct options *options = env->options;
   byte_vec text = {0};
+  add_word(&text, text_format(env->arena, "--replay=%s", directory));
   vec_each (word, &options->words)
     add_word(&text, *word);
-  add_word(&text, text_format(env->arena, "--replay=%s", env->log->directory));
   redirect(env, &text, "--output", options->output_path);
   redirect(env, &text, "-Map", options->map_path);
   redirect(env, &text, "--size-report", options->size_json_path);
   redirect(env, &text, "--size-report", options->size_page_path);
   redirect(env, &text, "--why-extract", options->why_extract_path);
+  redirect(env, &text, "--print-archive-stats", options->archive_stats_path);
   redirect(env, &text, "--dependency-file", options->dependency_path);
   redirect(env, &text, "--time-trace", options->time_trace_path);
   return text;
 }
 
-static void add_inputs(const struct env *env, const char *folder, member_vec *members) {
+static void add_inputs(const struct env *env, const char *directory, const char *folder,
+                       member_vec *members) {
   logged_file_vec files = input_log_list(env->log);
   struct str_map names = {0}, identities = {0};
   vec_each (file, &files) {
     uint32_t number = (uint32_t)members->count;
-    const char *name =
-        text_format(env->arena, "%s/%s", folder, input_log_copy_name(env, file->path));
+    const char *name = text_format(env->arena, "%s/%s", folder,
+                                   input_log_copy_name(env->arena, directory, file->path));
     if (str_map_add(&names, str_from(name), number) != number)
       continue;
     const char *identity = text_format(env->arena, "%llx %llx", (unsigned long long)file->device,
@@ -86,18 +73,26 @@ static void add_inputs(const struct env *env, const char *folder, member_vec *me
 
 void reproduce_write(const struct env *env) {
   const char *path = env->options->reproduce_path;
-  if (!path || !env->log || env->log->is_replay)
+  char directory[PATH_MAX];
+  if (!path || input_log_is_replay(env))
     return;
+  if (!getcwd(directory, sizeof directory)) {
+    diag_error(env->diag, "cannot name the working directory: %s", strerror(errno));
+    return;
+  }
   const char *name = text_base_name(path), *dot = strrchr(name, '.');
   bool has_stem = dot && dot > name + strspn(name, ".");
   const char *folder = has_stem ? str_to_text(env->arena, (struct str){name, dot - name})
                                 : text_format(env->arena, "%s.d", name);
-  byte_vec text = response_file(env);
+  byte_vec text = response_file(env, directory);
   member_vec members = {0};
   vec_push(&members, (struct tar_member){.name = text_format(env->arena, "%s/response.txt", folder),
                                          .contents = {(const char *)text.items, text.count}});
-  add_inputs(env, folder, &members);
-  tar_write(env, path, members.items, members.count);
+  add_inputs(env, directory, folder, &members);
+  tar_write(
+      env,
+      (struct publication_request){path, "the archive of the link", .role = PUBLICATION_RECORD},
+      members.items, members.count);
   vec_free(&members);
   vec_free(&text);
 }

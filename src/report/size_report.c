@@ -1,6 +1,5 @@
 #include "report/size_report.h"
 
-#include <errno.h>
 #include <inttypes.h>
 
 #include "base/demangle.h"
@@ -10,6 +9,7 @@
 #include "report/extractions.h"
 #include "report/json.h"
 #include "report/listing.h"
+#include "report/report_file.h"
 #include "report/sizes.h"
 
 // Raise it when a field goes or changes its meaning, but not for a new one.
@@ -214,15 +214,12 @@ static void write_report(const struct env *env, const struct report *report, con
   if (percent)
     path = text_format(env->arena, "%.*s%s%s", (int)(percent - path), path, report->output_path,
                        percent + 1);
-  struct listing listing = {env, report->image, fopen(path, "w")};
-  bool is_written = listing.stream;
-  if (listing.stream) {
-    print(&listing, report);
-    is_written = !ferror(listing.stream);
-    is_written &= fclose(listing.stream) == 0;
+  struct report_file file =
+      report_file_open_as(env, path, "the size report", PUBLICATION_COMPANION);
+  if (file.stream) {
+    print(&(struct listing){env, report->image, file.stream}, report);
+    report_file_close(env, file);
   }
-  if (!is_written)
-    diag_error(env->diag, "cannot write the size report to %s: %s", path, strerror(errno));
 }
 
 void size_report_write(const struct env *env, const struct tables *tables,

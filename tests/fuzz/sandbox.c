@@ -10,10 +10,10 @@
 
 #include "driver/link.h"
 #include "driver/targets.h"
-#include "io/output_file.h"
+#include "io/input_log.h"
+#include "io/publication.h"
 #include "lto/plugin.h"
 #include "options/parse.h"
-#include "report/reproduce.h"
 
 enum { DISK_SIZE = 4 << 20, BLOCK_SIZE_LIMIT = 512 << 20, BLOCK_COUNT_LIMIT = 1 << 21 };
 
@@ -85,7 +85,7 @@ static FILE *open_sink(void) {
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
 int __wrap_open64(const char *path, int flags, ...) {
-  if ((flags & O_ACCMODE) != O_RDONLY)
+  if ((flags & O_ACCMODE) != O_RDONLY || (flags & O_PATH))
     return open_in_memory(STR(""));
   while (text_after(path, "./"))
     path += 2;
@@ -96,11 +96,6 @@ int __wrap_open64(const char *path, int flags, ...) {
   return -1;
 }
 
-FILE *__real_fopen64(const char *path, const char *mode);
-FILE *__wrap_fopen64(const char *path, const char *mode) {
-  return sandbox.sample ? open_sink() : __real_fopen64(path, mode);
-}
-
 // An output whose space cannot be reserved is built on the heap, where the sanitizer watches it.
 int __wrap_fallocate64(int descriptor, int mode, off_t offset, off_t size) {
   (void)descriptor, (void)mode, (void)offset;
@@ -109,17 +104,11 @@ int __wrap_fallocate64(int descriptor, int mode, off_t offset, off_t size) {
 }
 
 // So is a draft. A large one is as legitimate as a large output, and as slow to try.
-uint8_t *__wrap_output_file_draft(const struct env *env, const char *path, uint64_t size) {
+uint8_t *__wrap_draft_memory(const struct env *env, const char *path, uint64_t size) {
   if (size <= DISK_SIZE)
     return arena_array(env->arena, uint8_t, size);
   diag_error(env->diag, "%s: the draft is too large", path);
   return NULL;
-}
-
-bool __wrap_output_file_publish(const struct env *env, struct output_file *file) {
-  (void)env;
-  output_file_abandon(file);
-  return true;
 }
 
 bool __wrap_plugin_run(const struct env *env, const struct plugin_job *job,
@@ -136,16 +125,17 @@ static void run_link(FILE *messages) {
   struct env env = {.options = &options, .arena = arena_create()};
   env.diag = diag_create(env.arena, messages);
   env.pool = pool_create(env.diag);
+  env.log = arena_new(env.arena, struct input_log);
+  env.publication = publication_create(env.arena);
   enum parse_result parsed = options_parse(&env, COUNT_OF(arguments) - 1, arguments,
                                            &(struct supported_targets){0}, &options);
   options.thread_count = 1;
   options.output_path = "a.out";
   diag_configure(env.diag, options.diagnostics);
   bool is_done = parsed == PARSE_DONE;
-  if (parsed == PARSE_LINK) {
-    env.log = reproduce_create_log(&env);
+  if (parsed == PARSE_LINK)
     is_done = link_run(&env) || !options.inputs.count;
-  }
+  publication_discard(&env);
   if (diag_checkpoint(env.diag) && !is_done)
     found("the link failed without an error");
 }

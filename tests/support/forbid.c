@@ -1,5 +1,5 @@
 // forbid FEATURE PROGRAM [ARGUMENT...]: runs a program as a container or a poorer file system
-// would, where io_uring, fallocate, O_TMPFILE, threads or disk space are refused.
+// would, where one of the features below is refused.
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
@@ -21,7 +21,8 @@ static const struct feature {
 } features[] = {
     {"io_uring", SYS_io_uring_setup, 0, EPERM},       {"fallocate", SYS_fallocate, 0, EOPNOTSUPP},
     {"O_TMPFILE", SYS_openat, O_TMPFILE, EOPNOTSUPP}, {"threads", SYS_clone3, 0, EAGAIN},
-    {"disk-space", SYS_fallocate, 0, ENOSPC},
+    {"disk-space", SYS_fallocate, 0, ENOSPC},         {"linkat", SYS_linkat, 0, EPERM},
+    {"renameat2", SYS_renameat2, 0, EINVAL},
 };
 
 static int forbid(const struct feature *feature) {

@@ -1,15 +1,29 @@
-// A library to preload into a link, which strikes just as the output file has been made.
-// MISHAP_SIGNAL is the number of a signal to raise, and MISHAP_TRUNCATE a file to cut short.
+// A library to preload into a link, which strikes once, just as the output's size is being set.
+// MISHAP_SIGNAL is the number of a signal to raise, and MISHAP_COMMAND a shell command to run.
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-int fallocate64(int descriptor, int mode, off_t offset, off_t size) {
-  const char *number = getenv("MISHAP_SIGNAL"), *path = getenv("MISHAP_TRUNCATE");
+static void strike(void) {
+  static int has_struck;
+  const char *number = getenv("MISHAP_SIGNAL"), *command = getenv("MISHAP_COMMAND");
+  if (has_struck++)
+    return;
+  unsetenv("LD_PRELOAD");
   if (number)
     raise((int)strtol(number, NULL, 10));
-  if (path && truncate(path, 4096) != 0)
+  if (command && system(command) != 0)
     abort();
+}
+
+int fallocate64(int descriptor, int mode, off_t offset, off_t size) {
+  strike();
   return (int)syscall(SYS_fallocate, descriptor, mode, offset, size);
+}
+
+// An output that is built in memory gets its size this way.
+int ftruncate64(int descriptor, off_t size) {
+  strike();
+  return (int)syscall(SYS_ftruncate, descriptor, size);
 }

@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 
 #include "io/cores.h"
-#include "io/mapped_file.h"
+#include "io/input_changes.h"
 #include "io/temporary_name.h"
 
 static unsigned quota_for(const char *membership) {
@@ -64,16 +64,29 @@ static int status_of(pid_t child) {
   return status;
 }
 
+static int create_as(void *context, const char *path) {
+  (void)context;
+  return close(open(path, O_CREAT | O_EXCL, 0666)) == 0 ? 0 : errno;
+}
+
+// The child makes a temporary file in a directory of its own, which only its end may empty.
+static pid_t fork_with_temporary_file(const struct env *env) {
+  assert_int_equal(mkdir("out", 0777), 0);
+  pid_t child = fork();
+  const char *path;
+  if (!child && temporary_name_make(env->arena, "out/", create_as, NULL, &path) != 0)
+    _exit(2);
+  return child;
+}
+
 static void truncation_ends_with_a_message(void **state) {
   const struct env *env = &((struct fixture *)*state)->env;
-  write_text_file("temporary", "");
   write_text_file("shrinking.o", "");
   assert_int_equal(truncate("shrinking.o", 1 << 20), 0);
-  pid_t child = fork();
+  pid_t child = fork_with_temporary_file(env);
   if (!child) {
     dup2(creat("log", 0666), STDERR_FILENO);
-    mapped_file_catch_truncation();
-    temporary_name_watch("temporary");
+    input_changes_catch_faults(env);
     const struct mapped_file *file = mapped_file_open(env, "shrinking.o");
     _exit(truncate("shrinking.o", 0) ? 2 : file->data[file->size - 1]);
   }
@@ -81,20 +94,37 @@ static void truncation_ends_with_a_message(void **state) {
   const struct mapped_file *log = mapped_file_open(env, "log");
   assert_contains(str_to_text(env->arena, (struct str){(const char *)log->data, log->size}),
                   "error: shrinking.o: the file was truncated");
-  assert_int_equal(access("temporary", F_OK), -1);
+  assert_int_equal(rmdir("out"), 0);
 }
 
 static void a_signal_removes_the_temporary_file(void **state) {
-  (void)state;
-  write_text_file("temporary", "");
-  pid_t child = fork();
-  if (!child) {
-    temporary_name_watch("temporary");
-    raise(SIGTERM);
-    _exit(0);
+  const int signals[] = {SIGTERM, SIGALRM, SIGUSR1, SIGVTALRM, SIGIO, SIGPWR, SIGRTMAX - 1};
+  for (size_t i = 0; i < COUNT_OF(signals); i++) {
+    pid_t child = fork_with_temporary_file(&((struct fixture *)*state)->env);
+    if (!child) {
+      raise(signals[i]);
+      _exit(0);
+    }
+    assert_int_equal(status_of(child), W_EXITCODE(0, signals[i]));
+    assert_int_equal(rmdir("out"), 0);
   }
-  assert_int_equal(status_of(child), W_EXITCODE(0, SIGTERM));
-  assert_int_equal(access("temporary", F_OK), -1);
+}
+
+static void a_file_is_loaded_once_under_any_name(void **state) {
+  const struct env *env = &((struct fixture *)*state)->env;
+  const uint8_t *data[100];
+  for (int round = 0; round < 2; round++) {
+    for (size_t i = 0; i < COUNT_OF(data); i++) {
+      const char *name = text_format(env->arena, "%s%zu", round ? "./" : "", i);
+      if (!round)
+        write_text_file(name, name);
+      const struct mapped_file *file = mapped_file_open(env, name);
+      assert_string_equal(file->path, name);
+      assert_memory_equal(file->data, text_base_name(name), file->size);
+      assert_true(!round || file->data == data[i]);
+      data[i] = file->data;
+    }
+  }
 }
 
 int main(void) {
@@ -103,6 +133,7 @@ int main(void) {
       FIXTURE_TEST(version_1_quotas_are_found_at_the_mount),
       FIXTURE_TEST(files_of_any_kind_are_read),
       FIXTURE_TEST(truncation_ends_with_a_message),
+      FIXTURE_TEST(a_file_is_loaded_once_under_any_name),
       FIXTURE_TEST(a_signal_removes_the_temporary_file),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

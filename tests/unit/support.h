@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/env.h"
+#include "io/input_log.h"
 
 // SplitMix64.
 static inline uint64_t random_next(uint64_t *seed) {
@@ -54,6 +54,7 @@ static inline const char *fixture_messages(struct fixture *fixture) {
 static inline int fixture_set_up(void **state) {
   struct fixture *fixture = *state = calloc(1, sizeof *fixture);
   *fixture = (struct fixture){.env.arena = arena_create(), .directory = "/tmp/skald-XXXXXX"};
+  fixture->env.log = arena_new(fixture->env.arena, struct input_log);
   fixture_reset_messages(fixture);
   return mkdtemp(fixture->directory) ? chdir(fixture->directory) : -1;
 }

@@ -19,6 +19,26 @@ for input in "${inputs[@]}"; do
   expect stale make -r main
 done
 
+# make would read these as an assignment, a pattern, an order-only list, a glob or a group.
+touch -d 2001-01-01 x1.o f.o
+for name in 'os=linux.o' 'a%b.o' 'a|b.o' 'x[1].o' 'x&'; do
+  for more in '' f.o; do
+    cp f.o "$name"
+    link_raw "$name.out" -shared -z muldefs "$name" $more --dependency-file=main.d
+    # shellcheck disable=SC2016
+    printf 'include main.d\n.DEFAULT_GOAL := $(wildcard *.out)\n%%.out:\n\t@echo stale\n' >Makefile
+    touch -d 2001-01-01 "$name"
+    touch -d 2002-01-01 "$name.out"
+    expect_no stale make -r
+    touch "$name"
+    expect stale make -r
+    rm "$name.out"
+  done
+done
+# Beside a plain name, such a path stays as ninja reads it.
+link_raw main -shared -z muldefs os=linux.o f.o --dependency-file=main.d
+expect '^  os=linux\.o$' cat main.d
+
 cp f.o $'new\nline.o'
 refused link_raw other "$odd" $'new\nline.o' --dependency-file=other.d
 expect_message 'a makefile cannot name'

@@ -1,7 +1,8 @@
 # Under a jobserver, extra threads work only on borrowed tokens, which always go back.
 compile start.s <<<$'.globl _start\n_start: mov $60, %eax\nxor %edi, %edi\nsyscall'
 compile broken.s <<<'call missing'
-mkfifo 'job server' input
+mkfifo 'job server' input ready.json
+ulimit -c 0
 exec 8<>'job server'
 
 # Prints the tokens that are waiting, and leaves none.
@@ -15,8 +16,8 @@ drain() {
 # link_and_hold: starts a link that waits to open its trace, after all its work.
 link_and_hold() {
   rm -f main
-  "$LINKER" --threads=3 start.o -o main --time-trace=input &
-  until [[ -e main ]]; do sleep 0.01 && kill -0 $!; done
+  "$LINKER" --threads=3 start.o -o main --size-report=ready.json --time-trace=input &
+  cat ready.json >report
 }
 
 for address in 'auth=fifo:job\ server' auth=8,8 fds=8,8; do
@@ -32,10 +33,14 @@ done
 
 printf ++ >&8
 refused link_raw bad --threads=3 start.o broken.o
-link_and_hold
-kill -TERM $!
-wait $! || expect_equal $? 143
-expect_equal "$(drain)" ++
+for signal in TERM ALRM USR2 BUS RTMIN; do
+  link_and_hold
+  kill -$signal $!
+  wait $! 2>obituary || expect_equal $? $((128 + $(kill -l $signal)))
+  expect_equal "$(drain)" ++
+  printf ++ >&8
+done
+drain >spare
 
 # With no token to spare, one thread does it all.
 link_raw main --threads=3 start.o --time-trace=trace

@@ -1,5 +1,5 @@
-# Without threads, io_uring, a mappable output or unnamed files, the bytes are the same and
-# nothing is left.
+# Without threads, io_uring, a mappable output, unnamed files, hard links or exchanges, the bytes are
+# the same and nothing is left.
 cc "$TOP/tests/support/forbid.c" -o forbid
 compile start.s <<'END'
 .globl _start
@@ -12,13 +12,16 @@ run ./expected
 mkdir out
 sync start.o
 
-for features in '' threads io_uring fallocate 'fallocate io_uring' O_TMPFILE 'O_TMPFILE fallocate'; do
-  command=("$LINKER" --threads=4 "${LINKER_FLAGS[@]}" start.o -o out/program)
+for features in '' threads io_uring fallocate 'fallocate io_uring' O_TMPFILE linkat renameat2 \
+  'O_TMPFILE linkat renameat2'; do
+  command=("$LINKER" --threads=4 "${LINKER_FLAGS[@]}" start.o -o out/program -Map=map)
   for feature in $features; do command=(./forbid "$feature" "${command[@]}"); done
 
   dd if=start.o iflag=nocache count=0 status=none # A cold input is read ahead.
   "${command[@]}"
   cmp expected out/program
+  expect '^OUTPUT\(out/program' cat map
+  rm map
 
   fails prlimit --fsize=100000 "${command[@]}"
   expect_message 'out/program: .*File too large'

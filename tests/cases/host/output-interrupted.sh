@@ -12,10 +12,9 @@ expect_untouched() { expect_equal "$(ls -A out) $(<out/program)" 'program old'; 
 for wrapper in '' './forbid O_TMPFILE'; do
   # shellcheck disable=SC2206
   command=($wrapper env --default-signal LD_PRELOAD=./mishap.so "$LINKER" "${LINKER_FLAGS[@]}"
-    start.o shrinking.o -o out/program)
-  cp large.o shrinking.o
+    start.o -o out/program -Map=out/map)
 
-  for signal in HUP INT TERM KILL; do
+  for signal in HUP INT TERM USR1 RTMAX KILL; do
     [[ $signal != KILL || ! $wrapper ]] || continue # Nothing can remove a temporary name then.
     number=$(kill -l $signal) status=0
     MISHAP_SIGNAL=$number "${command[@]}" &
@@ -23,12 +22,13 @@ for wrapper in '' './forbid O_TMPFILE'; do
     expect_equal $status $((128 + number))
     expect_untouched
   done
-
-  fails ./forbid disk-space "${command[@]}"
-  expect_message 'out/program: .*No space left'
-  expect_untouched
-
-  fails env MISHAP_TRUNCATE=shrinking.o "${command[@]}"
-  expect_message 'shrinking\.o: .*truncated'
-  expect_untouched
 done
+
+fails ./forbid disk-space "$LINKER" start.o -o out/program -Map=out/map
+expect_message 'out/program: .*No space left'
+expect_untouched
+
+fails env LD_PRELOAD=./mishap.so MISHAP_COMMAND='truncate -s 4096 large.o' "$LINKER" \
+  "${LINKER_FLAGS[@]}" start.o large.o -o out/program
+expect_message 'large\.o: .*truncated'
+expect_untouched

@@ -30,6 +30,11 @@ for _ in 1 2 3; do
 done
 expect_equal "$(ls -A out)" program
 
+# A path through /proc leads to an ordinary file, unless it names a descriptor.
+ln out/program cached
+link /proc/self/cwd/out/program new.o
+cmp cached copy
+
 refused link absent/program new.o
 expect_message 'absent/program: .*No such file'
 refused link out new.o

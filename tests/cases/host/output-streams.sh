@@ -12,6 +12,16 @@ cmp program from-fifo
 link_raw /dev/fd/1 start.o >redirected
 cmp program redirected
 
+# A report joins a log where that has got to.
+echo before >log
+link_raw program start.o --trace -Map=/dev/stdout >>log
+expect_equal "$(head -n 2 log)" $'before\nstart.o'
+expect '^OUTPUT' cat log
+
+# A descriptor that the caller did not open may be one of the linker's own.
+refused link_raw /dev/fd/3 start.o -Map=map 3>&-
+expect_message '/dev/fd/3: Bad file descriptor'
+
 # Root could replace the real devices, so it gets its own.
 if ((EUID == 0)); then
   mknod null c 1 3

@@ -19,7 +19,17 @@ rm "case$PWD/main.o"
 (cd case && fails "$LINKER" @response.txt)
 fails "$LINKER" --replay=relative main.o
 
-refused link_raw bad main.o --reproduce=failure.tar
+# Rules are read with the options, and a version script only after this link has failed.
+echo 'absent.o=main.o' >rules
+echo '{ local: *; };' >versions
+refused link_raw bad absent.o --remap-inputs-file=rules -lmissing --version-script=versions \
+  --reproduce=failure.tar
+rm rules
+tar -xf failure.tar
+(cd failure && fails "$LINKER" @response.txt)
+expect_count 1 error messages
+expect_message 'cannot find -lmissing'
+expect "^failure$PWD/versions" tar -tf failure.tar
 expect "^failure$PWD/main.o" tar -tf failure.tar
 fails "$LINKER" -shared main.o --reproduce=missing/case.tar
 

@@ -12,4 +12,4 @@ assert scan["tid"] == 0 and scan["args"]["cpu_ms"] > 0 and scan["args"]["page_fa
 assert jobs and all(scan["ts"] <= job["ts"] <= scan["ts"] + scan["dur"] + 1 for job in jobs)
 END
 fails "$LINKER" start.o -o main --time-trace=missing/trace
-expect_message 'cannot write the time trace missing/trace'
+expect_message 'cannot write the time trace to missing/trace'

@@ -1,4 +1,4 @@
-# Whenever a signal comes, the output is the old one, the new one or none, and nothing else is left.
+# Whenever a signal comes, the output is the old one or the new one, and nothing else is left.
 compile start.s <"$TOP/tests/support/exit.s"
 compile part.s <<<'.data; .fill 1 << 18, 4, 0x12345678'
 yes part.o | head -n 200 >list
@@ -13,7 +13,7 @@ for signal in KILL INT TERM; do
     cp old out/program
     timeout -s $signal --foreground "$((microseconds * percent / 100))e-6" \
       "$LINKER" start.o @list -o out/program || stopped=$((stopped + 1))
-    [[ ! -e out/program ]] || cmp -s old out/program || cmp new out/program
+    cmp -s old out/program || cmp new out/program
     expect_equal "$(ls -A -I program out)" ''
   done
 done

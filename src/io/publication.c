@@ -1,0 +1,172 @@
+#include "io/publication.h"
+
+#include <sys/stat.h>
+
+#include "base/farewell.h"
+#include "io/input_log.h"
+
+typedef VEC(struct publication_entry *) entry_vec;
+
+struct publication {
+  entry_vec entries;
+  bool has_write_error; // Then the fault is not one that a map would explain.
+};
+
+struct publication *publication_create(struct arena *arena) {
+  return arena_new(arena, struct publication);
+}
+
+void publication_drop(struct publication_entry *entry) {
+  new_file_close(&entry->file);
+  entry->state = PUBLICATION_DROPPED;
+}
+
+bool publication_check(const struct env *env, struct publication_entry *entry, int error) {
+  if (!error)
+    return true;
+  diag_error(env->diag, "cannot write %s to %s: %s", entry->request.what, entry->request.path,
+             strerror(error));
+  env->publication->has_write_error = true;
+  publication_drop(entry);
+  return false;
+}
+
+static bool spares_inputs(const struct env *env, struct publication_request request) {
+  const struct mapped_file *input = input_log_find(env->log, request.path);
+  if (input) {
+    diag_error(env->diag, "cannot write %s to %s: that is the input %s; choose another name",
+               request.what, request.path, input->path);
+    env->publication->has_write_error = true;
+  }
+  return !input;
+}
+
+static bool has_own_name(const struct env *env, struct publication_request request,
+                         struct destination destination) {
+  vec_each (other, &env->publication->entries) {
+    if (destination_is_stream(destination) ||
+        !destination_is_same_name(env->arena, destination.path, (*other)->file.destination.path))
+      continue;
+    diag_error(env->diag, "cannot write %s to %s: %s goes there too; choose another name",
+               request.what, request.path, (*other)->request.what);
+    env->publication->has_write_error = true;
+    return false;
+  }
+  return true;
+}
+
+struct publication_entry *publication_add(const struct env *env,
+                                          struct publication_request request) {
+  struct destination destination =
+      destination_find(env->arena, request.path, request.role == PUBLICATION_OUTPUT);
+  if (!spares_inputs(env, request) || !has_own_name(env, request, destination))
+    return NULL;
+  struct publication_entry *entry = arena_new(env->arena, struct publication_entry);
+  entry->request = request;
+  vec_push(&env->publication->entries, entry);
+  mode_t mode = request.is_executable ? 0777 : 0666;
+  return publication_check(env, entry, new_file_open(&entry->file, env->arena, destination, mode))
+             ? entry
+             : NULL;
+}
+
+// More inputs may have been read since the file was added.
+static bool complete(const struct env *env, struct publication_entry *entry) {
+  if (entry->state == PUBLICATION_OPEN && !spares_inputs(env, entry->request))
+    publication_drop(entry);
+  if (entry->state == PUBLICATION_OPEN &&
+      publication_check(env, entry, new_file_complete(&entry->file, env->pool)))
+    entry->state = PUBLICATION_COMPLETE;
+  return entry->state == PUBLICATION_COMPLETE;
+}
+
+// What a stream has been given cannot be taken back, so streams come last.
+static void complete_all(const struct env *env, bool includes_streams) {
+  vec_each (entry, &env->publication->entries)
+    if (!diag_failed(env->diag) &&
+        (includes_streams || !destination_is_stream((*entry)->file.destination)))
+      complete(env, *entry);
+}
+
+void publication_complete(const struct env *env) {
+  complete_all(env, false);
+}
+
+static bool is_to_be_named(const struct publication_entry *entry) {
+  return entry->state == PUBLICATION_COMPLETE && !destination_is_stream(entry->file.destination);
+}
+
+// The output goes last. Should SIGKILL come before that, the build will see that it is out of date.
+static entry_vec order_for_naming(const struct publication *publication) {
+  entry_vec order = {0};
+  for (int is_output = 0; is_output <= 1; is_output++)
+    vec_each (entry, &publication->entries)
+      if (is_to_be_named(*entry) && ((*entry)->request.role == PUBLICATION_OUTPUT) == is_output)
+        vec_push(&order, *entry);
+  return order;
+}
+
+static void name_all_or_none(const struct env *env) {
+  entry_vec order = order_for_naming(env->publication);
+  sigset_t signals = farewell_hold_signals();
+  size_t count = 0;
+  while (count < order.count &&
+         publication_check(env, order.items[count],
+                           new_file_place(&order.items[count]->file, count + 1 < order.count)))
+    count++;
+  if (count < order.count)
+    while (count)
+      new_file_retract(&order.items[--count]->file);
+  vec_each (entry, &order)
+    publication_drop(*entry);
+  farewell_release_signals(signals);
+  vec_free(&order);
+}
+
+static void name_after_failure(const struct env *env, struct publication_entry *entry,
+                               const char *output_path) {
+  struct destination *destination = &entry->file.destination;
+  const char *path = entry->request.path;
+  struct stat status;
+  bool steps_aside = entry->request.role == PUBLICATION_EXPLANATION &&
+                     !destination_is_stream(*destination) && stat(output_path, &status) == 0 &&
+                     S_ISREG(status.st_mode);
+  // The output may not have been added, and so not have been compared with.
+  if (!destination_is_stream(*destination) &&
+      (destination_is_same_name(env->arena, destination->path, output_path) ||
+       destination_is_same_file(destination->path, output_path)))
+    return;
+  if (steps_aside)
+    entry->request.path = destination->path =
+        text_format(env->arena, "%s.failed", destination->path);
+  if (!spares_inputs(env, entry->request) || !complete(env, entry) ||
+      destination_is_stream(*destination))
+    return;
+  if (publication_check(env, entry, new_file_place(&entry->file, false)) && steps_aside)
+    diag_warning(env->diag, "%s is left to match the old %s; %s of this link is in %s", path,
+                 output_path, entry->request.what, destination->path);
+}
+
+void publication_finish(const struct env *env, const char *output_path, bool is_explained) {
+  const struct publication *publication = env->publication;
+  if (diag_checkpoint(env->diag)) {
+    complete_all(env, false);
+    complete_all(env, true);
+  }
+  if (diag_checkpoint(env->diag))
+    name_all_or_none(env);
+  bool explains = is_explained && !publication->has_write_error;
+  vec_each (entry, &publication->entries) {
+    enum publication_role role = (*entry)->request.role;
+    if ((*entry)->state != PUBLICATION_DROPPED && diag_failed(env->diag) &&
+        (role == PUBLICATION_RECORD || (role == PUBLICATION_EXPLANATION && explains)))
+      name_after_failure(env, *entry, output_path);
+  }
+  publication_discard(env);
+}
+
+void publication_discard(const struct env *env) {
+  vec_each (entry, &env->publication->entries)
+    publication_drop(*entry);
+  vec_free(&env->publication->entries);
+}

@@ -1,0 +1,9 @@
+// Gaps in the output: what a huge alignment or page, or a script that skips ahead, leaves between
+// the contents.
+#pragma once
+
+#include "layout/layout.h"
+
+// Whether they make up so much of an ELF file of `file_size` bytes that it should be sparse. It is
+// an estimate, on which only speed and disk space depend.
+bool gaps_are_large(const struct layout *layout, const struct extents *extents, uint64_t file_size);
