@@ -153,6 +153,8 @@ void reloc_sections_write(const struct reloc_copy *copy) {
   uint32_t id = copy->section_id, file_id = image->sections->items[id].file_id;
   assert(count == image->kept_relocs->counts[id]);
   for (struct elf_reloc *reloc = relocs; reloc < relocs + count; reloc++) {
+    if (options_is_relocatable(copy->env->options))
+      reloc->symbol_index = kept_relocs_prefer_label(image->sections, file_id, reloc->symbol_index);
     if (reloc->symbol_index && !symbol_numbers_find(numbers, image, file_id, reloc->symbol_index))
       forget(copy, reloc);
     else

@@ -12,6 +12,24 @@ struct survey {
   struct kept_relocs *result;
 };
 
+uint32_t kept_relocs_prefer_label(const struct section_table *sections, uint32_t file_id,
+                                  uint32_t symbol_index) {
+  const struct input_file *file = sections->inputs.items[file_id];
+  if (elf_symbol_type(&file->symbols[symbol_index]) != STT_SECTION)
+    return symbol_index;
+  struct symbol start = symbol_of_local(sections, file_id, symbol_index);
+  const struct section *section = &sections->items[start.section_id];
+  if (section->kind != SECTION_EH_FRAME || section->size)
+    return symbol_index;
+  for (uint32_t index = 1; index < file->first_global; index++) {
+    struct symbol label = symbol_of_local(sections, file_id, index);
+    if (label.section_id == start.section_id && label.value == start.value &&
+        label.type == STT_OBJECT)
+      return index;
+  }
+  return symbol_index;
+}
+
 // `is_used` is by ELF's symbol number.
 static void note_relocs(const struct survey *survey, uint32_t section_id,
                         const struct elf_reloc *relocs, uint32_t count, uint8_t *is_used) {
@@ -70,6 +88,9 @@ static void survey_file(void *context, size_t file_id, unsigned worker) {
        frame = frame->next)
     note_frame(survey, frame, is_used);
 
+  for (uint32_t index = 1; index < file->first_global; index++)
+    if (is_used[index] && options_is_relocatable(survey->env->options))
+      is_used[kept_relocs_prefer_label(sections, (uint32_t)file_id, index)] = true;
   survey->result->is_local_used[file_id] = is_used;
   const uint32_t *ids = survey->symbols->global_ids[file_id];
   for (uint32_t index = file->first_global; index < file->symbol_count; index++)

@@ -11,6 +11,13 @@ struct kept_relocs {
   uint8_t **is_local_used; // By file id, then by ELF's number.
 };
 
+// crtbeginT.o marks where the frames begin with an empty .eh_frame, and refers to that by its
+// section symbol. After -r this would be an offset into the joined section, which other linkers do
+// not adjust when they move records, as they do a label. So -r names the label there. Returns its
+// index, or `symbol_index` for any other symbol.
+uint32_t kept_relocs_prefer_label(const struct section_table *sections, uint32_t file_id,
+                                  uint32_t symbol_index);
+
 // Once it is known what is live. Checks the relocations that the scan did not, and reports damage.
 const struct kept_relocs *kept_relocs_survey(const struct env *env,
                                              const struct symbol_table *symbols,
