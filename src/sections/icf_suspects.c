@@ -78,13 +78,15 @@ static void mark_file(void *context, size_t file_id, unsigned worker) {
   }
 }
 
+// No table knows what becomes of an address that is exported, or that a script or an option names.
 static void mark_definitions(void *context, size_t begin, size_t end, unsigned worker) {
   (void)worker;
   const struct search *search = context;
   for (size_t id = begin; id < end; id++) {
     const struct symbol *symbol = &search->icf->symbols->items[id];
     if (symbol->kind == SYMBOL_IN_SECTION &&
-        (search->is_symbol_significant[id] || (symbol->flags & SYMBOL_IS_EXPORTED)))
+        (search->is_symbol_significant[id] ||
+         (symbol->flags & (SYMBOL_IS_EXPORTED | SYMBOL_IS_ROOT))))
       relaxed_store(&search->is_section_significant[symbol->section_id], true);
   }
 }

@@ -20,6 +20,10 @@ expect_equal "$(count_places main)" 4
 link exported main.o -Wl,--icf=safe -rdynamic
 expect_equal "$(count_places exported)" 5
 
+# The table cannot tell what becomes of an address that a script computes with.
+link computed main.o -Wl,--icf=safe,--defsym=second_byte=called+1,--defsym=other_byte=also_called+1
+expect_true "$(symbol_address computed second_byte) != $(symbol_address computed other_byte)"
+
 # objcopy renumbers the symbols, which leaves the table stale.
 objcopy main.o stale.o
 link stale stale.o -Wl,--icf=safe
