@@ -82,6 +82,15 @@ static bool consume_by_name(const struct env *env, const struct elf_section *hea
   return env->options->strip != STRIP_NONE && survey_is_debug_name(name);
 }
 
+// Of symbols or of sections. Other string tables, such as .stabstr and .annobin.notes, are for
+// tools.
+static bool holds_names(const struct input_file *file, uint32_t index) {
+  uint64_t offset = file->sections[index].offset;
+  return offset >= file->size || (const char *)file->data + offset == file->symbol_names.data ||
+         (const char *)file->data + offset == file->section_names.data ||
+         text_equal(input_file_section_name(file, index), ".strtab");
+}
+
 static bool describes_other_sections(const struct input_file *file, uint32_t index) {
   const struct elf_section *header = &file->sections[index];
   switch (header->type) {
@@ -96,9 +105,7 @@ static bool describes_other_sections(const struct input_file *file, uint32_t ind
   case SHT_GNU_ATTRIBUTES:
     return true;
   case SHT_STRTAB:
-    // Each unit of stabs begins with the size of its strings, so both can simply be joined.
-    return !(header->flags & SHF_ALLOC) &&
-           !text_after(input_file_section_name(file, index), ".stab");
+    return !(header->flags & SHF_ALLOC) && holds_names(file, index);
   default:
     return false;
   }

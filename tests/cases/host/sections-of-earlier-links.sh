@@ -11,3 +11,8 @@ link_raw labelled partial.o --build-id=0x89abcdef --package-metadata='{"name":"n
 expect_count 2 '89abcdef|"new"' readelf -n labelled
 expect_no '01234567|"old"' readelf -n labelled
 run ./labelled
+
+# A string table for tools is not one of those.
+compile notes.s <<<'.section .annobin.notes, "MS", @3, 1; .asciz "hardened"'
+link_raw annotated start.o notes.o notes.o
+expect_count 1 hardened readelf -p .annobin.notes annotated
