@@ -4,6 +4,8 @@
 #include "options/options.h"
 #include "script/glob.h"
 
+enum { FIRST_PAGE_SIZE = 4096 };
+
 // Writable data does not count: Linux gives its per-CPU variables offsets from 0 for addresses.
 bool dead_code_needs_high_tombstone(const struct image *image) {
   vec_each (id, &image->placement->file_order) {
@@ -55,18 +57,21 @@ static uint64_t lowest_code_addr(const struct image *image) {
   return lowest;
 }
 
-// Where the image starts at 0 no object is exempt, for a partial link may have removed its code.
+// A partial link may have removed code too, whose size is then unknown. So with live code in the
+// first page, no object is exempt.
 static bool may_cover_live_code(const struct erasing *erasing, uint32_t file_id) {
   const struct input_file *file = erasing->image->sections->inputs.items[file_id];
   const uint32_t *ids = erasing->image->sections->files[file_id].ids;
   if (!ids || file->size <= erasing->harmless_size)
     return false;
+  if (erasing->harmless_size < FIRST_PAGE_SIZE)
+    return true;
   for (uint32_t index = 1; index < file->section_count; index++)
     if (file->sections[index].size > erasing->harmless_size &&
         (file->sections[index].flags & SHF_EXECINSTR) &&
         !erasing->image->extents->is_live[ids[index]])
       return true;
-  return !erasing->harmless_size;
+  return false;
 }
 
 static bool has_code_at_zero(const struct image *image, const struct file_sections *share) {

@@ -20,9 +20,11 @@ static inline struct described_code described_code_find(const struct env *env,
   const struct elf_symbol *record =
       &section_file(symbols->sections, table_id)->symbols[reloc->symbol_index];
   struct symbol symbol = symbol_of_file(symbols, file_id, reloc->symbol_index);
+  // A partial link leaves the first of these for discarded code. In the second, another definition
+  // has replaced the object's own, and the entry does not fit it.
+  bool names_nothing = !reloc->symbol_index && (!reloc->type || !reloc->addend);
   bool is_own = record->section_index != SHN_UNDEF;
-  // If another definition has replaced the object's own, the entry does not fit it.
-  if (!reloc->symbol_index || (is_own && symbol.file_id != file_id))
+  if (names_nothing || (is_own && symbol.file_id != file_id))
     return (struct described_code){0};
   if (LIKELY(symbol.kind == SYMBOL_IN_SECTION))
     return (struct described_code){symbol.section_id, symbol.value + (uint64_t)reloc->addend};

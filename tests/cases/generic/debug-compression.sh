@@ -19,6 +19,16 @@ for method in zlib zstd; do
       "$(readelf -p $section plain | tail -n +3 | cksum)"
   done
 done
+
+# A shard that does not compress comes out larger than it went in.
+python3 -c 'import random, sys; sys.stdout.buffer.write(random.Random(1).randbytes(1 << 20))' >noise
+compile mixed.s <<<'.section .debug_mixed, "", %progbits; .incbin "noise"; .zero 100000'
+link_raw packed.o -r --compress-debug-sections=zlib mixed.o
+expect '\.debug_mixed .* C ' readelf -S packed.o
+llvm-objcopy-22 --decompress-debug-sections packed.o unpacked.o
+llvm-objcopy-22 --dump-section .debug_mixed=bytes unpacked.o
+cmp -n $((1 << 20)) noise bytes
+
 link_raw joined.o -r --build-id --compress-debug-sections=zstd main.o large.o
 expect '\.debug_large .* C ' readelf -S joined.o
 expect 'Build ID: 0*[1-9a-f]' readelf -n joined.o

@@ -27,9 +27,17 @@ compile empty.c <<<'int main(void) { return 0; }'
 link unused empty.o frame.o code.o -Wl,--gc-sections
 expect_no middle nm unused
 
-link_raw rom frame.o --defsym=middle=0x123400 -e middle --eh-frame-hdr
-expect 'FDE .* pc=0*123400\.\.' readelf --debug-dump=frames rom
-expect 'initial_location: 0x123400$' llvm-readelf-22 --unwind rom
+objects=(frame.o)
+# Not every assembler can subtract the place from a number.
+if [[ $TARGET == x86_64 ]]; then
+  sed 's/middle-\./0x123400-./' frame.s | compile number.s
+  objects+=(number.o)
+fi
+for object in "${objects[@]}"; do
+  link_raw rom $object --defsym=middle=0x123400 -e middle --eh-frame-hdr
+  expect 'FDE .* pc=0*123400\.\.' readelf --debug-dump=frames rom
+  expect 'initial_location: 0x123400$' llvm-readelf-22 --unwind rom
+done
 
 # After a 64-bit length, some tools expect a CIE pointer of four bytes, and some one of eight.
 for pointer in 4byte 8byte; do
