@@ -2,7 +2,6 @@
 
 #include <pthread.h>
 #include <setjmp.h>
-#include <sys/resource.h>
 
 #define HAVE_DECL_BASENAME 1
 #include <libiberty/demangle.h>
@@ -10,9 +9,9 @@
 // A name can refer to its own earlier parts, so that each few bytes double its demangled size.
 enum { SHOWN_SIZE_LIMIT = 16 << 10, MATCHED_SIZE_LIMIT = 1 << 20, SIZE_LIMIT_PER_BYTE = 8 };
 
-// libiberty keeps its tables on the stack, and recurses for each level of nesting. For Rust it
-// stops at a fixed depth, which even a short name can reach.
-enum { STACK_PER_BYTE = 512, RUST_STACK = 256 << 10, SURE_STACK = 32 << 10, POOL_STACK = 2 << 20 };
+// libiberty keeps its tables on the stack, and recurses for each level of nesting. Every thread of
+// the link has room for a name of the usual length; a longer one gets a thread of its own.
+enum { USUAL_NAME_SIZE = 2048, STACK_PER_BYTE = 512, LEAST_STACK = 1 << 20 };
 
 struct demangling {
   const char *name;
@@ -53,22 +52,11 @@ static void *run(void *context) {
   return NULL;
 }
 
-// The caller is a worker of the pool or the main thread, and has used less than half of its stack.
-static bool has_stack(size_t size) {
-  struct rlimit limit;
-  return size <= SURE_STACK ||
-         (getrlimit(RLIMIT_STACK, &limit) == 0 && size <= min_u64(limit.rlim_cur, POOL_STACK) / 2);
-}
-
-static void run_with_stack(struct demangling *demangling, size_t stack_size) {
-  if (has_stack(stack_size)) {
-    run(demangling);
-    return;
-  }
+static void run_on_thread(struct demangling *demangling, size_t stack_size) {
   pthread_attr_t attributes;
   pthread_t thread;
   pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, stack_size + POOL_STACK);
+  pthread_attr_setstacksize(&attributes, stack_size);
   if (pthread_create(&thread, &attributes, run, demangling) != 0)
     memory_exhausted();
   pthread_join(thread, NULL);
@@ -84,7 +72,10 @@ static struct str demangle(byte_vec *out, struct str name, struct demangling dem
   demangling.size_limit += SIZE_LIMIT_PER_BYTE * name.size;
   demangling.out = out;
   out->count = 0;
-  run_with_stack(&demangling, name.data[1] == 'R' ? RUST_STACK : STACK_PER_BYTE * name.size);
+  if (name.size <= USUAL_NAME_SIZE)
+    run(&demangling);
+  else
+    run_on_thread(&demangling, LEAST_STACK + STACK_PER_BYTE * name.size);
   memory_free(terminated);
   if (demangling.outcome == OUTCOME_FAILED)
     return name;

@@ -6,6 +6,7 @@
 #include "layout/call_chains.h"
 #include "layout/symbol_list.h"
 #include "options/options.h"
+#include "script/list_file.h"
 
 struct profiles {
   const struct env *env;
@@ -100,7 +101,7 @@ static void read_listed_calls(const struct profiles *profiles, const char *path,
     return;
   struct symbol_list list = {0};
   call_vec listed_calls = {0};
-  for (struct str line; str_next_entry(&text, &line);)
+  for (struct str line; list_file_next(&text, &line);)
     if (!parse_call(line, &list, vec_extend(&listed_calls, 1)))
       diag_error(env->diag, "%s: expected CALLER CALLEE COUNT, but got '%.*s'", path,
                  STR_ARGS(line));

@@ -4,6 +4,7 @@
 #include "options/options.h"
 #include "script/glob.h"
 #include "script/glob_set.h"
+#include "script/list_file.h"
 
 enum { SECTIONS_PER_TASK = 4096 };
 
@@ -17,7 +18,7 @@ struct ranking {
 
 static void read_list(const struct env *env, struct ranking *ranking, struct str text) {
   uint32_t rank = 1;
-  for (struct str line; str_next_entry(&text, &line); rank++) {
+  for (struct str line; list_file_next(&text, &line); rank++) {
     const char *pattern = str_to_text(env->arena, line);
     if (strchr(pattern, '{')) {
       diag_error(env->diag,

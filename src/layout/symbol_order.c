@@ -2,6 +2,7 @@
 
 #include "layout/symbol_list.h"
 #include "options/options.h"
+#include "script/list_file.h"
 
 void symbol_order_lower_ranks(const struct env *env, const struct symbol_table *symbols,
                               const struct extents *extents, uint32_t *ranks) {
@@ -11,7 +12,7 @@ void symbol_order_lower_ranks(const struct env *env, const struct symbol_table *
     return;
 
   struct symbol_list list = {0};
-  for (struct str name; str_next_entry(&text, &name);) {
+  for (struct str name; list_file_next(&text, &name);) {
     size_t count = list.entries.count;
     if (symbol_list_add(&list, name) < count && !env->options->hides_ordering_warnings)
       diag_warning(env->diag, "%s: %.*s is listed more than once", path, STR_ARGS(name));

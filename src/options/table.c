@@ -11,6 +11,7 @@
 #include "elf/records.h"
 #include "io/input_log.h"
 #include "options/escapes.h"
+#include "script/list_file.h"
 
 static void refuse_value(struct option_state *state, const struct option_use *use,
                          const char *expected) {
@@ -139,7 +140,7 @@ static void read_remappings(struct option_state *state, const struct option_use 
   struct str text;
   if (!mapped_file_open_text(state->env, use->value, &text))
     return;
-  for (struct str line; str_next_entry(&text, &line);)
+  for (struct str line; list_file_next(&text, &line);)
     add_remapping(state, &(struct option_use){.name = use->value,
                                               .value = str_to_text(state->env->arena, line)});
 }

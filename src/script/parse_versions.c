@@ -1,6 +1,7 @@
 // Version scripts, the VERSION command and dynamic lists.
 #include <strings.h>
 
+#include "script/odd_characters.h"
 #include "script/parser.h"
 
 enum { EXTERN_DEPTH_LIMIT = 10 };
@@ -32,6 +33,20 @@ static bool accept_extern(struct lexer *lexer, bool *is_cxx) {
   return true;
 }
 
+// C++ signatures are always quoted, and often copied from a web page. No compiler puts these in a
+// name.
+static void check_quoted(struct lexer *lexer, struct script_place place, const char *name) {
+  enum { ZERO_WIDTH_SPACE = 0x200b, BYTE_ORDER_MARK = 0xfeff };
+  for (struct str rest = str_from(name); rest.size;) {
+    struct odd_character found = odd_character_at(rest);
+    if (found.oddity == ODD_BLANK || found.code == ZERO_WIDTH_SPACE ||
+        found.code == BYTE_ORDER_MARK)
+      lexer_fail(lexer, place, "this name holds U+%04X, which cannot be seen; type the name again",
+                 found.code);
+    rest = (struct str){rest.data + found.size, rest.size - found.size};
+  }
+}
+
 // Reads up to the closing brace. Each pattern starts as a copy of `model`.
 static void parse_patterns(struct lexer *lexer, struct version_node *node,
                            struct symbol_pattern model, unsigned depth) {
@@ -47,8 +62,11 @@ static void parse_patterns(struct lexer *lexer, struct version_node *node,
     } else if (accept_extern(lexer, &pattern.is_cxx)) {
       parse_patterns(lexer, node, pattern, depth + 1);
     } else if (!lexer_accept(lexer, ";")) {
+      struct script_place place = lexer_place(lexer);
       pattern.is_literal = lexer_peek(lexer) == '"';
       pattern.text = lexer_name(lexer, WORD_VERSION, "a symbol name or pattern");
+      if (pattern.is_literal)
+        check_quoted(lexer, place, pattern.text);
       vec_push(&node->patterns, pattern);
       if (!lexer_sees(lexer, "}"))
         lexer_expect(lexer, ";");

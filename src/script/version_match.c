@@ -23,17 +23,17 @@ struct version_matcher {
   struct pattern_table plain, demangled;
   struct demangle_filter filter;
   uint64_t star_rank;
+  bool is_like_lld;
 };
 
-static uint64_t make_rank(enum tier tier, uint64_t node_index, bool is_local) {
+static uint64_t make_rank(const struct version_matcher *matcher, enum tier tier,
+                          uint64_t node_index, bool is_local) {
   uint64_t is_global = !is_local;
-  uint64_t order;
-  if (tier == TIER_GLOB)
+  uint64_t order = is_global << NODE_BITS | node_index;
+  if (tier == TIER_EXACT)
+    order = bits_of(~node_index, NODE_BITS - 1, 0) << 1 | is_global;
+  else if (tier == TIER_GLOB && matcher->is_like_lld)
     order = node_index << 1 | is_global;
-  else if (tier == TIER_STAR)
-    order = is_global << NODE_BITS | node_index;
-  else // A name that is listed twice belongs to its first node.
-    order = is_global << NODE_BITS | bits_of(~node_index, NODE_BITS - 1, 0);
   return ((uint64_t)tier << ORDER_BITS | order) << OUTCOME_BITS | node_index << 1 | is_local;
 }
 
@@ -50,11 +50,12 @@ static void add_pattern(struct version_matcher *matcher, const struct symbol_pat
   bool is_exact = pattern->is_literal || !text[glob_literal_size(text)];
   if (!is_exact && text_equal(text, "*")) {
     matcher->star_rank =
-        max_u64(matcher->star_rank, make_rank(TIER_STAR, node_index, pattern->is_local));
+        max_u64(matcher->star_rank, make_rank(matcher, TIER_STAR, node_index, pattern->is_local));
     return;
   }
   struct pattern_table *table = pattern->is_cxx ? &matcher->demangled : &matcher->plain;
-  uint64_t rank = make_rank(is_exact ? TIER_EXACT : TIER_GLOB, node_index, pattern->is_local);
+  uint64_t rank =
+      make_rank(matcher, is_exact ? TIER_EXACT : TIER_GLOB, node_index, pattern->is_local);
   table->top_rank = max_u64(table->top_rank, rank);
   if (is_exact)
     add_exact(table, text, rank);
@@ -64,8 +65,10 @@ static void add_pattern(struct version_matcher *matcher, const struct symbol_pat
     demangle_filter_add(&matcher->filter, text, is_exact);
 }
 
-struct version_matcher *version_matcher_create(struct arena *arena, const version_node_vec *nodes) {
+struct version_matcher *version_matcher_create(struct arena *arena, const version_node_vec *nodes,
+                                               bool is_like_lld) {
   struct version_matcher *matcher = arena_new(arena, struct version_matcher);
+  matcher->is_like_lld = is_like_lld;
   for (uint32_t i = 0; i < nodes->count; i++)
     vec_each (pattern, &nodes->items[i].patterns)
       add_pattern(matcher, pattern, i);

@@ -1,5 +1,6 @@
-// Which pattern of a version script or dynamic list claims a name. An exact name wins, then a
-// glob in the latest node, and a bare * last; "global:" beats "local:" among equals.
+// Which pattern of a version script or dynamic list claims a name. An exact name wins, in the first
+// node that has it; then a glob; and a bare * last. Among globs, and among stars, "global:" beats
+// "local:" and then the latest node wins, as in GNU ld.
 #pragma once
 
 #include "base/str.h"
@@ -14,7 +15,9 @@ struct version_match {
   uint32_t node_index;
 };
 
-struct version_matcher *version_matcher_create(struct arena *arena, const version_node_vec *nodes);
+// With `is_like_lld`, a glob in a later node wins even if it is local.
+struct version_matcher *version_matcher_create(struct arena *arena, const version_node_vec *nodes,
+                                               bool is_like_lld);
 
 // May run concurrently, each thread with its own `scratch`.
 struct version_match version_matcher_find(const struct version_matcher *matcher, struct str name,

@@ -46,7 +46,7 @@ static const struct version_matcher *read_dynamic_lists(const struct env *env,
   vec_each (text, &options->listed_patterns)
     vec_push(&node.patterns, (struct symbol_pattern){.text = *text});
   vec_push(nodes, node);
-  return version_matcher_create(env->arena, nodes);
+  return version_matcher_create(env->arena, nodes, false);
 }
 
 // "libz" stands for "libz.a" too.

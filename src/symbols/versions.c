@@ -51,7 +51,8 @@ struct versions versions_read(const struct env *env, const struct script *script
     versions.default_index = define_version(env, &versions, options_own_name(env->options));
   define_nodes(env, &versions);
   if (versions.nodes.count)
-    versions.matcher = version_matcher_create(env->arena, &versions.nodes);
+    versions.matcher =
+        version_matcher_create(env->arena, &versions.nodes, env->options->is_named_lld);
   return versions;
 }
 
@@ -119,7 +120,7 @@ static bool is_local_in_version(struct naming *naming, uint16_t index, struct st
                                 bool is_default) {
   struct defined_version *version = &naming->versions->defined.items[index - FIRST_VERSION_INDEX];
   if (!version->matcher)
-    version->matcher = version_matcher_create(naming->env->arena, &version->nodes);
+    version->matcher = version_matcher_create(naming->env->arena, &version->nodes, false);
   struct version_match own = version_matcher_find(version->matcher, name, &naming->scratch);
   if (!own.is_local || own.is_exact || !is_default)
     return own.is_local;

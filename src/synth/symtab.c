@@ -6,6 +6,7 @@
 #include "base/str_map.h"
 #include "elf/encode.h"
 #include "options/options.h"
+#include "script/list_file.h"
 
 enum { FILES_PER_TASK = 4, SYMBOLS_PER_SPAN = 8192 };
 
@@ -21,7 +22,7 @@ static const struct str_map *read_retained(const struct env *env, struct str_map
   struct str text;
   if (!path || !mapped_file_open_text(env, path, &text))
     return NULL;
-  for (struct str name; str_next_entry(&text, &name);)
+  for (struct str name; list_file_next(&text, &name);)
     str_map_add(names, name, 0);
   return names;
 }

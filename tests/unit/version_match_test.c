@@ -79,8 +79,10 @@ static struct version_match find_naively(struct arena *arena, const version_node
     vec_each (pattern, &nodes->items[i].patterns) {
       enum strength strength = try_pattern(arena, pattern, name);
       bool is_later = i > best.node_index;
-      bool wins_tie = (best.is_local && !pattern->is_local) || (is_later && strength == GLOB) ||
-                      (is_later && strength == STAR && best.is_local == pattern->is_local);
+      bool wins_by_scope = best.is_local && !pattern->is_local;
+      bool wins_tie = strength == EXACT
+                          ? wins_by_scope && !is_later
+                          : wins_by_scope || (is_later && best.is_local == pattern->is_local);
       if (strength > best_strength || (strength && strength == best_strength && wins_tie)) {
         best = (struct version_match){true, pattern->is_local, strength == EXACT, i};
         best_strength = strength;
@@ -101,7 +103,7 @@ static void the_matcher_agrees_with_a_naive_one(void **state) {
       struct version_node *node = &random_item(&seed, items);
       vec_push(&node->patterns, random_pattern(arena, &seed));
     }
-    const struct version_matcher *matcher = version_matcher_create(arena, &nodes);
+    const struct version_matcher *matcher = version_matcher_create(arena, &nodes, false);
     for (size_t i = 0; i < COUNT_OF(names); i++) {
       struct version_match found = version_matcher_find(matcher, str_from(names[i]), &scratch);
       struct version_match expected = find_naively(arena, &nodes, names[i]);

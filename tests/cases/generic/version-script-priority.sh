@@ -18,3 +18,10 @@ compile main.c -fPIC <<<'extern int api_exact, other; int main(void) { return ap
 link main main.o lib.so
 run ./main
 expect 'UND api_exact@V1' readelf --dyn-syms main
+
+# A later version's local glob takes no export away, except in lld.
+echo 'V1 { global: api_*; }; V2 { local: api_new*; } V1;' >later.map
+link lib.so -shared lib.o -Wl,--version-script=later.map
+expect ' api_new@@V1$' readelf --dyn-syms lib.so
+as_lld link_raw lib.so -shared lib.o --version-script=later.map
+expect_no api_new readelf --dyn-syms lib.so
