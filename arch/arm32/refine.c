@@ -4,10 +4,18 @@
 #include "arch/arm32/target.h"
 #include "options/parse.h"
 
-// Drivers for Linux and Android pass -m. GCC for bare metal does not, and its runtime has no GOT.
+// Drivers for Linux and Android name their emulation, and bare metal has no loader.
+static bool is_for_bare_metal(const struct options *options) {
+  // To lld, armelf is only another name for Linux's.
+  bool is_bare_emulation =
+      !options->emulation || (text_equal(options->emulation, "armelf") && !options->is_named_lld);
+  return is_bare_emulation && !options_is_pic(options) && !options->dynamic_linker;
+}
+
+// The runtime for bare metal expects no GOT slot between a handler and its type.
 static uint32_t type_of_target2(const struct options *options) {
   const char *form =
-      options_target_value(options, "--target2=", options->emulation ? "got-rel" : "rel");
+      options_target_value(options, "--target2=", is_for_bare_metal(options) ? "rel" : "got-rel");
   return text_equal(form, "rel")   ? ARM32_REL32
          : text_equal(form, "abs") ? ARM32_ABS32
                                    : ARM32_TARGET2;

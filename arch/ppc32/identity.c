@@ -2,7 +2,7 @@
 // floating-point numbers, vectors and small structures.
 #include "arch/ppc32/internal.h"
 #include "elf/attributes.h"
-#include "options/options.h"
+#include "options/parse.h"
 
 enum { TAG_FLOAT = 4, TAG_VECTOR = 8, TAG_STRUCT_RETURN = 12, TAG_COMPATIBILITY = 32 };
 
@@ -38,7 +38,8 @@ static void merge_choice(const struct env *env, const struct convention *convent
     return;
   if (!merged->value || merged->value == convention->yielding)
     *merged = next;
-  else if (next.value != convention->yielding)
+  else if (next.value != convention->yielding &&
+           !options_target_flag(env->options, "--no-warn-mismatch", NULL))
     diag_error(env->diag,
                "%s: was compiled for %s, but %s for %s, and their calling conventions differ; "
                "compile both with one of these",
@@ -92,15 +93,27 @@ static struct str write_attributes(const struct env *env, const struct choice_ma
 }
 
 // Code from -mrelocatable-lib goes with either kind. One ordinary object pins the whole output.
-static uint32_t merge_flags(const struct object_identity *objects, size_t count) {
+static uint32_t merge_flags(const struct env *env, const struct object_identity *objects,
+                            size_t count) {
   uint32_t in_any = 0;
-  bool all_can_move = true;
-  for (size_t i = 0; i < count; i++) {
-    in_any |= objects[i].header->flags;
-    all_can_move &= (objects[i].header->flags & (EF_PPC_RELOCATABLE | EF_PPC_RELOCATABLE_LIB)) != 0;
+  const char *moving_name = NULL, *pinned_name = NULL;
+  for (const struct object_identity *object = objects; object < objects + count; object++) {
+    uint32_t flags = object->header->flags;
+    in_any |= flags;
+    if (!moving_name && (flags & EF_PPC_RELOCATABLE))
+      moving_name = object->name;
+    if (!pinned_name && object->has_code &&
+        !(flags & (EF_PPC_RELOCATABLE | EF_PPC_RELOCATABLE_LIB)))
+      pinned_name = object->name;
   }
+  if (moving_name && pinned_name && !env->options->is_named_lld &&
+      !options_target_flag(env->options, "--no-warn-mismatch", NULL))
+    diag_warning(env->diag,
+                 "%s: was compiled with -mrelocatable, but %s was not and cannot move with it; "
+                 "compile that with -mrelocatable-lib, or pass --no-warn-mismatch",
+                 moving_name, pinned_name);
   uint32_t motion = in_any & EF_PPC_RELOCATABLE ? EF_PPC_RELOCATABLE : EF_PPC_RELOCATABLE_LIB;
-  return (in_any & EF_PPC_EMB) | (all_can_move ? in_any & motion : 0);
+  return (in_any & EF_PPC_EMB) | (pinned_name ? 0 : in_any & motion);
 }
 
 // Where there is no loader there is no PLT, and all that is left of the old kind is its GOT.
@@ -123,5 +136,5 @@ void ppc32_merge_identities(const struct env *env, const struct object_identity 
   struct str attributes = write_attributes(env, choices);
   output->attributes = (const uint8_t *)attributes.data;
   output->attributes_size = attributes.size;
-  output->flags = merge_flags(objects, count);
+  output->flags = merge_flags(env, objects, count);
 }

@@ -46,6 +46,11 @@ static inline uint32_t code_with_base(uint32_t code, uint32_t base) {
   return (code & ~code_registers(0, 31)) | code_registers(0, base);
 }
 
+// A LUI into the register that `code` writes.
+static inline uint32_t code_as_lui(uint32_t code) {
+  return CODE_LUI | code_registers(code_result(code), 0);
+}
+
 // The low 12 bits are signed, so the upper part is rounded to the nearest.
 static inline uint64_t upper_part(uint64_t value) {
   return (value + 0x800) & ~UINT64_C(0xfff);

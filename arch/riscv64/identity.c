@@ -18,6 +18,8 @@ enum {
   TAG_COUNT,
 };
 
+enum { FLAG_CAPABILITIES = 0x40 };
+
 // This mapping of atomic operations to fences works with either of the other two.
 enum { ATOMIC_ABI_A6S = 2 };
 
@@ -177,6 +179,11 @@ static uint32_t merge_flags(const struct env *env, const struct object_identity 
   for (const struct object_identity *object = objects; object < objects + count; object++) {
     uint32_t flags = object->header->flags;
     in_any |= flags;
+    if (flags & FLAG_CAPABILITIES)
+      diag_error(env->diag,
+                 "%s: is for CHERI's capability ABI (EF_RISCV_RVY), which is not supported; "
+                 "compile it for lp64",
+                 object->name);
     // Data has no convention, nor does what objcopy has made into an object.
     if (!object->has_code || (!flags && !object->attributes))
       continue;

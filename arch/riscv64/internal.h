@@ -26,6 +26,14 @@ static inline bool reloc_may_relax(const struct elf_reloc *relocs, size_t count,
          relocs[index + 1].offset == relocs[index].offset;
 }
 
+// At a fixed address, an AUIPC at `place_addr` that cannot reach `addr` becomes a LUI if that can.
+// Firmware high in memory takes the values of a script's small constants this way.
+static inline bool needs_absolute_form(const struct apply_job *job, uint64_t place_addr,
+                                       uint64_t addr) {
+  return UNLIKELY(!fits_signed(upper_part(addr - place_addr), 32)) && !job->bases.is_pic &&
+         fits_signed(upper_part(addr), 32);
+}
+
 // high_parts.c. Finds the AUIPC that a low part's label names, among a section's input relocations.
 struct high_parts {
   const struct elf_reloc *relocs;

@@ -13,8 +13,10 @@ static uint64_t high_part_value(const struct apply_job *job, size_t index) {
   uint64_t addend = (uint64_t)reloc->addend, addr = job->addr + reloc->offset;
   enum reloc_action action = action_of(job, index);
   switch (action) {
-  case ACTION_DIRECT:
-    return apply_symbol_plus_addend(job, index) - addr;
+  case ACTION_DIRECT: {
+    uint64_t subject = apply_symbol_plus_addend(job, index);
+    return needs_absolute_form(job, addr, subject) ? subject : subject - addr;
+  }
   case ACTION_SKIP:
   case ACTION_CALL_NOTHING:
     return addend;

@@ -43,7 +43,7 @@ void riscv_refine(const struct refine_job *job) {
 static void store_absolute(const struct apply_job *job, const struct elf_reloc *reloc,
                            uint64_t value) {
   uint8_t *place = job->bytes + reloc->offset;
-  write_le32(place, CODE_LUI | code_registers(code_result(read_le32(place)), 0));
+  write_le32(place, code_as_lui(read_le32(place)));
   riscv_store(job, reloc, RISCV_HI20, reloc->offset, value);
 }
 

@@ -3,12 +3,23 @@
 
 #include "arch/riscv64/fields.h"
 #include "arch/riscv64/internal.h"
+#include "target/restate.h"
+
+static ALWAYS_INLINE uint64_t adapt_subject(struct reloc_place place, const struct elf_reloc *reloc,
+                                            uint32_t type, uint64_t subject) {
+  if (type != RISCV_PCREL_HI20 || !needs_absolute_form(place.job, place_addr(place), subject))
+    return subject;
+  write_le32(place.bytes, code_as_lui(read_le32(place.bytes)));
+  restate_as(place.job, reloc, RISCV_HI20, reloc->offset);
+  return subject + place_addr(place); // The row subtracts the place again.
+}
 
 #define TARGET_RELOCS "arch/riscv64/relocs.def"
 #define TARGET_RELOC_PREFIX "R_RISCV_"
 #define TARGET_ADDRESS_BITS 64
 #define TARGET_WRITES_REL 0
 #define TARGET_REWRITE riscv_rewrite
+#define TARGET_ADAPT adapt_subject
 #include "target/instantiate.h"
 
 enum { DYNAMIC_TLSDESC = 12 };

@@ -25,3 +25,11 @@ link_raw program moving.o either.o
 expect 'Flags: +0x10000,' readelf -h program
 link_raw pinned either.o integer.o
 expect 'Flags: +0x0$' readelf -h pinned
+warned link_raw pinned moving.o either.o integer.o
+expect_message 'moving\.o.*-mrelocatable.*integer\.o'
+link_raw forced start.o hard.o soft.o moving.o --no-warn-mismatch
+
+compile future.s <<<'.gnu_attribute 20, 1; .gnu_attribute 66, 1'
+warned link_raw main start.o future.o
+expect_count 1 'future\.o.*unknown mandatory tag' messages
+as_lld link_raw main start.o future.o
