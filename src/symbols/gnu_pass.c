@@ -80,7 +80,7 @@ static void make_turns(struct gnu_pass *gnu, const gathered_file_vec *gathered) 
     struct turn turn = {.position = entry->position, .group_number = entry->flags.group_number};
     struct str path = str_from(entry->file->path);
     const uint32_t *earlier = str_map_find(&searchable, path);
-    if (earlier) {
+    if (earlier && !entry->flags.is_whole_archive) {
       turn.shelf_index = *earlier;
       vec_push(&gnu->turns, turn);
     }
@@ -90,7 +90,7 @@ static void make_turns(struct gnu_pass *gnu, const gathered_file_vec *gathered) 
         break;
       turn.shelf_index = next;
       vec_push(&gnu->turns, turn);
-      if (is_on_demand(file) && file->position != POSITION_LAST)
+      if (file->kind == FILE_SHARED || (file->is_lazy && file->archive_path))
         str_map_add(&searchable, path, next);
     }
   }

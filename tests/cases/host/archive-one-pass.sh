@@ -65,3 +65,6 @@ expect_message 'duplicate symbol: init'
 # A PROVIDE extracts what it reads only if it is itself wanted.
 echo 'PROVIDE(start = alias); PROVIDE(alias = init); PROVIDE(unused = early);' >provide.ld
 links mb main.o provide.ld board.a entry.a --defsym app=1
+
+# An archive under --whole-archive is not searched once more for having been named before.
+links sb board.a start.o --whole-archive board.a
