@@ -148,6 +148,10 @@ static struct value end_relro(struct layout *layout, const struct expr *expr) {
   struct data_segment *segment = &layout->data_segment;
   uint64_t offset = layout_evaluate_number(layout, expr->operands[0]);
   uint64_t addr = layout_evaluate_number(layout, expr->operands[1]);
+  // The offset is for the reserved words of .got.plt, which GNU ld has even where there is no PLT.
+  uint32_t slots_id = layout->matches->output_ids[SYNTHETIC_PLT_SLOTS];
+  if (layout_planned(layout, slots_id)->origin == ORIGIN_SCRIPT)
+    offset = min_u64(offset, layout_output(layout, slots_id)->size);
   if (!segment->is_in_relro)
     layout_error(layout, expr->place, "DATA_SEGMENT_RELRO_END must follow DATA_SEGMENT_ALIGN");
   if (segment->is_in_relro && layout->env->options->has_relro && addr + offset > segment->start) {

@@ -2,6 +2,7 @@
 
 #include <strings.h>
 
+#include "options/options.h"
 #include "target/target.h"
 
 // Orphans of one class go together, in the order of the inputs.
@@ -56,6 +57,7 @@ struct placer {
   const struct output_summary *summaries;
   struct orphan_home *homes;
   uint32_t large_flag;
+  bool has_relro;
   VEC(struct node) nodes;
   uint32_t *output_nodes;      // By output id.
   uint32_t tails[CLASS_COUNT]; // The last orphan of each class.
@@ -305,6 +307,29 @@ static uint32_t insertion_point(const struct placer *placer, uint32_t host, uint
                                                                                     : gap.end;
 }
 
+static bool calls_at(const struct placer *placer, uint32_t at, enum expr_kind function) {
+  const struct step *step = &placer->nodes.items[at].step;
+  return step->kind == STATEMENT_ASSIGNMENT && step->statement &&
+         expr_contains(step->statement->assignment.value, function, NULL);
+}
+
+// Variables must not become read-only with the section that they happen to follow. Returns the
+// first place from `wanted` on that RELRO does not cover.
+static uint32_t outside_relro(const struct placer *placer, uint32_t wanted) {
+  bool has_passed = !wanted;
+  for (uint32_t at = next_node(placer, 0); at; at = next_node(placer, at)) {
+    if (has_passed && calls_at(placer, at, EXPR_DATA_SEGMENT_ALIGN))
+      break;
+    if (calls_at(placer, at, EXPR_DATA_SEGMENT_RELRO_END)) {
+      // RELRO may reach into the section after it, as into the first words of .got.plt.
+      uint32_t next = next_node(placer, at);
+      return !has_passed ? wanted : output_at(placer, next) ? next : at;
+    }
+    has_passed |= at == wanted;
+  }
+  return wanted;
+}
+
 // Returns false for an orphan that goes after everything else.
 static bool place_orphan(struct placer *placer, uint32_t id, enum orphan_class class) {
   const struct plan_output *outputs = placer->plan->outputs.items;
@@ -330,6 +355,8 @@ static bool place_orphan(struct placer *placer, uint32_t id, enum orphan_class c
     else
       home->host_id = host;
     at = insertion_point(placer, host, id);
+    if (placer->has_relro && is_loaded && class >= CLASS_WRITABLE_CODE)
+      at = outside_relro(placer, at);
   }
   insert_after(placer, at, (struct step){STATEMENT_OUTPUT, id, NULL});
   placer->tails[class] = id;
@@ -343,6 +370,7 @@ step_vec orphans_place(const struct env *env, const struct plan *plan,
                           .symbols = symbols,
                           .summaries = summaries,
                           .homes = homes,
+                          .has_relro = env->options->has_relro,
                           .large_flag = env->target->large_section_flag,
                           .output_nodes = arena_array(env->arena, uint32_t, plan->outputs.count)};
   uint32_t at = vec_push(&placer.nodes, (struct node){0});
