@@ -17,8 +17,11 @@ static inline bool modrm_is_based(uint8_t modrm) {
 // x@GOT is the slot's distance from the GOT, except in a memory operand with no register to add
 // that to, where it is the slot's address.
 static inline bool i386_names_slot_absolutely(const uint8_t *section, uint64_t offset) {
-  return offset >= 2 && modrm_is_displacement(section[offset - 1]) &&
-         section[offset - 2] != OPCODE_LEA;
+  if (offset < 2 || !modrm_is_displacement(section[offset - 1]))
+    return false;
+  // In x@GOT(%ebp,%index), that byte is a SIB byte, and the one before it the ModRM.
+  bool has_index = (section[offset - 2] & 0xc7) == 0x84;
+  return !has_index && section[offset - 2] != OPCODE_LEA;
 }
 
 // relax.c

@@ -27,8 +27,10 @@ static bool can_bypass_got(const struct refine_job *job, const struct elf_reloc 
            (modrm_register(modrm) == INDIRECT_CALL &&
             !code_is_at(job, reloc->offset - 4, STR("\x66\x48")));
   case X86_64_REX_GOTPCRELX:
-  case X86_64_CODE_4_GOTPCRELX:
     return opcode == OPCODE_MOV;
+  case X86_64_CODE_4_GOTPCRELX:
+    // Without a REX2 prefix it is movrs, whose longer opcode ends in the same byte.
+    return opcode == OPCODE_MOV && code_is_at(job, reloc->offset - 4, STR("\xd5"));
   default:
     return false;
   }

@@ -49,3 +49,20 @@ expect 'mov +[$]0x' objdump --disassemble=load main
 check -no-pie -Wl,--no-relax
 refused link refused -pie main.o uses.o
 expect_message 'uses\.o' R_386_GOT32 -fPI
+
+# With an index, %ebp as the base is encoded like no base at all.
+compile indexed.s <<'EOF'
+.globl _start
+_start: call 1f
+1: pop %ebp
+add $_GLOBAL_OFFSET_TABLE_ + (. - 1b), %ebp
+xor %ecx, %ecx
+mov status@GOT(%ebp,%ecx), %eax
+mov (%eax), %ebx
+mov $1, %eax
+int $0x80
+.data
+status: .long 0
+EOF
+link_raw indexed indexed.o
+run ./indexed

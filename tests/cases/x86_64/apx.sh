@@ -30,3 +30,12 @@ done
 link_raw before before.o
 link_raw after after.o
 expect_equal "$(section_bytes before .text)" "$(section_bytes after .text)"
+
+# GNU as marks movrs as a load that may be rewritten, but no lea has its form.
+assemble shared.o <<'EOF'
+.byte 0x0f, 0x38, 0x8b, 0x05
+.reloc ., R_X86_64_CODE_4_GOTPCRELX, _start - 4
+.long 0
+EOF
+link_raw shared shared.o
+expect '^0f388b05' section_bytes shared .text
