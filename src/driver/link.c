@@ -13,6 +13,7 @@
 #include "options/options.h"
 #include "output/headers.h"
 #include "output/write.h"
+#include "plan/entry.h"
 #include "report/back_references.h"
 #include "report/dependency_file.h"
 #include "report/link_warnings.h"
@@ -114,6 +115,7 @@ static bool settle_symbols(const struct env *env, struct link *link) {
     return false;
   struct loaded_libraries libraries =
       library_needs_settle(env, &link->script, link->symbols, link->sections);
+  entry_choose_root(env, link->plan, link->matches, link->symbols);
   plan_define_symbols(env, link->plan, link->symbols);
   plan_define_builtins(env, link->plan, link->matches->output_ids, link->symbols);
   synthetic_define_symbols(env, link->symbols);
@@ -149,7 +151,7 @@ static bool size_sections(const struct env *env, struct link *link) {
   icf_fold(env, link->symbols, link->matches, image->scan, image->extents);
   if (!begin(env, "trim .eh_frame"))
     return false;
-  eh_frames_trim(env, link->symbols, link->matches->output_ids, image->scan, image->extents);
+  eh_frames_trim(env, link->symbols, link->matches, image->scan, image->extents);
   image->sframe_tables =
       sframe_merge(env, link->symbols, link->matches->output_ids, image->extents);
   trace_phase(env->trace, "size tables");
@@ -190,7 +192,8 @@ static bool place_sections(const struct env *env, struct link *link) {
 
 static bool make_output(const struct env *env, const struct link *link) {
   const char *entry_name =
-      plan_entry_name(link->plan, link->symbols, headers_entry_name(env, &link->script));
+      entry_choose_name(link->plan, link->symbols, layout_placement(link->layout)->output_ids,
+                        headers_entry_name(env, &link->script));
   struct str output = write_output(env, link->tables, link->layout, link->thunks, entry_name);
   if (!output.data || !diag_checkpoint(env->diag))
     return false;

@@ -1,16 +1,6 @@
 // Which symbols the plan asks of the inputs, and which it defines.
 #include "options/options.h"
-#include "plan/plan.h"
-
-// GNU ld's entry if nothing names one.
-#define LAST_RESORT_ENTRY "start"
-
-static bool lists(const text_vec *names, const char *name) {
-  vec_each (item, names)
-    if (text_equal(*item, name))
-      return true;
-  return false;
-}
+#include "plan/entry.h"
 
 static struct reads reads_of(const struct plan *plan, const struct assignment *assignment) {
   struct reads reads = {0};
@@ -30,7 +20,8 @@ static void note_assignment(void *plan, const struct assignment *assignment,
   }
   struct reads reads = reads_of(plan, assignment);
   symbol->assignment = assignment;
-  symbol->reads_itself = lists(&reads.needed, symbol->name) || lists(&reads.guarded, symbol->name);
+  symbol->reads_itself =
+      reads_contain(&reads.needed, symbol->name) || reads_contain(&reads.guarded, symbol->name);
   reads_free(&reads);
 }
 
@@ -53,7 +44,7 @@ static void request_for_provision(const struct plan *plan, const struct plan_sym
 // "x += 1" needs a definition of x like any other reference.
 static bool needs_itself(const struct plan *plan, const struct plan_symbol *symbol) {
   struct reads reads = reads_of(plan, symbol->assignment);
-  bool needs = lists(&reads.needed, symbol->name);
+  bool needs = reads_contain(&reads.needed, symbol->name);
   reads_free(&reads);
   return needs;
 }
@@ -76,8 +67,7 @@ void plan_request_symbols(const struct plan *plan, struct symbol_requests *reque
     vec_push(list, symbol->name);
   }
   str_map_free(&inspected);
-  if (plan->may_lack_entry)
-    vec_push(&requests->possible_references, LAST_RESORT_ENTRY);
+  entry_request(plan, requests);
 }
 
 // Whether a PROVIDE holds though no object leaves its symbol undefined.
@@ -176,15 +166,6 @@ void plan_define_symbols(const struct env *env, struct plan *plan, struct symbol
   plan_list_assignments(plan);
   define_script_symbols(env, plan, symbols);
   keep_reads(plan, symbols);
-  if (plan->may_lack_entry && !symbol_is_defined(find(symbols, "_start")))
-    keep_if_defined(symbols, LAST_RESORT_ENTRY);
-}
-
-const char *plan_entry_name(const struct plan *plan, const struct symbol_table *symbols,
-                            const char *wanted_name) {
-  if (!plan->may_lack_entry || symbol_is_defined(find(symbols, wanted_name)))
-    return wanted_name;
-  return symbol_is_defined(find(symbols, LAST_RESORT_ENTRY)) ? LAST_RESORT_ENTRY : NULL;
 }
 
 bool plan_starts_defined(const struct plan *plan, const struct symbol_table *symbols,

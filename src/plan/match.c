@@ -82,8 +82,7 @@ static uint32_t revise_for_synthetic(const struct matcher *matcher, unsigned wor
   return plan->rules.items[rule_id].output_id ? rule_id : RULE_NONE;
 }
 
-// What the default script of a final link would KEEP. lld keeps these under any script.
-static bool is_for_start_up(const char *name) {
+bool match_is_for_start_up(const char *name) {
   return text_equal(name, ".init") || text_equal(name, ".fini") || text_equal(name, ".jcr") ||
          text_after(name, ".ctors") || text_after(name, ".dtors") ||
          text_after(name, ".init_array") || text_after(name, ".fini_array");
@@ -91,7 +90,7 @@ static bool is_for_start_up(const char *name) {
 
 static bool is_kept_anyway(const struct matcher *matcher, unsigned worker, size_t id) {
   const struct section *section = &matcher->sections->items[id];
-  if (matcher->keeps_start_up && is_for_start_up(section->name))
+  if (matcher->keeps_start_up && match_is_for_start_up(section->name))
     return true;
   return matcher->keep_index &&
          rule_index_find(matcher->keep_index, worker, section_file(matcher->sections, id), section);
@@ -240,7 +239,7 @@ static void adopt(const struct matcher *matcher, uint32_t id, uint32_t rule_id) 
   if (matcher->plan->outputs.items[output_id].origin == ORIGIN_SCRIPT)
     matcher->output_traits[output_id] |= matcher->traits[id];
   else if (!matcher->finds_orphan_arrays)
-    matcher->traits[id] |= TRAIT_NEVER_RUN;
+    matcher->traits[id] |= TRAIT_UNMARKED;
 }
 
 // Start-up code finds the constructors through symbols of the script, which one that never names

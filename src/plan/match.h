@@ -9,8 +9,10 @@ enum {
   TRAIT_PROGBITS = 1 << 13,
   TRAIT_SYNTHETIC = 1 << 14,
   TRAIT_KEPT = 1 << 15,
-  TRAIT_NEVER_RUN = 1 << 16, // If it is a table of constructors, no start-up code can find it.
-  TRAIT_BITS = TRAIT_CONTENTS | TRAIT_PROGBITS | TRAIT_SYNTHETIC | TRAIT_KEPT | TRAIT_NEVER_RUN,
+  // An orphan of a static link under a script of its own. No symbol or program header leads
+  // start-up code to it, should it be a table.
+  TRAIT_UNMARKED = 1 << 16,
+  TRAIT_BITS = TRAIT_CONTENTS | TRAIT_PROGBITS | TRAIT_SYNTHETIC | TRAIT_KEPT | TRAIT_UNMARKED,
 };
 
 // By section id.
@@ -23,6 +25,10 @@ struct matches {
   // Sections that are kept, but discarded or not loaded. What they refer to is live all the same.
   id_vec unloaded_roots;
 };
+
+// Whether the default script of a final link would KEEP a section of this name. lld keeps these
+// under any script.
+bool match_is_for_start_up(const char *name);
 
 // Runs before garbage collection. Adds the output sections of orphans to the plan.
 const struct matches *plan_match(const struct env *env, struct plan *plan,

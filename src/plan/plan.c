@@ -4,6 +4,7 @@
 #include "options/options.h"
 #include "plan/checks.h"
 #include "plan/default_script.h"
+#include "plan/entry.h"
 
 static uint32_t find_id(const struct str_map *ids, const char *name) {
   const uint32_t *id = str_map_find(ids, str_from(name));
@@ -236,9 +237,6 @@ struct plan *plan_build(const struct env *env, const struct script *script,
   while (plan->rules.count <= RULE_DISCARDED_ORPHANS)
     vec_push(&plan->rules, (struct plan_rule){0});
   plan->follows_lld = env->options->is_named_lld;
-  plan->may_lack_entry = commands->replaces_default && !plan->follows_lld && !script->entry &&
-                         !env->options->entry && !options_is_shared(env->options) &&
-                         !options_is_relocatable(env->options);
   index_options(env, plan);
   name_regions(env, plan);
   const char *format = plan_check_format(env, script);
@@ -258,6 +256,7 @@ struct plan *plan_build(const struct env *env, const struct script *script,
     vec_free(&inserted[i]);
   }
   plan->reads = reads_of_plan(plan);
+  plan->has_open_entry = entry_is_open(env, plan, script);
   plan_list_assignments(plan);
   if (env->options->is_verbose && plan->default_script)
     default_script_print(plan->default_script);

@@ -84,9 +84,8 @@ struct plan {
   const char *default_script; // The text that the plan began with; NULL if a script replaced it.
   bool reads_header_size;
   bool is_raw_binary;
-  bool follows_lld; // Where scripts mean something else to lld than to GNU ld.
-  // A script replaces the default one, whose ENTRY is GNU ld's only reason to look for _start.
-  bool may_lack_entry;
+  bool follows_lld;    // Where scripts mean something else to lld than to GNU ld.
+  bool has_open_entry; // See entry.h.
 
   const struct section_table *sections; // These two are set by plan_match().
   uint8_t *is_kept;
@@ -115,11 +114,6 @@ void plan_infer_symbols(const struct env *env, const struct plan *plan,
 // Returns whether there were any. Both arrays are by input section.
 bool plan_withdraw_bounds(const struct env *env, struct plan *plan, const uint32_t *output_ids,
                           const uint8_t *is_live, struct symbol_table *symbols);
-
-// The entry's name, given the one that the options or the scripts ask for, or else _start. NULL if
-// nothing asks for one, and the program has none.
-const char *plan_entry_name(const struct plan *plan, const struct symbol_table *symbols,
-                            const char *wanted_name);
 
 // Visits the assignments to symbols in the order in which they run.
 typedef void assignment_visitor(void *context, const struct assignment *assignment,

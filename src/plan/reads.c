@@ -93,6 +93,13 @@ struct reads reads_of_plan(const struct plan *plan) {
   return reads;
 }
 
+bool reads_contain(const text_vec *names, const char *name) {
+  vec_each (item, names)
+    if (text_equal(*item, name))
+      return true;
+  return false;
+}
+
 void reads_free(struct reads *reads) {
   vec_free(&reads->needed);
   vec_free(&reads->tested);

@@ -22,4 +22,7 @@ void reads_add(struct reads *reads, const struct plan *plan, const struct expr *
 // Those of the whole plan, except in a PROVIDE.
 struct reads reads_of_plan(const struct plan *plan);
 
+// Whether `name` is among `names`.
+bool reads_contain(const text_vec *names, const char *name);
+
 void reads_free(struct reads *reads);

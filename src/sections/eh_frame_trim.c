@@ -149,7 +149,8 @@ static void place_records(void *context, size_t begin, size_t end, unsigned work
 }
 
 // Padding between two input sections would read as a terminator, so only the first is aligned.
-static void join_sections(const struct trimming *trimming, struct eh_frames *frames) {
+static void join_sections(const struct trimming *trimming, const struct matches *matches,
+                          struct eh_frames *frames) {
   struct extents *extents = trimming->extents;
   for (uint32_t file_id = 0; file_id < trimming->symbols->sections->inputs.count; file_id++) {
     for (const struct eh_section *in = frames->by_file[file_id]; in; in = in->next) {
@@ -159,13 +160,18 @@ static void join_sections(const struct trimming *trimming, struct eh_frames *fra
       frames->last_id = in->section_id;
     }
   }
-  if (trimming->has_terminator ||
+  // C firmware has only crtend.o's terminator, for which its script leaves no room.
+  bool is_garbage = !frames->kept_fde_count && trimming->env->options->collects_garbage &&
+                    (matches->traits[frames->last_id] & TRAIT_UNMARKED);
+  if ((trimming->has_terminator && !is_garbage) ||
       (frames->kept_fde_count && trimming->env->options->has_eh_frame_hdr))
     extents->sizes[frames->last_id] += TERMINATOR_SIZE;
 }
 
 void eh_frames_trim(const struct env *env, const struct symbol_table *symbols,
-                    const uint32_t *output_ids, const struct scan *scan, struct extents *extents) {
+                    const struct matches *matches, const struct scan *scan,
+                    struct extents *extents) {
+  const uint32_t *output_ids = matches->output_ids;
   uint32_t file_count = symbols->sections->inputs.count;
   size_t batch_count = ((size_t)file_count + FILES_PER_TASK - 1) / FILES_PER_TASK;
   struct trimming trimming = {env,         symbols,
@@ -178,5 +184,5 @@ void eh_frames_trim(const struct env *env, const struct symbol_table *symbols,
   vec_each (twin, &twins)
     twin->section->homes[twin->number] = twin->kept_section->homes[twin->kept_number];
   vec_free(&twins);
-  join_sections(&trimming, scan->frames);
+  join_sections(&trimming, matches, scan->frames);
 }

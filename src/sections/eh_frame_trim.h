@@ -6,4 +6,5 @@
 #include "sections/scan.h"
 
 void eh_frames_trim(const struct env *env, const struct symbol_table *symbols,
-                    const uint32_t *output_ids, const struct scan *scan, struct extents *extents);
+                    const struct matches *matches, const struct scan *scan,
+                    struct extents *extents);

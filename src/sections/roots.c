@@ -53,7 +53,7 @@ bool scanner_is_root_section(const struct scanner *scanner, uint32_t section_id)
     return true;
   if (section->type == SHT_INIT_ARRAY || section->type == SHT_FINI_ARRAY ||
       section->type == SHT_PREINIT_ARRAY)
-    return !(scanner->matches->traits[section_id] & TRAIT_NEVER_RUN);
+    return !(scanner->matches->traits[section_id] & TRAIT_UNMARKED);
   return section->type == SHT_NOTE && !(section->flags & SHF_GROUP);
 }
 

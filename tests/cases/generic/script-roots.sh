@@ -40,3 +40,18 @@ link_raw plain plain.o -T plain.ld
 expect 'Entry point.* 0x10000$' readelf -h plain
 warned link_raw plain plain.o -T plain.ld --gc-sections
 expect_message 'left nothing to load'
+
+# _start is a root, unless the program starts from a vector table.
+compile crt0.s <<<$'.section .text.crt0, "ax"\n.globl _start\n_start: .long 0'
+compile vectors.s <<<$'.section .vectors, "a"\n.dc.a plain_text'
+echo 'SECTIONS { .text 0x10000 : { KEEP(*(.vectors)) *(.text*) } }' >firmware.ld
+link_raw hosted plain.o crt0.o -T firmware.ld --gc-sections
+expect_equal "$(kept hosted)" _start
+link_raw firmware plain.o crt0.o vectors.o -T firmware.ld --gc-sections
+expect_equal "$(kept firmware)" plain_text
+expect 'Entry point.* 0x10000$' readelf -h firmware
+
+# The end mark of an empty unwind table, as crtend.o has, would lie where the data's image goes.
+compile crtend.s <<<$'.section .eh_frame, "a"\n.long 0'
+link_raw firmware plain.o vectors.o crtend.o -T firmware.ld --gc-sections
+expect_no eh_frame readelf -S firmware

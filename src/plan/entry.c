@@ -1,0 +1,66 @@
+#include "plan/entry.h"
+
+#include "options/options.h"
+
+#define USUAL_ENTRY "_start"
+#define LAST_RESORT_ENTRY "start"
+
+bool entry_is_open(const struct env *env, const struct plan *plan, const struct script *script) {
+  const struct options *options = env->options;
+  if (!plan->commands->replaces_default || plan->follows_lld || script->entry || options->entry ||
+      options_is_shared(options) || options_is_relocatable(options))
+    return false;
+  // Whoever asks for _start by name means it to be there.
+  const text_vec *const lists[] = {&options->undefined_symbols, &options->required_symbols,
+                                   &script->extern_symbols, &plan->reads.needed};
+  for (size_t i = 0; i < COUNT_OF(lists); i++)
+    if (reads_contain(lists[i], USUAL_ENTRY))
+      return false;
+  return true;
+}
+
+void entry_request(const struct plan *plan, struct symbol_requests *requests) {
+  if (plan->has_open_entry)
+    vec_push(&requests->possible_references, LAST_RESORT_ENTRY);
+}
+
+// Whether the first thing that the script places is a table of addresses under KEEP.
+static bool begins_with_vectors(const struct plan *plan, const struct matches *matches) {
+  const struct section *sections = plan->sections->items;
+  uint32_t first = SECTION_NONE;
+  for (uint32_t id = SYNTHETIC_COUNT; id < plan->sections->count; id++)
+    if (matches->output_ids[id] && section_is_loaded(&sections[id]) && sections[id].size &&
+        (!first || matches->rule_ids[id] < matches->rule_ids[first]))
+      first = id;
+  return matches->is_kept[first] && sections[first].reloc_count &&
+         !match_is_for_start_up(sections[first].name);
+}
+
+// Firmware starts from its vector table. The compiler still links a crt0.o, whose _start would drag
+// in much of the C library, and symbols that the script does not define.
+void entry_choose_root(const struct env *env, const struct plan *plan,
+                       const struct matches *matches, struct symbol_table *symbols) {
+  if (!plan->has_open_entry || !env->options->collects_garbage)
+    return;
+  struct symbol *usual = &symbols->items[symbol_find(symbols, STR(USUAL_ENTRY))];
+  struct symbol *last_resort = &symbols->items[symbol_find(symbols, STR(LAST_RESORT_ENTRY))];
+  if (symbol_is_defined(usual) && !begins_with_vectors(plan, matches))
+    return;
+  usual->flags &= ~SYMBOL_IS_ROOT;
+  if (symbol_is_defined(last_resort))
+    last_resort->flags |= SYMBOL_IS_ROOT;
+}
+
+const char *entry_choose_name(const struct plan *plan, const struct symbol_table *symbols,
+                              const uint32_t *output_ids, const char *wanted_name) {
+  if (!plan->has_open_entry)
+    return wanted_name;
+  static const char *const candidates[] = {USUAL_ENTRY, LAST_RESORT_ENTRY};
+  for (size_t i = 0; i < COUNT_OF(candidates); i++) {
+    const struct symbol *symbol = &symbols->items[symbol_find(symbols, str_from(candidates[i]))];
+    if (symbol->kind == SYMBOL_IN_SECTION ? output_ids[symbol->section_id]
+                                          : symbol_is_defined(symbol))
+      return candidates[i];
+  }
+  return NULL;
+}
