@@ -1,6 +1,7 @@
 #include "input/debug_sections.h"
 
 #include "input/section_table.h"
+#include "input/survey.h"
 #include "target/target.h"
 
 // Keeps the end of one section's code from being taken for the start of the next.
@@ -14,8 +15,8 @@ static struct str *slot_for(struct dwarf_sections *dwarf, const char *name) {
   } slots[] = {{"line", &dwarf->line},     {"line_str", &dwarf->line_str},
                {"info", &dwarf->info},     {"str_offsets", &dwarf->str_offsets},
                {"abbrev", &dwarf->abbrev}, {"str", &dwarf->str}};
-  const char *suffix = text_after(name, name[0] && name[1] == 'z' ? ".zdebug_" : ".debug_");
-  for (size_t i = 0; suffix && i < COUNT_OF(slots); i++)
+  const char *suffix = survey_dwarf_kind(name);
+  for (size_t i = 0; i < COUNT_OF(slots); i++)
     if (text_equal(suffix, slots[i].suffix))
       return slots[i].slot;
   return NULL;

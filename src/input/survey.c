@@ -21,6 +21,13 @@ bool survey_is_debug_name(const char *name) {
          text_equal(name, ".line") || text_equal(name, ".gdb_index");
 }
 
+const char *survey_dwarf_kind(const char *name) {
+  const char *kind = text_after(name, ".debug_");
+  if (!kind)
+    kind = text_after(name, ".zdebug_");
+  return kind ? kind : "";
+}
+
 struct section_group survey_group_at(const struct input_file *file, uint32_t index) {
   const struct elf_section *header = &file->sections[index];
   return (struct section_group){index, header->info, file->data + header->offset + 4,

@@ -40,6 +40,9 @@ void survey_discard_group(const struct input_file *file, const struct section_gr
 // Whether a section of this name holds debug information.
 bool survey_is_debug_name(const char *name);
 
+// The NAME of .debug_NAME, or of .zdebug_NAME as an object may have it. "" for any other section.
+const char *survey_dwarf_kind(const char *name);
+
 // Assemblers before binutils 2.45 give SFrame no type of its own.
 static inline bool survey_is_sframe(uint32_t type, uint64_t flags, const char *name) {
   return (flags & SHF_ALLOC) &&

@@ -61,9 +61,10 @@ static void claim_groups(void *context, size_t file_id, unsigned worker) {
 
 // gcc -g3 puts each header's macros in a group of one section, which other units import.
 static bool holds_macros(const struct input_file *file, const struct section_group *group) {
-  return group->member_count &&
-         text_equal(input_file_section_name(file, survey_group_member(file, group, 0)),
-                    ".debug_macro");
+  if (!group->member_count)
+    return false;
+  const char *name = input_file_section_name(file, survey_group_member(file, group, 0));
+  return text_equal(survey_dwarf_kind(name), "macro");
 }
 
 static void discard_losers(void *context, size_t file_id, unsigned worker) {
