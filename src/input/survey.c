@@ -150,7 +150,7 @@ static bool has_single_header(const char *name) {
   static const char *const names[] = {".ctf",        ".SUNW_ctf",        ".BTF",
                                       ".BTF.ext",    ".apple_names",     ".apple_types",
                                       ".apple_objc", ".apple_namespaces"};
-  return !text_after(name, ".debug") && is_listed(name, names, COUNT_OF(names));
+  return is_listed(name, names, COUNT_OF(names));
 }
 
 // For a section that is placed. ELF leaves the types from SHT_LOOS up to systems, processors and
