@@ -76,19 +76,6 @@ static bool intern_next(struct interning *interning, struct symbol_span *span,
   return count > 0;
 }
 
-// Most members' tables are over before the processor has noticed that they are being read. GCC
-// would drop a call that only prefetches, so this is inlined.
-static ALWAYS_INLINE void prefetch_span(const struct interning *interning, size_t span_index) {
-  if (span_index >= interning->spans.count)
-    return;
-  struct symbol_span span = interning->spans.items[span_index];
-  const struct input_file *file = interning->inputs.items[span.file_id];
-  const char *symbols = (const char *)&file->symbols[span.begin];
-  size_t size = min_u64(span.end - span.begin, NAME_BATCH_SIZE) * sizeof *file->symbols;
-  for (size_t offset = 0; offset < size; offset += CACHE_LINE_SIZE)
-    __builtin_prefetch(symbols + offset);
-}
-
 static uint8_t use_of_definition(const struct input_file *file, uint32_t index) {
   if (file->kind == FILE_SHARED)
     return USE_SHARED;
@@ -110,7 +97,7 @@ static uint8_t use_of_reference(const struct input_file *file, uint32_t index) {
 
 static void intern_definitions(void *context, size_t span_index, unsigned worker) {
   struct interning *interning = context;
-  prefetch_span(interning, span_index + 1);
+  symbol_spans_prefetch(&interning->spans, span_index + 1, interning->inputs);
   struct symbol_span span = interning->spans.items[span_index];
   const struct input_file *file = interning->inputs.items[span.file_id];
   const struct file_names *own = &interning->files.items[span.file_id];
@@ -139,7 +126,7 @@ static bool is_redirected(const struct input_file *file, struct str name) {
 
 static void intern_references(void *context, size_t span_index, unsigned worker) {
   struct interning *interning = context;
-  prefetch_span(interning, span_index + 1);
+  symbol_spans_prefetch(&interning->spans, span_index + 1, interning->inputs);
   struct symbol_span span = interning->spans.items[span_index];
   const struct input_file *file = interning->inputs.items[span.file_id];
   const struct file_names *own = &interning->files.items[span.file_id];

@@ -55,6 +55,19 @@ struct interning {
 
 void symbol_spans_add(symbol_span_vec *spans, const struct input_file *file, uint32_t file_id);
 
+// Most members' tables are over before the processor has noticed that they are being read. GCC
+// would drop a call that only prefetches, so this is inlined.
+static ALWAYS_INLINE void symbol_spans_prefetch(const symbol_span_vec *spans, size_t span_index,
+                                                struct input_files inputs) {
+  if (span_index >= spans->count)
+    return;
+  struct symbol_span span = spans->items[span_index];
+  const struct elf_symbol *first = &inputs.items[span.file_id]->symbols[span.begin];
+  size_t size = min_u64(span.end - span.begin, NAME_BATCH_SIZE) * sizeof *first;
+  for (size_t offset = 0; offset < size; offset += CACHE_LINE_SIZE)
+    __builtin_prefetch((const char *)first + offset);
+}
+
 // Interns the definitions, and sets each name's `member_id`.
 struct interning interning_begin(const struct env *env, struct input_files inputs);
 

@@ -1,5 +1,7 @@
 #include "symbols/lld_pass.h"
 
+enum { PREFETCH_DISTANCE = 8 };
+
 struct walk {
   struct pass *pass;
   uint32_t next_id;    // The files before it have been passed.
@@ -10,6 +12,9 @@ static void follow_references(const struct walk *walk) {
   struct pass *pass = walk->pass;
   while (pass->open.count) {
     uint32_t id = pass->open.items[--pass->open.count];
+    if (pass->open.count >= PREFETCH_DISTANCE)
+      __builtin_prefetch(
+          &pass->interning->names->names[pass->open.items[pass->open.count - PREFETCH_DISTANCE]]);
     if (!pass_is_unmet(pass->uses.items[id]))
       continue;
     uint32_t member_id = pass->interning->names->names[id].member_id;

@@ -137,10 +137,14 @@ static void offer_from_library(const struct input_file *file, uint32_t file_id, 
 static void offer_span(void *context, size_t span_index, unsigned worker) {
   (void)worker;
   const struct offering *offering = context;
+  symbol_spans_prefetch(&offering->spans, span_index + 1, offering->result->inputs);
   struct symbol_span span = offering->spans.items[span_index];
   const struct input_file *file = offering->result->inputs.items[span.file_id];
   const uint32_t *ids = offering->result->global_ids[span.file_id];
   struct name *names = offering->result->names->names;
+  for (uint32_t index = span.begin; index < min_u64(span.end, span.begin + PREFETCH_DISTANCE);
+       index++)
+    __builtin_prefetch(&names[ids[index - file->first_global]]);
   for (uint32_t index = span.begin; index < span.end; index++) {
     const uint32_t *id = &ids[index - file->first_global];
     if (index + PREFETCH_DISTANCE < span.end)
