@@ -78,7 +78,7 @@ static uint64_t static_base(struct reloc_place place, const struct elf_reloc *re
   const struct apply_bases *bases = &place.job->bases;
   uint64_t addr = place.job->table.values[reloc->symbol_index];
   const struct elf_segment *filled = NULL;
-  uint64_t first_zeros_addr = addr;
+  uint64_t first_zeros_addr = UINT64_MAX;
   for (size_t i = 0; i < bases->segment_count; i++) {
     const struct elf_segment *segment = &bases->segments[i];
     if (segment->type != PT_LOAD || segment->addr > addr)
@@ -89,7 +89,9 @@ static uint64_t static_base(struct reloc_place place, const struct elf_reloc *re
       filled = segment;
   }
   bool serves = filled && ((filled->flags & PF_W) || addr - filled->addr <= filled->memory_size);
-  return serves ? filled->addr : first_zeros_addr;
+  if (!serves && first_zeros_addr != UINT64_MAX)
+    return first_zeros_addr;
+  return filled ? filled->addr : 0;
 }
 
 #define TARGET_RELOCS "arch/arm32/relocs.def"
