@@ -51,7 +51,7 @@ check program.json program
 for line in 'item .text main.o symbol _start 24' 'item .text main.o symbol twin_a 7' \
   'item .text first.o symbol wanted\(int\) 12' 'item .text second.o section .text 1' \
   'item .data main.o symbol table 40' 'item .data main.o section .data.table 8' \
-  'item .bss main.o symbol shared 64' 'item .symtab second.o section .symtab 24' \
+  'item .bss first.o symbol shared 64' 'item .symtab second.o section .symtab 24' \
   'item \(ELF header\) \(linker\) header \(ELF header\) 64' \
   "section .text $(section_offset program .text) $(section_size program .text) [0-9]+" \
   'saved main.o gc 100' 'saved main.o icf 7' 'saved first.o merging 11' 'saved first.o comdat 13' \
