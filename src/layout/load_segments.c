@@ -35,7 +35,8 @@ static bool forbids_hole(const struct layout *layout, uint32_t last_id, uint32_t
 static bool has_reserved_gap(const struct layout *layout, uint32_t last_id, uint32_t next_id) {
   const struct output_section *last = layout_output(layout, last_id);
   const struct output_section *next = layout_output(layout, next_id);
-  if (layout->headers.is_present || layout->header_use == HEADERS_READ || !output_file_size(next))
+  if (layout->headers.is_present || layout->header_use >= HEADERS_LIKELY_READ ||
+      !output_file_size(next))
     return false;
   if (layout_planned(layout, last_id)->syntax->type == TYPE_NOLOAD)
     return true;
@@ -83,6 +84,7 @@ static struct segment_plan *add_first_segment(struct layout *layout, uint32_t fi
 
 void layout_add_load_segments(struct layout *layout, const id_vec *loaded, bool has_addresses) {
   struct segment_plan *segment = NULL;
+  layout->headers = (struct loaded_headers){0};
   vec_each (id, loaded) {
     const struct output_section *output = layout_output(layout, *id);
     bool is_empty = has_addresses && !output->size;

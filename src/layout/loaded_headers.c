@@ -28,13 +28,18 @@ static bool needs_header_symbol(const struct layout *layout) {
 enum header_use layout_find_header_use(const struct layout *layout) {
   if (layout->plan->is_raw_binary)
     return HEADERS_UNUSED;
-  if (has_hosted_start_up(layout) || needs_header_symbol(layout))
+  if (needs_header_symbol(layout))
     return HEADERS_READ;
+  if (has_hosted_start_up(layout))
+    return layout->plan->reads_header_size || layout_interpreter_id(layout) ? HEADERS_READ
+                                                                            : HEADERS_LIKELY_READ;
   // A script that lists its memories is firmware's, which may be position-independent or have TLS.
   if (layout->plan->commands->regions.count || layout->env->options->paging != PAGING_ON_DEMAND)
     return HEADERS_UNUSED;
   if (layout_interpreter_id(layout))
     return HEADERS_READ;
+  if (options_is_shared(layout->env->options))
+    return HEADERS_LIKELY_READ;
   return layout_is_dynamic(layout) || layout->first_tls_id || header_symbol(layout) ||
                  layout->placement.output_ids[SYNTHETIC_EH_FRAME_HDR]
              ? HEADERS_MAYBE_READ
@@ -56,10 +61,10 @@ static bool find_stated_base(const struct layout *layout, uint32_t first_id, uin
         !expr_contains(item->step.statement->assignment.value, EXPR_SIZEOF_HEADERS, NULL))
       continue;
     *base = item->value - header_size(layout);
-    // No system maps the page at 0.
+    // No system maps the page at 0, so a script that starts there may not mean that for a base.
     return item->value >= header_size(layout) &&
            item->value <= layout_output(layout, first_id)->addr &&
-           (*base || options_is_pic(layout->env->options));
+           (*base || layout->plan->default_script || options_is_pic(layout->env->options));
   }
   return false;
 }
@@ -67,7 +72,7 @@ static bool find_stated_base(const struct layout *layout, uint32_t first_id, uin
 // What the address of the headers is a multiple of: no more than the loader needs, if there is one.
 static uint64_t header_alignment(const struct layout *layout) {
   const struct options *options = layout->env->options;
-  if (layout->header_use == HEADERS_READ || options_is_shared(options))
+  if (layout->header_use >= HEADERS_LIKELY_READ)
     return layout->page_size;
   return options->paging == PAGING_ON_DEMAND ? layout->least_page_size : 1;
 }
@@ -80,7 +85,7 @@ struct loaded_headers layout_headers_before(const struct layout *layout, uint32_
   addr = align_down(addr, header_alignment(layout));
   // A loader that picks the address aligns the first segment as strictly as any segment asks.
   vec_each (id, &layout->placement.file_order)
-    if (options_is_pic(layout->env->options) && layout->header_use == HEADERS_READ &&
+    if (options_is_pic(layout->env->options) && layout->header_use >= HEADERS_LIKELY_READ &&
         layout_is_loaded(layout, *id))
       addr = align_down(addr, layout_output(layout, *id)->alignment);
   return (struct loaded_headers){true, addr, addr + (first->load_addr - first->addr)};
@@ -109,7 +114,7 @@ static bool is_left_for_headers(const struct layout *layout, uint32_t first_id, 
   uint64_t base;
   if (find_stated_base(layout, first_id, &base))
     return true;
-  if (layout->header_use == HEADERS_MAYBE_READ)
+  if (layout->header_use != HEADERS_UNUSED)
     return reads_size || is_in_first_page;
   bool is_placed_by_option = planned->address != planned->syntax->address;
   return reads_size && is_in_first_page && !is_placed_by_option &&

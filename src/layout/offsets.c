@@ -43,24 +43,37 @@ static void place_in_segment(struct filer *filer, struct elf_segment *segment, u
     segment->memory_size = max_u64(segment->memory_size, distance + output->size);
 }
 
-// A page of memory that two segments share must come from one page of the file.
+// If a segment starts on the last page of the one before it, the loader maps that page anew, so the
+// file must hold the zeros that the earlier one has there. Returns how many bytes that takes.
+static uint64_t zeros_before(const struct filer *filer, const struct output_section *first) {
+  const struct elf_segment *last = &filer->last_load;
+  uint64_t page = align_down(first->addr, filer->layout->page_size);
+  uint64_t last_end = last->addr + last->memory_size;
+  if (last_end <= page || last_end > first->addr ||
+      first->load_addr - first->addr != last->load_addr - last->addr)
+    return 0;
+  return first->addr - max_u64(last->addr + last->file_size, page);
+}
+
 static uint64_t choose_offset(const struct filer *filer, const struct segment_plan *plan,
                               uint64_t alignment) {
   const struct output_section *first = layout_output(filer->layout, plan->outputs.items[0]);
-  const struct elf_segment *last = &filer->last_load;
-  uint64_t page_size = filer->layout->page_size, last_end = last->addr + last->memory_size;
-  bool shares_page = last->memory_size && first->addr >= last_end &&
-                     first->addr / page_size == (last_end - 1) / page_size &&
-                     first->load_addr - first->addr == last->load_addr - last->addr;
-  if (shares_page && !plan->request)
-    return max_u64(last->offset + (first->addr - last->addr), filer->next_offset);
-  return filer->next_offset + (first->addr - filer->next_offset) % alignment;
+  uint64_t least = filer->next_offset + (plan->request ? 0 : zeros_before(filer, first));
+  uint64_t offset = least + (first->addr - least) % alignment;
+  bool is_in_file = false;
+  vec_each (id, &plan->outputs)
+    is_in_file |= output_file_size(layout_output(filer->layout, *id)) != 0;
+  // A segment of zeros is worth no padding in the file.
+  return is_in_file || offset == least ? offset : offset % alignment;
 }
 
 // The kernel cannot clear the rest of a read-only page, so those zeros must come from the file.
 static void store_read_only_zeros(const struct layout *layout, const struct segment_plan *plan,
                                   struct elf_segment *segment) {
-  if (!(plan->flags & PF_W) && segment->file_size && layout->headers.is_present && !plan->request)
+  bool is_wanted = !(plan->flags & PF_W) && segment->file_size && !plan->request;
+  vec_each (id, &plan->outputs)
+    is_wanted &= layout_planned(layout, *id)->syntax->type != TYPE_NOLOAD;
+  if (is_wanted)
     segment->file_size =
         min_u64(segment->memory_size,
                 align_up(segment->addr + segment->file_size, layout->page_size) - segment->addr);
@@ -87,8 +100,8 @@ static struct elf_segment place_load_segment(struct filer *filer, const struct s
   vec_each (id, &plan->outputs)
     place_in_segment(filer, &segment, *id);
   store_read_only_zeros(layout, plan, &segment);
-  if (segment.file_size)
-    filer->next_offset = max_u64(filer->next_offset, segment.offset + segment.file_size);
+  // llvm-strip refuses even an empty segment that starts beyond the end of the file.
+  filer->next_offset = max_u64(filer->next_offset, segment.offset + segment.file_size);
   return filer->last_load = segment;
 }
 

@@ -161,18 +161,24 @@ static void join_named_segments(struct layout *layout, const struct str_map *ind
   }
 }
 
+// The headers go before the first section of their PT_LOAD, or of the next if theirs has none.
 static void find_requested_headers(struct layout *layout) {
   layout->headers = (struct loaded_headers){0};
+  const struct segment_request *request = NULL;
   vec_each (segment, &layout->segments) {
-    if (segment->type != PT_LOAD || !segment->outputs.count || layout->headers.is_present ||
-        !(segment->has_file_header || segment->has_segment_table))
+    if (segment->type != PT_LOAD)
+      continue;
+    if (!request && (segment->has_file_header || segment->has_segment_table))
+      request = segment->request;
+    if (!request || !segment->outputs.count)
       continue;
     const struct output_section *first = layout_output(layout, segment->outputs.items[0]);
     if (first->addr < layout_header_size(layout, layout->segments.count))
-      layout_error(layout, segment->request->place,
+      layout_error(layout, request->place,
                    "there is no room for the headers before %s; leave SIZEOF_HEADERS bytes",
                    first->name);
     layout->headers = layout_headers_before(layout, segment->outputs.items[0]);
+    return;
   }
 }
 

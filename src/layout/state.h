@@ -81,7 +81,12 @@ struct data_segment {
 };
 
 // Whether the running program reads its own ELF header and program headers.
-enum header_use { HEADERS_UNUSED, HEADERS_MAYBE_READ, HEADERS_READ };
+enum header_use {
+  HEADERS_UNUSED,
+  HEADERS_MAYBE_READ,  // It has tables that only they lead to, but may be firmware.
+  HEADERS_LIKELY_READ, // It is a library, or has a hosted C library; so have some kernels.
+  HEADERS_READ,
+};
 
 // Where those headers are in memory.
 struct loaded_headers {

@@ -1,4 +1,5 @@
 # A program that reads its own headers has them loaded, even if its script leaves them no room.
+# needs: glibc
 # shellcheck source=../../support/scripts.sh
 source "$TOP/tests/support/scripts.sh"
 compile main.c <<'EOF'
@@ -27,6 +28,10 @@ link_raw out -e 0 strong.o -T script.ld
 expect "^0 $(symbol_address out __ehdr_start) " segments out LOAD
 link_raw out -e 0 weak.o -T script.ld
 expect '^0+$' section_bytes out .data
+echo 'PHDRS { first PT_LOAD FILEHDR PHDRS; rest PT_LOAD; }
+  SECTIONS { .data 0x80000 : { *(.data) } :rest }' >script.ld
+link_raw out -e 0 strong.o -T script.ld
+expect_true "$(symbol_address out __ehdr_start) >= 0x70000"
 script_refused strong.o <<<'SECTIONS { .data 0 : { *(.data) } }'
 expect_message '__ehdr_start, but the headers are not loaded'
 
