@@ -89,8 +89,7 @@ void x86_64_refine_tls(const struct refine_job *job, size_t index) {
   switch (job->actions[index]) {
   case ACTION_RELAX_IE_TO_LE: {
     int opcode = wide_opcode(job, reloc);
-    if (reloc->addend != END_OF_FIELD ||
-        !(opcode == OPCODE_MOV || opcode == OPCODE_ADD || is_evex_add(job, reloc)))
+    if (!(opcode == OPCODE_MOV || opcode == OPCODE_ADD || is_evex_add(job, reloc)))
       refine_unrelax(job, index);
     break;
   }

@@ -84,7 +84,8 @@ static bool may_refer_to_discarded(const struct section *section) {
          text_equal(section->name, ".got2");
 }
 
-// The symbol still needs an id, and perhaps an entry in .dynsym, but no slot of its own.
+// Notes a slot for a symbol plus an addend, and returns what the symbol itself still needs: an id
+// if it is local, and an entry in .dynsym if the loader binds it.
 static uint16_t note_offset_slot(const struct scanner *scanner, struct reloc_site site,
                                  uint16_t needs, unsigned worker) {
   vec_push(&scanner->findings[worker].offset_slots, site);

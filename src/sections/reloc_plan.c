@@ -55,7 +55,7 @@ static uint8_t plan_address(enum reloc_base base, enum symbol_class class, bool 
   if (base == BASE_SMALL_DATA && traits.skips_missing_small_data &&
       (class == CLASS_NULL || class == CLASS_OPTIONAL || class == CLASS_TOLERATED))
     return ACTION_SKIP;
-  // Other targets' assemblers work out the distance between two of the output's symbols themselves.
+  // Half of a difference between labels, as RISC-V leaves to the linker, means the definition here.
   if (class == CLASS_PREEMPTIBLE && (base == BASE_IN_PAGE || base == BASE_MARKER))
     return ACTION_DIRECT;
   if (is_bound_by_loader(class))

@@ -21,7 +21,7 @@ enum symbol_class {
   CLASS_OPTIONAL,           // Undefined and weak, be it thread-local or not.
   CLASS_TOLERATED,          // Undefined and not weak, which is no error in this link.
   CLASS_PREEMPTIBLE,        // Defined here but interposable.
-  CLASS_TLS_PREEMPTIBLE,    // The same.
+  CLASS_TLS_PREEMPTIBLE,    // The same, and thread-local.
   CLASS_TLS_IMPORTED,       // Some other module must define it.
   // References to these are errors.
   CLASS_UNDEFINED,
@@ -34,8 +34,7 @@ struct link_traits {
   bool relaxes_got;
   bool allows_copies;
   bool allows_text_relocs;
-  bool binds_weak_pointers; // Whether the loader fills pointers to CLASS_OPTIONAL at a fixed
-                            // address.
+  bool binds_weak_pointers; // The loader fills pointers to CLASS_OPTIONAL even at a fixed address.
   bool plt_needs_register;  // So an import's entry cannot stand for its address.
   bool skips_missing_small_data;
   bool puts_null_at_place;

@@ -29,6 +29,7 @@ struct offset_slot {
   uint32_t need; // One of NEED_ANY_SLOT.
 };
 
+// The order of the scan's `offset_slots`, for qsort() and bsearch().
 int scan_compare_offset_slots(const void *a, const void *b);
 
 struct scan {
@@ -45,8 +46,7 @@ struct scan {
   VEC(struct offset_slot) offset_slots; // Sorted, and each is there once.
   struct eh_frames *frames;
   bool needs_tls_module, needs_got_base, has_text_relocs;
-  bool has_local_exec_relocs; // The loader is asked for offsets from the thread pointer, outside
-                              // the GOT.
+  bool has_local_exec_relocs; // Dynamic ones, which need static TLS as initial exec does.
   bool is_sound;              // It ran to its end, and found no fault but undefined symbols.
   const struct live_step *live_steps; // By section id. NULL without --why-live.
 };

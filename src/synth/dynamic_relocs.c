@@ -306,38 +306,52 @@ static bool refit_relr(const struct env *env, struct dynamic_relocs *relocs,
   return image_grow(relocs->sources.image, SYNTHETIC_RELR, relocs->relr.count * word_size);
 }
 
-static enum resolver_rank rank_of(const struct env *env, const struct dynamic_sources *sources,
-                                  const struct elf_reloc *reloc) {
-  if (reloc->type == env->target->dynamic.irelative)
-    return RESOLVER_PRIVATE;
+static enum resolver_rank rank_of(const struct dynamic_sources *sources, uint32_t symbol_index) {
   return plt_resolver_rank(
-      &sources->image->symbols->items[sources->dynsym->items[reloc->symbol_index].symbol_id]);
+      &sources->image->symbols->items[sources->dynsym->items[symbol_index].symbol_id]);
 }
 
-// The order in which the loader is to apply those of DYNAMIC_OTHER. The caller frees it. A key is
-// the resolver's rank, above 32 bits of symbol index.
-static struct keyed_id *order_others(const struct env *env, const struct dynamic_relocs *relocs,
-                                     const struct elf_reloc *others) {
-  size_t count = dynamic_relocs_count(relocs, DYNAMIC_OTHER);
+// The order in which the loader is to apply those of DYNAMIC_OTHER.
+struct other_order {
+  struct keyed_id *items; // The caller frees them.
+  size_t resolver_count;  // So many at the end run a resolver.
+};
+
+// Ranks are looked up after sorting, when each symbol's relocations are together.
+static struct other_order order_others(const struct env *env, const struct dynamic_relocs *relocs,
+                                       const struct elf_reloc *others) {
+  size_t count = dynamic_relocs_count(relocs, DYNAMIC_OTHER), plain_count = 0;
   struct keyed_id *order = memory_alloc(count, sizeof *order);
   for (uint32_t i = 0; i < count; i++)
-    order[i] = (struct keyed_id){
-        (uint64_t)rank_of(env, &relocs->sources, &others[i]) << 32 | others[i].symbol_index, i};
+    order[i] = (struct keyed_id){others[i].symbol_index, i};
   sort_in_parallel(env->pool, order, count);
-  return order;
+
+  keyed_id_vec late = {0};
+  for (size_t i = 0; i < count; i++) {
+    bool is_private = !order[i].key && others[order[i].id].type == env->target->dynamic.irelative;
+    enum resolver_rank rank =
+        is_private ? RESOLVER_PRIVATE : rank_of(&relocs->sources, (uint32_t)order[i].key);
+    if (rank == RESOLVER_NONE)
+      order[plain_count++] = order[i];
+    else
+      vec_push(&late, (struct keyed_id){rank, order[i].id});
+  }
+  sort_by_key(late.items, late.count);
+  for (size_t i = 0; i < late.count; i++)
+    order[plain_count + i] = late.items[i];
+  vec_free(&late);
+  return (struct other_order){order, count - plain_count};
 }
 
 // `listed` has the relative ones, and room for the others.
 static bool refit_packed(const struct env *env, struct dynamic_relocs *relocs,
                          struct elf_reloc *listed, const struct elf_reloc *others) {
-  struct keyed_id *order = order_others(env, relocs, others);
-  size_t count = dynamic_relocs_count(relocs, DYNAMIC_RELATIVE), resolver_count = 0;
-  for (size_t i = 0; i < dynamic_relocs_count(relocs, DYNAMIC_OTHER); i++) {
-    listed[count++] = others[order[i].id];
-    resolver_count += order[i].key >> 32 != RESOLVER_NONE;
-  }
-  memory_free(order);
-  aps2_encode(env->target->format, env->target->has_addends, listed, count, resolver_count,
+  struct other_order order = order_others(env, relocs, others);
+  size_t count = dynamic_relocs_count(relocs, DYNAMIC_RELATIVE);
+  for (size_t i = 0; i < dynamic_relocs_count(relocs, DYNAMIC_OTHER); i++)
+    listed[count++] = others[order.items[i].id];
+  memory_free(order.items);
+  aps2_encode(env->target->format, env->target->has_addends, listed, count, order.resolver_count,
               &relocs->packed);
   return image_grow(relocs->sources.image, SYNTHETIC_DYNAMIC_RELOCS, relocs->packed.count);
 }
@@ -384,7 +398,7 @@ static void write_unpacked(const struct env *env, const struct dynamic_relocs *r
                       .bases = image_bases(env, image)};
   pool_for(env->pool, relocs->task_count, walk_task, &walk);
 
-  struct keyed_id *order = order_others(env, relocs, walk.other);
+  struct keyed_id *order = order_others(env, relocs, walk.other).items;
   out += dynamic_relocs_count(relocs, DYNAMIC_RELATIVE) *
          elf_reloc_size(target->format, target->has_addends);
   for (size_t i = 0; i < other_count; i++)

@@ -82,11 +82,10 @@ enum reloc_action {
   ACTION_DIRECT,
   ACTION_RELATIVE, // The same, and the loader adds the load address.
   ACTION_SYMBOLIC, // The loader looks the symbol up, for its address, size or TLS offset.
-  // Two for code that is not position-independent, in an output that is.
+  // Initial and local exec, in non-PIC code that is linked into position-independent output.
   ACTION_RELATIVE_TP_SLOT, // ACTION_GOT_TP_OFFSET, and the loader adds the load address.
-  ACTION_BLOCK_OFFSET, // Store the offset in this module's TLS block, to which the loader adds the
-                       // block's.
-  ACTION_AT_PLACE,     // For `refine`: the symbol is missing, and taken to lie at the place.
+  ACTION_BLOCK_OFFSET,     // Store the offset in our TLS block. The loader adds the block's own.
+  ACTION_AT_PLACE,         // For `refine`: the symbol is missing, and taken to lie at the place.
   ACTION_SKIP,
 
   // Store the formula with something else in the symbol's stead: apply_job's `subject_value`.
@@ -126,8 +125,7 @@ enum reloc_action {
   ACTION_ERROR_NEEDS_PIC,
   ACTION_ERROR_TEXT_RELOC,
   ACTION_ERROR_ABSOLUTE,
-  ACTION_ERROR_IMMOVABLE, // A program needs an address of its own for an import, and cannot have
-                          // one.
+  ACTION_ERROR_IMMOVABLE, // An import can have neither a copy nor a canonical PLT entry.
   ACTION_ERROR_TLS_MISMATCH,
   ACTION_ERROR_LOCAL_EXEC,
   ACTION_ERROR_LOCAL_DYNAMIC,

@@ -16,9 +16,9 @@ expect_output $'absent\nabsent' ./main
 shared_library libextra.c <<<'const char *optional(void) { return "present"; }'
 link libask.so -shared ask.o -Wl,--no-as-needed libextra.so
 expect_output $'present\npresent' ./main
-link main -pie main.o libask.so -Wl,-z,nodynamic-undefined-weak
+link main -pie main.o libask.so -Wl,-z,nodynamic-undefined-weak,-rpath-link,.
 expect_output $'absent\npresent' ./main
-link main -no-pie main.o libask.so -Wl,-z,dynamic-undefined-weak
+link main -no-pie main.o libask.so -Wl,-z,dynamic-undefined-weak,-rpath-link,.
 expect_output $'present\npresent' ./main
 
 link libask.so -shared ask.o -Wl,-z,nodynamic-undefined-weak

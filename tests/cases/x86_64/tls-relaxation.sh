@@ -72,3 +72,15 @@ check shapes.o x.o
 check shapes.o x.so
 link shapes.so -shared shapes.o x.o
 check shapes.so
+
+# As in lld, an addend of initial exec moves on in the variable.
+compile field.s <<'EOF'
+.globl main
+main: mov pair+4@gottpoff(%rip), %rax
+mov %fs:(%rax), %eax
+ret
+.section .tdata, "awT"
+pair: .long 1, 0
+EOF
+link field field.o
+run ./field
