@@ -70,12 +70,14 @@ const struct live_step *scanner_find_paths(const struct scanner *scanner) {
   for (uint32_t id = SYNTHETIC_COUNT; id < sections->count; id++)
     if (live_set_has(&scanner->live, id) && scanner_is_root_section(scanner, id))
       reach(&walk, id, (struct live_step){.cause = LIVE_BY_SECTION});
-  vec_each (id, &scanner->matches->unloaded_roots) {
+  id_vec unloaded = scanner_list_unloaded_roots(scanner);
+  vec_each (id, &unloaded) {
     id_vec nodes = scanner_list_referents(scanner, *id);
     vec_each (node, &nodes)
       reach(&walk, *node, (struct live_step){LIVE_BY_COMPANION, *id, 0});
     vec_free(&nodes);
   }
+  vec_free(&unloaded);
   for (size_t i = 0; i < walk.queue.count; i++)
     follow_section(&walk, walk.queue.items[i]);
   vec_free(&walk.queue);

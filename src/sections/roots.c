@@ -102,14 +102,49 @@ void scanner_mark_referents(const struct scanner *scanner, uint32_t section_id, 
   vec_free(&nodes);
 }
 
+static void add_discarded_referents(const struct scanner *scanner, uint32_t section_id,
+                                    bool *is_listed, id_vec *ids) {
+  const struct section_table *sections = scanner->sections;
+  const struct section *section = &sections->items[section_id];
+  const struct input_file *file = section_file(sections, section_id);
+  elf_reloc_vec scratch = {0};
+  const struct elf_reloc *relocs =
+      section_relocs(scanner->env, sections, section_id, NULL, &scratch);
+  for (uint32_t i = 0; relocs && i < section->reloc_count; i++) {
+    if (relocs[i].symbol_index >= file->symbol_count)
+      break;
+    uint32_t id =
+        symbol_of_file(scanner->symbols, section->file_id, relocs[i].symbol_index).section_id;
+    const struct section *target = &sections->items[id];
+    if (id >= SYNTHETIC_COUNT && !scanner->matches->output_ids[id] && !is_listed[id] &&
+        target->reloc_count && section_is_loaded(target) && !section_is_unwind_table(target)) {
+      is_listed[id] = true;
+      vec_push(ids, id);
+    }
+  }
+  vec_free(&scratch);
+}
+
+id_vec scanner_list_unloaded_roots(const struct scanner *scanner) {
+  id_vec ids = {0};
+  vec_append(&ids, &scanner->matches->unloaded_roots);
+  bool *is_listed = ids.count ? memory_alloc_zeroed(scanner->sections->count, sizeof(bool)) : NULL;
+  for (size_t i = 0; i < ids.count; i++)
+    add_discarded_referents(scanner, ids.items[i], is_listed, &ids);
+  memory_free(is_listed);
+  return ids;
+}
+
 void scanner_mark_root_symbols(const struct scanner *scanner) {
   const struct options *options = scanner->env->options;
   if (!options->collects_garbage)
     return;
   pool_for_ranges(scanner->env->pool, scanner->symbols->count, SYMBOLS_PER_TASK, mark_range,
                   (void *)scanner);
-  vec_each (id, &scanner->matches->unloaded_roots)
+  id_vec unloaded = scanner_list_unloaded_roots(scanner);
+  vec_each (id, &unloaded)
     scanner_mark_referents(scanner, *id, 0);
+  vec_free(&unloaded);
   const char *const called_by_loader[] = {options->init_symbol, options->fini_symbol};
   for (size_t i = 0; i < COUNT_OF(called_by_loader); i++) {
     uint32_t id = symbol_find(scanner->symbols, str_from(called_by_loader[i]));

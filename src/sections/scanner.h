@@ -73,6 +73,8 @@ void scanner_find_bounded_sections(struct scanner *scanner);
 bool scanner_is_root_section(const struct scanner *scanner, uint32_t section_id);
 void scanner_mark_root_symbols(const struct scanner *scanner);
 id_vec scanner_list_root_symbols(const struct scanner *scanner);
+// The matcher's unloaded roots, and the discarded sections that they lead to.
+id_vec scanner_list_unloaded_roots(const struct scanner *scanner);
 // For a section whose relocations are not scanned: the nodes that they refer to.
 id_vec scanner_list_referents(const struct scanner *scanner, uint32_t section_id);
 void scanner_mark_referents(const struct scanner *scanner, uint32_t section_id, unsigned worker);

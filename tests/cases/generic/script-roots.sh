@@ -3,12 +3,13 @@
 # shellcheck source=../../support/scripts.sh
 source "$TOP/tests/support/scripts.sh"
 {
-  for name in discarded retained unloaded constructor dropped start; do
+  for name in discarded indirect retained unloaded constructor dropped start; do
     echo ".section .text.$name, \"ax\"; .globl $name; $name: .long 0"
   done
   cat <<'EOF'
 .section .rodata.version, "a"; .globl version; version: .long 7
-.section .handlers, "aw"; .dc.a discarded
+.section .handlers, "aw"; .dc.a discarded, link
+.section .marked.link, "aw"; link: .dc.a indirect
 .section .marked, "awR"; .dc.a retained
 .section .listing, ""; .dc.a unloaded
 .section .init_array, "aw", %init_array; .dc.a constructor
@@ -17,11 +18,11 @@ EOF
 kept() { nm "$1" | awk '$2 ~ /[TRD]/ { print $3 }' | sort | paste -sd ' '; }
 write_script() {
   echo "SECTIONS { .text 0x10000 : { *(.text*) *(.rodata*) KEEP(*(.rodata.version)) } . = 0x20000; $1
-    .listing 0 : { KEEP(*(.listing)) } /DISCARD/ : { KEEP(*(.handlers)) *(.marked) } }" >script.ld
+    .listing 0 : { KEEP(*(.listing)) } /DISCARD/ : { KEEP(*(.handlers)) *(.marked*) } }" >script.ld
 }
 write_script ''
 link_raw out a.o -T script.ld --gc-sections
-expect_equal "$(kept out)" 'discarded retained start unloaded version'
+expect_equal "$(kept out)" 'discarded indirect retained start unloaded version'
 expect_no 'handlers|marked|init_array' readelf -S out
 expect 'handlers.*under KEEP' "$LINKER" a.o -T script.ld --gc-sections --why-live=discarded
 expect "Entry point.* $(printf %#x "$(symbol_address out start)")$" readelf -h out
