@@ -75,7 +75,8 @@ void plan_check_files(const struct env *env, const struct script *script,
                       struct input_files inputs) {
   struct str_map paths = {0}; // With the names of archive members.
   vec_each (file, &script->placed_files) {
-    if (file->is_found)
+    // LTO's objects, OUTPUT.lto.N.o, are yet to be made.
+    if (file->is_found || strstr(*file->path, ".lto."))
       continue;
     for (uint32_t id = paths.count ? inputs.count : 0; id < inputs.count; id++)
       str_map_add(&paths, str_from(inputs.items[id]->path), 0);

@@ -83,3 +83,8 @@ archive elsewhere/libsmall.a small.o
 echo 'SECTIONS { .text : { *(.text) } /DISCARD/ : { lib.a(.comment) } }' >discard.ld
 link_raw small -T discard.ld user.o -L elsewhere -lsmall
 expect from_small nm small
+
+compile optimised.c -flto <<<'int value = 1;'
+echo 'SECTIONS { .named 0x1000 : { out.lto.0.o(.data) } }' >lto.ld
+link out -nostdlib -static -flto optimised.o -T lto.ld -u value
+expect_equal "$(symbol_address out value)" $((0x1000))
