@@ -30,6 +30,7 @@ static bool read_dynamic(const struct env *env, const struct table *table,
   struct reader in = reader_at(table, 0);
   for (uint64_t tag; (tag = reader_number(&in, word_size)) != DT_NULL;) {
     uint64_t value = reader_number(&in, word_size);
+    library->is_symbolic |= tag == DT_SYMBOLIC || (tag == DT_FLAGS && (value & DF_SYMBOLIC));
     if (tag != DT_SONAME && tag != DT_NEEDED && tag != DT_RUNPATH && tag != DT_RPATH &&
         tag != DT_AUDIT)
       continue;

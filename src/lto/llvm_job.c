@@ -68,8 +68,11 @@ text_vec llvm_job_options(const struct env *env) {
   add_level(env, &texts);
   if (env->options->thread_count && !find_option(env, "jobs="))
     vec_push(&texts, text_format(env->arena, "jobs=%u", env->options->thread_count));
-  if (!find_option(env, "-addrsig"))
-    vec_push(&texts, "-addrsig");
+  // lld always asks for these. The plugin never does for the first, nor under -r for the others.
+  static const char *const defaults[] = {"-addrsig", "-function-sections", "-data-sections"};
+  for (size_t i = 0; i < COUNT_OF(defaults); i++)
+    if (!find_option(env, defaults[i]))
+      vec_push(&texts, defaults[i]);
   return texts;
 }
 

@@ -1,6 +1,5 @@
 #include "symbols/exports.h"
 
-#include "base/atomic.h"
 #include "input/search.h"
 #include "options/options.h"
 #include "symbols/interposers.h"
@@ -12,7 +11,7 @@ enum { SYMBOLS_PER_TASK = 256 }; // Each may have to be demangled.
 struct choosing {
   const struct options *options;
   struct symbol_table *symbols;
-  struct exports *exports;
+  const struct exports *exports;
   const struct version_matcher *listed; // Dynamic lists and --export-dynamic-symbol, or NULL.
 };
 
@@ -121,9 +120,6 @@ static void choose_for_definition(const struct choosing *choosing, uint32_t id, 
   if (is_shared && symbol->visibility == STV_DEFAULT &&
       (is_listed || !binds_to_itself(options, symbol)))
     symbol->flags |= SYMBOL_IS_PREEMPTIBLE;
-  if (symbol->binding == STB_GNU_UNIQUE && (symbol->flags & SYMBOL_IS_PREEMPTIBLE) &&
-      !relaxed_load(&choosing->exports->has_unique_exports))
-    relaxed_store(&choosing->exports->has_unique_exports, true);
 }
 
 // A program that loads no library cannot gain a definition later, and a static PIE's start-up code

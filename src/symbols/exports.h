@@ -8,7 +8,6 @@ struct exports {
   bool is_dynamic;   // Whether there is a dynamic section at all.
   bool is_relocated; // Whether a loader, or a static PIE itself, applies dynamic relocations.
   bool has_libraries;
-  bool has_unique_exports;      // Whether a library leaves any GNU-unique definition to the loader.
   const uint8_t *is_excluded;   // By file id: whether --exclude-libs hides its definitions.
   id_vec needed;                // File ids.
   struct dependencies indirect; // What those need in turn, if that was looked for.

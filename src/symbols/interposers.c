@@ -9,6 +9,7 @@ struct search {
   const struct versions *versions;
   const struct dependencies *indirect;
   struct symbol_table *symbols;
+  bool is_program;
 };
 
 static unsigned class_of_type(unsigned type) {
@@ -23,6 +24,14 @@ static void export_symbol(struct symbol *symbol) {
   if (symbol_is_defined(symbol) && !symbol_is_hidden(symbol) &&
       !(relaxed_load(&symbol->flags) & SYMBOL_IS_LOCALIZED))
     relaxed_or(&symbol->flags, SYMBOL_IS_EXPORTED | SYMBOL_IN_LIBRARY);
+}
+
+// A DF_SYMBOLIC library finds its own GNU-unique variable first, and the loader then gives that to
+// every module that finds a unique one, although the program's code uses the program's. An ordinary
+// global symbol is taken as it is, so the other libraries stay with the program.
+static void outrank_unique(struct symbol *symbol) {
+  if (relaxed_load(&symbol->binding) == STB_GNU_UNIQUE)
+    relaxed_store(&symbol->binding, STB_GLOBAL);
 }
 
 // The output's definition of that very version, be it from .symver or from a script.
@@ -54,6 +63,8 @@ static void search_library(const struct search *search, const struct input_file 
       struct symbol *plain = &search->symbols->items[id];
       if (!version || types_agree(plain->type, elf_symbol_type(record)))
         export_symbol(plain);
+      if (file->library->is_symbolic && search->is_program && !is_reference)
+        outrank_unique(plain);
     }
     if (!version || !str_map_find(&search->versions->indices, str_from(version)))
       continue;
@@ -77,8 +88,8 @@ static void search_file(void *context, size_t number, unsigned worker) {
 
 void interposers_export(const struct env *env, const struct versions *versions,
                         const struct dependencies *indirect, struct symbol_table *symbols) {
-  bool exports_anyway = options_is_shared(env->options) || env->options->exports_all;
-  if (!exports_anyway || versions->spellings.count)
+  bool is_program = !options_is_shared(env->options);
+  if (is_program || versions->spellings.count)
     pool_for(env->pool, symbols->sections->inputs.count + indirect->files.count, search_file,
-             &(struct search){versions, indirect, symbols});
+             &(struct search){versions, indirect, symbols, is_program});
 }

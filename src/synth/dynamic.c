@@ -90,10 +90,8 @@ struct dynamic dynamic_plan(const struct env *env, const struct image *image, st
   dynamic_entry_vec *entries = &dynamic.fixed;
   add_names(env, image, entries, &dynsym->strings);
 
-  // DF_SYMBOLIC has the loader look in this library first, even for what was left to it. It would
-  // then make this library's GNU-unique variable the one instance, beside the program's own.
   bool is_symbolic = options_is_shared(options) && options->symbolic == SYMBOLIC_ALL &&
-                     !options_lists_symbols(options) && !image->exports->has_unique_exports;
+                     !options_lists_symbols(options);
   add_unless_zero(entries, DT_FLAGS,
                   options->dynamic_flags | (is_symbolic ? DF_SYMBOLIC : 0) |
                       (image->scan->has_text_relocs ? DF_TEXTREL : 0) |
