@@ -73,7 +73,8 @@ static struct section store(const struct row *row, uint64_t value) {
                 .symbols = &(struct elf_symbol){0},
                 .kinds = (const uint8_t[]){VALUE_PLAIN},
                 .count = 1},
-      .bases = {.got_addr = GOT_ADDR, .small_data_addr = SMALL_DATA_ADDR},
+      // At a fixed address, a field that overflows may give way to an absolute form.
+      .bases = {.got_addr = GOT_ADDR, .small_data_addr = SMALL_DATA_ADDR, .is_pic = true},
       .symbol_section_addr = section_addr,
       .report = record,
       .context = &section,
