@@ -91,6 +91,7 @@ const struct target i386_target = {
             .descriptor_version = "GLIBC_ABI_GNU2_TLS",
             .getter_version = "GLIBC_ABI_GNU_TLS",
             .getter_name = "___tls_get_addr"},
+    .got_loads = {I386_GOT32, I386_GOT32X},
     .refine = i386_refine,
     .refines_all = true,
     .apply = apply_relocs,

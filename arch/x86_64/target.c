@@ -59,6 +59,7 @@ const struct target x86_64_target = {
         },
     .tls = {.is_below_thread_pointer = true, .descriptor_version = "GLIBC_ABI_GNU2_TLS"},
     .puts_null_at_place = true,
+    .got_loads = {X86_64_GOTPCREL, X86_64_GOTPCRELX},
     .refine = x86_64_refine,
     .apply = apply_relocs,
     .read_addends = read_addends,

@@ -4,6 +4,7 @@
 #include "input/implied.h"
 #include "io/jobserver.h"
 #include "lto/commons.h"
+#include "lto/got_loads.h"
 #include "lto/llvm_job.h"
 #include "lto/offload.h"
 #include "lto/plugin.h"
@@ -142,6 +143,11 @@ static bool compile_with_llvm(const struct compilation *compilation, const char 
   bool goes_on = run_llvm(compilation, path, ids, NULL);
   if (!diag_failed(env->diag))
     llvm_job_finish(env, compilation->inputs, &linked_ids);
+  // HWASan's tags are in the addresses of variables, so those must stay in the GOT.
+  bool may_relax = !options_is_relocatable(env->options) &&
+                   !symbol_find(compilation->trial->symbols, STR("__hwasan_init"));
+  for (size_t i = first; goes_on && may_relax && i < compilation->objects->count; i++)
+    got_loads_allow_relaxing(env, compilation->objects->items[i]);
   if (goes_on)
     wrap_detach_references(compilation->trial, compilation->objects->items + first,
                            compilation->objects->count - first);

@@ -7,6 +7,7 @@
 
 #include "base/str_map.h"
 #include "input/archive.h"
+#include "io/input_log.h"
 #include "options/options.h"
 
 #define INDEX_ONLY "thinlto-index-only"
@@ -24,6 +25,20 @@ static const char *find_option(const struct env *env, const char *prefix) {
 
 bool llvm_job_is_index_only(const struct env *env) {
   return find_option(env, INDEX_ONLY);
+}
+
+void llvm_job_check_paths(const struct env *env) {
+  bool writes_output = find_option(env, "emit-llvm") || find_option(env, "emit-asm");
+  const char *const paths[] = {
+      find_option(env, INDEX_ONLY "="),          find_option(env, "obj-path="),
+      find_option(env, "stats-file="),           find_option(env, "time-trace="),
+      find_option(env, "opt-remarks-filename="), writes_output ? llvm_job_output_name(env) : NULL};
+  for (size_t i = 0; i < COUNT_OF(paths); i++) {
+    const struct mapped_file *input = paths[i] ? input_log_find(env->log, paths[i]) : NULL;
+    if (input)
+      diag_error(env->diag, "LTO cannot write to %s: that is the input %s; choose another name",
+                 paths[i], input->path);
+  }
 }
 
 // lld generates code at level 2 or more, however little it optimises. The plugin has one level for

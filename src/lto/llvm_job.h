@@ -4,6 +4,9 @@
 
 #include "input/file.h"
 
+// The plugin writes in place. Reports each file of its options that is an input of the link.
+void llvm_job_check_paths(const struct env *env);
+
 // What the plugin is to be given. Reports what it cannot do.
 text_vec llvm_job_options(const struct env *env);
 

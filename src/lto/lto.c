@@ -129,6 +129,12 @@ static void claim_groups(const struct trial *trial, uint32_t file_id, struct res
   }
 }
 
+static bool is_in_unlinked_ir(const struct trial *trial, const struct name *name) {
+  uint32_t member_id = resolve_find_member(trial->resolution, name);
+  return ir_is_source_of(trial->resolution->inputs.items[member_id]) &&
+         !trial_links(trial, member_id);
+}
+
 // Whether the compiled code, or a member that it brought in, needs a definition that is still IR:
 // one that was dropped as unused, or one in a member that nothing wanted before.
 static bool is_missed(const struct trial *trial, const struct resolution *final,
@@ -142,10 +148,7 @@ static bool is_missed(const struct trial *trial, const struct resolution *final,
   if (trial_is_in_ir(trial, old_id))
     return offer_rank(name->best_offer) >= RANK_SHARED ||
            final->inputs.items[offer_file_id(name->best_offer)]->is_lazy;
-  uint32_t member_id = resolve_find_member(trial->resolution, old);
-  return (name->mentions & SYMBOL_IS_WANTED) &&
-         ir_is_source_of(trial->resolution->inputs.items[member_id]) &&
-         !trial_links(trial, member_id);
+  return (name->mentions & SYMBOL_IS_WANTED) && is_in_unlinked_ir(trial, old);
 }
 
 // Returns whether there were any.
@@ -156,6 +159,23 @@ static bool request_missed(const struct trial *trial, const struct resolution *f
     const struct name *name = &final->names->names[id];
     if (name->data && is_missed(trial, final, name))
       vec_push(references, str_to_text(trial->env->arena, name_text(name)));
+  }
+  return references->count > old_count;
+}
+
+// A distributed build generates code after this link has ended, so what that may call is extracted
+// from bitcode beforehand. Returns whether there was any.
+static bool request_runtime(const struct trial *trial, text_vec *references) {
+  static const char *const names[] = {"memcpy", "memmove",          "memset",           "memcmp",
+                                      "bcmp",   "__stack_chk_fail", "__stack_chk_guard"};
+  size_t old_count = references->count;
+  const struct resolution *resolution = trial->resolution;
+  for (size_t i = 0; i < COUNT_OF(names); i++) {
+    uint32_t id = name_table_find(resolution->names, str_from(names[i]));
+    const struct name *name = &resolution->names->names[id];
+    if (id && !(name->mentions & SYMBOL_IS_ROOT) &&
+        (trial_is_in_ir(trial, id) || is_in_unlinked_ir(trial, name)))
+      vec_push(references, names[i]);
   }
   return references->count > old_count;
 }
@@ -173,6 +193,8 @@ static struct lto compile_until_complete(const struct bridge *bridge, const stru
   do {
     input_file_vec objects = {0};
     lto = (struct lto){.trial = trial_run(env, script, bridge->stand_ins, &grown)};
+    if (lto.trial && llvm_job_is_index_only(env) && request_runtime(lto.trial, &grown.references))
+      lto.trial = trial_run(env, script, bridge->stand_ins, &grown);
     trace_phase(env->trace, "compile IR");
     if (!lto.trial)
       break;
@@ -193,6 +215,9 @@ static struct lto compile_until_complete(const struct bridge *bridge, const stru
 
 struct lto lto_resolve(const struct env *env, const struct script *script,
                        struct input_files inputs, const struct symbol_requests *requests) {
+  llvm_job_check_paths(env);
+  if (diag_failed(env->diag))
+    return (struct lto){0};
   if (!has_ir(inputs) && !offload_is_wanted(env, inputs))
     return (struct lto){llvm_job_skip(env) ? resolve_names(env, inputs, requests) : NULL, NULL};
   struct bridge bridge = {.env = env, .inputs = inputs};

@@ -113,14 +113,14 @@ static enum plugin_verdict judge_definition(const struct unit *unit, uint32_t fi
   if (winner_id != file_id)
     return unit->has_file[winner_id] ? VERDICT_BEATEN_BY_IR : VERDICT_BEATEN_BY_NATIVE;
   unsigned flags = unit->trial->symbols->items[id].flags;
-  bool is_for_library = (flags & SYMBOL_IN_LIBRARY) && (flags & (SYMBOL_IS_EXPORTED | SYMBOL_LIBRARY_REFERS));
+  bool is_for_library =
+      (flags & SYMBOL_IN_LIBRARY) && (flags & (SYMBOL_IS_EXPORTED | SYMBOL_LIBRARY_REFERS));
   // LLVM assumes that no other module derives from a class unless its vtable has this verdict.
   if ((flags & SYMBOL_IS_EXPORTED) && file_at(unit->trial, file_id)->source == SOURCE_LLVM_IR &&
       !(flags & SYMBOL_IS_ROOT) && text_after(symbol_name(unit->trial->symbols, id).data, "_ZTV"))
     return VERDICT_PREVAILS_EXPORTED;
-  if (unit->is_needed_outside[id] ||
-      (flags & (SYMBOL_IS_ROOT | SYMBOL_HAS_OWN_VERSION)) || is_for_library ||
-      options_is_relocatable(unit->trial->env->options))
+  if (unit->is_needed_outside[id] || (flags & (SYMBOL_IS_ROOT | SYMBOL_HAS_OWN_VERSION)) ||
+      is_for_library || options_is_relocatable(unit->trial->env->options))
     return VERDICT_PREVAILS;
   return flags & SYMBOL_IS_EXPORTED ? VERDICT_PREVAILS_EXPORTED : VERDICT_PREVAILS_IN_IR;
 }

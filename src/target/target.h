@@ -24,6 +24,11 @@ struct tls_abi {
   const char *descriptor_version, *getter_version, *getter_name;
 };
 
+// Two types for a load from the GOT, of which only the second lets the linker relax it.
+struct got_load_types {
+  uint32_t fixed, relaxable;
+};
+
 // A symbol that some types of relocation refer to, whichever one they name.
 struct implied_symbol {
   const char *name;
@@ -178,6 +183,7 @@ struct target {
   struct dynamic_reloc_types dynamic;
   struct tls_abi tls;
   struct implied_symbol implied_symbol; // Optional.
+  struct got_load_types got_loads;      // Optional.
   // Whether any reference from the place to an undefined weak symbol gets ACTION_CALL_NOTHING.
   bool puts_null_at_place;
   // Whether a program leaves the TLS descriptor of an undefined weak symbol to the loader, which

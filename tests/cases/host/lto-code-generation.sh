@@ -20,3 +20,16 @@ link_raw lib.so -shared dot.o twice.o --lto-basic-block-sections=all --lto-basic
   --no-lto-pgo-warn-mismatch
 expect 'dot\.__part\.' nm lib.so
 expect llvm_bb_addr_map readelf -S lib.so
+
+# Loads from the GOT are relaxed once a version script has made their symbol local.
+echo '{ global: get; local: *; };' >map
+for bits in 64 32; do
+  bitcode get.c "-m$bits" <<<'extern int value; int get(void) { return value; }'
+  compile value.c "-m$bits" <<<'int value = 1;'
+  link_raw lib.so -shared get.o value.o --version-script=map
+  expect_no RELATIVE readelf -r lib.so
+done
+
+# A later link can still collect each function of a partial one.
+link_raw partial.o -r dot.o
+expect '\.text\.dot' readelf -S partial.o

@@ -20,3 +20,11 @@ run ./main
 
 as_lld link_raw text -e main ir/main.o ir/f.o --lto-emit-asm
 expect '^main:' cat ir/text.lto.main.s
+
+# Generated code may call memset, and by then it is too late to extract it.
+bitcode set.c -flto=thin -fno-builtin <<<'void *memset(void *to, int, unsigned long) { return to; }' -std=c2x
+link_raw main -e main ir/main.o ir/f.o --start-lib set.o --end-lib --thinlto-index-only=list
+expect_equal "$(xargs <list)" 'ir/main.o set.o'
+
+refused link_raw bad -e main ir/main.o ir/f.o --lto-obj-path=./ir/main.o
+expect_message 'that is the input ir/main\.o'
