@@ -7,9 +7,13 @@
 #include "base/bits.h"
 
 // A signal handler can reach nothing but a global.
-static void (*duties[4])(void);
+static void (*duties[8])(void);
+static pid_t duty_owner;
 
 static void do_duties(void) {
+  // A forked child inherits the handlers, and would give the same tokens back again.
+  if (getpid() != relaxed_load(&duty_owner))
+    return;
   for (size_t i = 0; i < COUNT_OF(duties) && relaxed_load(&duties[i]); i++)
     relaxed_load (&duties[i])();
 }
@@ -39,6 +43,7 @@ static void catch_ending_signals(void) {
 }
 
 void farewell_add(void (*duty)(void)) {
+  relaxed_store(&duty_owner, getpid());
   if (!duties[0])
     catch_ending_signals();
   size_t free_index = 0;

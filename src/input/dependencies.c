@@ -4,10 +4,12 @@
 
 #include "base/str_map.h"
 #include "elf/decode.h"
+#include "input/directory_index.h"
 #include "input/identify.h"
 #include "input/loader_config.h"
 #include "input/search.h"
 #include "input/shared_library.h"
+#include "io/destination.h"
 #include "options/options.h"
 
 enum { ALREADY_SEEN = 0 }; // No library has file id 0.
@@ -20,6 +22,7 @@ struct walk {
   VEC(const struct input_file *) queue;
   // Searched before and after a library's own run path. Most links never need to list them.
   text_vec early_directories, late_directories;
+  struct directory_index early_index, late_index;
   bool has_directories;
   struct dependencies result;
 };
@@ -63,6 +66,9 @@ static void list_directories(struct walk *walk) {
 
 // Passes over what the loader would, and libraries that were stripped of their section headers.
 static struct input_file *try_open(const struct env *env, const char *path, const char *soname) {
+  // Libraries may need each other, but the old output is no input.
+  if (options_is_shared(env->options) && destination_is_same_file(path, env->options->output_path))
+    return NULL;
   const struct mapped_file *mapped = mapped_file_open(env, path);
   if (!mapped || identify_content(mapped->data, mapped->size) != CONTENT_ELF)
     return NULL;
@@ -107,10 +113,16 @@ static struct input_file *search(struct walk *walk, const struct input_file *use
     return try_open(env, locate(env, soname, user->name), soname);
   if (!walk->has_directories)
     list_directories(walk);
-  struct input_file *file = search_in(env, &walk->early_directories, soname);
+  struct input_file *file = search_in(
+      env, directory_index_select(env, &walk->early_index, &walk->early_directories, soname),
+      soname);
   if (!file)
     file = search_run_path(env, user, soname);
-  return file ? file : search_in(env, &walk->late_directories, soname);
+  if (!file)
+    file = search_in(
+        env, directory_index_select(env, &walk->late_index, &walk->late_directories, soname),
+        soname);
+  return file;
 }
 
 static void visit(struct walk *walk, const struct input_file *user, const char *soname) {
@@ -139,6 +151,9 @@ struct dependencies dependencies_find(const struct env *env, const struct script
   for (uint32_t id = 1; id < inputs.count; id++)
     if (inputs.items[id]->kind == FILE_SHARED)
       str_map_add(&walk.file_ids, str_from(inputs.items[id]->library->soname), id);
+  // The loader will find the output itself for a library that needs it.
+  if (options_is_shared(env->options))
+    str_map_add(&walk.file_ids, str_from(options_own_name(env->options)), ALREADY_SEEN);
   vec_each (id, roots)
     visit(&walk, inputs.items[*id], inputs.items[*id]->library->soname);
   for (size_t next = 0; next < walk.queue.count; next++) {
@@ -150,6 +165,8 @@ struct dependencies dependencies_find(const struct env *env, const struct script
   vec_free(&walk.queue);
   vec_free(&walk.early_directories);
   vec_free(&walk.late_directories);
+  directory_index_free(&walk.early_index);
+  directory_index_free(&walk.late_index);
   return walk.result;
 }
 

@@ -11,6 +11,7 @@
 #include "input/made_object.h"
 #include "input/prefetch.h"
 #include "input/shared_library.h"
+#include "io/publication.h"
 
 enum { FILES_PER_TASK = 8 };
 
@@ -299,5 +300,8 @@ struct input_files load_inputs(struct env *env, target_list targets, const struc
       load_more_inputs(env, targets, script, gathered, (struct input_files){&first, 1});
   if (env->options->prints_output_format)
     puts(env->target->format_name);
+  // Some LTO options have the plugin write the output, long before skald would.
+  publication_spares_inputs(
+      env, (struct publication_request){.path = env->options->output_path, .what = "the output"});
   return diag_failed(env->diag) ? inputs : add_dependencies(env, script, inputs);
 }

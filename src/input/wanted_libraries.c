@@ -31,7 +31,9 @@ static void seek_library(struct wanted_libraries *wanted, const struct input_fil
                          const char *name) {
   if (!*name || !is_new(&wanted->names, name))
     return;
-  const struct mapped_file *file = search_wanted_library(wanted->env, &wanted->directories, name);
+  const text_vec *directories =
+      directory_index_select(wanted->env, &wanted->directory_index, &wanted->directories, name);
+  const struct mapped_file *file = search_wanted_library(wanted->env, directories, name);
   if (file)
     vec_push(&wanted->found, file);
   else
@@ -103,6 +105,7 @@ void wanted_libraries_report_missing(const struct wanted_libraries *wanted) {
 
 void wanted_libraries_end(struct wanted_libraries *wanted) {
   vec_free(&wanted->directories);
+  directory_index_free(&wanted->directory_index);
   str_map_free(&wanted->names);
   str_map_free(&wanted->paths);
   vec_free(&wanted->earlier);

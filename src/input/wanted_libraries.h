@@ -3,6 +3,7 @@
 
 #include "base/str_map.h"
 #include "input/dependencies.h"
+#include "input/directory_index.h"
 #include "input/gather.h"
 
 struct wanted_libraries {
@@ -13,6 +14,7 @@ struct wanted_libraries {
 
   // The rest is wanted_libraries.c's own.
   text_vec directories;
+  struct directory_index directory_index;
   struct str_map names;                   // That have been asked for.
   struct str_map paths;                   // Of the gathered files.
   VEC(const struct input_file *) earlier; // File 0 and the shared libraries, which count once.

@@ -159,5 +159,11 @@ bool mapped_file_open_text(const struct env *env, const char *path, struct str *
   const struct mapped_file *file = mapped_file_open(env, path);
   if (!file)
     diag_error(env->diag, "cannot open %s: %s", path, strerror(errno));
-  return file && mapped_file_text(env, file, text);
+  if (!file || !mapped_file_text(env, file, text))
+    return false;
+  if (!memchr(text->data, '\0', text->size))
+    return true;
+  diag_error(env->diag, "%s: a list must be text, but this one has a zero byte; save it as UTF-8",
+             path);
+  return false;
 }

@@ -26,5 +26,5 @@ void mapped_file_release(const struct env *env, const struct mapped_file *file,
 // The contents without a UTF-8 byte order mark. Reports UTF-16 and returns false.
 bool mapped_file_text(const struct env *env, const struct mapped_file *file, struct str *text);
 
-// The same for a file that is yet to be opened. Reports a failure to do so too.
+// The same for a list that is yet to be opened. Reports a failure to do so too, and zero bytes.
 bool mapped_file_open_text(const struct env *env, const char *path, struct str *text);

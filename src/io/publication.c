@@ -31,7 +31,7 @@ bool publication_check(const struct env *env, struct publication_entry *entry, i
   return false;
 }
 
-static bool spares_inputs(const struct env *env, struct publication_request request) {
+bool publication_spares_inputs(const struct env *env, struct publication_request request) {
   const struct mapped_file *input = input_log_find(env->log, request.path);
   if (input) {
     diag_error(env->diag, "cannot write %s to %s: that is the input %s; choose another name",
@@ -41,11 +41,14 @@ static bool spares_inputs(const struct env *env, struct publication_request requ
   return !input;
 }
 
+// The paths as given count too, since the output replaces a symbolic link that a report follows.
 static bool has_own_name(const struct env *env, struct publication_request request,
                          struct destination destination) {
+  if (destination_is_stream(destination))
+    return true;
   vec_each (other, &env->publication->entries) {
-    if (destination_is_stream(destination) ||
-        !destination_is_same_name(env->arena, destination.path, (*other)->file.destination.path))
+    if (!destination_is_same_name(env->arena, destination.path, (*other)->file.destination.path) &&
+        !destination_is_same_name(env->arena, request.path, (*other)->request.path))
       continue;
     diag_error(env->diag, "cannot write %s to %s: %s goes there too; choose another name",
                request.what, request.path, (*other)->request.what);
@@ -59,7 +62,7 @@ struct publication_entry *publication_add(const struct env *env,
                                           struct publication_request request) {
   struct destination destination =
       destination_find(env->arena, request.path, request.role == PUBLICATION_OUTPUT);
-  if (!spares_inputs(env, request) || !has_own_name(env, request, destination))
+  if (!publication_spares_inputs(env, request) || !has_own_name(env, request, destination))
     return NULL;
   struct publication_entry *entry = arena_new(env->arena, struct publication_entry);
   entry->request = request;
@@ -72,7 +75,7 @@ struct publication_entry *publication_add(const struct env *env,
 
 // More inputs may have been read since the file was added.
 static bool complete(const struct env *env, struct publication_entry *entry) {
-  if (entry->state == PUBLICATION_OPEN && !spares_inputs(env, entry->request))
+  if (entry->state == PUBLICATION_OPEN && !publication_spares_inputs(env, entry->request))
     publication_drop(entry);
   if (entry->state == PUBLICATION_OPEN &&
       publication_check(env, entry, new_file_complete(&entry->file, env->pool)))
@@ -139,7 +142,7 @@ static void name_after_failure(const struct env *env, struct publication_entry *
   if (steps_aside)
     entry->request.path = destination->path =
         text_format(env->arena, "%s.failed", destination->path);
-  if (!spares_inputs(env, entry->request) || !complete(env, entry) ||
+  if (!publication_spares_inputs(env, entry->request) || !complete(env, entry) ||
       destination_is_stream(*destination))
     return;
   if (publication_check(env, entry, new_file_place(&entry->file, false)) && steps_aside)

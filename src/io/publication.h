@@ -33,6 +33,9 @@ struct publication_entry {
 // What `env->publication` must be.
 struct publication *publication_create(struct arena *arena);
 
+// Whether the file is none of the inputs so far.
+bool publication_spares_inputs(const struct env *env, struct publication_request request);
+
 // NULL if the file cannot be made, or is an input, or is another of the link's files.
 struct publication_entry *publication_add(const struct env *env,
                                           struct publication_request request);

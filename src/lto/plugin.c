@@ -1,12 +1,11 @@
 #include "lto/plugin.h"
 
 #include <errno.h>
-#include <signal.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "io/guarded_child.h"
 #include "lto/plugin_host.h"
 
 // Gives a plugin's message the form of ours, whose further lines are indented.
@@ -63,9 +62,7 @@ static bool take_reports(const struct env *env, const struct plugin_job *job, FI
 }
 
 static void await_child(const struct env *env, const char *path, pid_t child) {
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-  }
+  int status = guarded_child_await(child);
   if (WIFSIGNALED(status))
     diag_error(env->diag,
                "%s: the LTO plugin died: %s; compile without -flto, or try another version", path,
@@ -78,18 +75,16 @@ static void await_child(const struct env *env, const char *path, pid_t child) {
 bool plugin_run(const struct env *env, const struct plugin_job *job, mapped_file_vec *objects) {
   pool_await_idle(env->pool);
   fflush(NULL);
-  signal(SIGCHLD, SIG_DFL); // A caller that ignores it would hide the child's status.
   int ends[2];
   FILE *channel = NULL;
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0)
     channel = fdopen(ends[0], "r");
-  pid_t child = channel ? fork() : -1;
+  pid_t child = channel ? guarded_child_fork() : -1;
   if (child < 0) {
     diag_error(env->diag, "cannot start a process for the LTO plugin: %s", strerror(errno));
     return false;
   }
   if (child == 0) {
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
     fclose(channel);
     plugin_host_serve(env, job, ends[1]);
   }

@@ -1,34 +1,37 @@
 #include "output/gaps.h"
 
-#include "base/zeros.h"
+enum { LEAST_LARGE_SIZE = 256 << 10, LEAST_MEAN_MEMBER_SIZE = 4 << 10 };
 
-enum { LEAST_LARGE_SIZE = 256 << 10 };
+// What alignment leaves between the members that a rule gathered, and the members such as .bss that
+// have no contents. Members are many, so they are looked at only if they take much room each.
+static uint64_t size_in_rule(const struct image *image, const struct placed_step *rule) {
+  if (rule->size / LEAST_MEAN_MEMBER_SIZE < rule->member_count)
+    return 0;
+  uint64_t size = rule->size;
+  for (const uint32_t *id = rule->members; id < rule->members + rule->member_count; id++)
+    if (image->sections->items[*id].type != SHT_NOBITS)
+      size -= image->extents->sizes[*id];
+  return size;
+}
 
-// Members are many, so they are looked at only where their alignment could part them widely.
-static uint64_t size_inside(const struct layout *layout, const struct extents *extents,
+static uint64_t size_inside(const struct layout *layout, const struct image *image,
                             uint32_t output_id) {
-  bool is_widely_aligned =
-      layout_placement(layout)->outputs[output_id].alignment >= ZEROS_BLOCK_SIZE;
   struct placed_steps steps = layout_steps(layout, output_id);
   uint64_t size = 0;
   vec_each (item, &steps) {
-    if (item->step.kind == STATEMENT_ASSIGNMENT) {
+    if (item->step.kind == STATEMENT_ASSIGNMENT)
       size += item->size;
-    } else if (item->step.kind == STATEMENT_INPUT && is_widely_aligned) {
-      size += item->size;
-      for (uint32_t i = 0; i < item->member_count; i++)
-        size -= extents->sizes[item->members[i]];
-    }
+    else if (item->step.kind == STATEMENT_INPUT && item->member_count)
+      size += size_in_rule(image, item);
   }
   return size;
 }
 
-bool gaps_are_large(const struct layout *layout, const struct extents *extents,
-                    uint64_t file_size) {
+bool gaps_are_large(const struct layout *layout, const struct image *image, uint64_t file_size) {
   const struct placement *placement = layout_placement(layout);
   uint64_t size = placement->end_offset;
   vec_each (id, &placement->file_order)
     if (placement->outputs[*id].type != SHT_NOBITS)
-      size -= placement->outputs[*id].size - size_inside(layout, extents, *id);
+      size -= placement->outputs[*id].size - size_inside(layout, image, *id);
   return size >= LEAST_LARGE_SIZE && size >= file_size / 4;
 }

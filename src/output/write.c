@@ -133,7 +133,7 @@ static struct publication_request request_output(const struct env *env) {
 
 static uint8_t *create_elf(const struct env *env, const struct layout *layout,
                            const struct image *image, uint64_t size) {
-  return gaps_are_large(layout, image->extents, size)
+  return gaps_are_large(layout, image, size)
              ? output_file_create_sparse(env, request_output(env), size)
              : output_file_create(env, request_output(env), size);
 }

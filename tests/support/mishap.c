@@ -23,7 +23,7 @@ int fallocate64(int descriptor, int mode, off_t offset, off_t size) {
 }
 
 // An output that is built in memory gets its size this way.
-int ftruncate64(int descriptor, off_t size) {
+int ftruncate64(int fd, off_t length) {
   strike();
-  return (int)syscall(SYS_ftruncate, descriptor, size);
+  return (int)syscall(SYS_ftruncate, fd, length);
 }

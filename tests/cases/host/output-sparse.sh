@@ -30,6 +30,12 @@ link_raw aligned aligned.o
 expect_sparse aligned
 run ./aligned
 
+compile zeros.s <<<'.bss; .skip 1 << 24'
+echo 'SECTIONS { . = 0x400000; .text : { *(.text) } .data 0x500000 : { *(.bss) *(.data*) } }' >mix.ld
+link_raw mixed main.o zeros.o -T mix.ld
+expect_sparse mixed
+run ./mixed
+
 link_raw image main.o -T skip.ld --oformat=binary
 expect_sparse image
 objcopy -O binary skipped expected

@@ -54,6 +54,7 @@ expect_equal "$(ls -A out)" "$(ls -A before)"
 
 refused link_raw same start.o -Map=./same
 expect_message 'the output to same: the map goes there too'
+refused link_raw link-to-map start.o -Map=link-to-map
 cp out/program program
 refused link_raw out/program start.o absent.o --reproduce=out/program
 cmp program out/program

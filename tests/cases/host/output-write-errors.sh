@@ -32,3 +32,9 @@ for option in -Map=out/map --size-report=out/size.html --reproduce=out/case.tar;
   expect_message "${option#*=}: File too large"
   expect_untouched
 done
+
+# A full pipe is waited for, even if another of its users has made it non-blocking.
+seq 3000 | sed 's/.*/.globl long_name_&; long_name_&: ret/' | compile more.s
+link_raw program start.o more.o -Map=expected.map
+{ dd oflag=nonblock count=0 status=none && link_raw program start.o more.o -M; } |
+  { sleep 0.1 && cmp - expected.map; }

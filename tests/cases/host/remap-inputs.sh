@@ -17,6 +17,9 @@ printf '# Rules\r\nold.o=new.o\r\nnew.o\tempty' >rules
 link_raw out start.o old.o new.o --remap-inputs-file rules
 expect_count 1 'new|old' nm out
 
+iconv -t UTF-16LE rules >wide
+refused link_raw bad start.o old.o --remap-inputs-file wide
+expect_message 'wide: .*zero byte'
 refused link_raw bad start.o --remap-inputs start.o=absent.o
 expect_message 'cannot open absent\.o'
 refused link_raw bad start.o --remap-inputs start.o
