@@ -52,8 +52,10 @@ static const char *remapped(const struct gathering *gathering, const char *path)
 
 static const struct mapped_file *open_input(const struct env *env, const char *path) {
   const struct mapped_file *file = mapped_file_open(env, search_expand_sysroot(env, path));
+  int cause = errno;
   if (!file)
-    diag_error(env->diag, "cannot open %s: %s", path, strerror(errno));
+    diag_error(env->diag, "cannot open %s: %s%s", path, strerror(cause),
+               search_describe_odd_name(env, path));
   return file;
 }
 

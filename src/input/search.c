@@ -6,10 +6,22 @@
 #include "input/identify.h"
 #include "io/input_log.h"
 #include "options/options.h"
+#include "script/odd_characters.h"
 
 const char *search_expand_sysroot(const struct env *env, const char *path) {
   const char *rest = path[0] == '=' ? path + 1 : text_after(path, "$SYSROOT");
   return rest ? text_format(env->arena, "%s%s", env->options->sysroot, rest) : path;
+}
+
+const char *search_describe_odd_name(const struct env *env, const char *name) {
+  for (struct str rest = str_from(name); rest.size;) {
+    struct odd_character odd = odd_character_at(rest);
+    if (odd.oddity != ODD_NOTHING)
+      return text_format(env->arena, "\n  the name has %s (U+%04X); if it was pasted, retype it",
+                         odd.oddity == ODD_BLANK ? "an unusual space" : odd.description, odd.code);
+    rest = (struct str){rest.data + odd.size, rest.size - odd.size};
+  }
+  return "";
 }
 
 static void add_system_directories(const struct env *env, text_vec *directories) {
@@ -94,8 +106,8 @@ const struct mapped_file *search_library(const struct env *env, const text_vec *
   const char *skipped = "";
   const struct mapped_file *file = find_library(env, directories, name, is_static, &skipped);
   if (!file)
-    diag_error(env->diag, "cannot find -l%s; install it, or name its directory with -L%s", name,
-               skipped);
+    diag_error(env->diag, "cannot find -l%s; install it, or name its directory with -L%s%s", name,
+               search_describe_odd_name(env, name), skipped);
   return file;
 }
 
@@ -118,7 +130,8 @@ static const struct mapped_file *find_file(const struct env *env, const text_vec
     file = try_library(env, text_format(env->arena, "%s%s%s", directories->items[i], slash, path),
                        &skipped);
   if (!file && what)
-    diag_error(env->diag, "cannot open %s %s: %s%s", what, path, strerror(cause), skipped);
+    diag_error(env->diag, "cannot open %s %s: %s%s%s", what, path, strerror(cause),
+               search_describe_odd_name(env, path), skipped);
   return file;
 }
 

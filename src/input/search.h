@@ -7,6 +7,10 @@
 // A leading = or $SYSROOT stands for the sysroot.
 const char *search_expand_sysroot(const struct env *env, const char *path);
 
+// For a file that was not found: a further line of the message if its name has a character that
+// cannot be seen or that looks like another, and otherwise "".
+const char *search_describe_odd_name(const struct env *env, const char *name);
+
 // -L first, then SEARCH_DIR, then the system's directories unless -nostdlib. Free the vector.
 text_vec search_directories(const struct env *env, const struct script *script);
 

@@ -58,6 +58,11 @@ static void add_members(struct archive *archive, const struct tar_member *member
   }
 }
 
+bool tar_has_magic(struct str bytes) {
+  return bytes.size >= BLOCK_SIZE &&
+         memcmp(bytes.data + offsetof(struct header, magic), TMAGIC, strlen(TMAGIC)) == 0;
+}
+
 void tar_write(const struct env *env, struct publication_request request,
                const struct tar_member *members, size_t count) {
   struct archive measured = {0};

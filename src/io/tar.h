@@ -10,6 +10,9 @@ struct tar_member {
   struct str contents;
 };
 
+// Whether `bytes` begin as a tar archive does.
+bool tar_has_magic(struct str bytes);
+
 // Reports a failure.
 void tar_write(const struct env *env, struct publication_request request,
                const struct tar_member *members, size_t count);

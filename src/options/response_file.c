@@ -29,6 +29,11 @@ bool response_file_split(const struct env *env, const char *path, struct str tex
   for (const char *at = text.data; at < end; at++) {
     if (*at == '\r' && at + 1 < end && at[1] == '\n')
       continue;
+    // Joining files leaves their byte order marks between the words.
+    if (!is_in_word && end - at >= 3 && memcmp(at, "\xef\xbb\xbf", 3) == 0) {
+      at += 2;
+      continue;
+    }
     if (is_space(*at) && !open_quote && !is_escaped) {
       out += is_in_word;
       is_in_word = false;

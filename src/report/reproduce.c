@@ -71,11 +71,31 @@ static void add_inputs(const struct env *env, const char *directory, const char 
   vec_free(&files);
 }
 
+// A link that failed has not come to all its inputs, such as a thin archive's members, so any file
+// that is plainly no archive of this kind may be one.
+static bool may_be_unread_input(const struct env *env, const char *path) {
+  struct stat status;
+  const char *suffix = strrchr(path, '.');
+  if (!diag_failed(env->diag) || (suffix && text_equal(suffix, ".tar")) ||
+      stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !status.st_size)
+    return false;
+  struct env muted = env_muted(env);
+  const struct mapped_file *old = mapped_file_open(&muted, path);
+  return !old || !tar_has_magic((struct str){(const char *)old->data, old->size});
+}
+
 void reproduce_write(const struct env *env) {
   const char *path = env->options->reproduce_path;
   char directory[PATH_MAX];
   if (!path || input_log_is_replay(env))
     return;
+  if (may_be_unread_input(env, path)) {
+    diag_error(env->diag,
+               "--reproduce: %s is no tar archive and may be an input, so it stays; choose another "
+               "name",
+               path);
+    return;
+  }
   if (!getcwd(directory, sizeof directory)) {
     diag_error(env->diag, "cannot name the working directory: %s", strerror(errno));
     return;

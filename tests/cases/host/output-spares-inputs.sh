@@ -35,5 +35,6 @@ refused link_raw /dev/fd/5 "${inputs[@]}" 5<start.o
 
 # These links fail before they come to read the file.
 refused link_raw ../new "${inputs[@]}" ../broken.o --why-extract=order
-refused link_raw ../new "${inputs[@]}" -labsent --reproduce=versions
+refused link_raw ../new "${inputs[@]}" -labsent --reproduce=member.o
+expect_message 'member\.o is no tar archive'
 diff -r ../before .

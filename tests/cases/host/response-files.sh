@@ -16,3 +16,12 @@ refused link_raw out start.o @loop
 expect_message 'loop: response files nest'
 refused link_raw out start.o @absent
 expect_message absent
+
+# Files that were joined keep their byte order marks, and pasted text has characters of its own.
+compile start.s <"$TOP/tests/support/exit.s"
+printf '\xef\xbb\xbf%s\r\n' start.o -s >joined
+link_raw joined-program @joined
+expect_no symtab readelf -S joined-program
+printf 'start.o\xc2\xa0-s \xe2\x80\x93static -lc\xe2\x80\x8b' >pasted
+refused link_raw bad @pasted
+expect_message 'an unusual space \(U\+00A0\)' 'a dash \(U\+2013\)' 'a zero-width space'
