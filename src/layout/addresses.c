@@ -297,6 +297,24 @@ static void occupy_regions(struct pass *pass, uint32_t id) {
         output->load_addr + output_memory_size(output);
 }
 
+// A section with an address and no region takes nothing from the region that it lies in. An orphan
+// that goes there by its flags would begin the region, before a vector table, or overlap the
+// section.
+static void skip_past_host(struct layout *layout, uint32_t id) {
+  const struct output_state *state = &layout->states[id];
+  uint32_t host_id = state->home.host_id;
+  if (!host_id || !state->region_id || layout->states[host_id].region_id)
+    return;
+  const struct output_section *host = layout_output(layout, host_id);
+  struct region_state *region = &layout->regions[state->region_id];
+  uint64_t next = region->placed.next_addr, end = host->addr + output_memory_size(host);
+  if (host->addr - region->placed.origin < region->placed.length && next <= end &&
+      (next == region->placed.origin || align_up(next, host->alignment) >= host->addr)) {
+    region->placed.next_addr = end;
+    region->last_output_id = host_id;
+  }
+}
+
 static void place_output(struct pass *pass, struct placed_step *item) {
   struct layout *layout = pass->layout;
   uint32_t id = item->step.id;
@@ -315,6 +333,7 @@ static void place_output(struct pass *pass, struct placed_step *item) {
 
   uint64_t dot_before = layout->dot;
   state->is_relro = layout->data_segment.is_in_relro;
+  skip_past_host(layout, id);
   output->addr = choose_address(pass, id, &align);
   fill_output(pass, id, align.forced);
   layout->dot = output->addr;

@@ -96,6 +96,10 @@ static bool has_room(const struct layout *layout, uint32_t first_id,
   const struct output_section *first = layout_output(layout, first_id);
   if (headers.addr > first->addr || headers.load_addr > first->load_addr)
     return false;
+  // What lies below firmware's region is another program's.
+  if (headers.addr < layout->regions[layout->states[first_id].region_id].placed.origin &&
+      !has_hosted_start_up(layout))
+    return false;
   vec_each (id, &layout->placement.file_order) {
     const struct output_section *output = layout_output(layout, *id);
     if ((output->flags & SHF_ALLOC) && output_memory_size(output) &&
@@ -117,8 +121,7 @@ static bool is_left_for_headers(const struct layout *layout, uint32_t first_id, 
   if (layout->header_use != HEADERS_UNUSED)
     return reads_size || is_in_first_page;
   bool is_placed_by_option = planned->address != planned->syntax->address;
-  return reads_size && is_in_first_page && !is_placed_by_option &&
-         addr >= layout->regions[layout->states[first_id].region_id].placed.origin;
+  return reads_size && is_in_first_page && !is_placed_by_option;
 }
 
 struct loaded_headers layout_choose_headers(const struct layout *layout, uint32_t first_id) {

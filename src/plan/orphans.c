@@ -49,6 +49,7 @@ static const char *const usual_hosts[CLASS_COUNT][2] = {
 struct node {
   struct step step;
   uint32_t next;
+  bool precedes_discard; // The plan has no step for /DISCARD/, but to an orphan it is a section.
 };
 
 struct placer {
@@ -68,7 +69,7 @@ static uint32_t next_node(const struct placer *placer, uint32_t at) {
 }
 
 static uint32_t insert_after(struct placer *placer, uint32_t at, struct step step) {
-  struct node node = {step, placer->nodes.items[at].next};
+  struct node node = {.step = step, .next = next_node(placer, at)};
   uint32_t added = vec_push(&placer->nodes, node);
   placer->nodes.items[at].next = added;
   if (step.kind == STATEMENT_OUTPUT)
@@ -160,6 +161,19 @@ static uint32_t usual_host(const struct placer *placer, enum orphan_class class,
   return 0;
 }
 
+static uint32_t region_of(const struct placer *placer, uint32_t id) {
+  uint32_t host_id = placer->homes[id].host_id;
+  return placer->plan->outputs.items[host_id ? host_id : id].region_id;
+}
+
+// Zeros with nothing like them follow the last section, but not into a region that may be ROM.
+static uint32_t host_in_ram(const struct placer *placer, uint32_t host) {
+  enum { WRITABLE = SHF_ALLOC | SHF_WRITE };
+  uint32_t writable_id = last_alike(placer, SHT_NULL, WRITABLE, WRITABLE);
+  bool is_elsewhere = writable_id && region_of(placer, writable_id) != region_of(placer, host);
+  return is_elsewhere && !(placer->summaries[host].traits & SHF_WRITE) ? writable_id : host;
+}
+
 // The section that the first orphan of a class follows, or 0 if none is like it.
 static uint32_t choose_host(const struct placer *placer, enum orphan_class class,
                             const struct output_summary *orphan) {
@@ -175,7 +189,10 @@ static uint32_t choose_host(const struct placer *placer, enum orphan_class class
     host = last_tls_id;
   if (!host)
     host = most_similar(placer, orphan->type, orphan->traits);
-  return host ? host : most_similar(placer, SHT_NULL, orphan->traits);
+  if (host)
+    return host;
+  host = most_similar(placer, SHT_NULL, orphan->traits);
+  return host && class == CLASS_ZEROS ? host_in_ram(placer, host) : host;
 }
 
 // The section that begins the image, if it may be a vector table or a header that must stay there.
@@ -222,6 +239,12 @@ static bool marks_start(const struct placer *placer, const char *symbol,
           (holds_part_of(symbol, "start.begin") && holds_part_of(symbol, section)));
 }
 
+static bool marks_stop(const struct placer *placer, const char *symbol,
+                       const struct output_description *section) {
+  const char *name = text_after(symbol, "__stop_");
+  return name && text_equal(name, section->name) && is_read(placer, symbol);
+}
+
 // By the names that C libraries know: end, _end, __end__, __heap_start.
 static bool marks_heap_start(const struct placer *placer, const char *symbol) {
   const char *bare = symbol + strspn(symbol, "_");
@@ -229,42 +252,29 @@ static bool marks_heap_start(const struct placer *placer, const char *symbol) {
          (text_equal(bare, "end") || text_equal(bare, "end__") || text_equal(bare, "heap_start"));
 }
 
-// The plan has no step for /DISCARD/, but to an orphan it is a section like any other.
-static bool precedes_discard(const struct plan *plan, const struct statement *statement) {
-  const statement_vec *all = &plan->commands->statements;
-  for (size_t i = 1; statement && i < all->count; i++)
-    if (all->items[i - 1] == statement)
-      return all->items[i]->kind == STATEMENT_OUTPUT &&
-             text_equal(all->items[i]->output->name, "/DISCARD/");
-  return false;
-}
-
 // The statements between a section and the next. A place among them is the node before it.
 struct gap {
   uint32_t end;
   uint32_t next_id; // The section after it; 0 at /DISCARD/ and at the end of the script.
-  bool precedes_discard;
 };
 
 static struct gap gap_after(const struct placer *placer, uint32_t host) {
-  struct gap gap = {.end = placer->output_nodes[host]};
-  for (uint32_t at; (at = next_node(placer, gap.end)); gap.end = at) {
+  uint32_t end = placer->output_nodes[host];
+  for (uint32_t at; (at = next_node(placer, end)); end = at) {
     uint32_t id = output_at(placer, at);
-    if (host && precedes_discard(placer->plan, placer->nodes.items[gap.end].step.statement))
+    if (host && placer->nodes.items[end].precedes_discard)
       break;
     if (id && syntax_of(placer, id)->overlay != OVERLAY_LATER)
-      return (struct gap){gap.end, id, false};
+      return (struct gap){end, id};
   }
-  gap.precedes_discard =
-      precedes_discard(placer->plan, placer->nodes.items[gap.end].step.statement);
-  return gap;
+  return (struct gap){end, 0};
 }
 
 // Whether an assignment to the location counter in the gap is meant for a section after it.
 static bool moves_for_next(const struct placer *placer, struct gap gap, bool is_like_host) {
   const struct output_summary *next = &placer->summaries[gap.next_id];
   if (!gap.next_id)
-    return gap.precedes_discard;
+    return placer->nodes.items[gap.end].precedes_discard;
   // A script that ends with such an assignment means it for the kinds of section that it lacks.
   if (placer->plan->outputs.items[gap.next_id].origin == ORIGIN_ORPHAN && !is_like_host)
     return false;
@@ -293,6 +303,8 @@ static uint32_t insertion_point(const struct placer *placer, uint32_t host, uint
       if (host && !before_move)
         before_move = at;
       ends_in_heap = false;
+    } else if (host && marks_stop(placer, name, syntax_of(placer, host))) {
+      before_move = 0;
     } else if (is_loaded && reads_dot(step->statement->assignment.value)) {
       ends_in_heap |= marks_heap_start(placer, name);
       if (!before_move && gap.next_id &&
@@ -363,6 +375,25 @@ static bool place_orphan(struct placer *placer, uint32_t id, enum orphan_class c
   return true;
 }
 
+static bool is_discard(const struct statement *statement) {
+  return statement->kind == STATEMENT_OUTPUT && text_equal(statement->output->name, "/DISCARD/");
+}
+
+static void list_steps(struct placer *placer) {
+  const statement_vec *written = &placer->plan->commands->statements;
+  size_t index = 0; // Of the next statement that has a step.
+  uint32_t at = vec_push(&placer->nodes, (struct node){0});
+  while (index < written->count && is_discard(written->items[index]))
+    index++;
+  vec_each (step, &placer->plan->steps) {
+    at = insert_after(placer, at, *step);
+    if (index == written->count || written->items[index] != step->statement)
+      continue;
+    while (++index < written->count && is_discard(written->items[index]))
+      placer->nodes.items[at].precedes_discard = true;
+  }
+}
+
 step_vec orphans_place(const struct env *env, const struct plan *plan,
                        const struct symbol_table *symbols, const struct output_summary *summaries,
                        struct orphan_home *homes) {
@@ -373,9 +404,7 @@ step_vec orphans_place(const struct env *env, const struct plan *plan,
                           .has_relro = env->options->has_relro,
                           .large_flag = env->target->large_section_flag,
                           .output_nodes = arena_array(env->arena, uint32_t, plan->outputs.count)};
-  uint32_t at = vec_push(&placer.nodes, (struct node){0});
-  vec_each (step, &plan->steps)
-    at = insert_after(&placer, at, *step);
+  list_steps(&placer);
   step_vec steps = {0}, last = {0};
   id_vec tls_zeros = {0};
   for (uint32_t id = 1; id < plan->outputs.count; id++) {

@@ -34,6 +34,8 @@ link_raw out -e 0 strong.o -T script.ld
 expect_true "$(symbol_address out __ehdr_start) >= 0x70000"
 script_refused strong.o <<<'SECTIONS { .data 0 : { *(.data) } }'
 expect_message '__ehdr_start, but the headers are not loaded'
+script_refused strong.o <<<'MEMORY { rom : o = 0x84000, l = 4K } SECTIONS { .data : { *(.data) } >rom }'
+expect_message '__ehdr_start, but the headers are not loaded'
 
 # The headers start the first segment though no read-only data follows them.
 sections code.s <<<'.text ax 16 4'

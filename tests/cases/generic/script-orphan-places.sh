@@ -13,6 +13,7 @@ sections a.s <<'EOF'
 EOF
 memory='MEMORY { rom (rx) : o = 0x4000, l = 4K  ram (rw) : o = 0x20000, l = 4K }'
 at() { symbol_address out "$1"; }
+load_address() { echo $((0x$(objdump -hw out | awk -v name="$1" '$2 == name { print $5 }'))); }
 place() {
   cat >script.ld
   link_raw out -e 0 -T script.ld a.o "$@"
@@ -27,6 +28,9 @@ done
 place <<<"$memory SECTIONS { .hooks : { *(.hooks) } >rom .settings : { *(.settings) } >ram AT>rom }"
 expect_equal "$(at a_hooks)" $((0x4000))
 expect_true "$(at a_text) < 0x5000"
+# Nor does one that has an address in place of a region.
+place <<<"$memory SECTIONS { .text 0x4400 : { *(.vectors .text) } .hooks 0x20000 : AT(0x4800) { *(.hooks) } }"
+expect_true "$(at a_tag) > 0x4400 && $(load_address .settings) == 0x4808"
 # Under one pattern, the linker's own sections follow those of the inputs.
 place --build-id <<<'SECTIONS { .all 0x4000 : { *(.vectors .note*) } }'
 expect_equal "$(at a_vectors)" $((0x4000))
@@ -53,8 +57,19 @@ $memory SECTIONS {
 EOF
 expect_true "$(at _etext) >= $(at a_tag) + 3 && $(at _etext) % 4 == 0"
 
+compile reader.s <<<$'.section .readers\n.dc.a __stop_items'
+place reader.o <<'EOF'
+SECTIONS {
+  .text : { *(.vectors .text) }
+  items : { *(.table.items) }
+  . = ALIGN(4);
+  __stop_items = .;
+  .data : { *(.hooks) }
+}
+EOF
+expect_equal "$(at __stop_items)" $(($(at a_table_items) + 8))
+
 # An empty section passes on its address and its load address.
-load_address() { echo $((0x$(objdump -hw out | awk -v name="$1" '$2 == name { print $5 }'))); }
 for script in \
   "$memory SECTIONS { .text : { *(.text) } >rom .data : AT(0x4800) { *(.data) } >ram }" \
   'SECTIONS { .text 0x4000 : { *(.text) } .data 0x20000 : AT(0x4800) { *(.data) } }'; do
@@ -73,3 +88,6 @@ done
 sections b.s <<<'.in_ram awx 8 4'
 place b.o <<<"$memory SECTIONS { .code : { *(.text) } >rom .vars : { *(.hooks) } >ram AT>rom }"
 expect_true "$(at b_in_ram) >= 0x20000 && $(at a_settings) >= 0x20000"
+# Zeros belong in RAM though the script ends in ROM.
+place <<<"$memory SECTIONS { .vars : { *(.hooks) } >ram .code : { *(.text) } >rom }"
+expect_true "$(at a_spare) >= 0x20000"
