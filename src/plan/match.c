@@ -76,10 +76,19 @@ static uint32_t revise_for_synthetic(const struct matcher *matcher, unsigned wor
   if (id != SYNTHETIC_DYNAMIC_RELOCS || rule_id != RULE_NONE)
     return rule_id;
   // GNU ld names dynamic relocations after the section that they change.
+  static const char *const changed[] = {".data", ".data.rel.ro", ".got", ".rodata", ".text"};
   struct section renamed = matcher->sections->items[id];
-  renamed.name = matcher->env->target->has_addends ? ".rela.data" : ".rel.data";
-  rule_id = rule_index_find(matcher->index, worker, section_file(matcher->sections, id), &renamed);
-  return plan->rules.items[rule_id].output_id ? rule_id : RULE_NONE;
+  for (size_t i = 0; i < COUNT_OF(changed); i++) {
+    char name[sizeof ".rela.data.rel.ro"];
+    snprintf(name, sizeof name, ".rel%s%s", matcher->env->target->has_addends ? "a" : "",
+             changed[i]);
+    renamed.name = name;
+    rule_id =
+        rule_index_find(matcher->index, worker, section_file(matcher->sections, id), &renamed);
+    if (plan->rules.items[rule_id].output_id)
+      return rule_id;
+  }
+  return RULE_NONE;
 }
 
 bool match_is_for_start_up(const char *name) {

@@ -27,3 +27,6 @@ compile pointer.s <<<$'.data\n.balign 8\nself: .quad self'
 echo 'SECTIONS { .data : { *(.data) } .rela : { *(.rela.data*) *(.rela.got) } }' >efi.ld
 link_raw efi.so -shared pointer.o -T efi.ld
 expect_equal "$(section_size efi.so .rela)" 24
+sed -i 's/\*(.rela.data\*)/first = .;/; s/\*(.rela.got)/& last = .;/' efi.ld
+link_raw efi.so -shared pointer.o -T efi.ld
+expect_equal $(($(symbol_address efi.so last) - $(symbol_address efi.so first))) 24
