@@ -6,7 +6,7 @@
 struct shared_library {
   const char *soname; // What DT_NEEDED is to call it.
   text_vec needed;
-  bool is_symbolic; // The loader looks for its symbols in the library itself first.
+  bool is_symbolic;               // The loader looks for its symbols in the library itself first.
   const char *run_path;           // DT_RUNPATH, or else DT_RPATH, or NULL.
   const char *auditors;           // DT_AUDIT, or NULL.
   const uint8_t *version_indices; // .gnu.version, or NULL.

@@ -73,6 +73,8 @@ static struct elf_symbol make_record(const struct plugin_symbol *symbol, uint32_
                        : symbol->kind == PLUGIN_COMMON    ? SHN_COMMON
                        : section_index < SHN_LORESERVE    ? (uint16_t)section_index
                                                           : SHN_XINDEX,
+      // Until there is code, NAME is taken for an alias of NAME@VERSION if it looks like one.
+      .value = symbol->kind == PLUGIN_COMMON ? 0 : 2 * (uint64_t)symbol->visibility + is_weak,
       .size = symbol->size,
   };
 }

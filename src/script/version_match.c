@@ -80,11 +80,26 @@ static uint64_t find_rank(const struct pattern_table *table, struct str name) {
   return id ? table->exact_ranks.items[*id] : glob_set_match(&table->globs, name);
 }
 
+// libiberty ends nested templates with "> >" and lld with ">>", and scripts are written for either.
+static uint64_t find_demangled_rank(const struct pattern_table *table, struct str name,
+                                    byte_vec *scratch) {
+  struct str text = demangle_to_match(scratch, name);
+  uint64_t rank = find_rank(table, text);
+  if (text.data == name.data || !memmem(text.data, text.size, "> >", 3))
+    return rank;
+  char *compact = (char *)scratch->items;
+  size_t size = 1;
+  for (size_t i = 1; i < text.size; i++)
+    if (compact[i] != ' ' || compact[size - 1] != '>' || compact[i + 1] != '>')
+      compact[size++] = compact[i];
+  return max_u64(rank, find_rank(table, (struct str){compact, size}));
+}
+
 struct version_match version_matcher_find(const struct version_matcher *matcher, struct str name,
                                           byte_vec *scratch) {
   uint64_t rank = max_u64(matcher->star_rank, find_rank(&matcher->plain, name));
   if (rank < matcher->demangled.top_rank && demangle_filter_passes(&matcher->filter, name))
-    rank = max_u64(rank, find_rank(&matcher->demangled, demangle_to_match(scratch, name)));
+    rank = max_u64(rank, find_demangled_rank(&matcher->demangled, name, scratch));
   return (struct version_match){
       .is_found = rank != 0,
       .is_local = rank & 1,

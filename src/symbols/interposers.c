@@ -9,7 +9,7 @@ struct search {
   const struct versions *versions;
   const struct dependencies *indirect;
   struct symbol_table *symbols;
-  bool is_program;
+  bool is_program, exports_all;
 };
 
 static unsigned class_of_type(unsigned type) {
@@ -51,6 +51,8 @@ static uint32_t find_same_version(const struct search *search, struct str name, 
 // `ids` is NULL for a library that is no input.
 static void search_library(const struct search *search, const struct input_file *file,
                            uint32_t *ids) {
+  if (search->exports_all && !file->library->is_symbolic && !search->versions->spellings.count)
+    return;
   byte_vec scratch = {0};
   for (uint32_t index = file->first_global; index < file->symbol_count; index++) {
     const struct elf_symbol *record = &file->symbols[index];
@@ -91,5 +93,5 @@ void interposers_export(const struct env *env, const struct versions *versions,
   bool is_program = !options_is_shared(env->options);
   if (is_program || versions->spellings.count)
     pool_for(env->pool, symbols->sections->inputs.count + indirect->files.count, search_file,
-             &(struct search){versions, indirect, symbols, is_program});
+             &(struct search){versions, indirect, symbols, is_program, env->options->exports_all});
 }

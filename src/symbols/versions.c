@@ -269,19 +269,53 @@ static bool is_defined(const struct symbol_table *symbols, const char *name) {
   return symbol_is_defined(&symbols->items[symbol_find(symbols, str_from(name))]);
 }
 
+static void report_undefined(const struct env *env, const char *version, const char *name) {
+  diag_error(env->diag,
+             "the version script assigns '%s' to %s, but it is not defined; remove it, or pass "
+             "--undefined-version",
+             version, name);
+}
+
+// Each node has one C++ name, and no two have the same.
+static void check_demangled(const struct env *env, const version_node_vec *nodes,
+                            const struct symbol_table *symbols) {
+  const struct version_matcher *matcher = version_matcher_create(env->arena, nodes, false);
+  bool *is_met = arena_array(env->arena, bool, nodes->count);
+  byte_vec scratch = {0};
+  for (uint32_t id = 1; id < symbols->count; id++) {
+    if (!symbol_is_defined(&symbols->items[id]))
+      continue;
+    struct str name = symbol_name_without_version(symbol_name(symbols, id));
+    struct version_match match = version_matcher_find(matcher, name, &scratch);
+    is_met[match.node_index] |= match.is_found;
+  }
+  vec_free(&scratch);
+  for (size_t i = 0; i < nodes->count; i++)
+    if (!is_met[i])
+      report_undefined(env, nodes->items[i].name, nodes->items[i].patterns.items->text);
+}
+
 void versions_check_defined(const struct env *env, const struct versions *versions,
                             const struct symbol_table *symbols) {
+  version_node_vec cxx_nodes = {0};
+  struct str_map cxx_numbers = {0};
   vec_each (node, &versions->nodes) {
     const char *version = node->name ? node->name : "global";
     vec_each (pattern, &node->patterns) {
       bool is_exact = pattern->is_literal || !pattern->text[glob_literal_size(pattern->text)];
-      if (!is_exact || pattern->is_local || pattern->is_cxx || is_defined(symbols, pattern->text) ||
+      if (!is_exact || pattern->is_local || is_defined(symbols, pattern->text) ||
           is_defined(symbols, text_format(env->arena, "%s@%s", pattern->text, version)))
         continue;
-      diag_error(env->diag,
-                 "the version script assigns '%s' to %s, but it is not defined; remove it, or pass "
-                 "--undefined-version",
-                 version, pattern->text);
+      if (!pattern->is_cxx)
+        report_undefined(env, version, pattern->text);
+      else if (str_map_add(&cxx_numbers, str_from(pattern->text), (uint32_t)cxx_nodes.count) ==
+               cxx_nodes.count)
+        vec_push(&cxx_nodes, (struct version_node){.name = version, .patterns = {pattern, 1, 1}});
     }
   }
+  // LTO may have dropped an inline function that was there.
+  if (cxx_nodes.count && !symbols->inputs_before_lto.count)
+    check_demangled(env, &cxx_nodes, symbols);
+  vec_free(&cxx_nodes);
+  str_map_free(&cxx_numbers);
 }
