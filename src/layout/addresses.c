@@ -10,7 +10,7 @@ struct pass {
   uint32_t near_id;       // The section that symbols outside sections go with.
   size_t first_unsettled; // The first step whose symbol should go with the next section instead.
   uint32_t tls_zeros_id;  // The last loaded section, if it was zeroed TLS.
-  uint32_t occupant_id;   // The last section that took memory.
+  uint32_t occupant_id;   // The last section that took memory, if the next follows it.
   uint32_t overlay_id;    // The first section of the latest overlay.
   uint64_t overlay_end;
   bool has_fill; // The section being filled has a pattern in force.
@@ -192,7 +192,8 @@ static uint64_t part_from_last(const struct pass *pass, uint32_t id, uint64_t ad
   uint64_t kept_apart = SHF_WRITE | (is_large || (output->flags & SHF_WRITE) ? SHF_EXECINSTR : 0);
   bool differs = ((last->flags ^ output->flags) & kept_apart) ||
                  (last->type == SHT_NOBITS && output->type != SHT_NOBITS);
-  bool shares_page = addr < align_up(last->addr + last->size, layout->page_size);
+  bool shares_page =
+      addr >= last->addr && addr < align_up(last->addr + last->size, layout->page_size);
   return differs && shares_page ? addr + layout->page_size : addr;
 }
 
@@ -289,6 +290,8 @@ static void occupy_regions(struct pass *pass, uint32_t id) {
     pass->tls_zeros_id = is_tls_zeros ? id : 0;
   if (output_memory_size(output))
     pass->occupant_id = id;
+  else if (layout_planned(layout, id)->address)
+    pass->occupant_id = 0;
   region->placed.next_addr = layout->dot;
   note_distance(layout, id);
   if (state->load_region_id && state->load_region_id != state->region_id &&

@@ -112,7 +112,6 @@ static bool has_room(const struct layout *layout, uint32_t first_id,
 
 // Whether the script seems to have left the space at `addr` for the headers.
 static bool is_left_for_headers(const struct layout *layout, uint32_t first_id, uint64_t addr) {
-  const struct plan_output *planned = layout_planned(layout, first_id);
   bool reads_size = layout->plan->reads_header_size;
   bool is_in_first_page = layout_output(layout, first_id)->addr - addr < header_alignment(layout);
   uint64_t base;
@@ -120,8 +119,7 @@ static bool is_left_for_headers(const struct layout *layout, uint32_t first_id, 
     return true;
   if (layout->header_use != HEADERS_UNUSED)
     return reads_size || is_in_first_page;
-  bool is_placed_by_option = planned->address != planned->syntax->address;
-  return reads_size && is_in_first_page && !is_placed_by_option;
+  return reads_size && is_in_first_page && !layout_is_placed_by_option(layout, first_id);
 }
 
 struct loaded_headers layout_choose_headers(const struct layout *layout, uint32_t first_id) {

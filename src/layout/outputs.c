@@ -167,8 +167,9 @@ static uint64_t choose_entry_size(const struct layout *layout,
   return is_table || (output->flags & SHF_MERGE) ? first->entry_size : 0;
 }
 
-// GNU ld takes a section such as Microchip's .relocate for a table of relocations, so orphans of data
-// stay in flash. Firmware relies on that: in RAM they would lie beyond what its start-up code copies.
+// GNU ld takes a section such as Microchip's .relocate for a table of relocations, so orphans of
+// data stay in flash. Firmware relies on that: in RAM they would lie beyond what its start-up code
+// copies.
 static bool passes_for_relocs(const struct layout *layout, uint32_t id) {
   const struct output_section *output = layout_output(layout, id);
   return output->type == SHT_PROGBITS && layout_planned(layout, id)->origin == ORIGIN_SCRIPT &&
@@ -299,15 +300,18 @@ static void store_inner_tls_zeros(struct layout *layout) {
   }
 }
 
-// An empty section is left out, but its address holds for the orphans that take its place.
-static void wake_hosts(struct layout *layout) {
+// An empty section is left out, but its address holds for the orphans that take its place, and that
+// of -Tdata holds for .bss.
+static void keep_addresses_of_empty(struct layout *layout) {
   uint32_t guest_host_id = 0;
   for (size_t i = layout->states[0].steps.count; i-- > 0;) {
     struct placed_step *item = &layout->states[0].steps.items[i];
     uint32_t id = item->step.id;
     if (item->step.kind != STATEMENT_OUTPUT)
       continue;
-    if (id == guest_host_id && layout_planned(layout, id)->address)
+    bool is_data = text_equal(layout_output(layout, id)->name, ".data");
+    if ((is_data && layout_is_placed_by_option(layout, id)) ||
+        (id == guest_host_id && layout_planned(layout, id)->address))
       item->is_idle = false;
     if (layout_is_loaded(layout, id))
       guest_host_id = layout->states[id].home.host_id;
@@ -382,6 +386,6 @@ void layout_choose_outputs(struct layout *layout) {
   choose_stand_ins(layout);
   number_outputs(layout);
   store_inner_tls_zeros(layout);
-  wake_hosts(layout);
+  keep_addresses_of_empty(layout);
   choose_regions(layout);
 }

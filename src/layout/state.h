@@ -180,6 +180,10 @@ static inline bool layout_is_loaded(const struct layout *layout, uint32_t id) {
   return layout->states[id].is_present && (layout_output(layout, id)->flags & SHF_ALLOC);
 }
 
+static inline bool layout_is_placed_by_option(const struct layout *layout, uint32_t id) {
+  return layout_planned(layout, id)->address != layout_planned(layout, id)->syntax->address;
+}
+
 static inline bool layout_is_dynamic(const struct layout *layout) {
   return layout->placement.output_ids[SYNTHETIC_DYNAMIC];
 }

@@ -29,6 +29,13 @@ expect ' \.data .* 1$' readelf -S out
 link_raw out a.o --section-start=.extra=0x20000000
 expect_true "$(section_address out .bss) < 0x20000000"
 
+# -Tdata says where the RAM is even if there are only zeros to put there.
+compile zeros.s <<<$'.text\nnop\n.bss\n.zero 4'
+for address in 0x1000 0x20000000; do
+  link_raw out -e 0 zeros.o -Ttext=8000000 -Tdata=$address
+  expect_equal "$(section_address out .bss)" $((address))
+done
+
 for option in -Ttext-segment=800000 --image-base=0x800000; do
   link_raw out a.o "$option"
   run ./out
