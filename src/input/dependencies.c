@@ -106,6 +106,19 @@ static struct input_file *search_run_path(const struct env *env, const struct in
   return file;
 }
 
+// GNU ld takes $ORIGIN in the output's run path to mean the directory of the library that has the
+// need. Builds that link before they install depend on that.
+static struct input_file *search_from_user(const struct env *env, const struct input_file *user,
+                                           const char *soname) {
+  text_vec directories = {0};
+  vec_each (directory, &env->options->rpaths)
+    if (origin_size(*directory))
+      vec_push(&directories, locate(env, *directory, user->name));
+  struct input_file *file = search_in(env, &directories, soname);
+  vec_free(&directories);
+  return file;
+}
+
 static struct input_file *search(struct walk *walk, const struct input_file *user,
                                  const char *soname) {
   const struct env *env = walk->env;
@@ -116,6 +129,8 @@ static struct input_file *search(struct walk *walk, const struct input_file *use
   struct input_file *file = search_in(
       env, directory_index_select(env, &walk->early_index, &walk->early_directories, soname),
       soname);
+  if (!file)
+    file = search_from_user(env, user, soname);
   if (!file)
     file = search_run_path(env, user, soname);
   if (!file)
@@ -154,6 +169,12 @@ struct dependencies dependencies_find(const struct env *env, const struct script
   // The loader will find the output itself for a library that needs it.
   if (options_is_shared(env->options))
     str_map_add(&walk.file_ids, str_from(options_own_name(env->options)), ALREADY_SEEN);
+  // Libraries may need each other, and the output is not missing.
+  if (options_is_shared(env->options))
+    str_map_add(&walk.file_ids,
+                str_from(env->options->soname ? env->options->soname
+                                              : text_base_name(env->options->output_path)),
+                ALREADY_SEEN);
   vec_each (id, roots)
     visit(&walk, inputs.items[*id], inputs.items[*id]->library->soname);
   for (size_t next = 0; next < walk.queue.count; next++) {

@@ -4,6 +4,7 @@
 #include "options/options.h"
 #include "symbols/gnu_pass.h"
 #include "symbols/lld_pass.h"
+#include "symbols/provisions.h"
 
 struct request_list {
   struct interning *interning;
@@ -82,11 +83,50 @@ static bool leaves_out_block_data(const struct pass *pass) {
   return false;
 }
 
+// The names that an --as-needed library wants of a member. Returns whether there are any.
+static bool mark_wants_of_libraries(const struct interning *interning, uint8_t *is_marked) {
+  bool has_marks = false;
+  for (uint32_t file_id = 1; file_id < interning->inputs.count; file_id++) {
+    const struct input_file *file = interning->inputs.items[file_id];
+    struct file_names own = interning->files.items[file_id];
+    for (uint32_t i = 0; file->kind == FILE_SHARED && file->is_as_needed && i < own.count; i++)
+      if ((own.uses[i] & USE_WANTS) && is_in_member(interning, own.ids[i])) {
+        is_marked[own.ids[i]] = true;
+        has_marks = true;
+      }
+  }
+  return has_marks;
+}
+
+// In lld a weak reference can cancel a library's strong one. lld_pass.c does not copy that, since
+// the library would lack its symbol; but if the library is dropped, GNU ld extracts nothing either.
+static bool has_weak_reference_beside_library(const struct pass *pass) {
+  const struct interning *interning = pass->interning;
+  uint8_t *is_marked = memory_alloc_zeroed(interning->names->count, 1);
+  bool is_found = false;
+  if (mark_wants_of_libraries(interning, is_marked)) {
+    vec_each (file_id, &pass->linked) {
+      struct file_names own = interning->files.items[*file_id];
+      for (uint32_t i = 0; i < own.count; i++)
+        is_found |= own.uses[i] == USE_REFERS && is_marked[own.ids[i]];
+    }
+  }
+  memory_free(is_marked);
+  return is_found;
+}
+
+static bool calls_for_gnu_order(const struct pass *lld, const name_request_vec *requests) {
+  if (lld->has_duplicate || leaves_out_block_data(lld))
+    return true;
+  return !lld->interning->env->options->is_named_lld &&
+         (has_late_request_for_member(lld->interning, requests) ||
+          has_weak_reference_beside_library(lld));
+}
+
 static struct pass choose_pass(struct interning *interning, const gathered_file_vec *gathered,
                                const name_request_vec *requests) {
   struct pass lld = lld_pass_run(interning, requests);
-  if (!lld.has_duplicate && !leaves_out_block_data(&lld) &&
-      (interning->env->options->is_named_lld || !has_late_request_for_member(interning, requests)))
+  if (!calls_for_gnu_order(&lld, requests))
     return lld;
   struct pass gnu = gnu_pass_run(interning, gathered, requests, true);
   if (gnu.has_duplicate && lld.has_duplicate) {
@@ -97,55 +137,30 @@ static struct pass choose_pass(struct interning *interning, const gathered_file_
   return gnu.has_duplicate ? lld : gnu;
 }
 
-// What a PROVIDE reads, in a list for the name that it provides.
-struct provided_read {
-  uint32_t name_id, read_id, next;
-};
-
-// A PROVIDE that is wanted makes what it reads wanted: a member, or another PROVIDE.
-static void meet_provisions(struct pass *pass, const struct symbol_requests *requests) {
-  VEC(struct provided_read) reads = {0};
-  vec_push(&reads, (struct provided_read){0});
-  vec_each (provision, &requests->provisions)
-    vec_push(&reads,
-             (struct provided_read){interning_add_name(pass->interning, provision->name),
-                                    interning_add_name(pass->interning, provision->read), 0});
-  pass_make_room(pass);
-  uint32_t *first_reads = memory_alloc_zeroed(pass->uses.count, sizeof *first_reads); // By name id.
-  for (uint32_t i = 1; i < reads.count; i++) {
-    reads.items[i].next = first_reads[reads.items[i].name_id];
-    first_reads[reads.items[i].name_id] = i;
+// The files that an earlier resolution chose are all in place at once, and may only be added to.
+static struct pass resume(struct interning *interning, const name_request_vec *requests,
+                          uint32_t *const *global_ids) {
+  struct pass pass = {.interning = interning};
+  pass_make_room(&pass);
+  for (uint32_t id = 1; id < interning->inputs.count; id++) {
+    const struct input_file *file = interning->inputs.items[id];
+    if (!file->is_lazy || file->was_extracted || (global_ids && global_ids[id]))
+      pass_link(&pass, id);
   }
-  id_vec pending = {0};
-  for (size_t linked_count = SIZE_MAX; linked_count != pass->linked.count;) {
-    linked_count = pass->linked.count;
-    for (size_t i = reads.count; --i;)
-      vec_push(&pending, reads.items[i].name_id);
-    while (pending.count) {
-      uint32_t id = pending.items[--pending.count];
-      uint8_t uses = pass->uses.items[id];
-      if (!(uses & (USE_REFERS | USE_WANTS)) || (uses & USE_DEFINES))
-        continue;
-      for (; first_reads[id]; first_reads[id] = reads.items[first_reads[id]].next) {
-        uint32_t read_id = reads.items[first_reads[id]].read_id;
-        lld_pass_seek(pass, (struct name_request){.id = read_id, .use = USE_WANTS});
-        vec_push(&pending, read_id);
-      }
-    }
-  }
-  vec_free(&pending);
-  vec_free(&reads);
-  memory_free(first_reads);
+  vec_each (request, requests)
+    pass_request(&pass, *request);
+  lld_pass_follow(&pass);
+  return pass;
 }
 
 id_vec extraction_choose(struct interning *interning, const struct symbol_requests *requests,
                          const id_vec *matches) {
   name_request_vec list = list_requests(interning, requests, matches);
   read_ahead(interning, &list);
-  struct pass pass = requests->trial ? lld_pass_complete(interning, &list)
+  struct pass pass = requests->trial ? resume(interning, &list, NULL)
                                      : choose_pass(interning, requests->gathered, &list);
   if (requests->provisions.count)
-    meet_provisions(&pass, requests);
+    provisions_meet(&pass, requests);
   id_vec linked = {0};
   vec_append(&linked, &pass.linked);
   pass_free(&pass);
@@ -157,14 +172,7 @@ struct pass extraction_resume(struct interning *interning, const struct symbol_r
                               uint32_t *const *global_ids) {
   name_request_vec list = list_requests(interning, requests, &(id_vec){0});
   read_ahead(interning, &list);
-  struct pass pass = {.interning = interning};
-  pass_make_room(&pass);
-  for (uint32_t id = 1; id < interning->inputs.count; id++)
-    if (global_ids[id])
-      pass_link(&pass, id);
-  vec_each (request, &list)
-    pass_request(&pass, *request);
-  pass.open.count = 0;
+  struct pass pass = resume(interning, &list, global_ids);
   vec_free(&list);
   return pass;
 }

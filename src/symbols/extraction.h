@@ -4,12 +4,12 @@
 // whole answer of one of them, so it is theirs wherever they agree. It is lld's, under which the
 // order of archives hardly matters, unless GNU ld's is the one that the build can have meant:
 //
-// - lld's has a duplicate definition, or leaves a common symbol without the value that a member
-// has.
+// - lld's has a duplicate definition, or leaves out the member that initialises a common symbol.
 // - The entry, a script or --wrap names something that a member defines. lld looks at those only
-//   after the last input. As ld.lld, this is no reason.
+//   after the last input.
+// - An --as-needed library wants a member's name, to which there is also a weak reference.
 //
-// Even then it is not GNU ld's if only that has a duplicate.
+// As ld.lld only the first is a reason. GNU ld's answer is never taken if it has a duplicate.
 #pragma once
 
 #include "symbols/pass.h"

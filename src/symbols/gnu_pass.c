@@ -5,7 +5,8 @@
 // Files that are searched together: the members of an archive, those between --start-lib and
 // --end-lib, or else one file.
 struct shelf {
-  uint32_t first_id, end_id;
+  uint32_t first_id;
+  id_vec turn_indices;
   // The files that define a name that has been sought. Each entry is the number of the search that
   // will come to the file, above its id. So no search walks past the other members.
   struct heap candidates;
@@ -34,6 +35,11 @@ struct gnu_pass {
   VEC(struct definer) definers; // Lists of the files that are linked only on demand.
   const struct name_request *next_request, *end_request;
   bool is_past_the_end;
+  // The group that is being searched: its turns, and those of them that have work to do. Each entry
+  // is the number of a round through the group, above a turn's index.
+  uint32_t first_turn, end_turn;
+  struct heap due_turns;
+  uint64_t now; // The entry whose turn it is.
 };
 
 static const struct input_file *file_at(const struct gnu_pass *gnu, uint32_t file_id) {
@@ -67,7 +73,6 @@ static void make_shelves(struct gnu_pass *gnu) {
   for (uint32_t id = 1; id < gnu->pass.interning->inputs.count; id++) {
     if (!shares_shelf(file_at(gnu, id - 1), file_at(gnu, id)))
       vec_push(&gnu->shelves, (struct shelf){.first_id = id});
-    vec_last(&gnu->shelves)->end_id = id + 1;
     gnu->shelf_indices[id] = (uint32_t)gnu->shelves.count - 1;
   }
 }
@@ -96,7 +101,35 @@ static void make_turns(struct gnu_pass *gnu, const gathered_file_vec *gathered) 
   }
   for (; next < gnu->shelves.count; next++)
     vec_push(&gnu->turns, (struct turn){next, POSITION_LAST, 0});
+  for (uint32_t i = 0; i < gnu->turns.count; i++)
+    vec_push(&gnu->shelves.items[gnu->turns.items[i].shelf_index].turn_indices, i);
   str_map_free(&searchable);
+}
+
+// The shelf's first turn in the group from `index` on, or else the end of the group.
+static uint32_t find_turn(const struct gnu_pass *gnu, const struct shelf *shelf, uint32_t index) {
+  size_t low = 0;
+  for (size_t high = shelf->turn_indices.count; low < high;) {
+    size_t middle = low + (high - low) / 2;
+    if (shelf->turn_indices.items[middle] < index)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low < shelf->turn_indices.count
+             ? (uint32_t)min_u64(shelf->turn_indices.items[low], gnu->end_turn)
+             : gnu->end_turn;
+}
+
+static void schedule(struct gnu_pass *gnu, const struct shelf *shelf) {
+  uint64_t round = gnu->now >> 32;
+  uint32_t index = find_turn(gnu, shelf, (uint32_t)gnu->now + 1);
+  if (index == gnu->end_turn) {
+    round++;
+    index = find_turn(gnu, shelf, gnu->first_turn);
+  }
+  if (index < gnu->end_turn)
+    heap_push(&gnu->due_turns, round << 32 | index);
 }
 
 static void add_candidate(struct gnu_pass *gnu, uint32_t file_id) {
@@ -105,6 +138,8 @@ static void add_candidate(struct gnu_pass *gnu, uint32_t file_id) {
   gnu->is_candidate[file_id] = true;
   struct shelf *shelf = &gnu->shelves.items[gnu->shelf_indices[file_id]];
   uint64_t search_number = shelf->search_number + (file_id <= shelf->last_id);
+  if (!shelf->candidates.count)
+    schedule(gnu, shelf);
   heap_push(&shelf->candidates, search_number << 32 | file_id);
 }
 
@@ -167,25 +202,31 @@ static void act_on_requests(struct gnu_pass *gnu, uint32_t position) {
   }
 }
 
-static void search_group(struct gnu_pass *gnu, size_t begin, size_t end) {
-  size_t linked_count;
-  do {
-    linked_count = gnu->pass.linked.count;
-    for (const struct turn *turn = gnu->turns.items + begin; turn < gnu->turns.items + end;
-         turn++) {
-      act_on_requests(gnu, turn->position);
-      search(gnu, &gnu->shelves.items[turn->shelf_index]);
-    }
-  } while (gnu->pass.linked.count > linked_count);
+// Every turn comes once, and again only when its shelf has new candidates.
+static void search_group(struct gnu_pass *gnu, uint32_t first_turn, uint32_t end_turn) {
+  gnu->first_turn = first_turn;
+  gnu->end_turn = end_turn;
+  gnu->due_turns.count = 0;
+  for (uint32_t index = first_turn; index < end_turn; index++)
+    heap_push(&gnu->due_turns, index);
+  while (gnu->due_turns.count) {
+    gnu->now = heap_pop(&gnu->due_turns);
+    const struct turn *turn = &gnu->turns.items[(uint32_t)gnu->now];
+    act_on_requests(gnu, turn->position);
+    search(gnu, &gnu->shelves.items[turn->shelf_index]);
+  }
 }
 
-// libraries.c decides which of the libraries are needed, so the rest are linked here too.
-static void end_line(struct gnu_pass *gnu) {
+// The libraries that were of no use come last, and extract nothing. libraries.c drops them.
+static void end_line(struct gnu_pass *gnu, bool goes_back) {
   gnu->is_past_the_end = true;
   act_on_requests(gnu, POSITION_LAST);
+  if (goes_back)
+    search_group(gnu, 0, (uint32_t)gnu->turns.count);
   for (uint32_t id = 1; id < gnu->pass.interning->inputs.count; id++)
     if (!file_at(gnu, id)->is_lazy && !gnu->pass.is_linked.items[id])
-      link_file(gnu, id);
+      pass_link(&gnu->pass, id);
+  gnu->pass.open.count = 0;
 }
 
 struct pass gnu_pass_run(struct interning *interning, const gathered_file_vec *gathered,
@@ -205,19 +246,20 @@ struct pass gnu_pass_run(struct interning *interning, const gathered_file_vec *g
   list_definers(&gnu);
   make_shelves(&gnu);
   make_turns(&gnu, gathered);
-  for (size_t begin = 0, end = 1; begin < gnu.turns.count; begin = end++) {
+  for (uint32_t begin = 0, end = 1; begin < gnu.turns.count; begin = end++) {
     uint32_t group_number = gnu.turns.items[begin].group_number;
     while (group_number && end < gnu.turns.count &&
            gnu.turns.items[end].group_number == group_number)
       end++;
     search_group(&gnu, begin, end);
   }
-  end_line(&gnu);
-  if (goes_back)
-    search_group(&gnu, 0, gnu.turns.count);
+  end_line(&gnu, goes_back);
 
-  vec_each (shelf, &gnu.shelves)
+  vec_each (shelf, &gnu.shelves) {
+    vec_free(&shelf->turn_indices);
     vec_free(&shelf->candidates);
+  }
+  vec_free(&gnu.due_turns);
   vec_free(&gnu.shelves);
   vec_free(&gnu.turns);
   vec_free(&gnu.definers);

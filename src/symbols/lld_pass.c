@@ -58,20 +58,7 @@ struct pass lld_pass_run(struct interning *interning, const name_request_vec *re
   return pass;
 }
 
-struct pass lld_pass_complete(struct interning *interning, const name_request_vec *requests) {
-  struct pass pass = {.interning = interning};
-  pass_make_room(&pass);
-  for (uint32_t id = 1; id < interning->inputs.count; id++)
-    if (!interning->inputs.items[id]->is_lazy || interning->inputs.items[id]->was_extracted)
-      pass_link(&pass, id);
-  vec_each (request, requests)
-    pass_request(&pass, *request);
-  follow_references(&(struct walk){&pass, interning->inputs.count, NULL});
-  return pass;
-}
-
-void lld_pass_seek(struct pass *pass, struct name_request request) {
-  pass_request(pass, request);
+void lld_pass_follow(struct pass *pass) {
   follow_references(&(struct walk){pass, pass->interning->inputs.count, NULL});
 }
 

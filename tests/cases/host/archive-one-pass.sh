@@ -68,3 +68,9 @@ links mb main.o provide.ld board.a entry.a --defsym app=1
 
 # An archive under --whole-archive is not searched once more for having been named before.
 links sb board.a start.o --whole-archive board.a
+
+# A weak reference keeps lld, and --as-needed GNU ld, from extracting a member for a library.
+link_raw start.so -shared start.o -z notext
+unit weak '.weak init; .quad init'
+links w --as-needed start.so weak.o board.a
+links wb start.so weak.o board.a

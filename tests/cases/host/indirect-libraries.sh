@@ -29,6 +29,8 @@ LD_LIBRARY_PATH=far finds_inner libouter.so
 LD_RUN_PATH=far finds_inner libouter.so
 expect 'RUNPATH.*\[far\]' readelf -d probe
 finds_inner libouter.so -Lfar
+cp libouter.so far
+finds_inner far/libouter.so -rpath "\$ORIGIN"
 link_raw root/libouter.so -shared libouter.o far/libinner.so -rpath "\${ORIGIN}/../far"
 finds_inner root/libouter.so
 cp far/libinner.so root/opt

@@ -29,3 +29,8 @@ link_raw out -e0 caller.so f.so
 link_raw f.so -shared f.o --version-script=old.map
 refused link_raw bad -e0 caller.so f.so
 expect_message 'undefined symbol: f@NEW' 'referenced by caller\.so' 'f\.so has only another version'
+
+# A library that needs the output itself misses nothing.
+link_raw f.so -shared f.o -soname self.so
+link_raw caller.so -shared caller.o f.so
+link_raw f.so -shared f.o -soname self.so caller.so --no-allow-shlib-undefined
