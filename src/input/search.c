@@ -163,8 +163,14 @@ const struct mapped_file *search_script_input(const struct env *env, const text_
     if (beside)
       return beside;
   }
-  return find_file(env, directories, directories->count, search_expand_sysroot(env, name),
-                   text_format(env->arena, "%s's input", script_path));
+  name = search_expand_sysroot(env, name);
+  const struct mapped_file *file = find_file(env, directories, directories->count, name,
+                                             text_format(env->arena, "%s's input", script_path));
+  // A script in a staged tree names its files as they will be installed.
+  if (file && name[0] == '/' && !text_equal(file->path, name))
+    diag_warning(env->diag, "%s: %s does not exist, so %s is linked; name that, or pass --sysroot",
+                 script_path, name, file->path);
+  return file;
 }
 
 bool search_script_source(const struct env *env, const text_vec *directories, const char *path,

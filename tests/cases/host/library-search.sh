@@ -19,7 +19,8 @@ expect_output 'late archive' ./main
 
 # A script of a staged tree names its files as they will be installed.
 echo 'GROUP(/early/libf.a)' >staged.ld
-link main main.o -L. staged.ld
+warned link main main.o -L. staged.ld
+expect_message 'staged\.ld: /early/libf\.a does not exist, so \./early/libf\.a is linked'
 expect_output 'early archive' ./main
 refused link bad main.o staged.ld
 expect_message "staged\.ld's input /early/libf\.a: No such file"
