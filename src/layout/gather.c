@@ -109,8 +109,9 @@ void layout_gather(struct layout *layout) {
     sum_slice(layout, &gathering.slices[i]);
   allot_members(layout);
   pool_for_ranges(env->pool, section_count, slice_size, fill_slice, &gathering);
+  // A rule of /DISCARD/ counts the linker's sections that it takes, but lists no members.
   for (size_t rule_id = 0; rule_id < rule_count && !layout->plan->default_script; rule_id++)
-    if (layout->plan->rules.items[rule_id].syntax &&
+    if (layout->plan->rules.items[rule_id].syntax && layout->runs[rule_id].members &&
         (layout->runs[rule_id].tally.any_traits & SHF_ALLOC))
       put_own_sections_last(&layout->runs[rule_id]);
 }
