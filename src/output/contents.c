@@ -117,7 +117,7 @@ static void reverse_words(uint8_t *bytes, size_t size, size_t word_size) {
 // are kept, for breakpoints, as is what other tools record of it.
 static bool follows_folds(const struct section *section) {
   return section->reloc_count && !section_is_loaded(section) &&
-         (!text_after(section->name, ".debug") || text_equal(section->name, ".debug_line"));
+         (!text_after(section->name, ".debug") || text_after(section->name, ".debug_line"));
 }
 
 // Under -gsplit-dwarf, GCC asks for a thread-local variable's address where a debugger expects its

@@ -302,7 +302,9 @@ const char *default_script(const struct env *env, bool is_raw_binary) {
                 (unsigned long long)base);
   add_read_only_segments(&writer);
   add_writable_segments(&writer);
+  // With --gdwarf-sections, the assembler spreads one table of lines over several sections.
   add(&writer, "  .comment 0 : { *(.comment) }\n"
+               "  .debug_line 0 : { *(.debug_line .debug_line.* .debug_line_end) }\n"
                "  .gnu.build.attributes 0 : { *(.gnu.build.attributes .gnu.build.attributes.*) }\n"
                "}\n");
   const char *text =
