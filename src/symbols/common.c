@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/atomic.h"
+#include "input/ir.h"
 #include "input/section_table.h"
 #include "input/shared_library.h"
 #include "options/options.h"
@@ -142,6 +143,26 @@ static void check_fit(const struct allocation *allocation, const struct mention 
                  file_at(allocation, winner->file_id)->name, definition->size);
 }
 
+// The code that declared the common symbol may use instructions that need its alignment.
+static void check_alignment(const struct allocation *allocation, const struct mention *mention) {
+  const struct env *env = allocation->env;
+  const struct symbol *winner = &allocation->symbols->items[mention->symbol_id];
+  const struct input_file *file = file_at(allocation, winner->file_id);
+  if (winner->kind != SYMBOL_IN_SECTION || ir_is_source_of(file) || env->options->is_named_lld)
+    return;
+  uint64_t bits = winner->value | UINT64_C(1)
+                                      << allocation->sections->items[winner->section_id].align_log2;
+  uint64_t alignment = bits & -bits, wanted = record_of(allocation, mention)->value;
+  if (alignment < wanted)
+    diag_warning(env->diag,
+                 "%s: common symbol %s is aligned to %" PRIu64
+                 " bytes, but its definition in %s only to %" PRIu64
+                 "; declare it the same way in every file",
+                 file_at(allocation, mention->file_id)->name,
+                 symbol_describe(env, allocation->symbols, mention->symbol_id), wanted, file->name,
+                 alignment);
+}
+
 static void merge_mention(const struct allocation *allocation, const struct mention *mention) {
   const struct env *env = allocation->env;
   const struct symbol *winner = &allocation->symbols->items[mention->symbol_id];
@@ -154,10 +175,12 @@ static void merge_mention(const struct allocation *allocation, const struct ment
                  symbol_describe(env, allocation->symbols, mention->symbol_id),
                  is_merged ? "is merged with the one" : "is overridden by the definition",
                  file_at(allocation, winner->file_id)->name);
-  if (is_merged)
+  if (is_merged) {
     widen(section, record->size, log2_ceil(record->value));
-  else
+  } else {
     check_fit(allocation, mention);
+    check_alignment(allocation, mention);
+  }
 }
 
 static bool is_variable_like(const struct elf_symbol *record, const struct symbol *symbol) {
