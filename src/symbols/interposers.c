@@ -59,7 +59,13 @@ static void search_library(const struct search *search, const struct input_file 
     const char *name = input_file_string(file->symbol_names, record->name);
     const char *version = shared_library_version_name(file, index);
     bool is_reference = record->section_index == SHN_UNDEF;
-    if (!version || !(is_reference || shared_library_version_index(file, index) & VERSYM_HIDDEN)) {
+    bool is_hidden = shared_library_version_index(file, index) & VERSYM_HIDDEN;
+    // "NAME@" is a hidden definition in the base version, which has no name.
+    if (is_hidden && !version) {
+      uint32_t id = versioned_names_find(search->symbols, str_from(name), "", &scratch);
+      export_symbol(&search->symbols->items[id]);
+    }
+    if (!version || !(is_reference || is_hidden)) {
       uint32_t id =
           ids ? ids[index - file->first_global] : symbol_find(search->symbols, str_from(name));
       struct symbol *plain = &search->symbols->items[id];

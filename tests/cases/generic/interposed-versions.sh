@@ -26,3 +26,16 @@ link direct main.o libuser.so libbase.so
 expect_output 2211 ./direct
 link indirect main.o libuser.so -Wl,-rpath-link=.
 expect_output 2211 ./indirect
+
+# "NAME@" is a hidden definition in the base version, which has no name.
+shared_library libold.c -Wl,--version-script=map <<'EOF'
+int old_code(void) { return 1; }
+__asm__(".symver old_code, entry@");
+EOF
+compile base.c <<'EOF'
+int own(void) { return 2; }
+__asm__(".symver own, entry@");
+int main(void) {}
+EOF
+link base base.o -Wl,--no-as-needed libold.so
+expect 'FUNC .* [0-9]+ entry' readelf --dyn-syms base
