@@ -118,8 +118,10 @@ static bool run_llvm(const struct compilation *compilation, const char *path, co
                      const char *added_option) {
   const struct env *env = compilation->env;
   struct unit unit = trial_make_unit(compilation->trial, ids);
-  struct plugin_job job = {
-      .plugin = {path, llvm_job_options(env)}, .source = SOURCE_LLVM_IR, .file_ids = *ids};
+  struct plugin_job job = {.plugin = {path, llvm_job_options(env)},
+                           .source = SOURCE_LLVM_IR,
+                           .file_ids = *ids,
+                           .redirected_names = compilation->trial->redirected_names};
   if (added_option)
     vec_push(&job.plugin.options, added_option);
   bool goes_on = !diag_failed(env->diag) && run_job(compilation, &unit, job);

@@ -9,8 +9,9 @@
 struct plugin_job {
   struct lto_plugin plugin;
   struct input_files inputs;
-  enum file_source source; // The kind of IR that it must claim.
-  id_vec file_ids;         // Those to offer.
+  enum file_source source;   // The kind of IR that it must claim.
+  id_vec file_ids;           // Those to offer.
+  text_vec redirected_names; // As in struct trial.
   // Fills in the verdicts, in the child, or returns false for a file that is not linked. If it is
   // NULL, the plugin only lists symbols.
   bool (*judge)(const void *context, uint32_t file_id, struct plugin_symbol *symbols, size_t count);

@@ -137,8 +137,8 @@ static enum plugin_status do_nothing(const void *unused) {
 }
 
 static enum plugin_status get_wrap_symbols(uint64_t *count, const char ***names) {
-  *count = host.env->options->wrapped_symbols.count;
-  *names = host.env->options->wrapped_symbols.items;
+  *count = host.job->redirected_names.count;
+  *names = host.job->redirected_names.items;
   return PLUGIN_OK;
 }
 

@@ -65,7 +65,10 @@ const struct trial *trial_run(const struct env *env, const struct script *script
                           symbols,
                           exports,
                           arena_array(env->arena, uint8_t, symbols->count),
-                          arena_array(env->arena, uint32_t, symbols->count)};
+                          arena_array(env->arena, uint32_t, symbols->count),
+                          {0}};
+  vec_append(&trial->redirected_names, &env->options->wrapped_symbols);
+  vec_append(&trial->redirected_names, &requests->redefinitions);
   pin_named_symbols(trial, requests, &exports->versions);
   for (uint32_t id = 1; id < symbols->count; id++)
     trial->winner_ids[id] = symbol_is_defined(&symbols->items[id]) ? symbols->items[id].file_id : 0;

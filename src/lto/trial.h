@@ -14,6 +14,8 @@ struct trial {
   // By symbol id.
   uint8_t *is_pinned;   // Something other than an object needs it.
   uint32_t *winner_ids; // The file whose definition the compiler is to keep.
+  // Those whose references may not reach the definition that the compiler sees: see wrap.h.
+  text_vec redirected_names;
 };
 
 // Some files that are compiled together. To their compiler, all others are native.

@@ -60,9 +60,13 @@ void plan_request_symbols(const struct plan *plan, struct symbol_requests *reque
   vec_each (name, &plan->reads.tested)
     str_map_add(&inspected, str_from(*name), 0);
   vec_each (symbol, &plan->symbols) {
-    if (!symbol->assignment || needs_itself(plan, symbol))
+    if (!symbol->assignment)
       continue;
     bool is_inspected = symbol->provision || str_map_find(&inspected, str_from(symbol->name));
+    if (is_inspected || symbol->reads_itself)
+      vec_push(&requests->redefinitions, symbol->name);
+    if (needs_itself(plan, symbol))
+      continue;
     text_vec *list = is_inspected ? &requests->open_definitions : &requests->definitions;
     vec_push(list, symbol->name);
   }

@@ -17,6 +17,7 @@ struct symbol_requests {
   text_vec references;          // The entry, and what scripts read.
   text_vec definitions;         // Assigned by the linker whatever the inputs say.
   text_vec open_definitions;    // Likewise, but the script asks what they say, so that is bound.
+  text_vec redefinitions;       // Assigned although an object's definition is bound first.
   text_vec possible_references; // Read by a PROVIDE, should that be wanted. LTO must keep them.
   const char *optional_entry;   // A library's: a root if it is defined, but not sought. Or NULL.
   // `read` extracts a member if `name` is referred to and no object defines it.
