@@ -11,6 +11,7 @@ enum motion { MOTION_NUMBER, MOTION_FIXED_ADDRESS, MOTION_WITH_IMAGE };
 struct form {
   enum motion motion;
   bool is_quotient; // Of an address that moves and a number, as in "(. + 15) / 16 * 16".
+  bool is_sum;      // Of two addresses that move, as in "a + b - c".
   bool is_constant;
   uint64_t constant;
   const struct symbol *original; // The definition that it is exactly, or NULL.
@@ -66,7 +67,7 @@ static struct form form_of_name(const struct inference *inference, const struct 
     return form_of_definition(&own->overridden);
   struct form form = known_of(inference, own)->form;
   form.symbol_count = 1;
-  form.is_quotient = false;
+  form.is_quotient = form.is_sum = false;
   return form;
 }
 
@@ -100,21 +101,27 @@ static enum motion motion_of_operation(const struct inference *inference, const 
     return MOTION_NUMBER;
   bool keeps_place =
       expr->kind == EXPR_AND || expr->kind == EXPR_OR || (expr->kind == EXPR_SUBTRACT && left);
-  return keeps_place || inference->is_in_section ? motion : MOTION_NUMBER;
+  bool works_on_offset =
+      inference->is_in_section || inference->plan->commands->has_sane_expressions;
+  return keeps_place || works_on_offset ? motion : MOTION_NUMBER;
 }
 
 static struct form form_of_operation(const struct inference *inference, const struct expr *expr) {
   struct form a = form_of(inference, expr->operands[0]), b = form_of(inference, expr->operands[1]);
   uint32_t symbol_count = a.symbol_count + b.symbol_count;
   bool is_rounded = expr->kind == EXPR_MULTIPLY && (a.is_quotient || b.is_quotient);
-  return (struct form){
-      .motion =
-          is_rounded ? MOTION_WITH_IMAGE : motion_of_operation(inference, expr, a.motion, b.motion),
-      .is_quotient = expr->kind == EXPR_DIVIDE && a.motion == MOTION_WITH_IMAGE && !b.motion,
-      .is_constant = a.is_constant && b.is_constant,
-      .constant = expr_operate(expr->kind, a.constant, b.constant),
-      .symbol_count = symbol_count,
-      .type = symbol_count == 1 ? a.type | b.type : STT_NOTYPE};
+  bool both_move = a.motion == MOTION_WITH_IMAGE && b.motion == MOTION_WITH_IMAGE;
+  bool leaves_address = expr->kind == EXPR_SUBTRACT && a.is_sum && both_move;
+  return (struct form){.motion = is_rounded || leaves_address
+                                     ? MOTION_WITH_IMAGE
+                                     : motion_of_operation(inference, expr, a.motion, b.motion),
+                       .is_sum = expr->kind == EXPR_ADD && both_move,
+                       .is_quotient =
+                           expr->kind == EXPR_DIVIDE && a.motion == MOTION_WITH_IMAGE && !b.motion,
+                       .is_constant = a.is_constant && b.is_constant,
+                       .constant = expr_operate(expr->kind, a.constant, b.constant),
+                       .symbol_count = symbol_count,
+                       .type = symbol_count == 1 ? a.type | b.type : STT_NOTYPE};
 }
 
 static struct form form_of_unary(const struct inference *inference, const struct expr *expr) {
@@ -169,11 +176,8 @@ static void run_assignment(void *context, const struct assignment *assignment,
   inference->is_in_section = is_in_section && !inference->plan->follows_lld;
   struct form form = form_of(inference, assignment->value);
   // Inside an output section a number is an offset from its start.
-  if (inference->is_in_section && form.motion == MOTION_NUMBER) {
-    form = (struct form){.type = form.type};
-    if (!inference->plan->commands->has_sane_expressions)
-      form.motion = MOTION_WITH_IMAGE;
-  }
+  if (inference->is_in_section && form.motion == MOTION_NUMBER)
+    form = (struct form){.motion = MOTION_WITH_IMAGE, .type = form.type};
   if (!form.is_constant)
     form.constant = 0;
   *known_of(inference, own) = (struct known_symbol){form, inference->round};
