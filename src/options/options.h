@@ -211,6 +211,7 @@ struct options {
   uint64_t max_page_size, common_page_size; // Zero for the target's.
   named_address_vec section_starts; // --section-start, -Ttext...; the last of a name counts.
   named_address_vec segment_starts; // For SEGMENT_START: "text-segment" and its like.
+  bool fixes_address;               // -Ttext-segment is not 0, so even a PIE is loaded there.
   enum paging paging;
   enum separation separation;
   bool shares_code_segment; // --no-rosegment

@@ -350,6 +350,12 @@ static void add_segment_start(struct option_state *state, const struct option_us
   add_address(state, use, &state->options.segment_starts, text_after(use->name, "-T"), use->value);
 }
 
+static void set_text_segment(struct option_state *state, const struct option_use *use) {
+  const named_address_vec *starts = &state->options.segment_starts;
+  add_segment_start(state, use);
+  state->options.fixes_address = starts->count && starts->items[starts->count - 1].addr;
+}
+
 // -Ttext places .text, and is also what SEGMENT_START("text", ...) yields.
 static void add_standard_start(struct option_state *state, const struct option_use *use) {
   add_segment_start(state, use);

@@ -197,6 +197,14 @@ static void write_section_table(const struct env *env, const struct tables *tabl
                                            .alignment = 1});
 }
 
+// The kernel chooses where to load a program of type ET_DYN, whatever its addresses.
+static uint16_t file_type_of(const struct options *options) {
+  if (options_is_relocatable(options))
+    return ET_REL;
+  bool may_move = options_is_pic(options) && !options->fixes_address;
+  return options_is_shared(options) || may_move ? ET_DYN : ET_EXEC;
+}
+
 // Tools know GNU's symbol types and section flags only in a file that says that it has them.
 static uint8_t os_abi_of(const struct tables *tables) {
   if (tables->identity.merged.os_abi)
@@ -219,9 +227,7 @@ void headers_write(const struct env *env, const struct tables *tables,
       .ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, format.is_64_bit ? ELFCLASS64 : ELFCLASS32,
                 format.is_big_endian ? ELFDATA2MSB : ELFDATA2LSB, EV_CURRENT, os_abi_of(tables),
                 identity->abi_version},
-      .type = options_is_relocatable(env->options) ? ET_REL
-              : options_is_pic(env->options)       ? ET_DYN
-                                                   : ET_EXEC,
+      .type = file_type_of(env->options),
       .machine = env->target->machine,
       .version = EV_CURRENT,
       .entry = headers->entry_addr,
