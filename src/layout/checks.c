@@ -137,9 +137,13 @@ static bool check_address_space(const struct layout *layout) {
   return true;
 }
 
-// Sections that start at one address and are loaded from different ones make up an overlay.
-static bool is_overlay_pair(const struct output_section *a, const struct output_section *b) {
-  return a->addr == b->addr && a->load_addr != b->load_addr;
+// Sections that start at one address share it on purpose if they are loaded from different ones,
+// or if the script says that one of them is not loaded at all.
+static bool is_overlay_pair(const struct layout *layout, uint32_t a_id, uint32_t b_id) {
+  const struct output_section *a = layout_output(layout, a_id), *b = layout_output(layout, b_id);
+  return a->addr == b->addr && (a->load_addr != b->load_addr ||
+                                layout_planned(layout, a_id)->syntax->type == TYPE_NOLOAD ||
+                                layout_planned(layout, b_id)->syntax->type == TYPE_NOLOAD);
 }
 
 // Returns whether there are none.
@@ -158,7 +162,7 @@ static bool check_overlaps(const struct layout *layout, bool as_loaded) {
     const struct output_section *a = layout_output(layout, earlier->id);
     const struct output_section *b = layout_output(layout, span->id);
     uint64_t a_last = earlier->key + a->size - 1, b_last = span->key + b->size - 1;
-    if (span->key <= a_last && (as_loaded || !is_overlay_pair(a, b))) {
+    if (span->key <= a_last && (as_loaded || !is_overlay_pair(layout, earlier->id, span->id))) {
       count++;
       diag_error(layout->env->diag,
                  "the %s of %s, %#" PRIx64 " to %#" PRIx64 ", overlap those of %s, %#" PRIx64

@@ -2,6 +2,7 @@
 // sections. The surprising ones: outside an output section every number is an absolute address,
 // and inside one every absolute symbol is a number. To lld a number is absolute wherever it stands.
 #include "layout/state.h"
+#include "options/options.h"
 #include "script/operate.h"
 
 static struct value number(uint64_t number) {
@@ -120,10 +121,20 @@ static struct value query_section(struct layout *layout, const struct expr *expr
   }
 }
 
+// Whether the expression is the value of a symbol that nothing uses.
+static bool is_assigning_unused(const struct layout *layout) {
+  enum { USES = SYMBOL_IS_REFERENCED | SYMBOL_IS_ROOT | SYMBOL_LIBRARY_REFERS };
+  const struct plan_symbol *own = layout->assigning.symbol;
+  return own && !(layout->symbols->items[own->symbol_id].flags & USES) &&
+         !options_is_shared(layout->env->options) && !options_is_relocatable(layout->env->options);
+}
+
+// A vendor's script for a family of chips may define symbols for regions that this one lacks.
 static struct value query_region(struct layout *layout, const struct expr *expr) {
   uint32_t id = plan_find_region(layout->plan, expr->name);
-  if (!id)
-    layout_error(layout, expr->place, "no MEMORY command declares a region named %s", expr->name);
+  if (!id && layout->reports_errors)
+    script_report(layout->env, !is_assigning_unused(layout), expr->place,
+                  "no MEMORY command declares a region named %s", expr->name);
   const struct placed_region *region = &layout->regions[id].placed;
   return expr->kind == EXPR_ORIGIN ? here(layout, region->origin) : number(region->length);
 }

@@ -126,11 +126,28 @@ static void check_output(const struct env *env, const struct plan *plan,
       script_error(env, output->place, "no PHDRS command declares a segment named %s", *name);
 }
 
+// The headers are at the start of the file, and loaders need the segments in ascending order.
+static void check_header_segments(const struct env *env, const struct plan *plan) {
+  const struct segment_request *without_headers = NULL;
+  vec_each (segment, &plan->commands->segments) {
+    if (segment->type->kind != EXPR_NUMBER || segment->type->number != PT_LOAD)
+      continue;
+    if (!segment->has_file_header && !segment->has_segment_table)
+      without_headers = without_headers ? without_headers : segment;
+    else if (without_headers)
+      script_error(env, segment->place,
+                   "segment %s loads the headers, so it must be listed before %s", segment->name,
+                   without_headers->name);
+  }
+}
+
 void plan_check_outputs(const struct env *env, const struct plan *plan,
                         const uint32_t *output_traits) {
   for (uint32_t id = 1; id < plan->outputs.count; id++)
     if (plan->outputs.items[id].origin == ORIGIN_SCRIPT)
       check_output(env, plan, &plan->outputs.items[id], output_traits[id]);
+  if (!plan->follows_lld)
+    check_header_segments(env, plan);
   vec_each (ban, &plan->commands->cross_ref_bans)
     vec_each (name, &ban->sections)
       if (!plan_find_output(plan, *name) && !plan->follows_lld)

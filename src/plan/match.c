@@ -109,7 +109,8 @@ static bool is_kept_anyway(const struct matcher *matcher, unsigned worker, size_
 // follows none in a section that is not loaded.
 static bool is_unloaded_root(const struct matcher *matcher, size_t id) {
   const struct section *section = &matcher->sections->items[id];
-  if (!section->reloc_count || section->linked_id || section_is_unwind_table(section))
+  bool leads_on = section->reloc_count || (section->flags & SHF_GROUP);
+  if (!leads_on || section->linked_id || section_is_unwind_table(section))
     return false;
   return section_is_loaded(section) ? !matcher->output_ids[id] && matcher->rule_ids[id] != RULE_NONE
                                     : !matcher->plan->follows_lld;

@@ -122,6 +122,7 @@ static bool parse_type(struct parser *parser, struct output_description *output)
 static void parse_leading_attributes(struct parser *parser, struct output_description *output) {
   struct lexer *lexer = parser->lexer;
   for (;;) {
+    struct script_place place = lexer_place(lexer);
     if (lexer_accept_call(lexer, "AT"))
       output->load_address = parse_last_argument(parser);
     else if (lexer_accept_call(lexer, "ALIGN"))
@@ -137,6 +138,8 @@ static void parse_leading_attributes(struct parser *parser, struct output_descri
     // GNU ld's PowerPC scripts offer two places for a table, and mark both. The first one gets it.
     else if (!lexer_accept_keyword(lexer, "SPECIAL"))
       return;
+    if (output->alignment && output->aligns_with_input)
+      lexer_fail(lexer, place, "ALIGN and ALIGN_WITH_INPUT exclude each other; remove one");
   }
 }
 

@@ -47,6 +47,10 @@ static void tie_group(const struct walk *walk, const id_vec *members) {
   vec_each (id, members)
     if (first && section_is_unloaded_note(&walk->sections->items[*id]) && walk->output_ids[*id])
       join_ring(walk->rings, &first, *id);
+  // A discarded member is never live, but under KEEP it leads to the others.
+  vec_each (id, members)
+    if (section_is_loaded(&walk->sections->items[*id]) && !walk->output_ids[*id])
+      walk->rings[*id] = first;
 }
 
 static void tie_file(void *context, size_t file_id, unsigned worker) {

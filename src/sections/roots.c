@@ -87,6 +87,8 @@ id_vec scanner_list_referents(const struct scanner *scanner, uint32_t section_id
     }
     vec_push(&nodes, referent_node(referents[relocs[i].symbol_index]));
   }
+  if (scanner->group_rings)
+    vec_push(&nodes, scanner->group_rings[section_id]);
   vec_free(&scratch);
   return nodes;
 }
@@ -117,7 +119,7 @@ static void add_discarded_referents(const struct scanner *scanner, uint32_t sect
         symbol_of_file(scanner->symbols, section->file_id, relocs[i].symbol_index).section_id;
     const struct section *target = &sections->items[id];
     if (id >= SYNTHETIC_COUNT && !scanner->matches->output_ids[id] && !is_listed[id] &&
-        target->reloc_count && section_is_loaded(target) && !section_is_unwind_table(target)) {
+        section_is_loaded(target) && !section_is_unwind_table(target)) {
       is_listed[id] = true;
       vec_push(ids, id);
     }

@@ -27,6 +27,14 @@ expect_no 'handlers|marked|init_array' readelf -S out
 expect 'handlers.*under KEEP' "$LINKER" a.o -T script.ld --gc-sections --why-live=discarded
 expect "Entry point.* $(printf %#x "$(symbol_address out start)")$" readelf -h out
 
+# A group lives as a whole, even if the member under KEEP is discarded.
+compile group.s <<'EOF'
+.section .handlers, "awG", %progbits, bundle, comdat; .long 0
+.section .text.sibling, "axG", %progbits, bundle, comdat; .globl sibling; sibling: .long 0
+EOF
+link_raw out a.o group.o -T script.ld --gc-sections
+expect ' sibling$' nm out
+
 # Constructors stay wherever something could find them, even without KEEP.
 echo '{ local: *; };' >none.map
 link_raw out.so -shared a.o -T script.ld --gc-sections --version-script none.map

@@ -35,6 +35,9 @@ SROT is neither a sorting command|SECTIONS { .a : { *(SROT(.code)) } }
 // begins no comment|// a title
 region named rom|SECTIONS { .a : { . += 16; } AT>rom }
 region named rom|SECTIONS { .a : { *(.code) } >rom }
+region named rom|x = ORIGIN(rom); SECTIONS { .a x : { *(.code) } }
+exclude each other|SECTIONS { .a : ALIGN(4) ALIGN_WITH_INPUT { *(.code) } }
+must be listed before d|PHDRS { d PT_LOAD; t PT_LOAD FILEHDR PHDRS; } SECTIONS { . = 4K; .a : { *(.code) } :t }
 already is a memory region|MEMORY { m : o = 0, l = 1  m : o = 1, l = 1 }
 no memory region is specified|MEMORY { m : o = 0, l = 1K } SECTIONS { .a : { *(.code) } }
 not within region m|MEMORY { m : o = 1K, l = 1K } SECTIONS { .a 0 : { *(.code) } >m }
@@ -55,6 +58,13 @@ echo 'SECTIONS { .a : { *(.none) } >rom .b (INFO) : { *(.code) } >rom } NOCROSSR
 warned link_raw out a.o -T unused.ld
 expect_count 2 'warning: .*region named rom' messages
 expect_message 'no output section named \.typo'
+
+# Nor does a symbol that nothing uses.
+echo 'other_core = ORIGIN(rom);' >unused.ld
+warned link_raw out -e 0 a.o unused.ld
+expect_count 1 'warning: .*region named rom' messages
+compile user.s <<<$'.data\n.quad other_core'
+refused link_raw bad -e 0 a.o user.o unused.ld
 
 echo 'SECTIONS { /DISCARD : { *(.small) } }' >slash.ld
 warned link_raw out a.o -T slash.ld
@@ -90,6 +100,12 @@ overlap='SECTIONS { .a 0x1000 : { *(.code .small) } .b 0x1100 : { *(.variables) 
 script_refused a.o <<<"$overlap"
 expect_message 'addresses of \.b, 0x1100 to 0x1107, overlap those of \.a, 0x1000 to 0x1135'
 link_raw overlapping -e 0 a.o -T script.ld --no-check-sections
+
+# NOLOAD sections may share their start, like the members of a union.
+shared='SECTIONS { .c 0x1000 : { *(.code) } .a 0x8000 (NOLOAD) : { *(.small) }
+  .b ADDRESS (NOLOAD) : { *(.variables) } }'
+script_agrees a.o <<<"${shared/ADDRESS/0x8000}"
+script_refused a.o <<<"${shared/ADDRESS/0x8008}"
 script_refused a.o <<<"${overlap/0x1100 :/0x2000 : AT(0x1100)}"
 expect_message 'load addresses of \.b.*overlap those of \.a'
 
