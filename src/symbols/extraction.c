@@ -123,18 +123,42 @@ static bool calls_for_gnu_order(const struct pass *lld, const name_request_vec *
           has_weak_reference_beside_library(lld));
 }
 
+// Only an object wants it, nothing defines it, and it is not of the kind that the linker may.
+static bool is_undefined(const struct pass *pass, uint32_t id) {
+  uint8_t uses = id < pass->uses.count ? pass->uses.items[id] : 0;
+  if ((uses & (USE_WANTS | USE_REFERS | USE_LIBRARY_WANTS)) != (USE_WANTS | USE_REFERS) ||
+      !pass_is_unmet(uses))
+    return false;
+  const char *name = pass->interning->names->names[id].data;
+  return name[0] != '_' || name[1] == 'Z';
+}
+
+// Whether `pass` leaves a name undefined that `other`, if there is one, does not.
+static bool has_undefined(const struct pass *pass, const struct pass *other) {
+  for (uint32_t id = 1; id < pass->uses.count; id++)
+    if (UNLIKELY((pass->uses.items[id] & (USE_WANTS | USE_DEFINES)) == USE_WANTS) &&
+        is_undefined(pass, id) && !(other && is_undefined(other, id)))
+      return true;
+  return false;
+}
+
 static struct pass choose_pass(struct interning *interning, const gathered_file_vec *gathered,
                                const name_request_vec *requests) {
+  const struct options *options = interning->env->options;
   struct pass lld = lld_pass_run(interning, requests);
-  if (!calls_for_gnu_order(&lld, requests))
+  bool is_called_for = calls_for_gnu_order(&lld, requests);
+  if (!is_called_for && (options->is_named_lld || options->undefined_in_objects != REPORT_ERROR ||
+                         !has_undefined(&lld, NULL)))
     return lld;
   struct pass gnu = gnu_pass_run(interning, gathered, requests, true);
   if (gnu.has_duplicate && lld.has_duplicate) {
     pass_free(&gnu);
     gnu = gnu_pass_run(interning, gathered, requests, false);
   }
-  pass_free(gnu.has_duplicate ? &gnu : &lld);
-  return gnu.has_duplicate ? lld : gnu;
+  bool takes_gnu = !gnu.has_duplicate &&
+                   (is_called_for || (has_undefined(&lld, &gnu) && !has_undefined(&gnu, &lld)));
+  pass_free(takes_gnu ? &lld : &gnu);
+  return takes_gnu ? gnu : lld;
 }
 
 // The files that an earlier resolution chose are all in place at once, and may only be added to.

@@ -8,6 +8,7 @@
 // - The entry, a script or --wrap names something that a member defines. lld looks at those only
 //   after the last input.
 // - An --as-needed library wants a member's name, to which there is also a weak reference.
+// - lld's links a member that uses an undefined name, and GNU ld's does without it.
 //
 // As ld.lld only the first is a reason. GNU ld's answer is never taken if it has a duplicate.
 #pragma once

@@ -165,7 +165,7 @@ static bool is_library_needed(const struct pass *pass, uint32_t file_id) {
   struct file_names own = pass->interning->files.items[file_id];
   for (uint32_t i = 0; i < own.count; i++) {
     uint8_t uses = own.uses[i] & USE_SHARED ? pass->uses.items[own.ids[i]] : 0;
-    bool is_unmet = (uses & (USE_WANTS | USE_WANTS_VERSION)) &&
+    bool is_unmet = (uses & (USE_WANTS | USE_LIBRARY_WANTS)) &&
                     !(uses & (USE_DEFINES | USE_SHARED | USE_HIDES));
     if (is_unmet || pass_lacks_value(uses))
       return true;

@@ -90,9 +90,11 @@ static uint8_t use_of_reference(const struct input_file *file, uint32_t index) {
   uint8_t use = USE_REFERS;
   if (!is_shared && elf_symbol_visibility(symbol) != STV_DEFAULT)
     use |= USE_HIDES;
-  if (elf_symbol_binding(symbol) != STB_WEAK)
-    use |= is_shared && shared_library_version_name(file, index) ? USE_WANTS_VERSION : USE_WANTS;
-  return use;
+  if (elf_symbol_binding(symbol) == STB_WEAK)
+    return use;
+  if (!is_shared)
+    return use | USE_WANTS;
+  return use | USE_LIBRARY_WANTS | (shared_library_version_name(file, index) ? 0 : USE_WANTS);
 }
 
 static void intern_definitions(void *context, size_t span_index, unsigned worker) {

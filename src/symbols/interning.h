@@ -16,8 +16,8 @@ enum name_use {
   USE_SHARED = 1 << 3, // A shared library's definition.
   USE_WANTS = 1 << 4,  // A reference that extracts a member.
   USE_HIDES = 1 << 5,  // A reference, even a weak one, that no shared library can satisfy.
-  // A shared library's reference to a version. That names a library, so it extracts no member.
-  USE_WANTS_VERSION = 1 << 6,
+  // A shared library's strong reference. One to a version names a library, so it lacks USE_WANTS.
+  USE_LIBRARY_WANTS = 1 << 6,
   USE_REFERS = 1 << 7, // Any reference.
 };
 

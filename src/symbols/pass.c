@@ -2,7 +2,7 @@
 
 #include "options/options.h"
 
-enum { SEEKING_USES = USE_WANTS | USE_WANTS_VERSION | USE_HIDES | USE_COMMON };
+enum { SEEKING_USES = USE_WANTS | USE_LIBRARY_WANTS | USE_HIDES | USE_COMMON };
 
 static void grow_zeroed(byte_vec *bytes, size_t count) {
   size_t added_count = count - bytes->count;

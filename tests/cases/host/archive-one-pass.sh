@@ -74,3 +74,8 @@ link_raw start.so -shared start.o -z notext
 unit weak '.weak init; .quad init'
 links w --as-needed start.so weak.o board.a
 links wb start.so weak.o board.a
+
+# Only lld would go back for a member that cannot be linked.
+unit needy '.globl init; init: .quad absent'
+archive needy.a needy.o
+links sb needy.a start.o board.a
