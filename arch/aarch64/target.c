@@ -64,6 +64,21 @@ static const struct memtag_abi memtag = {
     .table_size_tag = DT_LOPROC + 15,
 };
 
+static bool is_load(const uint8_t *section, const struct elf_reloc *reloc) {
+  (void)section;
+  switch (reloc->type) {
+  case AARCH64_LD_PREL_LO19:
+  case AARCH64_LDST8_ABS_LO12_NC:
+  case AARCH64_LDST16_ABS_LO12_NC:
+  case AARCH64_LDST32_ABS_LO12_NC:
+  case AARCH64_LDST64_ABS_LO12_NC:
+  case AARCH64_LDST128_ABS_LO12_NC:
+    return true;
+  default:
+    return false;
+  }
+}
+
 const struct target aarch64_target = {
     .name = "AArch64",
     .emulations = (const char *const[]){"aarch64linux", "aarch64elf", NULL},
@@ -100,6 +115,7 @@ const struct target aarch64_target = {
     .keeps_weak_descriptors = true,
     .refine = aarch64_refine,
     .refines_all = true,
+    .is_load = is_load,
     .refusal = "needs a symbol that is absolute or undefined; define it as a number",
     .apply = apply,
     .memtag = &memtag,

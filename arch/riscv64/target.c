@@ -51,6 +51,12 @@ static void adjust_synthetic(enum synthetic_id id, struct synthetic_header *head
     header->name = ".riscv.attributes";
 }
 
+static bool is_load(const uint8_t *section, const struct elf_reloc *reloc) {
+  enum { FLOATING_POINT = 4 }; // The bit of the opcode that makes ld into fld.
+  return reloc->type == RISCV_LO12_I &&
+         (code_opcode(section[reloc->offset]) & ~FLOATING_POINT) == code_opcode(CODE_LD);
+}
+
 const struct target riscv64_target = {
     .name = "RISC-V 64",
     .emulations =
@@ -85,6 +91,7 @@ const struct target riscv64_target = {
     .puts_null_at_place = true,
     .refine = riscv_refine,
     .refines_all = true,
+    .is_load = is_load,
     .refusal = "asks for padding that is not within an executable section of less than 1 GiB; "
                "check the assembly",
     .apply = apply,

@@ -15,6 +15,7 @@ void x86_64_store(const struct apply_job *job, const struct elf_reloc *reloc,
 
 // relax.c
 void x86_64_refine(const struct refine_job *job);
+bool x86_64_is_load(const uint8_t *section, const struct elf_reloc *reloc);
 void x86_64_rewrite(const struct apply_job *job, size_t index);
 
 // tls.c

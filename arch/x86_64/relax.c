@@ -47,6 +47,20 @@ static bool is_wide_lea(const uint8_t *section, const struct elf_reloc *reloc) {
          field[-2] == OPCODE_LEA && modrm_is_displacement(field[-1]);
 }
 
+// Knows the operands x(%rip) and x(,%index,scale), and x(%base) after movzx or movsx.
+bool x86_64_is_load(const uint8_t *section, const struct elf_reloc *reloc) {
+  if (reloc->offset < 3)
+    return false;
+  const uint8_t *field = section + reloc->offset;
+  if (reloc->type == X86_64_PC32)
+    return modrm_is_displacement(field[-1]) && field[-2] != OPCODE_LEA;
+  if (reloc->type != X86_64_32S)
+    return false;
+  bool is_indexed = (field[-2] & 0xc7) == 0x04 && (field[-1] & 7) == 5;
+  bool is_extending = field[-3] == 0x0f && (field[-2] & 0xf6) == 0xb6 && field[-1] >> 6 == 2;
+  return (is_indexed && field[-3] != OPCODE_LEA) || is_extending;
+}
+
 // Whether a reference to an undefined weak symbol can do without the distance to address 0.
 static bool can_avoid_null(const struct refine_job *job, const struct elf_reloc *reloc) {
   return reloc->type == X86_64_PLT32 || reloc->type == X86_64_PLT32_BND || is_branch(job, reloc) ||

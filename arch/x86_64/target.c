@@ -61,6 +61,7 @@ const struct target x86_64_target = {
     .puts_null_at_place = true,
     .got_loads = {X86_64_GOTPCREL, X86_64_GOTPCRELX},
     .refine = x86_64_refine,
+    .is_load = x86_64_is_load,
     .apply = apply_relocs,
     .read_addends = read_addends,
     .split_stack = &x86_64_split_stack,

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "options/options.h"
+#include "sections/imports.h"
 #include "sections/scanner.h"
 #include "target/target.h"
 
@@ -31,6 +32,8 @@ static uint16_t needs_of(enum reloc_action action, enum symbol_class class) {
     return NEED_GOT_TLS_DESC;
   case ACTION_COPY:
     return NEED_COPY;
+  case ACTION_NULL_ADDRESS:
+    return NEED_NULL_ADDRESS;
   case ACTION_CANONICAL_PLT:
     return NEED_PLT | NEED_CANONICAL_PLT;
   default:
@@ -78,6 +81,38 @@ static enum reloc_action note_undefined(const struct scanner *scanner, struct re
       plan->actions[referents_class_if_tolerated(&scanner->symbols->items[id])]);
 }
 
+static uint32_t symbol_id_at(const struct scanner *scanner, struct reloc_site site) {
+  const struct section *section = &scanner->sections->items[site.section_id];
+  return symbol_id_in_file(scanner->symbols, section->file_id,
+                           section->relocs[site.reloc_number].symbol_index);
+}
+
+// An instruction that loads from an import without a type shows it to be data. Other references
+// are judged after the scan, when it is known whether there was such a load.
+static enum reloc_action plan_untyped(const struct scanner *scanner, struct reloc_site site,
+                                      unsigned worker) {
+  const struct target *target = scanner->env->target;
+  const struct symbol *symbol = &scanner->symbols->items[symbol_id_at(scanner, site)];
+  if (!scanner->traits.allows_copies || !target->is_load ||
+      !imports_is_movable_if_data(scanner->sections->inputs.items[symbol->file_id], symbol->index))
+    return ACTION_ERROR_IMMOVABLE;
+  const struct section *section = &scanner->sections->items[site.section_id];
+  if ((section->flags & SHF_EXECINSTR) &&
+      target->is_load(section->data, &section->relocs[site.reloc_number]))
+    return ACTION_COPY;
+  vec_push(&scanner->findings[worker].untyped, site);
+  return ACTION_DIRECT;
+}
+
+void scanner_check_untyped(const struct scanner *scanner) {
+  for (unsigned worker = 0; worker < pool_size(scanner->env->pool); worker++) {
+    vec_each (site, &scanner->findings[worker].untyped)
+      if (!(scanner->result->needs[symbol_id_at(scanner, *site)] & NEED_COPY))
+        scanner_report_reloc(scanner, *site, ACTION_ERROR_IMMOVABLE);
+    vec_free(&scanner->findings[worker].untyped);
+  }
+}
+
 // Old compilers put these tables outside the group of the function that they serve.
 static bool may_refer_to_discarded(const struct section *section) {
   return section->kind == SECTION_EH_FRAME || text_equal(section->name, ".gcc_except_table") ||
@@ -118,6 +153,8 @@ void scanner_record_needs(const struct scanner *scanner, uint32_t section_id, ui
     struct reloc_site site = {section_id, i};
     if (action == ACTION_ERROR_UNDEFINED)
       actions[i] = action = note_undefined(scanner, site, worker);
+    else if (UNLIKELY(action == ACTION_ERROR_IMMOVABLE))
+      actions[i] = action = plan_untyped(scanner, site, worker);
     uint32_t symbol_index = section->relocs[i].symbol_index;
     enum symbol_class class = referent_class(referents[symbol_index]);
     uint16_t needs = needs_of(action, class);
@@ -136,13 +173,36 @@ void scanner_record_needs(const struct scanner *scanner, uint32_t section_id, ui
       relaxed_store(&result->needs_tls_module, true);
     else if (action == ACTION_GOT_BASE && !relaxed_load(&result->needs_got_base))
       relaxed_store(&result->needs_got_base, true);
-    else if (action == ACTION_COPY || action == ACTION_CANONICAL_PLT)
+    else if (action >= ACTION_COPY && action <= ACTION_CANONICAL_PLT)
       actions[i] = ACTION_DIRECT;
     else if (action == ACTION_ERROR_DISCARDED && may_refer_to_discarded(section))
       actions[i] = ACTION_SKIP;
     else if (action > ACTION_CANONICAL_PLT)
       scanner_report_reloc(scanner, site, action);
   }
+}
+
+// A symbol has one address. Once code has zero for a missing weak one, so have the pointers.
+void scanner_settle_weak_pointers(const struct scanner *scanner) {
+  const struct scan *result = scanner->result;
+  if (scanner->traits.is_pic || !scanner->traits.binds_weak_pointers ||
+      scanner->env->options->dynamic_undefined_weak == CHOICE_YES)
+    return;
+  for (uint32_t id = SYNTHETIC_COUNT; id < scanner->sections->count; id++) {
+    if (!result->has_dynamic_relocs[id])
+      continue;
+    for (uint32_t i = 0; i < scanner->sections->items[id].reloc_count; i++)
+      if (result->actions[id][i] == ACTION_SYMBOLIC &&
+          (result->needs[symbol_id_at(scanner, (struct reloc_site){id, i})] & NEED_NULL_ADDRESS))
+        result->actions[id][i] = ACTION_DIRECT;
+  }
+}
+
+void scanner_cover_new_symbols(const struct scanner *scanner, uint32_t old_count) {
+  if (scanner->symbols->count > old_count)
+    scanner->result->needs =
+        memcpy(arena_array(scanner->env->arena, uint16_t, scanner->symbols->count),
+               scanner->result->needs, old_count * sizeof(uint16_t));
 }
 
 // With an id, a local symbol goes through the GOT and the PLT like a global one.
@@ -161,9 +221,7 @@ void scanner_adopt_locals(const struct scanner *scanner) {
             symbol_add_local(env, scanner->symbols, local->file_id, local->symbol_index);
     }
   }
-  if (scanner->symbols->count > global_count)
-    result->needs = memcpy(arena_array(env->arena, uint16_t, scanner->symbols->count),
-                           result->needs, global_count * sizeof(uint16_t));
+  scanner_cover_new_symbols(scanner, global_count);
   for (unsigned worker = 0; worker < pool_size(env->pool); worker++) {
     vec_each (local, &scanner->findings[worker].local_needs)
       result->needs[result->local_ids[local->file_id][local->symbol_index]] |= local->needs;

@@ -1,5 +1,6 @@
 #include "sections/referents.h"
 
+#include "base/atomic.h"
 #include "options/options.h"
 #include "sections/imports.h"
 #include "sections/shrunk.h"
@@ -87,15 +88,19 @@ static uint32_t referent_of(const struct referents *referents, const struct symb
 
 static void classify_range(void *context, size_t begin, size_t end, unsigned worker) {
   (void)worker;
-  const struct referents *referents = context;
-  for (size_t id = begin; id < end; id++)
-    referents->globals[id] = referent_of(referents, &referents->symbols->items[id]);
+  struct referents *referents = context;
+  for (size_t id = begin; id < end; id++) {
+    const struct symbol *symbol = &referents->symbols->items[id];
+    referents->globals[id] = referent_of(referents, symbol);
+    if (UNLIKELY(symbol->type == STT_GNU_IFUNC) && (symbol->flags & SYMBOL_IS_EXPORTED))
+      relaxed_store(&referents->has_exported_ifuncs, true);
+  }
 }
 
 struct referents referents_of_globals(const struct env *env, const struct symbol_table *symbols,
                                       const uint32_t *output_ids) {
   struct referents referents = {env, symbols, output_ids,
-                                arena_array(env->arena, uint32_t, symbols->count)};
+                                arena_array(env->arena, uint32_t, symbols->count), false};
   pool_for_ranges(env->pool, symbols->count, SYMBOLS_PER_TASK, classify_range, &referents);
   return referents;
 }

@@ -35,7 +35,7 @@ static uint8_t plan_import_address(enum reloc_base base, enum symbol_class class
   if (class == CLASS_IMPORTED_FUNCTION)
     return ACTION_CANONICAL_PLT;
   if (!is_import(class))
-    return ACTION_DIRECT;
+    return class == CLASS_OPTIONAL ? ACTION_NULL_ADDRESS : ACTION_DIRECT;
   if (traits.allows_copies && class == CLASS_IMPORTED_DATA)
     return ACTION_COPY;
   return by_loader == ACTION_SYMBOLIC ? by_loader : ACTION_ERROR_IMMOVABLE;

@@ -3,6 +3,7 @@
 #include "base/collect.h"
 #include "options/options.h"
 #include "sections/groups.h"
+#include "sections/imports.h"
 #include "sections/scanner.h"
 #include "sections/spread.h"
 #include "target/target.h"
@@ -356,6 +357,7 @@ static struct scan *create_result(const struct env *env, const struct symbol_tab
 const struct scan *scan_sections(const struct env *env, struct section_table *sections,
                                  struct symbol_table *symbols, const struct matches *matches,
                                  struct extents *extents) {
+  imports_name_old_variables(env, symbols);
   struct scanner scanner = {
       .env = env,
       .sections = sections,
@@ -392,12 +394,15 @@ const struct scan *scan_sections(const struct env *env, struct section_table *se
   // Which round reaches a section depends on timing, so all the rounds' messages are sorted as one.
   diag_begin_unordered(env->diag);
   live_set_drain(env, &scanner.live, visit_nodes, &scanner);
+  scanner_check_untyped(&scanner);
   diag_end_unordered(env->diag);
   pool_for_ranges(env->pool, sections->count, SECTIONS_PER_TASK, publish_range, &scanner);
   scanner.result->is_sound = !diag_failed(env->diag);
   if (env->options->why_live_patterns.count && scanner.result->is_sound)
     scanner.result->live_steps = scanner_find_paths(&scanner);
+  scanner_settle_weak_pointers(&scanner);
   scanner_adopt_locals(&scanner);
+  scanner_plan_exported_ifuncs(&scanner);
   scanner_list_offset_slots(&scanner);
   scanner_report_findings(&scanner);
   return scanner.result;

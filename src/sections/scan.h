@@ -17,6 +17,7 @@ enum symbol_need {
   NEED_CANONICAL_PLT = 1 << 6, // Its address is taken, and is to be that of its PLT entry.
   NEED_COPY = 1 << 7,
   NEED_DYNAMIC_SYMBOL = 1 << 8,
+  NEED_NULL_ADDRESS = 1 << 9, // See ACTION_NULL_ADDRESS.
   NEED_ANY_SLOT =
       NEED_GOT | NEED_GOT_TP_OFFSET | NEED_GOT_DTP_OFFSET | NEED_GOT_TLS_INDEX | NEED_GOT_TLS_DESC,
 };
@@ -43,6 +44,8 @@ struct scan {
   // By file id, then by ELF's number: the id given to a local symbol that needs something. NULL
   // for a file with none.
   uint32_t **local_ids;
+  // By symbol id, or NULL: the local IFUNC whose PLT entry is exported in that symbol's place.
+  uint32_t *export_stand_ins;
   VEC(struct offset_slot) offset_slots; // Sorted, and each is there once.
   struct eh_frames *frames;
   bool needs_tls_module, needs_got_base, has_text_relocs;
@@ -59,6 +62,13 @@ const struct scan *scan_sections(const struct env *env, struct section_table *se
 
 // Whether the loader may give variables tags, which reach their addresses only through the GOT.
 bool scan_may_tag_variables(const struct env *env, const struct section_table *sections);
+
+// The symbol whose PLT entry .dynsym gives as the address of this one, or SYMBOL_NONE.
+static inline uint32_t scan_exported_plt_entry(const struct scan *scan, uint32_t symbol_id) {
+  if (scan->needs[symbol_id] & NEED_CANONICAL_PLT)
+    return symbol_id;
+  return scan->export_stand_ins ? scan->export_stand_ins[symbol_id] : SYMBOL_NONE;
+}
 
 // SYMBOL_NONE for a local symbol that needs nothing.
 static inline uint32_t scan_symbol_id(const struct scan *scan, const struct symbol_table *symbols,

@@ -28,8 +28,9 @@ struct scan_findings {
   VEC(struct reloc_site) undefined;
   VEC(struct local_need) local_needs;
   VEC(struct reloc_site) offset_slots;
-  id_vec identifier_sections; // Those that __start_NAME and __stop_NAME could bound.
-  uint64_t first_text_reloc;  // Section id << 32 | relocation number, inverted; 0 for none.
+  VEC(struct reloc_site) untyped; // They need an address for an import that may be data or code.
+  id_vec identifier_sections;     // Those that __start_NAME and __stop_NAME could bound.
+  uint64_t first_text_reloc;      // Section id << 32 | relocation number, inverted; 0 for none.
   uint8_t padding[CACHE_LINE_SIZE];
 };
 
@@ -86,8 +87,16 @@ const struct live_step *scanner_find_paths(const struct scanner *scanner);
 // Records what relocations `begin` to `end` of a section need, and settles their actions.
 void scanner_record_needs(const struct scanner *scanner, uint32_t section_id, uint32_t begin,
                           uint32_t end, unsigned worker);
+void scanner_check_untyped(const struct scanner *scanner);
+void scanner_settle_weak_pointers(const struct scanner *scanner);
+// Extends `needs` to the symbols that were added since there were `old_count`.
+void scanner_cover_new_symbols(const struct scanner *scanner, uint32_t old_count);
 void scanner_adopt_locals(const struct scanner *scanner);
 void scanner_list_offset_slots(const struct scanner *scanner);
+
+// exported_ifuncs.c
+// Comes last of all that add symbols.
+void scanner_plan_exported_ifuncs(const struct scanner *scanner);
 
 // undefined.c
 void scanner_report_undefined(const struct scanner *scanner);

@@ -165,11 +165,16 @@ void symbol_note_library_reference(const struct env *env, struct symbol_table *t
   table->items[id].flags |= SYMBOL_LIBRARY_REFERS;
 }
 
+uint32_t symbol_add_private(const struct env *env, struct symbol_table *table, struct str name,
+                            struct symbol symbol) {
+  uint32_t id = name_table_add_private(env, table->names, name);
+  *symbol_at(env, table, id) = symbol;
+  return id;
+}
+
 uint32_t symbol_add_local(const struct env *env, struct symbol_table *table, uint32_t file_id,
                           uint32_t symbol_index) {
   const struct input_file *file = table->sections->inputs.items[file_id];
-  uint32_t id = name_table_add_private(env, table->names,
-                                       str_from(input_file_symbol_name(file, symbol_index)));
-  *symbol_at(env, table, id) = symbol_of_local(table->sections, file_id, symbol_index);
-  return id;
+  return symbol_add_private(env, table, str_from(input_file_symbol_name(file, symbol_index)),
+                            symbol_of_local(table->sections, file_id, symbol_index));
 }

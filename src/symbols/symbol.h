@@ -168,6 +168,10 @@ static inline struct symbol symbol_of_file(const struct symbol_table *table, uin
   return id ? table->items[id] : symbol_of_local(table->sections, file_id, symbol_index);
 }
 
+// Adds a symbol that its name does not find. May move `items`.
+uint32_t symbol_add_private(const struct env *env, struct symbol_table *table, struct str name,
+                            struct symbol symbol);
+
 // Gives a local symbol an id of its own. May move `items`.
 uint32_t symbol_add_local(const struct env *env, struct symbol_table *table, uint32_t file_id,
                           uint32_t symbol_index);

@@ -130,15 +130,17 @@ static struct elf_symbol record_of(const struct image *image, const struct plt *
   // There is no table of large indices here, and a loader only asks whether it is defined.
   if (record.section_index == SHN_XINDEX)
     record.section_index = 1;
-  if (!(image->scan->needs[id] & NEED_CANONICAL_PLT))
+  uint32_t entry_id = scan_exported_plt_entry(image->scan, id);
+  if (!entry_id)
     return record;
   // As an IFUNC, the entry would be called as if it were the resolver.
-  record.value = plt_entry_addr(image, plt, id);
+  record.value = plt_entry_addr(image, plt, entry_id);
   record.info = ELF64_ST_INFO(symbol->binding, STT_FUNC);
   record.size = 0;
   if (symbol_is_defined(symbol))
     record.section_index =
-        (uint16_t)placement_output(image->placement, plt_entry_section(image, plt, id))->index;
+        (uint16_t)placement_output(image->placement, plt_entry_section(image, plt, entry_id))
+            ->index;
   return record;
 }
 

@@ -202,6 +202,8 @@ struct target {
   // relaxations, skip the relocations that a rewrite swallows, and give actions of its own.
   void (*refine)(const struct refine_job *job);
   bool refines_all;
+  // Optional. Whether a relocation in code is surely on an instruction that reads from its symbol.
+  bool (*is_load)(const uint8_t *section, const struct elf_reloc *reloc);
   const char *refusal; // The end of the message for ACTION_ERROR_TARGET, with the remedy.
   const char *misfit;  // Optional. Likewise for FAULT_INSTRUCTION.
   void (*apply)(const struct apply_job *job);

@@ -4,3 +4,14 @@ compile main.c -fPIC <<<'__attribute__((weak)) int hook(void); int main(void) { 
 link main -no-pie main.o -Wl,--no-as-needed lib.so
 shared_library lib.c <<<'int hook(void) { return 7; }'
 run ./main
+
+# Once other code has zero for its address, the pointers agree.
+compile direct.c -fno-pic <<'EOF'
+__attribute__((weak)) int hook(void);
+int (*volatile pointer)(void) = hook;
+int main(void) { return pointer != hook; }
+EOF
+shared_library lib.c <<<'int other;'
+link direct -no-pie direct.o -Wl,--no-as-needed lib.so
+shared_library lib.c <<<'int hook(void) { return 7; }'
+run ./direct
