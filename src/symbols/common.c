@@ -22,7 +22,7 @@ struct allocation {
   const struct env *env;
   struct symbol_table *symbols;
   struct section_table *sections;
-  uint8_t *is_in_library; // By symbol id.
+  uint8_t *is_settled; // By symbol id: no further library can give it a value.
 };
 
 static const struct input_file *file_at(const struct allocation *allocation, uint32_t file_id) {
@@ -209,6 +209,21 @@ static bool meets_a_reference(const struct symbol_table *symbols, uint32_t libra
   return false;
 }
 
+// An object's weak definition already keeps the name from the libraries, though a common symbol
+// then overrides that.
+static void settle_weak_names(const struct allocation *allocation) {
+  const struct symbol_table *symbols = allocation->symbols;
+  for (uint32_t file_id = 1; file_id < allocation->sections->inputs.count; file_id++) {
+    const struct input_file *file = file_at(allocation, file_id);
+    if (file->kind != FILE_OBJECT || !symbols->global_ids[file_id])
+      continue;
+    for (uint32_t index = file->first_global; index < file->symbol_count; index++)
+      if (file->symbols[index].section_index != SHN_UNDEF &&
+          !input_symbol_is_common(&file->symbols[index]))
+        allocation->is_settled[symbol_id_in_file(symbols, file_id, index)] = true;
+  }
+}
+
 // As in GNU ld, a common symbol alone does not make an earlier --as-needed library needed. lld
 // never yields, and programs for Android could not copy the variable.
 static void yield_to_library(const struct allocation *allocation, uint32_t library_id) {
@@ -223,7 +238,7 @@ static void yield_to_library(const struct allocation *allocation, uint32_t libra
         (!is_needed && library_id < symbol->file_id))
       continue;
     // The loader would copy the first library's variable.
-    bool is_first = relaxed_claim(&allocation->is_in_library[id]);
+    bool is_first = relaxed_claim(&allocation->is_settled[id]);
     if (!is_first || symbol->visibility != STV_DEFAULT || !is_variable_like(record, symbol) ||
         !gives_initial_value(library, index))
       continue;
@@ -315,9 +330,15 @@ void common_allocate(const struct env *env, struct symbol_table *symbols,
   if (!mentions.count)
     return;
   symbols->has_commons = true;
-  allocation.is_in_library = arena_array(env->arena, uint8_t, symbols->count);
-  vec_each (mention, &mentions)
+  allocation.is_settled = arena_array(env->arena, uint8_t, symbols->count);
+  bool meets_library = false;
+  vec_each (mention, &mentions) {
     choose_owner(&allocation, mention);
+    meets_library |= is_common(symbols, mention->symbol_id) &&
+                     (symbols->items[mention->symbol_id].flags & SYMBOL_IN_LIBRARY);
+  }
+  if (meets_library)
+    settle_weak_names(&allocation);
   for (uint32_t id = 1; !env->options->is_named_lld && id < sections->inputs.count; id++)
     if (sections->inputs.items[id]->kind == FILE_SHARED)
       yield_to_library(&allocation, id);

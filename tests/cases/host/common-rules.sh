@@ -30,8 +30,8 @@ warned link_raw out -e0 large.o value.o
 expect_message 'large\.o: common symbol pool has 64 bytes, but its definition in value\.o only 4'
 as_lld link_raw out -e0 large.o value.o
 
-# It yields to a library's initial value, unless it is larger, hidden, or alone in wanting an earlier
-# --as-needed library.
+# It yields to a library's initial value, unless it is larger, hidden, also defined weakly, or alone
+# in wanting an earlier --as-needed library.
 link_raw value.so -shared value.o
 link_raw out -e0 small.o --as-needed value.so
 expect ' U pool$' nm out
@@ -44,5 +44,8 @@ expect_equal "$(symbol_size out pool)" 64
 compile hidden.s <<<'.comm pool, 4, 4; .hidden pool'
 link_raw out -e0 hidden.o value.so
 expect ' [bB] pool$' nm out
+compile weak.s <<<'.data; .weak pool; pool: .long 2'
+link_raw out -e0 weak.o small.o value.so
+expect ' B pool$' nm out
 as_lld link_raw out -e0 small.o value.so
 expect ' B pool$' nm out
