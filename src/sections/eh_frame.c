@@ -1,5 +1,6 @@
 #include "sections/eh_frame.h"
 
+#include "elf/cie.h"
 #include "sections/described_code.h"
 #include "sections/shrunk.h"
 #include "target/target.h"
@@ -124,18 +125,62 @@ static bool describes_nothing(const struct parser *parser, uint32_t number, unsi
          word_at(parser, offset) == 0 && word_at(parser, offset + field_size - 4) == 0;
 }
 
+// An FDE needs no relocation if it gives a fixed address, as for code in ROM. Zero is what a
+// partial link leaves for discarded code. In an image that moves, the index could not hold the
+// address.
+static void find_literal_function(const struct parser *parser, uint32_t number) {
+  struct eh_section *out = parser->out;
+  struct eh_record *record = &out->records[number];
+  uint32_t body = out->starts[record->cie] + FUNCTION_FIELD_OFFSET;
+  uint32_t field = out->starts[number] + FUNCTION_FIELD_OFFSET;
+  unsigned size = cie_absolute_address_size(parser->file->format,
+                                            (struct str){(const char *)parser->section->data + body,
+                                                         out->starts[record->cie + 1] - body});
+  if (!size || !range_fits(field, size, out->starts[number + 1]) ||
+      !(word_at(parser, field) | word_at(parser, field + size - 4)) ||
+      describes_nothing(parser, number, size) || options_is_pic(parser->env->options))
+    return;
+  record->function_id = out->section_id;
+  record->literal_size = (uint8_t)size;
+}
+
+// The name may be misspelt, and the function then has no frame.
+static bool names_missing_function(const struct parser *parser, const struct elf_reloc *reloc) {
+  const struct elf_symbol *record = &parser->file->symbols[reloc->symbol_index];
+  return record->section_index == SHN_UNDEF && elf_symbol_binding(record) == STB_GLOBAL &&
+         symbol_of_file(parser->symbols, parser->section->file_id, reloc->symbol_index).kind ==
+             SYMBOL_UNDEFINED &&
+         parser->env->options->undefined_in_objects == REPORT_ERROR &&
+         !parser->env->options->is_named_lld;
+}
+
 static void find_function(const struct parser *parser, uint32_t number) {
   struct eh_record *record = &parser->out->records[number];
-  if (record->first_reloc == record[1].first_reloc)
+  const struct elf_reloc *relocs = parser->section->relocs;
+  if (UNLIKELY(record->first_reloc == record[1].first_reloc ||
+               relocs[record->first_reloc].offset !=
+                   parser->out->starts[number] + FUNCTION_FIELD_OFFSET)) {
+    find_literal_function(parser, number);
     return;
-  const struct elf_reloc *reloc = &parser->section->relocs[record->first_reloc];
-  if (reloc->offset != parser->out->starts[number] + FUNCTION_FIELD_OFFSET ||
-      describes_nothing(parser, number, parser->env->target->reloc_types[reloc->type].field_size))
+  }
+  const struct elf_reloc *reloc = &relocs[record->first_reloc];
+  if (describes_nothing(parser, number, parser->env->target->reloc_types[reloc->type].field_size))
     return;
   struct described_code code =
       described_code_find(parser->env, parser->symbols, parser->out->section_id, reloc);
+  // The FDE is kept, so that the scan reports the symbol.
+  if (!code.section_id && names_missing_function(parser, reloc))
+    code.section_id = parser->out->section_id;
   record->function_id = code.section_id;
   record->function_offset = (uint32_t)code.offset;
+}
+
+uint64_t eh_frame_literal_addr(const struct section_table *sections, const struct eh_section *frame,
+                               const struct eh_record *fde) {
+  struct elf_format format = section_file(sections, frame->section_id)->format;
+  const uint8_t *field = sections->items[frame->section_id].data +
+                         frame->starts[fde - frame->records] + FUNCTION_FIELD_OFFSET;
+  return fde->literal_size == 8 ? elf_read64(format, field) : elf_read32(format, field);
 }
 
 // Most FDEs need no scan. Their only relocation, and that of their CIE too, is for the function's
@@ -143,11 +188,13 @@ static void find_function(const struct parser *parser, uint32_t number) {
 static bool needs_scan(const struct env *env, const struct section_table *sections,
                        const struct eh_section *frame, uint32_t number) {
   const struct eh_record *record = &frame->records[number], *cie = &frame->records[record->cie];
+  if (UNLIKELY(record->function_id == frame->section_id))
+    return true;
   const struct elf_reloc *reloc = &sections->items[frame->section_id].relocs[record->first_reloc];
   const struct reloc_type *type = &env->target->reloc_types[reloc->type];
   return cie->first_reloc != cie[1].first_reloc ||
          record[1].first_reloc - record->first_reloc > 1 || type->subject != SUBJECT_SYMBOL ||
-         !reloc_base_is_place(type->base) || record->function_id == frame->section_id ||
+         !reloc_base_is_place(type->base) ||
          section_may_shrink(env, &sections->items[record->function_id]);
 }
 

@@ -21,7 +21,8 @@ struct eh_record {
   uint32_t function_id;     // Of an FDE: its section, as described_code_find() gives it.
   uint32_t function_offset; // And where in it.
   uint8_t kind;
-  uint8_t is_scanned; // Of a CIE; claimed by the first live FDE.
+  uint8_t is_scanned;   // Of a CIE; claimed by the first live FDE.
+  uint8_t literal_size; // Of an FDE's function address, if that has no relocation. Otherwise 0.
   bool is_kept;
 };
 
@@ -64,6 +65,10 @@ struct eh_frames *eh_frames_create(const struct env *env, const struct section_t
 void eh_frames_parse(const struct env *env, struct eh_frames *frames,
                      struct section_table *sections, const struct symbol_table *symbols,
                      uint32_t section_id);
+
+// The function's address, for an FDE with a `literal_size`.
+uint64_t eh_frame_literal_addr(const struct section_table *sections, const struct eh_section *frame,
+                               const struct eh_record *fde);
 
 // Once all sections are parsed, attaches the FDEs that describe the code of other files.
 void eh_frames_attach_foreign(const struct env *env, struct eh_frames *frames,

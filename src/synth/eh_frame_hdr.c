@@ -27,6 +27,8 @@ void eh_frame_hdr_plan(const struct env *env, const struct image *image) {
 
 static uint64_t function_addr(const struct image *image, const struct eh_section *frame,
                               const struct eh_record *fde) {
+  if (UNLIKELY(fde->literal_size))
+    return eh_frame_literal_addr(image->sections, frame, fde);
   if (UNLIKELY(fde->function_id == frame->section_id))
     return image_reloc_addr(image, frame->section_id,
                             &image->sections->items[frame->section_id].relocs[fde->first_reloc]);
