@@ -69,7 +69,9 @@ static void search_library(const struct search *search, const struct input_file 
       uint32_t id =
           ids ? ids[index - file->first_global] : symbol_find(search->symbols, str_from(name));
       struct symbol *plain = &search->symbols->items[id];
-      if (!version || types_agree(plain->type, elf_symbol_type(record)))
+      // An old version, kept for old callers, does not replace a library's own definition.
+      bool is_old = (plain->version & VERSYM_HIDDEN) && !is_reference;
+      if (!is_old && (!version || types_agree(plain->type, elf_symbol_type(record))))
         export_symbol(plain);
       if (file->library->is_symbolic && search->is_program && !is_reference)
         outrank_unique(plain);
