@@ -73,6 +73,8 @@ static bool consume_by_name(const struct env *env, const struct elf_section *hea
   }
   if (describes_earlier_link(env->options, name))
     return true;
+  bool is_warning = text_after(name, ".gnu.warning");
+  share->has_link_warnings |= is_warning;
   if (header->flags & SHF_ALLOC)
     return false;
   if (text_equal(name, ".note.GNU-stack")) {
@@ -80,11 +82,7 @@ static bool consume_by_name(const struct env *env, const struct elf_section *hea
     share->wants_executable_stack |= (header->flags & SHF_EXECINSTR) != 0;
     return true;
   }
-  if (text_after(name, ".gnu.warning")) {
-    share->has_link_warnings = true;
-    return !options_is_relocatable(env->options);
-  }
-  if (text_after(name, ".gnu.glibc-stub."))
+  if (is_warning || text_after(name, ".gnu.glibc-stub."))
     return !options_is_relocatable(env->options);
   return env->options->strip != STRIP_NONE && survey_is_debug_name(name);
 }
@@ -188,7 +186,7 @@ static bool is_plainly_placed(const struct input_file *file, uint32_t index) {
   if (header->flags & SHF_GROUP)
     return true;
   const char *name = input_file_section_name(file, index);
-  return !text_after(name, LINKONCE_PREFIX) && !survey_is_sframe(header->type, header->flags, name);
+  return !text_after(name, ".gnu.") && !survey_is_sframe(header->type, header->flags, name);
 }
 
 static void place_plain_sections(void *context, size_t begin, size_t end, unsigned worker,
@@ -259,12 +257,26 @@ bool survey_sections(const struct env *env, const struct input_file *file,
   return is_sound;
 }
 
+// Before there were groups, GCC put a function's jump tables in .gnu.linkonce.r.NAME, after its
+// code. They must go with that, even if the copy that wins has none. NULL for any other section.
+static const char *function_of_tables(const struct input_file *file, uint32_t index) {
+  const char *name = text_after(input_file_section_name(file, index), LINKONCE_PREFIX "r.");
+  while (name && --index) {
+    const char *function = text_after(input_file_section_name(file, index), LINKONCE_PREFIX "t.");
+    if (function && text_equal(function, name))
+      return function;
+  }
+  return NULL;
+}
+
 struct str survey_group_name(const struct input_file *file, const struct section_group *group) {
   if (group->members)
     return str_from(input_file_symbol_name(file, group->signature));
   // The same function can come as .gnu.linkonce.t.NAME in one object and as group NAME in another.
   const char *name = input_file_section_name(file, group->index);
   const char *function = text_after(name, LINKONCE_PREFIX "t.");
+  if (!function)
+    function = function_of_tables(file, group->index);
   return str_from(function ? function : name);
 }
 

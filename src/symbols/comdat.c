@@ -64,7 +64,8 @@ static bool holds_macros(const struct input_file *file, const struct section_gro
   if (!group->member_count)
     return false;
   const char *name = input_file_section_name(file, survey_group_member(file, group, 0));
-  return text_equal(survey_dwarf_kind(name), "macro");
+  return text_equal(survey_dwarf_kind(name), "macro") ||
+         text_equal(name, ".gnu.debuglto_.debug_macro");
 }
 
 static void discard_losers(void *context, size_t file_id, unsigned worker) {
