@@ -29,7 +29,7 @@ static void erase_in_entries(struct dwarf_eraser *eraser, const struct dwarf_uni
       dwarf_erase_ranges(eraser, unit, &root, entry.ranges);
     // If the end is an address, it has the same tombstone.
     if (entry.high_pc.form && !dwarf_value_is_address(entry.high_pc) &&
-        dwarf_address_is_dead(unit, dwarf_value_address(unit, entry.low_pc), eraser->is_zero_live))
+        dwarf_address_is_dead(unit, dwarf_value_address(unit, entry.low_pc), false))
       erase_size(eraser, unit, start, entry.abbrev);
   }
 }
@@ -65,7 +65,7 @@ static void erase_in_set(struct dwarf_eraser *eraser, struct reader *reader) {
     const uint8_t *pair = reader->at;
     uint64_t addr = reader_number(reader, unit.address_size);
     reader_take(reader, unit.address_size);
-    if (reader_left(reader) && dwarf_address_is_dead(&unit, addr, eraser->is_zero_live)) {
+    if (reader_left(reader) && dwarf_address_is_dead(&unit, addr, false)) {
       dwarf_erase_with(eraser, pair, pair + unit.address_size, 0xff);
       dwarf_erase_with(eraser, pair + unit.address_size, reader->at, 0);
     }

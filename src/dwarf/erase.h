@@ -15,7 +15,6 @@ struct dwarf_patch {
 
 struct dwarf_eraser {
   const struct dwarf_sections *sections;
-  bool is_zero_live; // See dwarf_address_is_dead().
   VEC(struct dwarf_patch) patches;
 };
 

@@ -152,7 +152,7 @@ static void run_extended(struct machine *machine, struct reader *reader) {
     machine->is_sequence_dead =
         machine->eraser &&
         dwarf_address_is_dead(&(struct dwarf_unit){.address_size = (uint8_t)(size - 1)},
-                              machine->row.addr, machine->eraser->is_zero_live);
+                              machine->row.addr, false);
   }
 }
 

@@ -120,6 +120,5 @@ bool dwarf_unit_ranges(const struct dwarf_unit *unit, bool is_zero_live, dwarf_r
 
 void dwarf_erase_ranges(struct dwarf_eraser *eraser, const struct dwarf_unit *unit,
                         const struct dwarf_entry *root, struct dwarf_value ranges) {
-  list(&(struct lister){.unit = unit, .is_zero_live = eraser->is_zero_live, .eraser = eraser}, root,
-       ranges);
+  list(&(struct lister){.unit = unit, .eraser = eraser}, root, ranges);
 }

@@ -4,7 +4,7 @@
 #include "options/options.h"
 #include "script/glob.h"
 
-enum { FIRST_PAGE_SIZE = 4096 };
+enum { FIRST_PAGE_SIZE = 4096, LOWEST_LIVE_ADDR = 2 }; // 0 and 1 are tombstones.
 
 // Writable data does not count: Linux gives its per-CPU variables offsets from 0 for addresses.
 bool dead_code_needs_high_tombstone(const struct image *image) {
@@ -82,6 +82,46 @@ static bool has_code_at_zero(const struct image *image, const struct file_sectio
   return false;
 }
 
+typedef VEC(uint8_t *) place_vec;
+
+static void add_live_zeros(const struct erasing *erasing, uint32_t section_id, place_vec *places) {
+  const struct env *env = erasing->env;
+  const struct image *image = erasing->image;
+  const struct section *section = &image->sections->items[section_id];
+  uint8_t *bytes = image_bytes(image, section_id, erasing->file);
+  if (!bytes || section_is_loaded(section) || !text_after(section->name, ".debug_"))
+    return;
+  elf_reloc_vec scratch = {0};
+  const struct elf_reloc *relocs = section_relocs(env, image->sections, section_id, NULL, &scratch);
+  for (uint32_t i = 0; relocs && i < section->reloc_count; i++) {
+    uint32_t id =
+        symbol_of_file(image->symbols, section->file_id, relocs[i].symbol_index).section_id;
+    if (env->target->reloc_types[relocs[i].type].field_size == elf_word_size(env->target->format) &&
+        (image->sections->items[id].flags & SHF_EXECINSTR) && extents_live_id(image->extents, id) &&
+        elf_read_word(env->target->format, bytes + relocs[i].offset) < LOWEST_LIVE_ADDR)
+      vec_push(places, bytes + relocs[i].offset);
+  }
+  vec_free(&scratch);
+}
+
+// With code at address 0, this link gives removed code a high tombstone, but a partial link has
+// given it 0. These are the places where 0 or 1 is live, which only their relocations can tell.
+static place_vec find_live_zeros(const struct erasing *erasing) {
+  const struct section_table *sections = erasing->image->sections;
+  place_vec places = {0};
+  for (uint32_t file_id = 1; !erasing->harmless_size && file_id < sections->inputs.count; file_id++)
+    if (has_code_at_zero(erasing->image, &sections->files[file_id]))
+      for (uint32_t id = sections->files[file_id].first_id; id < sections->files[file_id].end_id;
+           id++)
+        add_live_zeros(erasing, id, &places);
+  return places;
+}
+
+static void shift_addresses(struct elf_format format, const place_vec *places, int distance) {
+  vec_each (place, places)
+    elf_write_word(format, *place, elf_read_word(format, *place) + (uint64_t)distance);
+}
+
 static void find_patches(void *context, size_t file_id, unsigned worker) {
   (void)worker;
   const struct erasing *erasing = context;
@@ -90,8 +130,7 @@ static void find_patches(void *context, size_t file_id, unsigned worker) {
     return;
   const struct file_sections *share = &image->sections->files[file_id];
   struct dwarf_eraser *eraser = &erasing->erasers[file_id];
-  *eraser = (struct dwarf_eraser){.sections = &erasing->sections,
-                                  .is_zero_live = has_code_at_zero(image, share)};
+  eraser->sections = &erasing->sections;
   for (uint32_t id = share->first_id; id < share->end_id; id++) {
     const struct section *section = &image->sections->items[id];
     struct str part = {(const char *)image_bytes(image, id, erasing->file),
@@ -108,7 +147,8 @@ static void find_patches(void *context, size_t file_id, unsigned worker) {
 }
 
 void dead_code_erase(const struct env *env, const struct image *image, uint8_t *file) {
-  if (options_is_relocatable(env->options) || !output_named(image, file, ".debug_line").size)
+  if (options_is_relocatable(env->options) || diag_failed(env->diag) ||
+      !output_named(image, file, ".debug_line").size)
     return;
   uint32_t file_count = image->sections->inputs.count;
   struct erasing erasing = {.env = env,
@@ -122,8 +162,13 @@ void dead_code_erase(const struct env *env, const struct image *image, uint8_t *
                             .harmless_size =
                                 dead_code_needs_high_tombstone(image) ? 0 : lowest_code_addr(image),
                             .erasers = arena_array(env->arena, struct dwarf_eraser, file_count)};
-  // Nothing is written until all is read, since one object's DWARF can point into another's.
+  // The erasers take 0 for dead, so they are shown another address where it is not.
+  place_vec live_zeros = find_live_zeros(&erasing);
+  shift_addresses(env->target->format, &live_zeros, LOWEST_LIVE_ADDR);
+  // No patch is made until all is read, since one object's DWARF can point into another's.
   pool_for(env->pool, file_count, find_patches, &erasing);
+  shift_addresses(env->target->format, &live_zeros, -LOWEST_LIVE_ADDR);
+  vec_free(&live_zeros);
   for (struct dwarf_eraser *eraser = erasing.erasers; eraser < erasing.erasers + file_count;
        eraser++) {
     vec_each (patch, &eraser->patches) {

@@ -20,11 +20,15 @@ for version_and_place in 4:0 5:0 5:0x200; do
   recompile whole.c "${flags[@]}" -Ddead=also_dead
   echo "SECTIONS { .text $place : { *(.text*) } .bss 0x100000 : { *(COMMON) } }" >rom.ld
   link_raw rom -T rom.ld -e start --gc-sections whole.o part.o
+  link_raw partial.o -r -e start --gc-sections whole.o part.o
+  link_raw again -T rom.ld -e start partial.o
   address=$(printf %#x $((place + 2)))
-  for symbolizer in 'binutil addr2line' llvm-addr2line-22; do
-    expect_equal "$($symbolizer -fise rom "$address" | sed 's/:[67].*//' | paste -s)" $'start\tpart.c'
+  for image in rom again; do
+    for symbolizer in 'binutil addr2line' llvm-addr2line-22; do
+      expect_equal "$($symbolizer -fise $image "$address" | sed 's/:[67].*//' | paste -s)" $'start\tpart.c'
+    done
+    expect_no 'part\.c +[34] ' readelf --debug-dump=decodedline $image
   done
-  expect_no 'part\.c +[34] ' readelf --debug-dump=decodedline rom
 done
 
 if [[ $TARGET == x86_64 ]]; then
