@@ -16,6 +16,7 @@
 #include "plan/entry.h"
 #include "report/back_references.h"
 #include "report/dependency_file.h"
+#include "report/import_library.h"
 #include "report/link_warnings.h"
 #include "report/liveness.h"
 #include "report/map.h"
@@ -199,6 +200,7 @@ static bool make_output(const struct env *env, const struct link *link) {
     return false;
   size_report_write(env, link->tables, link->matches, link->layout, output,
                     env->options->output_path);
+  import_library_write(env, link->tables);
   dependency_file_write(env);
   return begin(env, "publish");
 }

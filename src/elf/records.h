@@ -44,6 +44,17 @@ enum {
 #define PT_GNU_SFRAME 0x6474e554
 #endif
 
+// A section that asks for a special kind of memory. Its sh_info is the kind, and its segment has
+// that added to the first of these types.
+#ifndef SHF_GNU_MBIND
+#define SHF_GNU_MBIND 0x01000000
+#endif
+
+#ifndef PT_GNU_MBIND_LO
+#define PT_GNU_MBIND_LO 0x6474e555
+#define PT_GNU_MBIND_NUM 4096
+#endif
+
 #ifndef ELFCOMPRESS_ZSTD
 #define ELFCOMPRESS_ZSTD 2
 #endif

@@ -161,7 +161,9 @@ static void open_file(const struct env *env, const struct pending_file *pending,
   file->is_lazy = false;
   if (file->archive_path)
     file->kind = FILE_FOREIGN;
-  else if (source->flags.is_static)
+  // A static program's start-up code and C library do not work under the dynamic loader.
+  else if (source->flags.is_static ||
+           (env->options->is_static_program && !env->options->is_named_lld))
     diag_error(env->diag, "%s: attempted static link of a shared library; name its archive, or %s",
                file->name,
                options_is_relocatable(env->options) ? "leave it to the final link"

@@ -23,6 +23,13 @@ const char *section_describe_place(const struct env *env, const struct section_t
                      table->items[section_id].name, offset);
 }
 
+uint32_t section_memory_kind(const struct section_table *table, uint32_t section_id) {
+  const struct section *section = &table->items[section_id];
+  if (!(section->flags & SHF_GNU_MBIND))
+    return 0;
+  return section_file(table, section_id)->sections[section->index].info;
+}
+
 static bool inflate(uint8_t *out, size_t size, const uint8_t *stored, size_t stored_size) {
   struct libdeflate_decompressor *decompressor = libdeflate_alloc_decompressor();
   if (!decompressor)

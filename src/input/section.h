@@ -65,6 +65,9 @@ struct section_table {
   struct input_files inputs;
 };
 
+// The kind of memory that an SHF_GNU_MBIND section asks for. Zero for any other.
+uint32_t section_memory_kind(const struct section_table *table, uint32_t section_id);
+
 static inline const struct input_file *section_file(const struct section_table *table,
                                                     uint32_t section_id) {
   return table->inputs.items[table->items[section_id].file_id];

@@ -88,6 +88,9 @@ static bool read_header(const struct env *env, const struct input_file *file,
   if (section->size >> SECTION_SIZE_LIMIT_LOG2)
     return input_file_damaged(env, file, "section %s is larger than 2^%d bytes", section->name,
                               SECTION_SIZE_LIMIT_LOG2);
+  if (UNLIKELY(header->flags & SHF_GNU_MBIND) && header->info >= PT_GNU_MBIND_NUM)
+    return input_file_damaged(env, file, "section %s asks for an impossible kind of memory",
+                              section->name);
   section->align_log2 = (uint8_t)log2_ceil(alignment);
   section->kind = kind_of(env, section);
   return true;

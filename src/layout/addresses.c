@@ -327,6 +327,8 @@ static void place_output(struct pass *pass, struct placed_step *item) {
   struct alignments align = {.stated = max_u64(1, evaluate_alignment(layout, syntax->alignment)),
                              .forced = evaluate_alignment(layout, syntax->subalignment)};
   output->alignment = max_u64(align.stated, 1ULL << state->tally.align_log2);
+  if (output->flags & SHF_GNU_MBIND) // Memory is bound by the page.
+    output->alignment = max_u64(output->alignment, layout_common_page_size(layout));
   if (state->tally.count)
     output->alignment = max_u64(output->alignment, align.forced);
   if (id == layout->first_tls_id)

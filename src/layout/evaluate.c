@@ -235,7 +235,6 @@ static struct value evaluate_condition(struct layout *layout, const struct expr 
 }
 
 static struct value evaluate_by_kind(struct layout *layout, const struct expr *expr) {
-  const struct env *env = layout->env;
   switch (expr->kind) {
   case EXPR_NUMBER:
     return scalar(layout, expr->number);
@@ -248,9 +247,7 @@ static struct value evaluate_by_kind(struct layout *layout, const struct expr *e
   case EXPR_MAX_PAGE_SIZE:
     return number(layout->page_size);
   case EXPR_COMMON_PAGE_SIZE:
-    return number(min_u64(layout->page_size, env->options->common_page_size
-                                                 ? env->options->common_page_size
-                                                 : env->target->common_page_size));
+    return number(layout_common_page_size(layout));
   case EXPR_SYMBOL:
     return read_symbol(layout, expr);
   case EXPR_DEFINED:

@@ -116,7 +116,7 @@ static uint64_t choose_flags(const struct layout *layout, uint32_t id, struct ow
   enum { OF_ANY = SHF_WRITE | SHF_ALLOC | SHF_EXECINSTR | SHF_TLS };
   const struct output_description *syntax = layout_planned(layout, id)->syntax;
   const struct tally *tally = &layout->states[id].tally;
-  uint32_t of_all = SHF_LINK_ORDER | SHF_INFO_LINK | (SHF_MASKPROC & ~SHF_EXCLUDE);
+  uint32_t of_all = SHF_LINK_ORDER | SHF_INFO_LINK | SHF_GNU_MBIND | (SHF_MASKPROC & ~SHF_EXCLUDE);
   if (!(tally->any_traits & SHF_ALLOC) && !own.has_data)
     of_all |= SHF_MERGE | SHF_STRINGS;
   if (options_is_relocatable(layout->env->options))

@@ -60,6 +60,16 @@ static void add_sframe_segment(struct layout *layout, const id_vec *loaded) {
   }
 }
 
+static void add_mbind_segments(struct layout *layout, const id_vec *loaded) {
+  vec_each (id, loaded) {
+    const struct output_section *output = layout_output(layout, *id);
+    if (output->flags & SHF_GNU_MBIND)
+      add_lone_segment(
+          layout, PT_GNU_MBIND_LO + section_memory_kind(layout->plan->sections, output->members[0]),
+          *id);
+  }
+}
+
 static void add_tls_segment(struct layout *layout) {
   if (!layout->first_tls_id)
     return;
@@ -127,6 +137,7 @@ static void add_usual_segments(struct layout *layout, bool has_addresses) {
     add_lone_segment(layout, PT_GNU_PROPERTY, homes[SYNTHETIC_PROPERTY_NOTE]);
   add_lone_segment(layout, PT_GNU_EH_FRAME, homes[SYNTHETIC_EH_FRAME_HDR]);
   add_sframe_segment(layout, &loaded);
+  add_mbind_segments(layout, &loaded);
   add_target_segments(layout);
   if (!layout->env->options->omits_stack_segment)
     layout_add_segment(layout, PT_GNU_STACK, 0);

@@ -176,6 +176,11 @@ static inline void tally_add(struct tally *sum, const struct tally *part) {
   sum->size_bits |= part->size_bits;
 }
 
+static inline uint64_t layout_common_page_size(const struct layout *layout) {
+  uint64_t stated = layout->env->options->common_page_size;
+  return min_u64(layout->page_size, stated ? stated : layout->env->target->common_page_size);
+}
+
 static inline bool layout_is_loaded(const struct layout *layout, uint32_t id) {
   return layout->states[id].is_present && (layout_output(layout, id)->flags & SHF_ALLOC);
 }

@@ -117,6 +117,7 @@ struct options {
   bool names_output; // -o was given, so a script's OUTPUT yields.
   enum output_kind output_kind;
   bool is_static;             // -static stood before the first input, and no -Bdynamic followed.
+  bool is_static_program;     // It stood before the first input of a program, whatever followed.
   const char *entry;          // NULL unless given.
   const char *thumb_entry;    // If it is given, `entry` is the same.
   const char *dynamic_linker; // NULL unless given.
@@ -138,11 +139,16 @@ struct options {
   uint32_t build_id_size;
   const uint8_t *build_id_bytes; // For BUILD_ID_GIVEN.
   uint32_t debug_compression;    // ELFCOMPRESS_*, or zero.
+  bool writes_zdebug;            // GNU's older form of compression, with sections named .zdebug_*.
   bool has_gdb_index;
   VEC(struct tombstone) tombstones; // -z dead-reloc-in-nonalloc
   enum strip_level strip;
   enum discard_level discard;
   const char *retained_symbols_path; // Or NULL.
+  bool numbers_locals;               // -z unique-symbol
+  uint8_t common_type;               // For symbols that stay common: STT_*, or zero for their own.
+  const char *import_library_path;   // Or NULL.
+  bool defines_partial_bounds;       // -Ur
   bool omits_section_table;
   bool tolerates_errors;  // --noinhibit-exec
   bool keeps_relocs;      // -r or --emit-relocs

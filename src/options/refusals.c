@@ -5,14 +5,14 @@
 const struct refusal refusals[] = {
     {"-A, --architecture, --accept-unknown-input-arch, --embedded-relocs, --force-exe-suffix, "
      "--qmagic, --split-by-file, --split-by-reloc, --task-link, --traditional-format, "
-     "--version-exports-section, --default-imported-symver, -z common, -z buildd, -z wxneeded, "
+     "--version-exports-section, --default-imported-symver, -z buildd, -z wxneeded, "
      "-z nobtcfi, -z ifunc-noplt, -z hazardplt",
      "it is for other systems and formats than skald's targets"},
     {"--plt-static-chain, --plt-thread-safe, --plt-localentry, --power10-stubs, "
      "--pcrel-optimize, --toc-optimize, --toc-sort, --dotsyms, --save-restore-funcs, "
      "--non-overlapping-opd, --tls-get-addr-regsave",
      "it is for 64-bit PowerPC, which is not a target"},
-    {"--be8, --cmse-implib, --in-implib, --out-implib, --fix-v4bx-interworking, --fix-arm1176, "
+    {"--be8, --cmse-implib, --in-implib, --fix-v4bx-interworking, --fix-arm1176, "
      "--vfp11-denorm-fix, --fix-stm32l4xx-629360, --sdata-got, --ppc476-workaround, "
      "--vle-reloc-fixup, --plt-align, --tls-get-addr-optimize",
      "skald does not link for that variant of the processor"},
@@ -39,7 +39,7 @@ const struct refusal refusals[] = {
      "--verbose-bp-section-orderer, --optimize-bb-jumps, --branch-to-branch",
      "order the code with --symbol-ordering-file"},
     {"--disable-multiple-abs-defs, --no-strip-discarded, "
-     "--weak-unresolved-symbols, -z unique-symbol",
+     "--weak-unresolved-symbols",
      "skald does not treat symbols that way"},
     {"--strip-debug-non-line, --strip-debug-gdb, --separate-debug-file, --compress-sections, "
      "--debug-names, --ctf-variables, --ctf-share-types",

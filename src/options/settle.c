@@ -62,6 +62,8 @@ static void settle_partial_link(struct option_state *state) {
                options_is_shared(options) ? "-shared" : "-pie");
   if (options->folding != FOLD_NOTHING)
     diag_error(state->env->diag, "-r cannot be used with --icf; fold in the final link");
+  if (options->import_library_path)
+    diag_error(state->env->diag, "-r gives no addresses, so it cannot be used with --out-implib");
   options->output_kind = OUTPUT_RELOCATABLE;
   options->keeps_relocs = true;
   options->keeps_groups = !state->dissolves_groups;
@@ -120,6 +122,8 @@ static void drop_warnings_that_lld_lacks(struct options *options) {
 void settle_options(struct option_state *state) {
   struct options *options = &state->options;
   options->is_static = is_static_throughout(state);
+  options->is_static_program = !options_is_shared(options) && options->paging == PAGING_ON_DEMAND &&
+                               options->inputs.count && options->inputs.items[0].flags.is_static;
   if (options->thumb_entry)
     options->entry = options->thumb_entry;
   default_run_path(state);

@@ -284,6 +284,18 @@ static void set_hash_style(struct option_state *state, const struct option_use *
   state->options.has_gnu_hash = !text_equal(use->value, "sysv");
 }
 
+static void set_compression(struct option_state *state, const struct option_use *use) {
+  state->options.debug_compression = text_equal(use->value, "none")   ? 0
+                                     : text_equal(use->value, "zstd") ? ELFCOMPRESS_ZSTD
+                                                                      : ELFCOMPRESS_ZLIB;
+  state->options.writes_zdebug = text_equal(use->value, "zlib-gnu");
+}
+
+static void set_last_partial_link(struct option_state *state, const struct option_use *use) {
+  (void)use;
+  state->is_relocatable = state->options.defines_partial_bounds = true;
+}
+
 static void bind_lazily(struct option_state *state, const struct option_use *use) {
   (void)use;
   state->options.dynamic_flags &= ~DF_BIND_NOW;

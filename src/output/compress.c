@@ -4,6 +4,7 @@
 #include <zlib.h>
 #include <zstd.h>
 
+#include "input/section.h"
 #include "options/options.h"
 #include "target/target.h"
 
@@ -81,17 +82,58 @@ static bool is_compressible(const struct draft_section *section) {
 static struct str compression_header(const struct env *env, const struct draft_section *section) {
   struct elf_format format = env->target->format;
   uint8_t *start = arena_array(env->arena, uint8_t, sizeof(Elf64_Chdr) + 2);
-  elf_write32(format, start, env->options->debug_compression);
-  uint8_t *end = elf_write_word(format, start + elf_word_size(format), section->bytes.size);
-  end = elf_write_word(format, end, section->header.alignment);
+  uint8_t *end = start + ZDEBUG_HEADER_SIZE;
+  if (env->options->writes_zdebug) {
+    write_be64(mempcpy(start, "ZLIB", 4), section->bytes.size);
+  } else {
+    elf_write32(format, start, env->options->debug_compression);
+    end = elf_write_word(format, start + elf_word_size(format), section->bytes.size);
+    end = elf_write_word(format, end, section->header.alignment);
+  }
   if (env->options->debug_compression == ELFCOMPRESS_ZLIB)
     end = mempcpy(end, "\x78\x01", 2); // Deflate, with a window of 32 KiB.
   return (struct str){(const char *)start, (size_t)(end - start)};
 }
 
+// Puts a "z" before "debug_". The new name goes at the end of the table of names.
+static void rename_to_zdebug(const struct env *env, struct draft *draft,
+                             struct draft_section *section) {
+  const char *stem = strstr(section->name, "debug_");
+  if (!stem)
+    return;
+  struct draft_section *names = &draft->sections[draft->section_count - 1];
+  section->name =
+      text_format(env->arena, "%.*sz%s", (int)(stem - section->name), section->name, stem);
+  section->header.name = (uint32_t)names->header.size;
+  vec_push(&names->pieces, (struct str){section->name, strlen(section->name) + 1});
+  names->header.size += vec_last(&names->pieces)->size;
+}
+
+// In GNU's older form only its name says that a section is compressed.
+static void mark_compressed(const struct env *env, struct draft *draft,
+                            struct draft_section *section) {
+  if (env->options->writes_zdebug) {
+    rename_to_zdebug(env, draft, section);
+    section->header.alignment = 1;
+  } else {
+    section->header.flags |= SHF_COMPRESSED;
+    section->header.alignment = elf_word_size(env->target->format);
+  }
+}
+
+// Some tools find a section's relocations by name.
+static void rename_reloc_sections(const struct env *env, struct draft *draft) {
+  for (uint32_t i = 1; i < draft->section_count; i++) {
+    const struct elf_section *header = &draft->sections[i].header;
+    if ((header->type == SHT_REL || header->type == SHT_RELA) &&
+        text_after(draft->sections[header->info].name, ".zdebug_"))
+      rename_to_zdebug(env, draft, &draft->sections[i]);
+  }
+}
+
 // Returns the first shard of the next section.
-static const struct shard *replace(const struct env *env, struct draft_section *section,
-                                   const struct shard *shard) {
+static const struct shard *replace(const struct env *env, struct draft *draft,
+                                   struct draft_section *section, const struct shard *shard) {
   str_vec pieces = {0};
   vec_push(&pieces, compression_header(env, section));
   uLong checksum = 1;
@@ -113,8 +155,7 @@ static const struct shard *replace(const struct env *env, struct draft_section *
   }
   vec_free(&section->pieces);
   section->pieces = pieces;
-  section->header.flags |= SHF_COMPRESSED;
-  section->header.alignment = elf_word_size(env->target->format);
+  mark_compressed(env, draft, section);
   return shard;
 }
 
@@ -135,7 +176,9 @@ void compress_debug_sections(const struct env *env, struct draft *draft) {
   const struct shard *next = compressing.shards.items;
   for (struct draft_section *section = draft->sections; section < end; section++)
     if (is_compressible(section))
-      next = replace(env, section, next);
+      next = replace(env, draft, section, next);
+  if (env->options->writes_zdebug)
+    rename_reloc_sections(env, draft);
   for (unsigned worker = 0; worker < pool_size(env->pool); worker++) {
     ZSTD_freeCCtx(compressing.packers[worker].zstd);
     vec_free(&compressing.packers[worker].buffer);

@@ -149,6 +149,8 @@ static void link_section(const struct tables *tables, const struct output_sectio
     }
     break;
   default:
+    if (output->flags & SHF_GNU_MBIND)
+      header->info = section_memory_kind(image->sections, output->members[0]);
     if (!(output->flags & SHF_ALLOC) && text_after(output->name, ".stab"))
       header->link = stab_strings_index(image->placement, output->name);
     for (uint32_t i = 0;
@@ -211,36 +213,41 @@ static uint8_t os_abi_of(const struct tables *tables) {
     return tables->identity.merged.os_abi;
   const struct placement *placement = tables->image.placement;
   vec_each (id, &placement->file_order)
-    if (placement->outputs[*id].flags & SHF_GNU_RETAIN)
+    if (placement->outputs[*id].flags & (SHF_GNU_RETAIN | SHF_GNU_MBIND))
       return ELFOSABI_GNU;
   return tables->symtab.has_gnu_symbols || tables->plt.ifuncs.count ? ELFOSABI_GNU : ELFOSABI_NONE;
+}
+
+struct elf_header headers_identify(const struct env *env, const struct tables *tables) {
+  const struct output_identity *identity = &tables->identity.merged;
+  struct elf_format format = env->target->format;
+  return (struct elf_header){
+      .ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, format.is_64_bit ? ELFCLASS64 : ELFCLASS32,
+                format.is_big_endian ? ELFDATA2MSB : ELFDATA2LSB, EV_CURRENT, os_abi_of(tables),
+                identity->abi_version},
+      .machine = env->target->machine,
+      .version = EV_CURRENT,
+      .flags = identity->flags,
+      .header_size = (uint16_t)elf_header_size(format),
+      .segment_entry_size = (uint16_t)elf_segment_size(format),
+      .section_entry_size = (uint16_t)elf_section_size(format),
+  };
 }
 
 void headers_write(const struct env *env, const struct tables *tables,
                    const struct headers *headers, uint8_t *file) {
   const struct placement *placement = tables->image.placement;
-  const struct output_identity *identity = &tables->identity.merged;
   struct elf_format format = env->target->format;
   size_t section_count = headers->section_count, segment_count = placement->segments.count;
   size_t last_index = section_count ? section_count - 1 : 0;
-  struct elf_header header = {
-      .ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, format.is_64_bit ? ELFCLASS64 : ELFCLASS32,
-                format.is_big_endian ? ELFDATA2MSB : ELFDATA2LSB, EV_CURRENT, os_abi_of(tables),
-                identity->abi_version},
-      .type = file_type_of(env->options),
-      .machine = env->target->machine,
-      .version = EV_CURRENT,
-      .entry = headers->entry_addr,
-      .segment_table_offset = segment_count ? elf_header_size(format) : 0,
-      .section_table_offset = headers->table_offset,
-      .flags = identity->flags,
-      .header_size = (uint16_t)elf_header_size(format),
-      .segment_entry_size = (uint16_t)elf_segment_size(format),
-      .segment_count = (uint16_t)min_u64(segment_count, PN_XNUM),
-      .section_entry_size = (uint16_t)elf_section_size(format),
-      .section_count = section_count < SHN_LORESERVE ? (uint16_t)section_count : 0,
-      .names_index = (uint16_t)(last_index < SHN_LORESERVE ? last_index : SHN_XINDEX),
-  };
+  struct elf_header header = headers_identify(env, tables);
+  header.type = file_type_of(env->options);
+  header.entry = headers->entry_addr;
+  header.segment_table_offset = segment_count ? elf_header_size(format) : 0;
+  header.section_table_offset = headers->table_offset;
+  header.segment_count = (uint16_t)min_u64(segment_count, PN_XNUM);
+  header.section_count = section_count < SHN_LORESERVE ? (uint16_t)section_count : 0;
+  header.names_index = (uint16_t)(last_index < SHN_LORESERVE ? last_index : SHN_XINDEX);
   uint8_t *out = elf_encode_header(format, file, &header);
   vec_each (segment, &placement->segments)
     out = elf_encode_segment(format, out, segment);

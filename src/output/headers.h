@@ -17,5 +17,8 @@ const char *headers_entry_name(const struct env *env, const struct script *scrip
 
 struct headers headers_plan(const struct env *env, const struct tables *tables,
                             const char *entry_name);
+// The fields of the ELF header that say which machine and ABI the output is for.
+struct elf_header headers_identify(const struct env *env, const struct tables *tables);
+
 void headers_write(const struct env *env, const struct tables *tables,
                    const struct headers *headers, uint8_t *file);

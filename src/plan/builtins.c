@@ -27,6 +27,14 @@ static void provide(const struct env *env, struct plan *plan, struct symbol_tabl
     str_map_add(&plan->symbol_indices, str_from(symbol.name), vec_push(&plan->symbols, symbol));
 }
 
+// If a library exports a bound of the same name, dlsym() must not find that in place of this one.
+static void provide_named_bound(const struct env *env, struct plan *plan,
+                                struct symbol_table *symbols, struct plan_symbol bound) {
+  if (symbols->items[symbol_find(symbols, str_from(bound.name))].kind == SYMBOL_IMPORTED)
+    symbol_note_library_reference(env, symbols, str_from(bound.name));
+  provide(env, plan, symbols, bound);
+}
+
 // Relocations count from this symbol without naming it.
 static void provide_small_data(const struct env *env, struct plan *plan,
                                struct symbol_table *symbols) {
@@ -69,7 +77,7 @@ static void provide_start_up_bounds(const struct env *env, struct plan *plan,
 
 void plan_define_builtins(const struct env *env, struct plan *plan, const uint32_t *output_ids,
                           struct symbol_table *symbols) {
-  if (options_is_relocatable(env->options))
+  if (options_is_relocatable(env->options) && !env->options->defines_partial_bounds)
     return;
   for (uint32_t id = 1; id < plan->outputs.count; id++) {
     const char *name = plan->outputs.items[id].syntax->name;
@@ -78,11 +86,13 @@ void plan_define_builtins(const struct env *env, struct plan *plan, const uint32
     struct plan_symbol bound = {.name = text_format(env->arena, "__start_%s", name),
                                 .role = ROLE_SECTION_START,
                                 .output_id = id};
-    provide(env, plan, symbols, bound);
+    provide_named_bound(env, plan, symbols, bound);
     bound.name = text_format(env->arena, "__stop_%s", name);
     bound.role = ROLE_SECTION_END;
-    provide(env, plan, symbols, bound);
+    provide_named_bound(env, plan, symbols, bound);
   }
+  if (options_is_relocatable(env->options))
+    return;
   static const struct plan_symbol fixed[] = {
       {.name = "__ehdr_start", .role = ROLE_FILE_HEADER, .is_hidden = true},
       {.name = "__executable_start", .role = ROLE_FILE_HEADER, .is_hidden = true},

@@ -100,6 +100,17 @@ static const struct symbol *find(const struct symbol_table *table, const char *n
   return &table->items[symbol_find(table, str_from(name))];
 }
 
+// A PROVIDE of __start_NAME or __stop_NAME stands in for the linker's own definition, and like that
+// must not be interposed by another module's.
+static void protect_provided_bounds(const struct env *env, const struct plan *plan,
+                                    struct symbol_table *table) {
+  vec_each (own, &plan->symbols)
+    if (own->symbol_id && !own->assignment &&
+        (text_after(own->name, "__start_") || text_after(own->name, "__stop_")))
+      symbol_restrict_visibility(&table->items[own->symbol_id],
+                                 env->options->start_stop_visibility);
+}
+
 // Returns whether its PROVIDE holds, as far as the references to it are known yet.
 static bool try_to_define(const struct env *env, const struct plan *plan,
                           struct symbol_table *table, struct plan_symbol *symbol) {
@@ -169,6 +180,8 @@ void plan_define_symbols(const struct env *env, struct plan *plan, struct symbol
   // ONLY_IF_RO and ONLY_IF_RW may have ruled out some assignments by now.
   plan_list_assignments(plan);
   define_script_symbols(env, plan, symbols);
+  if (options_is_shared(env->options) && !plan->follows_lld)
+    protect_provided_bounds(env, plan, symbols);
   keep_reads(plan, symbols);
 }
 

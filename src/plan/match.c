@@ -49,10 +49,10 @@ static bool must_stay_apart(const struct matcher *matcher, const struct section 
 }
 
 // With -r, the flags that tell the final link how to treat a section. Joined with a section that
-// differs in them, it would be treated wrongly.
+// differs in them, it would be treated wrongly. In any link, special memory stays apart.
 static uint32_t flags_to_preserve(const struct options *options, const struct section *section) {
   uint32_t flags = SHF_MASKOS | SHF_MASKPROC | SHF_OS_NONCONFORMING | SHF_TLS;
-  return options_is_relocatable(options) ? section->flags & flags : 0;
+  return section->flags & (options_is_relocatable(options) ? flags : SHF_GNU_MBIND);
 }
 
 static void assign(const struct matcher *matcher, size_t id, uint32_t rule_id, bool is_kept) {
@@ -231,9 +231,11 @@ static uint32_t orphan_rule(struct matcher *matcher, uint32_t id) {
   bool is_loaded = section_is_loaded(section);
   bool follows = follows_link(matcher, id);
   uint32_t flags = flags_to_preserve(env->options, section);
-  const char *key = follows || flags ? text_format(env->arena, "%s %u %x", name,
-                                                   matcher->output_ids[section->linked_id], flags)
-                                     : name;
+  const char *key = follows || flags
+                        ? text_format(env->arena, "%s %u %x %u", name,
+                                      follows ? matcher->output_ids[section->linked_id] : 0, flags,
+                                      section_memory_kind(matcher->sections, id))
+                        : name;
   uint32_t rule_id =
       str_map_add(&matcher->orphan_rules[is_loaded], str_from(key), plan->rules.count);
   if (rule_id < plan->rules.count)

@@ -24,6 +24,8 @@ static struct size_region region_of_section(struct elf_format format, const uint
   size_t word_size = elf_word_size(format);
   if ((header->flags & SHF_COMPRESSED) && region.file_size >= 2 * word_size)
     region.size = elf_read_word(format, file + header->offset + word_size);
+  else if (text_after(region.name, ".zdebug_") && region.file_size >= ZDEBUG_HEADER_SIZE)
+    region.size = read_be64(file + header->offset + 4);
   return region;
 }
 

@@ -7,6 +7,7 @@
 #include "elf/encode.h"
 #include "options/options.h"
 #include "script/list_file.h"
+#include "synth/numbered_locals.h"
 
 enum { FILES_PER_TASK = 4, SYMBOLS_PER_SPAN = 8192 };
 
@@ -45,6 +46,13 @@ static struct str name_of_global(const struct image *image, uint32_t id) {
   if (LIKELY(!(image->symbols->items[id].flags & SYMBOL_HAS_OWN_VERSION)))
     return name;
   return versions_spell(&image->exports->versions, name);
+}
+
+static const char *name_of_local(const struct symtab *symtab, const struct input_file *file,
+                                 uint32_t file_id, uint32_t index) {
+  if (UNLIKELY(symtab->local_names))
+    return symtab->local_names[file_id][index];
+  return input_file_string(file->symbol_names, file->symbols[index].name);
 }
 
 static void note_gnu_symbol(const struct counting *counting, const struct symbol *symbol) {
@@ -92,7 +100,7 @@ static void count_locals(const struct counting *counting, uint32_t file_id, uint
     note_gnu_symbol(counting, &local);
     counting->symtab->parts[file_id][index] = SYMTAB_LOCAL;
     size->local_index++;
-    size->name_offset += strlen(name) + 1;
+    size->name_offset += strlen(name_of_local(counting->symtab, file, file_id, index)) + 1;
   }
 }
 
@@ -204,6 +212,8 @@ struct symtab symtab_plan(const struct env *env, const struct image *image, size
   symtab.slices = arena_array(env->arena, struct symtab_slice, file_count + 1);
   symtab.spans = arena_array(env->arena, struct symtab_slice *, file_count);
   symtab.parts = arena_array(env->arena, uint8_t *, file_count);
+  if (env->options->numbers_locals)
+    symtab.local_names = numbered_locals_make(env, image);
   pool_for_ranges(env->pool, file_count, FILES_PER_TASK, count_files, &counting);
   symtab.unowned = symbol_select(env, image->symbols, is_unowned, &counting);
   vec_each (id, &symtab.unowned)
@@ -261,6 +271,7 @@ struct writer {
   uint8_t *records, *indices, *names;
   struct symtab_slice next;
   bool is_relocatable; // Values are then offsets into sections.
+  uint8_t common_type;
 };
 
 static inline void put_entry(const struct writer *writer, size_t index, struct symbol_entry entry) {
@@ -286,6 +297,12 @@ static void write_section_symbols(const struct writer *writer, const uint32_t *n
   }
 }
 
+static unsigned type_of_common(const struct writer *writer, const struct elf_symbol *input) {
+  if (writer->common_type)
+    return writer->common_type;
+  return elf_symbol_type(input) == STT_COMMON ? STT_COMMON : STT_OBJECT;
+}
+
 static inline void write_symbol(struct writer *writer, enum symtab_part part,
                                 const struct symbol *symbol, const struct elf_symbol *input,
                                 struct str name) {
@@ -293,6 +310,8 @@ static inline void write_symbol(struct writer *writer, enum symtab_part part,
   size_t index = part == SYMTAB_LOCAL ? writer->next.local_index++ : writer->next.global_index++;
   if (part == SYMTAB_LOCAL)
     entry.record.info = ELF64_ST_INFO(STB_LOCAL, symbol->type);
+  else if (UNLIKELY(symbol->kind == SYMBOL_COMMON) && symbol->type != STT_TLS)
+    entry.record.info = ELF64_ST_INFO(symbol->binding, type_of_common(writer, input));
   entry.record.name = (uint32_t)writer->next.name_offset;
   put_entry(writer, index, entry);
   memcpy(writer->names + writer->next.name_offset, name.data, name.size);
@@ -328,7 +347,7 @@ static void write_span(void *context, size_t begin, size_t end, unsigned worker)
     struct symbol local = symbol_of_local(symbols->sections, file_id, index);
     local.visibility = (uint8_t)elf_symbol_visibility(record);
     write_symbol(writer, SYMTAB_LOCAL, &local, record,
-                 str_from(input_file_string(file->symbol_names, record->name)));
+                 str_from(name_of_local(writing->symtab, file, file_id, index)));
   }
   assert(writer->next.name_offset == writing->writer->next.name_offset + span[1].name_offset);
 }
@@ -366,7 +385,8 @@ void symtab_write_file(const struct env *env, const struct image *image,
                           image_bytes(image, SYNTHETIC_SYMTAB_INDICES, file),
                           image_bytes(image, SYNTHETIC_STRTAB, file),
                           symtab->slices[file_id],
-                          options_is_relocatable(env->options)};
+                          options_is_relocatable(env->options),
+                          env->options->common_type};
   if (file_id == 0)
     write_own_symbols(env, &writer, symtab);
   else

@@ -25,6 +25,7 @@ struct symtab {
   struct symtab_slice *slices; // By file id, and then the ends. NULL if the output is stripped.
   struct symtab_slice **spans; // By file id, then by span of symbols: its start within the slice.
   uint8_t **parts;             // By file id, then by ELF's number: enum symtab_part.
+  const char ***local_names;   // Likewise, under -z unique-symbol. Otherwise NULL.
   id_vec unowned;              // File 0's symbols.
   added_symbol_vec added;      // The last of the local part.
   uint32_t *section_symbols;   // By output id: the number of its symbol. NULL if there are none.

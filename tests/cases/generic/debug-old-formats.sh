@@ -18,6 +18,14 @@ for program in main again; do
   strings=$(readelf -S $program | sed -n 's/^ *\[ *\([0-9]*\)\] \.stabstr .*/\1/p')
   expect "\.stab +PROGBITS .* $strings +0 +4$" readelf -S $program
 done
+# They can be written too.
+link_raw packed.o -r one.o two.o --compress-debug-sections=zlib-gnu
+expect_count 2 ' \.(rela?\.)?zdebug_info ' readelf -S packed.o
+link packed main.o packed.o -Wl,--compress-debug-sections=zlib-gnu
+run ./packed
+expect '\.zdebug_info' readelf -S packed
+expect 'two\.c:41' binutil addr2line -e packed "$(printf %x "$(symbol_address packed two)")"
+
 link stripped main.o joined.o -Wl,-S
 expect_no 'stab|debug' readelf -S stripped
 

@@ -1,0 +1,9 @@
+# A program with static start-up code would crash under the loader, so it takes no shared library.
+# needs: glibc
+shared_library libf.c <<<'int f(void) { return 0; }'
+compile main.c <<<'int f(void); int main(void) { return f(); }'
+refused link main -static main.o -Wl,-Bdynamic libf.so -Wl,-Bstatic
+expect_message 'libf\.so: attempted static link'
+link main main.o -Wl,-Bstatic,-Bdynamic libf.so
+run ./main
+link_raw libuser.so -shared -Bstatic libf.o -Bdynamic libf.so
