@@ -51,7 +51,7 @@ links ea -e early entry.a app.o
 as_lld links ae -e early entry.a app.o
 
 # A common symbol takes no value from an archive that has been passed.
-unit tentative '.comm init, 4'
+unit tentative '.comm init, 4, 1'
 links t board.a tentative.o
 links tb tentative.o board.a
 links tb --start-group board.a tentative.o --end-group

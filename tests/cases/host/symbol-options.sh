@@ -20,7 +20,7 @@ link_raw out start.o plugin.o --gc-sections --gc-keep-exported
 expect other nm out
 expect_no secret nm out
 
-compile common.s <<<'.comm block, 8'
+compile common.s <<<'.comm block, 8, 1'
 link_raw out start.o common.o libplugin.a --no-fortran-common
 expect 'B block' nm out
 link_raw out start.o common.o libplugin.a --no-fortran-common --fortran-common
