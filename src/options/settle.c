@@ -111,6 +111,14 @@ static void settle_stripping(struct option_state *state) {
   }
 }
 
+static void check_page_sizes(const struct option_state *state) {
+  const struct options *options = &state->options;
+  if (options->max_page_size && options->common_page_size > options->max_page_size &&
+      !options->is_named_lld)
+    diag_warning(state->env->diag,
+                 "-z common-page-size exceeds -z max-page-size, which is used for both; lower it");
+}
+
 // lld accepts these requests for warnings and ignores them, so builds pass them to no purpose.
 static void drop_warnings_that_lld_lacks(struct options *options) {
   options->warns_of_text_relocs = false;
@@ -132,6 +140,7 @@ void settle_options(struct option_state *state) {
   if (state->is_relocatable)
     settle_partial_link(state);
   settle_commons(state);
+  check_page_sizes(state);
   settle_stripping(state);
   options->allows_copy_relocs &= options->indirect_access != CHOICE_YES;
   options->undefined_in_objects = settle_undefined(state, options->undefined_in_objects);

@@ -11,3 +11,8 @@ run ./main
 # A common page that is larger than the target's maximum raises that.
 link_raw main main.o -z common-page-size=0x4000
 expect_true "$(section_address main .text) / 0x4000 > $(section_address main .rodata) / 0x4000"
+
+# It cannot raise a maximum that is stated.
+warned link_raw main main.o -z common-page-size=0x4000 -z max-page-size=0x1000
+expect_message 'common-page-size exceeds'
+run ./main
