@@ -49,7 +49,8 @@ static inline void emit_half(struct placed_bytes *at, uint32_t code) {
 }
 
 // refine.c
-void arm32_choose_types(const struct options *options, struct elf_reloc *relocs, size_t count);
+void arm32_choose_types(const struct options *options, bool has_system_libc,
+                        struct elf_reloc *relocs, size_t count);
 void arm32_refine(const struct refine_job *job);
 void arm32_rewrite(const struct apply_job *job, size_t index);
 

@@ -5,29 +5,31 @@
 #include "options/parse.h"
 
 // Drivers for Linux and Android name their emulation, and bare metal has no loader.
-static bool is_for_bare_metal(const struct options *options) {
+static bool is_for_bare_metal(const struct options *options, bool has_system_libc) {
   // To lld, armelf is only another name for Linux's.
   bool is_bare_emulation =
       !options->emulation || (text_equal(options->emulation, "armelf") && !options->is_named_lld);
-  return is_bare_emulation && !options_is_pic(options) && !options->dynamic_linker;
+  return is_bare_emulation && !has_system_libc && !options_is_pic(options) &&
+         !options->dynamic_linker;
 }
 
 // The runtime for bare metal expects no GOT slot between a handler and its type.
-static uint32_t type_of_target2(const struct options *options) {
-  const char *form =
-      options_target_value(options, "--target2=", is_for_bare_metal(options) ? "rel" : "got-rel");
+static uint32_t type_of_target2(const struct options *options, bool has_system_libc) {
+  const char *form = options_target_value(
+      options, "--target2=", is_for_bare_metal(options, has_system_libc) ? "rel" : "got-rel");
   return text_equal(form, "rel")   ? ARM32_REL32
          : text_equal(form, "abs") ? ARM32_ABS32
                                    : ARM32_TARGET2;
 }
 
-void arm32_choose_types(const struct options *options, struct elf_reloc *relocs, size_t count) {
+void arm32_choose_types(const struct options *options, bool has_system_libc,
+                        struct elf_reloc *relocs, size_t count) {
   for (struct elf_reloc *reloc = relocs; reloc != relocs + count; reloc++) {
     if (reloc->type == ARM32_TARGET1 &&
         options_target_flag(options, "--target1-rel", "--target1-abs"))
       reloc->type = ARM32_REL32;
     else if (reloc->type == ARM32_TARGET2)
-      reloc->type = type_of_target2(options);
+      reloc->type = type_of_target2(options, has_system_libc);
     else if (reloc->type == ARM32_V4BX && !options_target_flag(options, "--fix-v4bx", NULL))
       reloc->type = ARM32_NONE;
   }

@@ -62,7 +62,8 @@ static const struct section_table *list_sections(const struct env *env,
                            slot_for(&dwarf, input_file_section_name(file, index));
     shares[1].end_id += shares[1].ids[index];
   }
-  return shares[1].end_id ? section_table_build(env, inputs, shares, (uint32_t[2]){0}) : NULL;
+  return shares[1].end_id ? section_table_build(env, inputs, shares, (uint32_t[2]){0}, false)
+                          : NULL;
 }
 
 static uint64_t no_subject(const struct apply_job *job, const struct elf_reloc *reloc,

@@ -16,6 +16,7 @@ enum { SECTIONS_PER_TASK = 8192 };
 struct building {
   const struct env *env;
   struct section_table *table;
+  bool has_system_libc;
 };
 
 static bool read_compression_header(const struct env *env, const struct input_file *file,
@@ -133,7 +134,7 @@ static void keep_decoded_relocs(const struct building *building, uint32_t sectio
     return;
   struct elf_reloc *kept = arena_copy(env->arena, relocs, section->reloc_count, sizeof *relocs);
   if (env->target->choose_types && !options_is_relocatable(env->options))
-    env->target->choose_types(env->options, kept, section->reloc_count);
+    env->target->choose_types(env->options, building->has_system_libc, kept, section->reloc_count);
   section->relocs = kept;
 }
 
@@ -254,7 +255,7 @@ static void build_file(void *context, size_t file_id, unsigned worker) {
 
 struct section_table *section_table_build(const struct env *env, struct input_files inputs,
                                           struct file_sections *shares,
-                                          const uint32_t *common_counts) {
+                                          const uint32_t *common_counts, bool has_system_libc) {
   uint64_t count = SYNTHETIC_COUNT;
   shares[0] = (struct file_sections){.common_id = SYNTHETIC_COUNT, .end_id = SYNTHETIC_COUNT};
   for (uint32_t id = 1; id < inputs.count; id++) {
@@ -273,6 +274,6 @@ struct section_table *section_table_build(const struct env *env, struct input_fi
   *table = (struct section_table){dense_array(env, struct section, count), (uint32_t)count, shares,
                                   inputs};
   table->items[SECTION_NONE].name = "";
-  pool_for(env->pool, inputs.count, build_file, &(struct building){env, table});
+  pool_for(env->pool, inputs.count, build_file, &(struct building){env, table, has_system_libc});
   return table;
 }

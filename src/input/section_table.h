@@ -9,4 +9,4 @@ enum { SECTION_SIZE_LIMIT_LOG2 = 40, SECTION_ALIGN_LIMIT_LOG2 = 32 };
 // `shares` are the surveys, by file id; each file also gets `common_counts[id]` spare ids.
 struct section_table *section_table_build(const struct env *env, struct input_files inputs,
                                           struct file_sections *shares,
-                                          const uint32_t *common_counts);
+                                          const uint32_t *common_counts, bool has_system_libc);

@@ -109,6 +109,13 @@ static void redirect_macros(const struct selection *selection) {
   }
 }
 
+// By a function that starts programs: that of glibc and musl, of uClibc, and of bionic.
+static bool has_system_libc(const struct name_table *names) {
+  return name_table_find(names, STR("__libc_start_main")) ||
+         name_table_find(names, STR("__uClibc_main")) ||
+         name_table_find(names, STR("__libc_init_main_thread_early"));
+}
+
 struct section_table *comdat_select_sections(const struct env *env, struct resolution *resolution) {
   uint32_t file_count = resolution->inputs.count;
   struct selection selection = {env, resolution,
@@ -125,7 +132,8 @@ struct section_table *comdat_select_sections(const struct env *env, struct resol
   pool_for(env->pool, file_count, discard_losers, &selection);
 
   struct section_table *sections =
-      section_table_build(env, resolution->inputs, selection.shares, resolution->common_counts);
+      section_table_build(env, resolution->inputs, selection.shares, resolution->common_counts,
+                          has_system_libc(resolution->names));
   if (diag_failed(env->diag))
     return NULL;
   redirect_macros(&selection);

@@ -193,8 +193,10 @@ struct target {
   // symbol.
   bool skips_missing_small_data;
   // Optional. In the relocations of a loaded section, replaces the types whose meaning the options
-  // choose. Addends have been read.
-  void (*choose_types)(const struct options *options, struct elf_reloc *relocs, size_t count);
+  // or the platform choose. Addends have been read. `has_system_libc` says that the inputs include
+  // the C library of an operating system.
+  void (*choose_types)(const struct options *options, bool has_system_libc,
+                       struct elf_reloc *relocs, size_t count);
   // Optional, for sequences that may span sections. Sees each loaded section of an object, live or
   // not, before any is refined. The job has only bytes and relocations, which are unchecked.
   uint32_t (*survey_section)(const struct refine_job *job);
