@@ -196,13 +196,21 @@ struct shrinking *shrinking_create(const struct env *env, const struct image *im
 
 // ---- Choosing forms ----
 
+// Code in another section may use the site's result for any part of the variable. Without its size,
+// what bounds that is its alignment, because only within it can a compiler know that the parts
+// agree.
 static void reach_whole_symbol(const struct image *image, const struct symbol *symbol,
                                int64_t addend, struct shrink_site *site) {
-  if (!symbol->file_id)
-    return;
-  uint64_t size = image->sections->inputs.items[symbol->file_id]->symbols[symbol->index].size;
+  uint64_t size = 0, reach = 0;
+  if (symbol->file_id)
+    size = image->sections->inputs.items[symbol->file_id]->symbols[symbol->index].size;
   if ((uint64_t)addend < size)
-    site->reach_above = max_u64(site->reach_above, min_u64(size - 1 - addend, UINT16_MAX));
+    reach = size - 1 - addend;
+  else if (!size && symbol->kind == SYMBOL_IN_SECTION && symbol->file_id)
+    reach = (UINT64_C(1) << image->sections->items[symbol->section_id].align_log2) - 1;
+  else if (!size)
+    reach = UINT16_MAX;
+  site->reach_above = max_u64(site->reach_above, min_u64(reach, UINT16_MAX));
 }
 
 // Finds the piece that a site refers to, so that each round only has to read where that is.

@@ -43,6 +43,24 @@ END
 link_raw shared shared.o -Ttext=0x100000 -Tdata=0x200100 --defsym='__global_pointer$=0x200901' --relax-gp
 run ./shared
 
+# A compiler shares a LUI among the halves of an aligned variable, also with a function's cold part.
+# Here the variable has no size, and gp reaches only its first half.
+assemble halves.s -fno-pic <<'END'
+function _start
+  .option push; .option norelax; lla gp, __global_pointer$; .option pop
+  li t0, 0; lui t0, %hi(wide); ld a0, %lo(wide)(t0); j 1f
+  .section .text.unlikely, "ax"
+1: ld a1, %lo(wide + 8)(t0); add a0, a0, a1; addi a0, a0, -3; exit
+END
+assemble labelled.s <<<'.data; .balign 16; .globl wide; wide: .quad 1, 2'
+assemble unlabelled.s <<<'.data; .quad 1, 2'
+for definition in labelled.o 'unlabelled.o --defsym=wide=ADDR(.data)'; do
+  # shellcheck disable=SC2086
+  link_raw halves halves.o $definition -Ttext=0x100000 -Tdata=0x200100 --relax-gp \
+    --defsym='__global_pointer$=0x1ff908'
+  run ./halves
+done
+
 # The loader needs the symbol, to set gp before it runs a resolver.
 compile resolver.c -O2 -fno-pic <<'END'
 int padding[4] = {1}, choice = 1;
