@@ -113,13 +113,23 @@ static bool find_cie(const struct parser *parser, uint32_t number, uint64_t offs
                             out->starts[number]);
 }
 
+// Where code may shrink, a length is left to two relocations, which subtract one label from another.
+static bool cancel_out(const struct parser *parser, const struct elf_reloc pair[2]) {
+  const struct elf_symbol *end = &parser->file->symbols[pair[0].symbol_index];
+  const struct elf_symbol *start = &parser->file->symbols[pair[1].symbol_index];
+  return pair[0].offset == pair[1].offset && end->section_index != SHN_UNDEF &&
+         end->section_index == start->section_index &&
+         end->value + pair[0].addend == start->value + pair[1].addend;
+}
+
 // An empty FDE would share its address with the next function, and could be found in its stead.
 static bool describes_nothing(const struct parser *parser, uint32_t number, unsigned field_size) {
   const struct eh_section *out = parser->out;
   const struct eh_record *record = &out->records[number];
   uint32_t offset = out->starts[number] + FUNCTION_FIELD_OFFSET + field_size;
-  if (record[1].first_reloc - record->first_reloc > 1 &&
-      parser->section->relocs[record->first_reloc + 1].offset == offset)
+  uint32_t later_count = record[1].first_reloc - record->first_reloc - 1;
+  const struct elf_reloc *later = &parser->section->relocs[record->first_reloc + 1];
+  if (later_count && later->offset == offset && (later_count < 2 || !cancel_out(parser, later)))
     return false;
   return range_fits(offset, field_size, out->starts[number + 1]) && field_size >= 4 &&
          word_at(parser, offset) == 0 && word_at(parser, offset + field_size - 4) == 0;

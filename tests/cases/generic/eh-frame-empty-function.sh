@@ -12,3 +12,8 @@ run ./main
 compile early.s <<<$'.section .text.unlikely, "ax", %progbits\n.cfi_startproc\n.cfi_endproc'
 link_cxx main thrower.o main.o early.o
 run ./main
+# And directly before the function, which comes from an earlier object.
+compile first.s <<<$'.section .text.sorted.1, "ax", %progbits\n.cfi_startproc\n.cfi_endproc'
+compile second.cc <<<'[[gnu::section(".text.sorted.2")]] void thrower() { throw 7; }'
+link_cxx main second.o main.o first.o -Wl,--sort-section=name
+run ./main
