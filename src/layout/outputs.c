@@ -4,7 +4,7 @@
 
 // What the statements of an output section add to its members.
 struct own_contents {
-  bool has_data, moves_dot;
+  bool has_data, begins_with_data, moves_dot;
 };
 
 // The forms of assignment to the location counter that do not by themselves keep an empty section
@@ -41,8 +41,11 @@ static struct placed_steps copy_steps(const struct layout *layout, const step_ve
 
 static struct own_contents survey_steps(struct output_state *state) {
   struct own_contents own = {0};
+  bool has_members = false;
   vec_each (item, &state->steps) {
+    has_members |= item->member_count > 0;
     own.has_data |= item->step.kind == STATEMENT_DATA;
+    own.begins_with_data |= own.has_data && !has_members;
     if (item->step.kind != STATEMENT_ASSIGNMENT || item->is_idle)
       continue;
     const struct assignment *assignment = &item->step.statement->assignment;
@@ -75,7 +78,9 @@ static uint32_t choose_type(const struct layout *layout, uint32_t id, struct own
   if (!output->member_count)
     return text_after(syntax->name, ".note") ? SHT_NOTE : SHT_PROGBITS;
   uint32_t type = layout->plan->sections->items[output->members[0]].type;
-  bool is_plain = type == SHT_NOBITS || type == layout->env->target->unwind_section_type;
+  // Tools would take the script's data for the first dynamic tags.
+  bool is_plain = type == SHT_NOBITS || type == layout->env->target->unwind_section_type ||
+                  (type == SHT_DYNAMIC && own.begins_with_data);
   return is_plain || (traits & TRAIT_PROGBITS) ? SHT_PROGBITS : type;
 }
 
