@@ -16,4 +16,5 @@ endforeach()
 configure_file(cases.cmake.in cases.cmake @ONLY)
 set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/cases.cmake)
 
+add_subdirectory(checker)
 add_subdirectory(fuzz)

@@ -2,7 +2,7 @@
 # file, then the case, in an empty directory and under `set -eu`: any command that fails ends it.
 #
 # Cases may read TOP (the checkout), LINKER (the program under test), LINKER_FLAGS (an array that
-# the suite adds to every link), LINKER_DIRECTORY (for -B), TARGET and the fields
+# the suite adds to every link), LINKER_DIRECTORY (for -B), CHECKER, TARGET and the fields
 # of tests/targets/TARGET.sh.
 # Every PATTERN is an extended regular expression, matched against single lines.
 
@@ -74,7 +74,8 @@ output_kinds() {
 
 # ---- Linking ----
 
-# Each of these must succeed in silence, unless it follows `warned` or `refused`.
+# Each of these must succeed in silence, unless it follows `warned` or `refused`, and its output
+# must pass the checker.
 #   link OUTPUT ARGUMENT...       through the C compiler driver
 #   link_cxx OUTPUT ARGUMENT...   through the C++ compiler driver
 #   link_raw OUTPUT ARGUMENT...   the linker itself
@@ -91,6 +92,13 @@ warned() { outcome=warning "$@"; }
 
 # refused link...: the linker must exit with status 1, say why, and leave no new output.
 refused() { outcome=refusal "$@"; }
+
+# waiving RULE link...: the output is odd on purpose, and may break that rule of tests/checker.
+waivers=()
+waiving() {
+  local waivers=("${waivers[@]}" "$1")
+  "${@:2}"
+}
 
 # fails COMMAND...: any other command, such as "$LINKER", must exit with status 1 and say why.
 fails() { outcome=refusal judge_link '' "$@"; }
@@ -119,6 +127,14 @@ judge_link() {
     [[ $status == 1 && -n $said && ! $said =~ $crash ]] && { $existed || [[ ! -e $output ]]; }
     ;;
   esac || fail "expected ${outcome:-success}, got status $status from: $*"$'\n'"$said"
+  local other_formats='--oformat=binary|--lto-emit-'
+  [[ $status != 0 || ! -f $output || $output == /dev/* || $* =~ $other_formats ]] ||
+    check_output "$output"
+}
+
+# check_output FILE...: they must keep the rules of tests/checker. The link words do this themselves.
+check_output() {
+  "$CHECKER" "${waivers[@]/#/--waive=}" "$@" >"$SCRATCH/complaints" || fail "$(<"$SCRATCH/complaints")"
 }
 
 # ---- Running ----

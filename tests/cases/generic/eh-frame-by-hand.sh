@@ -34,7 +34,7 @@ if [[ $TARGET == x86_64 ]]; then
   objects+=(number.o)
 fi
 for object in "${objects[@]}"; do
-  link_raw rom "$object" --defsym=middle=0x123400 -e middle --eh-frame-hdr
+  waiving eh-frame link_raw rom "$object" --defsym=middle=0x123400 -e middle --eh-frame-hdr
   expect 'FDE .* pc=0*123400\.\.' readelf --debug-dump=frames rom
   expect 'initial_location: 0x123400$' llvm-readelf-22 --unwind rom
 done

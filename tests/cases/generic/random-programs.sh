@@ -24,6 +24,6 @@ if ! has ifunc || [[ $TARGET == ppc32 ]]; then left_out=(ifunc); fi
 if [[ $TARGET == hexagon ]]; then left_out+=(copies threads); fi
 
 "$TOP/tests/support/random-programs/compare" --skald "$LINKER ${LINKER_FLAGS[*]}" "${peers[@]}" \
-  --cc "${CC[*]}" --ar "${BINUTILS/\%s/ar}" --runner "${RUNNER[*]}" \
+  --checker "$CHECKER" --cc "${CC[*]}" --ar "${BINUTILS/\%s/ar}" --runner "${RUNNER[*]}" \
   --capabilities "${CAPABILITIES[*]}" --left-out="${left_out[*]}" \
   --target-flags=" ${flags[*]}" "$first" "$last"

@@ -47,7 +47,7 @@ expect_equal "$(section_size ours .heap)" "$(section_size theirs .heap)"
 link_raw direct.bin -e 0 -T script.ld a.o common.o --defsym heap_size=0x40 --oformat=binary
 cmp direct.bin theirs.bin
 echo 'OUTPUT_FORMAT(binary)' >format.ld
-link_raw direct.bin -e 0 -T script.ld -T format.ld a.o common.o
+waiving elf link_raw direct.bin -e 0 -T script.ld -T format.ld a.o common.o
 cmp direct.bin theirs.bin
 refused link_raw bad -e 0 -T script.ld a.o common.o --oformat=ihex
 expect_message 'format ihex'

@@ -10,6 +10,7 @@ flags=()
 for seed in $(seq "$first" "$last"); do
   for stem in a b; do binutil as "$seed-$stem.s" -o "$seed-$stem.o"; done
   inputs=(-T "$seed.ld" "$seed-a.o" "$seed-b.o")
+  # The code is random bytes, at any alignment.
   [[ $(gnu_ld -o theirs "${inputs[@]}" 2>&1) == *'dot moved backwards'* ]] ||
-    agrees_with_gnu_ld "${inputs[@]}"
+    waiving code-alignment agrees_with_gnu_ld "${inputs[@]}"
 done

@@ -41,7 +41,7 @@ cat >script.ld <<'EOF'
 PHDRS { all PT_LOAD; note PT_NOTE; }
 SECTIONS { .notes : { *(.note.x) } :note  .code : { *(.code) }  .rest : { *(.*) } :all }
 EOF
-warned link_raw out -e 0 -T script.ld a.o note.o
+waiving section-mapped warned link_raw out -e 0 -T script.ld a.o note.o
 expect_message '\.code is in no PT_LOAD'
 
 script_refused a.o <<<'PHDRS { text PT_LOAD; } SECTIONS { .code : { *(.code) } :txet }'

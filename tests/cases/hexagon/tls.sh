@@ -52,7 +52,7 @@ expect_message 'undefined symbol: __tls_get_addr' 'global-dynamic\.o'
 link_raw unused -shared initial-exec.o libresolver.a
 expect_no __tls_get_addr readelf -s unused
 
-link_raw library.so -shared global-dynamic.o calls.o
+waiving reloc-symbol link_raw library.so -shared global-dynamic.o calls.o
 expect_count 1 'JMP_SLOT' readelf -r library.so
 expect 'JMP_SLOT.*__tls_get_addr' readelf -r library.so
 expect 'DTPMOD_32.*shared' readelf -r library.so

@@ -39,7 +39,7 @@ refused link_raw out -e0 main.o --start-lib start.o board.o --end-lib second.a
 links sa --start-lib board.o --end-lib start.o app.o
 
 # The weak definition that wins is the first to be linked, not the first in the archive.
-unit early '.globl early; .weak shared; early: shared: .size shared, 1'
+unit early '.globl early; .weak shared; early: shared: .size shared, 0'
 unit late '.globl late; .weak shared; late: shared: .quad early; .size shared, 2'
 archive both.a early.o late.o
 links le -u late both.a

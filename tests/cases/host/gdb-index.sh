@@ -46,7 +46,7 @@ check gcc -gdwarf-5 -gsplit-dwarf
 expect_equal "$(section_size main .debug_gnu_pubnames)" 0
 
 compile broken.s <<<$'.section .debug_info, "", @progbits\n.long 8, 99, 0'
-warned link main main.o broken.o shape.o -Wl,--gdb-index
+waiving debug-units warned link main main.o broken.o shape.o -Wl,--gdb-index
 expect_message 'broken\.o:\(\.debug_info\): its debug information is damaged.*left empty'
 run ./main
 link stripped main.o shape.o -Wl,--gdb-index,-S

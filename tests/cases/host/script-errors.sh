@@ -99,7 +99,7 @@ expect_message 'region rom.* overflowed by 64 bytes' ' 310  \.text$' ' 300  a\.o
 overlap='SECTIONS { .a 0x1000 : { *(.code .small) } .b 0x1100 : { *(.variables) } }'
 script_refused a.o <<<"$overlap"
 expect_message 'addresses of \.b, 0x1100 to 0x1107, overlap those of \.a, 0x1000 to 0x1135'
-link_raw overlapping -e 0 a.o -T script.ld --no-check-sections
+waiving segment-overlap link_raw overlapping -e 0 a.o -T script.ld --no-check-sections
 
 # NOLOAD sections may share their start, like the members of a union.
 shared='SECTIONS { .c 0x1000 : { *(.code) } .a 0x8000 (NOLOAD) : { *(.small) }

@@ -2,6 +2,7 @@
 compile before.s <<<'.data; .zero 0x18000'
 compile main.s <<'EOF'
 .globl _start
+.balign 4
 _start: .short inner@sectoff@l, inner@sectoff@h, inner@sectoff@ha, number@sectoff, _start@sectoff
 .data; .long 0; inner: .long 0
 EOF

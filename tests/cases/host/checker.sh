@@ -1,0 +1,51 @@
+# Each rule of the checker fires on a file that is damaged for it. It accepts the peers' outputs, and
+# survives random damage.
+compile main.c -O1 -g -fPIC -Wa,--gsframe <<'END'
+#include <stdio.h>
+__thread long zeroed, filled = 1;
+int variable = 1, *pointers[] = {&variable, &variable};
+static int chosen(void) { return 0; }
+static void *resolve(void) { return chosen; }
+static int indirect(void) __attribute__((ifunc("resolve")));
+int main(void) { return puts("") + indirect() + zeroed + filled; }
+__asm__(".section .text.grouped, \"axG\", @progbits, grouped, comdat; grouped: ret; .previous");
+END
+echo 'V1 { *; };' >versions.map
+flags=(-pie main.o '-Wl,-E,--hash-style=both,--version-script=versions.map,-z,shstk')
+link program "${flags[@]}"
+link packed "${flags[@]}" -Wl,--pack-dyn-relocs=android+relr
+link_raw joined.o -r main.o
+clang-22 --target=armv7a-linux-gnueabihf -c -x assembler -o arm.o - <<'END'
+.globl _start
+.type _start, %function
+_start: .fnstart; .save {r4, lr}; push {r4, lr}; nop; pop {r4, pc}; .fnend
+.size _start, 12
+.eabi_attribute Tag_CPU_arch, 10
+end: nop
+.section .debug_aranges
+.long 36; .short 2; .long 0; .byte 4, 0; .long 0, _start, 12, end, 4, 0, 0
+END
+link_raw arm arm.o -Ttext=0
+
+"${CC[@]}" "${flags[@]}" -o gnu
+objcopy -R .sframe main.o # lld does not merge it.
+"${CC[@]}" "${flags[@]}" -o llvm -B"$(dirname "$(realpath "$(command -v ld.lld-22)")")" \
+  -fuse-ld=lld -Wl,--pack-dyn-relocs=android+relr
+check_output gnu llvm
+
+# complaints FILE...: the checker must find a fault, and must not crash.
+complaints() { "$CHECKER" "$@" || (($? == 1)); }
+"$TOP/tests/checker/damage"
+said=$(complaints damaged/*)
+for file in damaged/*; do
+  rule=${file#*/} rule=${rule%.*}
+  [[ $said == *"$file: $rule: "* ]] || fail "$rule does not fire on $file"
+done
+while read -r rule _; do
+  [[ $said == *"damaged/$rule."* ]] || fail "no file is damaged for $rule"
+done < <("$CHECKER" --rules)
+expect scrambled complaints scrambled/*
+
+"$CHECKER" --waive=entry damaged/entry.*
+"$CHECKER" --waive=misspelt program 2>said && fail 'a misspelt rule was waived'
+expect 'names no rule' cat said

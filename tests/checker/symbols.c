@@ -1,0 +1,100 @@
+// The symbol tables, as their section headers describe them.
+#include "checks.h"
+
+struct table {
+  const struct file *file;
+  const Elf64_Shdr *section;
+  const Elf64_Phdr *tls;
+  struct cursor names, wide_indices;
+};
+
+// $a, $t and $x, with any suffix after a dot, mark where ARM, Thumb and other code begins.
+static unsigned alignment_of_code(const struct file *file, const Elf64_Sym *symbol,
+                                  const char *name) {
+  unsigned type = ELF64_ST_TYPE(symbol->st_info);
+  bool is_arm = file->header.e_machine == EM_ARM;
+  if (type == STT_FUNC || type == STT_GNU_IFUNC)
+    return is_arm && symbol->st_value & 1 ? 1 : file->machine->instruction_alignment;
+  if (name[0] != '$' || !name[1] || (name[2] && name[2] != '.'))
+    return 1;
+  if (name[1] == 't' && is_arm)
+    return 2;
+  return name[1] == (is_arm ? 'a' : 'x') ? file->machine->instruction_alignment : 1;
+}
+
+static void check_value(const struct table *table, const Elf64_Sym *symbol, const char *name,
+                        const Elf64_Shdr *section) {
+  const struct file *file = table->file;
+  unsigned type = ELF64_ST_TYPE(symbol->st_info);
+  bool is_function = type == STT_FUNC || type == STT_GNU_IFUNC;
+  bool is_object = file->header.e_type == ET_REL;
+  uint64_t value = symbol->st_value;
+  if (section->sh_flags & SHF_EXECINSTR)
+    REQUIRE(file, CODE_ALIGNMENT, value % alignment_of_code(file, symbol, name) == 0,
+            "%s is at " HEX, name, value);
+  if (is_function && file->header.e_machine == EM_ARM)
+    value &= ~(uint64_t)1;
+  // Labels without a size, such as those that scripts define, may be anywhere.
+  if (!symbol->st_size || section->sh_flags & SHF_COMPRESSED)
+    return;
+  if (type == STT_TLS) {
+    REQUIRE(file, SYMBOL_VALUE, section->sh_flags & SHF_TLS, "%s is not in a thread-local section",
+            name);
+    if (!is_object && !table->tls)
+      return;
+    value += is_object ? 0 : table->tls->p_vaddr;
+  }
+  REQUIRE(file, SYMBOL_VALUE,
+          is_within(value, symbol->st_size, is_object ? 0 : section->sh_addr, section->sh_size),
+          "%s, of " HEX " bytes at " HEX ", is not in %s", name, symbol->st_size, value,
+          section_name(file, section));
+}
+
+static void check_symbol(const struct table *table, const Elf64_Sym *symbol, uint64_t index) {
+  const struct file *file = table->file;
+  const char *name = string_at(table->names, symbol->st_name);
+  if (!REQUIRE(file, SYMBOL_TABLE, name, "symbol %" PRIu64 " has no name", index))
+    return;
+  bool is_local = ELF64_ST_BIND(symbol->st_info) == STB_LOCAL;
+  REQUIRE(file, SYMBOL_TABLE, is_local == (index < table->section->sh_info),
+          "%s is on the wrong side of sh_info", name);
+  REQUIRE(file, SYMBOL_TABLE, symbol->st_shndx != SHN_COMMON || file->header.e_type == ET_REL,
+          "%s is still common", name);
+  if (symbol->st_shndx == SHN_UNDEF ||
+      (symbol->st_shndx >= SHN_LORESERVE && symbol->st_shndx != SHN_XINDEX))
+    return;
+  const Elf64_Shdr *section =
+      section_at(file, symbol->st_shndx == SHN_XINDEX ? element(table->wide_indices, index, 4)
+                                                      : symbol->st_shndx);
+  if (REQUIRE(file, SYMBOL_TABLE, section->sh_type != SHT_NULL, "%s is in no section", name))
+    check_value(table, symbol, name, section);
+}
+
+static void check_table(const struct file *file, const Elf64_Shdr *section) {
+  if (!section)
+    return;
+  struct table table = {file, section, find_segment(file, PT_TLS),
+                        section_contents(file, section_at(file, section->sh_link)),
+                        slice(file->bytes, 0, 0)};
+  for (size_t i = 1; i < file->section_count; i++)
+    if (file->sections[i].sh_type == SHT_SYMTAB_SHNDX &&
+        section_at(file, file->sections[i].sh_link) == section)
+      table.wide_indices = section_contents(file, &file->sections[i]);
+  struct cursor symbols = section_contents(file, section);
+  Elf64_Sym first = take_symbol(&symbols);
+  REQUIRE(file, SYMBOL_TABLE,
+          !symbols.has_failed && memcmp(&first, &(Elf64_Sym){0}, sizeof first) == 0,
+          "%s does not begin with a null symbol", section_name(file, section));
+  REQUIRE(file, SYMBOL_TABLE,
+          section->sh_info && section->sh_info <= symbols.size / symbol_entry_size(file),
+          "%s has sh_info %u", section_name(file, section), section->sh_info);
+  for (uint64_t index = 1; has_more(&symbols); index++) {
+    Elf64_Sym symbol = take_symbol(&symbols);
+    check_symbol(&table, &symbol, index);
+  }
+}
+
+void check_symbols(const struct file *file) {
+  check_table(file, find_section(file, SHT_SYMTAB));
+  check_table(file, find_section(file, SHT_DYNSYM));
+}
