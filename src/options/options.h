@@ -117,7 +117,7 @@ struct options {
   bool names_output; // -o was given, so a script's OUTPUT yields.
   enum output_kind output_kind;
   bool is_static;             // -static stood before the first input, and no -Bdynamic followed.
-  bool is_static_program;     // It stood before the first input of a program, whatever followed.
+  bool is_static_program;     // It stood there, whatever followed, and no loader is named.
   const char *entry;          // NULL unless given.
   const char *thumb_entry;    // If it is given, `entry` is the same.
   const char *dynamic_linker; // NULL unless given.

@@ -131,7 +131,8 @@ void settle_options(struct option_state *state) {
   struct options *options = &state->options;
   options->is_static = is_static_throughout(state);
   options->is_static_program = !options_is_shared(options) && options->paging == PAGING_ON_DEMAND &&
-                               options->inputs.count && options->inputs.items[0].flags.is_static;
+                               !options->dynamic_linker && options->inputs.count &&
+                               options->inputs.items[0].flags.is_static;
   if (options->thumb_entry)
     options->entry = options->thumb_entry;
   default_run_path(state);
