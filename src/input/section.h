@@ -56,6 +56,7 @@ struct file_sections {
   bool wants_executable_stack, lacks_stack_note;
   bool lists_tagged_variables;
   bool has_sframe;
+  bool has_split_stacks; // It was compiled with -fsplit-stack.
 };
 
 struct section_table {

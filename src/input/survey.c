@@ -82,6 +82,7 @@ static bool consume_by_name(const struct env *env, const struct elf_section *hea
     share->wants_executable_stack |= (header->flags & SHF_EXECINSTR) != 0;
     return true;
   }
+  share->has_split_stacks |= text_equal(name, ".note.GNU-split-stack");
   if (is_warning || text_after(name, ".gnu.glibc-stub."))
     return !options_is_relocatable(env->options);
   return env->options->strip != STRIP_NONE && survey_is_debug_name(name);

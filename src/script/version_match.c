@@ -17,6 +17,7 @@ struct pattern_table {
   VEC(uint64_t) exact_ranks;
   struct glob_set globs;
   uint64_t top_rank;
+  bool names_templates;
 };
 
 struct version_matcher {
@@ -57,6 +58,7 @@ static void add_pattern(struct version_matcher *matcher, const struct symbol_pat
   uint64_t rank =
       make_rank(matcher, is_exact ? TIER_EXACT : TIER_GLOB, node_index, pattern->is_local);
   table->top_rank = max_u64(table->top_rank, rank);
+  table->names_templates |= strchr(text, '>') != NULL;
   if (is_exact)
     add_exact(table, text, rank);
   else
@@ -85,7 +87,7 @@ static uint64_t find_demangled_rank(const struct pattern_table *table, struct st
                                     byte_vec *scratch) {
   struct str text = demangle_to_match(scratch, name);
   uint64_t rank = find_rank(table, text);
-  if (text.data == name.data || !memmem(text.data, text.size, "> >", 3))
+  if (!table->names_templates || text.data == name.data || !memmem(text.data, text.size, "> >", 3))
     return rank;
   char *compact = (char *)scratch->items;
   size_t size = 1;

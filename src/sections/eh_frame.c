@@ -33,7 +33,7 @@ static uint32_t word_at(const struct parser *parser, uint64_t offset) {
 }
 
 // Zero if the header is impossible.
-static uint64_t record_size(const struct parser *parser, uint64_t offset) {
+static ALWAYS_INLINE uint64_t record_size(const struct parser *parser, uint64_t offset) {
   uint64_t size = parser->section->size;
   if (!range_fits(offset, LENGTH_SIZE, size))
     return 0;
@@ -80,7 +80,7 @@ static struct cie_pointer find_extended_pointer(const struct parser *parser, uin
 }
 
 // The relocations of a record are checked here because those of most FDEs are never scanned.
-static bool take_relocs(const struct parser *parser, uint32_t number) {
+static ALWAYS_INLINE bool take_relocs(const struct parser *parser, uint32_t number) {
   const struct section *section = parser->section;
   const struct eh_section *out = parser->out;
   uint32_t next = out->records[number].first_reloc, end = out->starts[number + 1];
@@ -113,7 +113,8 @@ static bool find_cie(const struct parser *parser, uint32_t number, uint64_t offs
                             out->starts[number]);
 }
 
-// Where code may shrink, a length is left to two relocations, which subtract one label from another.
+// Where code may shrink, a length is left to two relocations, which subtract one label from
+// another.
 static bool cancel_out(const struct parser *parser, const struct elf_reloc pair[2]) {
   const struct elf_symbol *end = &parser->file->symbols[pair[0].symbol_index];
   const struct elf_symbol *start = &parser->file->symbols[pair[1].symbol_index];
@@ -195,8 +196,8 @@ uint64_t eh_frame_literal_addr(const struct section_table *sections, const struc
 
 // Most FDEs need no scan. Their only relocation, and that of their CIE too, is for the function's
 // address, which is measured from the place and is not piecewise.
-static bool needs_scan(const struct env *env, const struct section_table *sections,
-                       const struct eh_section *frame, uint32_t number) {
+static ALWAYS_INLINE bool needs_scan(const struct env *env, const struct section_table *sections,
+                                     const struct eh_section *frame, uint32_t number) {
   const struct eh_record *record = &frame->records[number], *cie = &frame->records[record->cie];
   if (UNLIKELY(record->function_id == frame->section_id))
     return true;

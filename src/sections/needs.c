@@ -6,7 +6,7 @@
 #include "sections/scanner.h"
 #include "target/target.h"
 
-static uint16_t needs_of(enum reloc_action action, enum symbol_class class) {
+static ALWAYS_INLINE uint16_t needs_of(enum reloc_action action, enum symbol_class class) {
   // Whoever learns the address of an IFUNC learns that of its PLT entry, so all of them agree.
   uint16_t if_ifunc = class == CLASS_IFUNC ? NEED_PLT | NEED_CANONICAL_PLT : 0;
   switch (action) {

@@ -8,15 +8,11 @@ struct adjusting {
   const struct env *env;
   const struct symbol_table *symbols;
   struct section_table *sections;
-  const uint8_t *is_split; // By file id.
   uint32_t morestack_id, non_split_id;
 };
 
-static bool has_split_note(const struct input_file *file) {
-  for (uint32_t index = 1; index < file->section_count; index++)
-    if (text_equal(input_file_section_name(file, index), ".note.GNU-split-stack"))
-      return true;
-  return false;
+static bool is_split(const struct adjusting *adjusting, size_t file_id) {
+  return adjusting->sections->files[file_id].has_split_stacks;
 }
 
 static bool is_code(const struct section *section) {
@@ -36,7 +32,7 @@ static bool calls_ordinary_code(const struct adjusting *adjusting, uint32_t file
   bool is_function = callee->type == STT_FUNC || callee->type == STT_GNU_IFUNC ||
                      target->reloc_types[reloc->type].subject == SUBJECT_CALL ||
                      callee->kind == SYMBOL_UNDEFINED;
-  if (!is_function || (symbol_is_defined(callee) && adjusting->is_split[callee->file_id]))
+  if (!is_function || (symbol_is_defined(callee) && is_split(adjusting, callee->file_id)))
     return false;
   const char *name = input_file_symbol_name(file, reloc->symbol_index);
   const char *frameless = target->split_stack ? target->split_stack->frameless_prefix : NULL;
@@ -170,7 +166,7 @@ static keyed_id_vec list_functions(const struct section_table *sections, uint32_
 static void adjust_file(void *context, size_t file_id, unsigned worker) {
   (void)worker;
   const struct adjusting *adjusting = context;
-  if (!adjusting->is_split[file_id])
+  if (!is_split(adjusting, file_id))
     return;
   keyed_id_vec functions = list_functions(adjusting->sections, (uint32_t)file_id);
   for (size_t begin = 0, end = 0; begin < functions.count; begin = end) {
@@ -188,7 +184,7 @@ static void refuse_mixture(const struct adjusting *adjusting) {
   const char *names[2] = {NULL, NULL}; // Of an ordinary file and of a split one.
   for (uint32_t id = sections->count; id-- > SYNTHETIC_COUNT;)
     if (is_code(&sections->items[id]))
-      names[adjusting->is_split[sections->items[id].file_id]] = section_file(sections, id)->name;
+      names[is_split(adjusting, sections->items[id].file_id)] = section_file(sections, id)->name;
   if (names[false] && names[true])
     diag_error(adjusting->env->diag,
                "-r cannot join %s, which was compiled with -fsplit-stack, and %s, which was not; "
@@ -201,12 +197,8 @@ void split_stack_adjust(const struct env *env, const struct symbol_table *symbol
   uint32_t morestack_id = symbol_find(symbols, STR("__morestack"));
   if (LIKELY(!morestack_id && !symbol_find(symbols, STR("__morestack_large_model"))))
     return;
-  uint8_t *is_split = arena_array(env->arena, uint8_t, sections->inputs.count);
-  for (uint32_t id = 1; id < sections->inputs.count; id++)
-    is_split[id] = sections->files[id].ids && has_split_note(sections->inputs.items[id]);
-  struct adjusting adjusting = {env,          symbols,
-                                sections,     is_split,
-                                morestack_id, symbol_find(symbols, STR("__morestack_non_split"))};
+  struct adjusting adjusting = {env, symbols, sections, morestack_id,
+                                symbol_find(symbols, STR("__morestack_non_split"))};
   if (options_is_relocatable(env->options))
     refuse_mixture(&adjusting);
   else
