@@ -37,8 +37,8 @@ static name_request_vec list_requests(struct interning *interning,
   add_named(&list, &requests->references, USE_WANTS, true);
   vec_each (id, matches)
     add_request(&list, (struct name_request){*id, 0, USE_WANTS, true});
-  add_named(&list, &requests->definitions, USE_DEFINES, true);
-  add_named(&list, &requests->open_definitions, USE_DEFINES, true);
+  add_named(&list, &requests->definitions, USE_WEAK, true);
+  add_named(&list, &requests->open_definitions, USE_WEAK, true);
   sort_by_key(list.order.items, list.order.count);
   name_request_vec sorted = {0};
   vec_each (item, &list.order)

@@ -80,8 +80,7 @@ static uint8_t use_of_definition(const struct input_file *file, uint32_t index) 
   if (file->kind == FILE_SHARED)
     return USE_SHARED;
   enum offer_rank rank = offer_rank_of(&file->symbols[index]);
-  return USE_DEFINES | (rank == RANK_STRONG ? USE_EXCLUSIVE : 0) |
-         (rank == RANK_COMMON ? USE_COMMON : 0);
+  return rank == RANK_STRONG ? USE_EXCLUSIVE : rank == RANK_COMMON ? USE_COMMON : USE_WEAK;
 }
 
 static uint8_t use_of_reference(const struct input_file *file, uint32_t index) {

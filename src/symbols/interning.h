@@ -10,12 +10,13 @@
 
 // What a symbol does with its name.
 enum name_use {
-  USE_DEFINES = 1 << 0,   // In an object.
-  USE_EXCLUSIVE = 1 << 1, // A definition that is neither weak nor common.
+  USE_WEAK = 1 << 0,      // An object's weak definition, or a script's.
+  USE_EXCLUSIVE = 1 << 1, // One that is neither weak nor common.
   USE_COMMON = 1 << 2,
-  USE_SHARED = 1 << 3, // A shared library's definition.
-  USE_WANTS = 1 << 4,  // A reference that extracts a member.
-  USE_HIDES = 1 << 5,  // A reference, even a weak one, that no shared library can satisfy.
+  USE_DEFINES = USE_WEAK | USE_EXCLUSIVE | USE_COMMON, // Any of those.
+  USE_SHARED = 1 << 3,                                 // A shared library's definition.
+  USE_WANTS = 1 << 4,                                  // A reference that extracts a member.
+  USE_HIDES = 1 << 5, // A reference, even a weak one, that no shared library can satisfy.
   // A shared library's strong reference. One to a version names a library, so it lacks USE_WANTS.
   USE_LIBRARY_WANTS = 1 << 6,
   USE_REFERS = 1 << 7, // Any reference.

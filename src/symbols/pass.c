@@ -44,8 +44,7 @@ static void note_uses(struct pass *pass, uint32_t file_id) {
     all_uses[id] = earlier | use;
     file_uses |= use;
     open[open_count] = id;
-    open_count += ((use & SEEKING_USES) != 0) &
-                  ((earlier & (use & USE_COMMON ? USE_EXCLUSIVE : USE_DEFINES)) == 0);
+    open_count += ((use & SEEKING_USES) != 0) & ((earlier & USE_DEFINES) == 0);
     if (UNLIKELY(use & earlier & USE_EXCLUSIVE) && is_sure_duplicate(file, file->first_global + i))
       pass->has_duplicate |= !pass->interning->env->options->allows_multiple_definitions;
   }

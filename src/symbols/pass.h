@@ -8,7 +8,7 @@
 struct name_request {
   uint32_t id;
   uint32_t position;  // Among the input files, where GNU ld acts on it.
-  uint8_t use;        // USE_WANTS or USE_DEFINES.
+  uint8_t use;        // USE_WANTS or USE_WEAK.
   bool lld_acts_last; // After the last input, as on all but -u and EXTERN.
 };
 
@@ -39,9 +39,9 @@ static inline bool pass_is_unmet(uint8_t uses) {
          (uses & (USE_SHARED | USE_HIDES)) != USE_SHARED;
 }
 
-// Whether it is a common symbol that nothing has initialised.
+// Whether it is a common symbol that has no other kind of definition.
 static inline bool pass_lacks_value(uint8_t uses) {
-  return (uses & (USE_COMMON | USE_EXCLUSIVE | USE_SHARED)) == USE_COMMON;
+  return (uses & (USE_DEFINES | USE_SHARED)) == USE_COMMON;
 }
 
 // Whether a member defines a name that is unmet.

@@ -54,6 +54,8 @@ as_lld links ae -e early entry.a app.o
 unit tentative '.comm init, 4, 1'
 links t board.a tentative.o
 links tb tentative.o board.a
+unit default '.weak init; init:'
+links dt default.o tentative.o board.a
 links tb --start-group board.a tentative.o --end-group
 
 # A script's assignment counts from where it stands, and does not excuse a duplicate.
