@@ -176,14 +176,19 @@ static void narrow_to_table(const struct layout *layout, const struct segment_pl
   }
 }
 
-// The loader fails if it is asked to protect a page that is not mapped.
+// The loader fails if it is asked to protect a page that is not mapped, and the program if it
+// protects one with variables.
 static uint64_t relro_end(const struct layout *layout, uint64_t start) {
   uint64_t mapped_end = start;
   vec_each (segment, &layout->placement.segments)
     if (segment->type == PT_LOAD && segment->addr <= mapped_end + layout->least_page_size - 1 &&
         segment->addr + segment->memory_size > mapped_end)
       mapped_end = align_up(segment->addr + segment->memory_size, layout->least_page_size);
-  return min_u64(layout->data_segment.relro_end, mapped_end);
+  uint64_t end = min_u64(layout->data_segment.relro_end, mapped_end);
+  vec_each (id, &layout->placement.file_order)
+    if (layout_intrudes_on_relro(layout, *id) && layout_output(layout, *id)->addr >= start)
+      end = min_u64(end, layout_output(layout, *id)->addr);
+  return end;
 }
 
 static struct elf_segment describe_segment(const struct filer *filer,

@@ -90,7 +90,7 @@ static void add_relro_segment(struct layout *layout, const id_vec *loaded, bool 
   vec_each (id, loaded) {
     const struct output_section *output = layout_output(layout, *id);
     if (!data->has_relro_end || output->addr < data->start || output->addr >= data->relro_end ||
-        !output_memory_size(output))
+        !output_memory_size(output) || layout_intrudes_on_relro(layout, *id))
       continue;
     if (!segment)
       segment = layout_add_segment(layout, PT_GNU_RELRO, PF_R);

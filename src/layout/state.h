@@ -185,6 +185,14 @@ static inline bool layout_is_loaded(const struct layout *layout, uint32_t id) {
   return layout->states[id].is_present && (layout_output(layout, id)->flags & SHF_ALLOC);
 }
 
+// Whether a section that is not meant for RELRO has been given an address in its range.
+static inline bool layout_intrudes_on_relro(const struct layout *layout, uint32_t id) {
+  const struct data_segment *data = &layout->data_segment;
+  const struct output_section *output = layout_output(layout, id);
+  return layout_is_loaded(layout, id) && !layout->states[id].is_relro && output->size &&
+         output->addr >= data->start && output->addr < data->relro_end - data->relro_offset;
+}
+
 static inline bool layout_is_placed_by_option(const struct layout *layout, uint32_t id) {
   return layout_planned(layout, id)->address != layout_planned(layout, id)->syntax->address;
 }
