@@ -128,9 +128,10 @@ static bool describes_nothing(const struct parser *parser, uint32_t number, unsi
   const struct eh_section *out = parser->out;
   const struct eh_record *record = &out->records[number];
   uint32_t offset = out->starts[number] + FUNCTION_FIELD_OFFSET + field_size;
-  uint32_t later_count = record[1].first_reloc - record->first_reloc - 1;
-  const struct elf_reloc *later = &parser->section->relocs[record->first_reloc + 1];
-  if (later_count && later->offset == offset && (later_count < 2 || !cancel_out(parser, later)))
+  const struct elf_reloc *relocs = parser->section->relocs;
+  uint32_t second = record->first_reloc + 1, end = record[1].first_reloc;
+  if (second < end && relocs[second].offset == offset &&
+      (second + 1 == end || !cancel_out(parser, &relocs[second])))
     return false;
   return range_fits(offset, field_size, out->starts[number + 1]) && field_size >= 4 &&
          word_at(parser, offset) == 0 && word_at(parser, offset + field_size - 4) == 0;
