@@ -252,6 +252,11 @@ struct cursor section_contents(const struct file *file, const Elf64_Shdr *sectio
                   : slice(file->bytes, section->sh_offset, section->sh_size);
 }
 
+bool section_is_compressed(const struct file *file, const Elf64_Shdr *section) {
+  return section->sh_flags & SHF_COMPRESSED ||
+         strncmp(section_name(file, section), ".zdebug", 7) == 0;
+}
+
 bool section_takes_memory(const Elf64_Shdr *section) {
   return section->sh_flags & SHF_ALLOC && section->sh_size &&
          !(section->sh_flags & SHF_TLS && section->sh_type == SHT_NOBITS);

@@ -74,6 +74,8 @@ const Elf64_Shdr *find_named_section(const struct file *file, const char *name);
 const Elf64_Shdr *section_at(const struct file *file, uint64_t index);
 const char *section_name(const struct file *file, const Elf64_Shdr *section);
 struct cursor section_contents(const struct file *file, const Elf64_Shdr *section);
+// In the way of the gABI, or in GNU's older one, which only the name shows.
+bool section_is_compressed(const struct file *file, const Elf64_Shdr *section);
 // Whether it has addresses of its own, which .tbss has not.
 bool section_takes_memory(const Elf64_Shdr *section);
 

@@ -43,7 +43,8 @@ static void check_entries(const struct file *file, const Elf64_Shdr *section, co
   REQUIRE(file, SECTION_ENTRIES,
           !size || (section->sh_entsize == size && contents.size % size == 0),
           "%s is not made of entries of %u bytes", name, size);
-  bool will_be_merged = section->sh_flags & SHF_MERGE && file->header.e_type == ET_REL;
+  bool will_be_merged = section->sh_flags & SHF_MERGE && file->header.e_type == ET_REL &&
+                        !section_is_compressed(file, section);
   if (will_be_merged && section->sh_entsize)
     REQUIRE(file, SECTION_ENTRIES, contents.size % section->sh_entsize == 0,
             "%s ends inside an entry", name);
@@ -120,7 +121,7 @@ static void check_static_relocs(const struct file *file, const Elf64_Shdr *secti
   uint64_t start = file->header.e_type == ET_REL ? 0 : target->sh_addr, size = target->sh_size;
   if (target->sh_flags & SHF_COMPRESSED)
     size = element(section_contents(file, target), 1, file->bytes.word_size);
-  else if (strncmp(section_name(file, target), ".zdebug", 7) == 0)
+  else if (section_is_compressed(file, target))
     size = UINT64_MAX;
   for (struct cursor table = section_contents(file, section); has_more(&table);) {
     Elf64_Rela reloc = take_reloc(&table, section->sh_type == SHT_RELA);

@@ -35,7 +35,7 @@ static void check_value(const struct table *table, const Elf64_Sym *symbol, cons
   if (is_function && file->header.e_machine == EM_ARM)
     value &= ~(uint64_t)1;
   // Labels without a size, such as those that scripts define, may be anywhere.
-  if (!symbol->st_size || section->sh_flags & SHF_COMPRESSED)
+  if (!symbol->st_size || section_is_compressed(file, section))
     return;
   if (type == STT_TLS) {
     REQUIRE(file, SYMBOL_VALUE, section->sh_flags & SHF_TLS, "%s is not in a thread-local section",
