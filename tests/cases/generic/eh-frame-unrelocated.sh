@@ -13,7 +13,7 @@ END
 frame rom 0x03 0x5000
 link_raw partial.o -r rom.o
 for object in rom.o partial.o; do
-  link_raw image $object --eh-frame-hdr
+  waiving eh-frame link_raw image $object --eh-frame-hdr
   expect 'FDE .* pc=0*5000\.\.0*5010' readelf --debug-dump=frames image
   expect 'initial_location: 0x5000$' llvm-readelf-22 --unwind image
 done
