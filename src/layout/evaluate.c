@@ -191,6 +191,9 @@ static struct value evaluate_unary(struct layout *layout, const struct expr *exp
   case EXPR_NOT:
   case EXPR_COMPLEMENT:
   case EXPR_LOG2CEIL:
+    // GNU ld works on the offset in the section, and lld on the address.
+    if (layout->plan->follows_lld)
+      value = absolute(layout_absolute(layout, value));
     return (struct value){expr_operate_on_one(expr->kind, value.number), value.base};
   case EXPR_ABSOLUTE:
     return absolute(layout_absolute(layout, value));

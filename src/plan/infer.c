@@ -11,7 +11,7 @@ enum motion { MOTION_NUMBER, MOTION_FIXED_ADDRESS, MOTION_WITH_IMAGE };
 struct form {
   enum motion motion;
   bool is_quotient; // Of an address that moves and a number, as in "(. + 15) / 16 * 16".
-  bool is_sum;      // Of two addresses that move, as in "a + b - c".
+  int32_t surplus;  // Addresses added or taken away that `motion` leaves out: 1 in "a + b".
   bool is_constant;
   uint64_t constant;
   const struct symbol *original; // The definition that it is exactly, or NULL.
@@ -67,7 +67,8 @@ static struct form form_of_name(const struct inference *inference, const struct 
     return form_of_definition(&own->overridden);
   struct form form = known_of(inference, own)->form;
   form.symbol_count = 1;
-  form.is_quotient = form.is_sum = false;
+  form.is_quotient = false;
+  form.surplus = 0;
   return form;
 }
 
@@ -90,38 +91,65 @@ static struct form form_of_condition(const struct inference *inference, const st
                        .type = types_agree ? type : STT_NOTYPE};
 }
 
+static bool works_on_offsets(const struct inference *inference) {
+  return inference->is_in_section || inference->plan->commands->has_sane_expressions;
+}
+
+// How many times the image's base address is a part of the value.
+static int32_t base_count(const struct form *form) {
+  return (form->motion == MOTION_WITH_IMAGE) + form->surplus;
+}
+
+// The low bits of an address are the same wherever the image is loaded.
+static bool is_mask_within_page(const struct form *form) {
+  enum { LEAST_PAGE_SIZE = 4096 };
+  return form->is_constant && form->constant < LEAST_PAGE_SIZE;
+}
+
 static enum motion motion_of_operation(const struct inference *inference, const struct expr *expr,
-                                       enum motion left, enum motion right) {
-  enum motion motion = max_u64(left, right);
+                                       const struct form *a, const struct form *b) {
+  enum motion motion = max_u64(a->motion, b->motion);
   if (expr_is_test(expr))
     return MOTION_NUMBER;
   if (!expr_is_arithmetic(expr) || expr->kind == EXPR_ADD)
     return motion;
-  if (left && right)
+  if (a->motion && b->motion)
     return MOTION_NUMBER;
+  if ((expr->kind == EXPR_MULTIPLY || expr->kind == EXPR_SHIFT_LEFT) &&
+      (a->is_quotient || b->is_quotient))
+    return MOTION_WITH_IMAGE;
   bool keeps_place =
-      expr->kind == EXPR_AND || expr->kind == EXPR_OR || (expr->kind == EXPR_SUBTRACT && left);
-  bool works_on_offset =
-      inference->is_in_section || inference->plan->commands->has_sane_expressions;
-  return keeps_place || works_on_offset ? motion : MOTION_NUMBER;
+      (expr->kind == EXPR_AND && !is_mask_within_page(a) && !is_mask_within_page(b)) ||
+      expr->kind == EXPR_OR || (expr->kind == EXPR_SUBTRACT && a->motion);
+  return keeps_place || works_on_offsets(inference) ? motion : MOTION_NUMBER;
+}
+
+// Addresses that are added and subtracted cancel in any order, as in "a + b - c" and "4 - a + b".
+static void cancel_bases(struct form *form, int32_t count) {
+  if (count > 0)
+    form->motion = MOTION_WITH_IMAGE;
+  else if (form->motion == MOTION_WITH_IMAGE)
+    form->motion = MOTION_NUMBER;
+  form->surplus = count - (count > 0);
 }
 
 static struct form form_of_operation(const struct inference *inference, const struct expr *expr) {
   struct form a = form_of(inference, expr->operands[0]), b = form_of(inference, expr->operands[1]);
   uint32_t symbol_count = a.symbol_count + b.symbol_count;
-  bool is_rounded = expr->kind == EXPR_MULTIPLY && (a.is_quotient || b.is_quotient);
-  bool both_move = a.motion == MOTION_WITH_IMAGE && b.motion == MOTION_WITH_IMAGE;
-  bool leaves_address = expr->kind == EXPR_SUBTRACT && a.is_sum && both_move;
-  return (struct form){.motion = is_rounded || leaves_address
-                                     ? MOTION_WITH_IMAGE
-                                     : motion_of_operation(inference, expr, a.motion, b.motion),
-                       .is_sum = expr->kind == EXPR_ADD && both_move,
-                       .is_quotient =
-                           expr->kind == EXPR_DIVIDE && a.motion == MOTION_WITH_IMAGE && !b.motion,
-                       .is_constant = a.is_constant && b.is_constant,
-                       .constant = expr_operate(expr->kind, a.constant, b.constant),
-                       .symbol_count = symbol_count,
-                       .type = symbol_count == 1 ? a.type | b.type : STT_NOTYPE};
+  bool divides = expr->kind == EXPR_DIVIDE || expr->kind == EXPR_SHIFT_RIGHT;
+  struct form form = {.motion = motion_of_operation(inference, expr, &a, &b),
+                      .is_quotient = divides && a.motion == MOTION_WITH_IMAGE && !b.motion,
+                      .is_constant = a.is_constant && b.is_constant,
+                      .constant = expr_operate(expr->kind, a.constant, b.constant),
+                      .symbol_count = symbol_count,
+                      .type = symbol_count == 1 ? a.type | b.type : STT_NOTYPE};
+  // ". - ORIGIN(ram)" is a distance, and in a section "4 - a" is an offset from that of `a`.
+  if (expr->kind == EXPR_ADD)
+    cancel_bases(&form, base_count(&a) + base_count(&b));
+  else if (expr->kind == EXPR_SUBTRACT && b.motion != MOTION_FIXED_ADDRESS &&
+           (a.motion || !works_on_offsets(inference)))
+    cancel_bases(&form, base_count(&a) - base_count(&b));
+  return form;
 }
 
 static struct form form_of_unary(const struct inference *inference, const struct expr *expr) {
@@ -133,6 +161,8 @@ static struct form form_of_unary(const struct inference *inference, const struct
     form.is_constant = operand.is_constant;
     form.constant = expr_operate_on_one(expr->kind, operand.constant);
   }
+  if (expr->kind == EXPR_NEGATE || expr->kind == EXPR_COMPLEMENT)
+    cancel_bases(&form, -base_count(&operand));
   return form;
 }
 

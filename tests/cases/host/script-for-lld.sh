@@ -16,3 +16,9 @@ echo 'SECTIONS { . = 0x400000; .text : { *(.text*) } . = 0x500000; .data : { *(.
 as_lld link_raw main start.o -T script.ld --gc-sections
 run ./main
 expect old_table nm main
+
+# To lld a unary operator works on the address, not on the offset in the section.
+echo 'SECTIONS { .text 0x400000 : { *(.text*) } .data 0x500000 : { *(.data*) }
+  gap = ADDR(.data) + -ADDR(.text); }' >script.ld
+as_lld link_raw main start.o -T script.ld
+expect_equal "$(symbol_address main gap)" $((0x100000))
