@@ -5,6 +5,7 @@
 #include "script/glob.h"
 
 enum { FIRST_PAGE_SIZE = 4096, LOWEST_LIVE_ADDR = 2 }; // 0 and 1 are tombstones.
+enum { LARGEST_LIKELY_FUNCTION = 1 << 20 };
 
 // Writable data does not count: Linux gives its per-CPU variables offsets from 0 for addresses.
 bool dead_code_needs_high_tombstone(const struct image *image) {
@@ -57,19 +58,44 @@ static uint64_t lowest_code_addr(const struct image *image) {
   return lowest;
 }
 
-// A partial link may have removed code too, whose size is then unknown. So with live code in the
-// first page, no object is exempt.
+// Whether a partial link may have removed code that this line table describes: it has joined the
+// tables of several units, or left a relocation that refers to nothing.
+static bool may_describe_removed_code(const struct erasing *erasing, uint32_t section_id) {
+  const struct env *env = erasing->env;
+  const struct section *section = &erasing->image->sections->items[section_id];
+  const uint8_t *bytes = image_bytes(erasing->image, section_id, erasing->file);
+  if (!bytes || section->size < sizeof(uint32_t))
+    return false;
+  if (elf_read32(env->target->format, bytes) != section->size - sizeof(uint32_t))
+    return true;
+  elf_reloc_vec scratch = {0};
+  const struct elf_reloc *relocs =
+      section_relocs(env, erasing->image->sections, section_id, NULL, &scratch);
+  bool has_blank = false;
+  for (uint32_t i = 0; relocs && i < section->reloc_count; i++)
+    has_blank |= !relocs[i].symbol_index;
+  vec_free(&scratch);
+  return has_blank;
+}
+
 static bool may_cover_live_code(const struct erasing *erasing, uint32_t file_id) {
-  const struct input_file *file = erasing->image->sections->inputs.items[file_id];
-  const uint32_t *ids = erasing->image->sections->files[file_id].ids;
-  if (!ids || file->size <= erasing->harmless_size)
+  const struct image *image = erasing->image;
+  const struct file_sections *share = &image->sections->files[file_id];
+  const struct input_file *file = image->sections->inputs.items[file_id];
+  if (!share->ids || max_u64(file->size, LARGEST_LIKELY_FUNCTION) <= erasing->harmless_size)
     return false;
   if (erasing->harmless_size < FIRST_PAGE_SIZE)
     return true;
   for (uint32_t index = 1; index < file->section_count; index++)
     if (file->sections[index].size > erasing->harmless_size &&
         (file->sections[index].flags & SHF_EXECINSTR) &&
-        !erasing->image->extents->is_live[ids[index]])
+        !image->extents->is_live[share->ids[index]])
+      return true;
+  // The size of what a partial link has removed is not known.
+  for (uint32_t id = share->first_id; id < share->end_id; id++)
+    if (!section_is_loaded(&image->sections->items[id]) &&
+        text_equal(image->sections->items[id].name, ".debug_line") &&
+        may_describe_removed_code(erasing, id))
       return true;
   return false;
 }

@@ -5,7 +5,7 @@ cat >part.c <<'EOF'
 #define MANY(x) x x x x x x x x
 volatile int counter;
 static inline void inlined(int step) { MANY(MANY(counter += step;)) }
-void dead(int step) { inlined(step); MANY(MANY(MANY(counter++;))) inlined(counter); }
+void dead(int step) { inlined(step); MANY(MANY(MANY(counter++; counter--;))) inlined(counter); }
 #ifdef START
 void start(void) {
   for (;;) counter = 1;
@@ -13,7 +13,7 @@ void start(void) {
 #endif
 EOF
 cp part.c whole.c
-for version_and_place in 4:0 5:0 5:0x200; do
+for version_and_place in 4:0 5:0 5:0x200 5:0x1100; do
   version=${version_and_place%:*} place=${version_and_place#*:}
   flags=(-O1 -fno-pie -fcommon -fno-asynchronous-unwind-tables "-gdwarf-$version")
   recompile part.c "${flags[@]}" -ffunction-sections -DSTART
