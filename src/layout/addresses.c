@@ -4,6 +4,7 @@
 
 #include "input/section_table.h"
 #include "layout/state.h"
+#include "sections/shrunk.h"
 
 struct pass {
   struct layout *layout;
@@ -16,6 +17,16 @@ struct pass {
   bool has_fill; // The section being filled has a pattern in force.
 };
 
+// Padding within code that shrinks is cut for a section that starts as aligned as the padding asks,
+// so SUBALIGN cannot lower that.
+static uint64_t subalignment_of(const struct layout *layout, uint32_t id, uint64_t alignment) {
+  const struct shrunk_section *shrunk =
+      shrunk_section_of(layout->extents, layout->plan->sections, id);
+  for (uint32_t i = 0; shrunk && i < shrunk->cut_count; i++)
+    alignment = max_u64(alignment, 1ULL << shrunk->cuts[i].site.align_log2);
+  return alignment;
+}
+
 // The loop that every member goes through. `padding` is NULL unless no-ops fill the gaps.
 static ALWAYS_INLINE uint64_t place_members(const struct layout *layout, const struct run *run,
                                             uint64_t forced_alignment, uint32_t *padding) {
@@ -26,7 +37,8 @@ static ALWAYS_INLINE uint64_t place_members(const struct layout *layout, const s
   uint64_t dot = run->start;
   for (size_t i = 0, count = run->tally.count; i < count; i++) {
     uint32_t id = members[i];
-    uint64_t addr = align_up(dot, forced_alignment ? forced_alignment : 1ULL << align_log2[id]);
+    uint64_t addr = align_up(dot, forced_alignment ? subalignment_of(layout, id, forced_alignment)
+                                                   : 1ULL << align_log2[id]);
     addrs[id] = addr;
     if (padding)
       padding[id] = (uint32_t)(addr - dot);
