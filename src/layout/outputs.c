@@ -195,10 +195,10 @@ static struct output_summary summarize(const struct layout *layout, uint32_t id,
                     (output->type == SHT_NOBITS ? 0 : TRAIT_CONTENTS);
   if (text_equal(output->name, ".text"))
     traits &= ~SHF_WRITE;
-  const char *first_name =
-      tally->count ? layout->plan->sections->items[output->members[0]].name : "";
+  uint32_t first_id = tally->count ? output->members[0] : SECTION_NONE;
   return (struct output_summary){has_members_type ? output->type : SHT_NULL, traits,
-                                 tally->count || own.has_data, text_after(first_name, ".data")};
+                                 tally->count || own.has_data, first_id,
+                                 layout->matches->is_kept[first_id]};
 }
 
 static struct output_summary describe_output(struct layout *layout, uint32_t id) {

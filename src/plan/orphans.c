@@ -195,12 +195,19 @@ static uint32_t choose_host(const struct placer *placer, enum orphan_class class
   return host && class == CLASS_ZEROS ? host_in_ram(placer, host) : host;
 }
 
+static const char *first_member_name(const struct placer *placer, uint32_t id) {
+  uint32_t first_id = placer->summaries[id].first_id;
+  return first_id ? placer->plan->sections->items[first_id].name : "";
+}
+
 // The section that begins the image, if it may be a vector table or a header that must stay there.
 static uint32_t leading_table(const struct placer *placer) {
   for (uint32_t at = next_node(placer, 0); at; at = next_node(placer, at)) {
     const struct output_summary *summary = &placer->summaries[output_at(placer, at)];
     if (summary->has_contents && (summary->traits & KIND) == LOADED)
-      return summary->begins_with_variables ? 0 : output_at(placer, at);
+      return text_after(first_member_name(placer, output_at(placer, at)), ".data")
+                 ? 0
+                 : output_at(placer, at);
   }
   return 0;
 }
@@ -285,6 +292,34 @@ static bool reads_dot(const struct expr *expr) {
   return expr_contains(expr, EXPR_DOT, NULL) || expr_contains(expr, EXPR_ALIGN_DOT, NULL);
 }
 
+// By its name, or because a script that loads no headers begins the image with it under KEEP.
+static bool is_vector_table(const struct placer *placer, uint32_t id, uint32_t leading_id) {
+  return placer->summaries[id].has_contents &&
+         (holds_part_of(first_member_name(placer, id), "vector.intvec") ||
+          (id == leading_id && placer->summaries[id].is_first_kept &&
+           !placer->plan->reads_header_size));
+}
+
+// A host that is empty, or a boot header that merely has the orphan's flags, may stand before the
+// vector table. Returns the table if an orphan after `host` would move it, and otherwise `host`.
+static uint32_t past_vector_table(const struct placer *placer, uint32_t host) {
+  uint32_t leading_id = leading_table(placer), region_id = region_of(placer, host);
+  for (uint32_t at = placer->output_nodes[host]; (at = next_node(placer, at));) {
+    const struct step *step = &placer->nodes.items[at].step;
+    if (!region_id && step->kind == STATEMENT_ASSIGNMENT && !step->statement->assignment.name &&
+        !reads_dot(step->statement->assignment.value))
+      break;
+    uint32_t id = output_at(placer, at);
+    if (!id || region_of(placer, id) != region_id)
+      continue;
+    if (placer->plan->outputs.items[id].address)
+      break;
+    if (is_vector_table(placer, id, leading_id))
+      return id;
+  }
+  return host;
+}
+
 // Symbols after a section are taken to mark its end, and an assignment to the location counter to
 // begin the next loaded section. Orphans go between the two, as in GNU ld, unless that would part a
 // symbol from the section that it marks, or put them in the heap. Returns the node that they
@@ -361,6 +396,10 @@ static bool place_orphan(struct placer *placer, uint32_t id, enum orphan_class c
     if (!host) {
       host = leading_table(placer);
       home->is_unlike_host = true;
+    } else if (class < CLASS_TLS_DATA && !placer->plan->default_script &&
+               (!placer->summaries[host].has_contents ||
+                host != usual_host(placer, class, summary->traits))) {
+      host = past_vector_table(placer, host);
     }
     if (outputs[host].origin == ORIGIN_ORPHAN)
       *home = placer->homes[host];

@@ -7,8 +7,9 @@
 struct output_summary {
   uint32_t type; // SHT_NULL unless it has that from its members.
   uint32_t traits;
-  bool has_contents;          // Live members, or data statements.
-  bool begins_with_variables; // Its first member is a .data, and so is no vector table.
+  bool has_contents;  // Live members, or data statements.
+  uint32_t first_id;  // Its first member, or SECTION_NONE.
+  bool is_first_kept; // That member is under KEEP.
 };
 
 struct orphan_home {

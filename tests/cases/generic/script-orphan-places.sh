@@ -31,6 +31,13 @@ expect_true "$(at a_text) < 0x5000"
 # Nor does one that has an address in place of a region.
 place <<<"$memory SECTIONS { .text 0x4400 : { *(.vectors .text) } .hooks 0x20000 : AT(0x4800) { *(.hooks) } }"
 expect_true "$(at a_tag) > 0x4400 && $(load_address .settings) == 0x4808"
+# Nor does one that comes after an empty section of the orphan's kind, or after a boot header.
+for name in .interp .rodata; do
+  place --build-id <<<"$memory SECTIONS { $name : { *(.nothing) } >rom .boot : { KEEP(*(.table.items)) } >rom }"
+  expect_equal "$(at a_table_items)" $((0x4000))
+done
+place --build-id <<<"$memory SECTIONS { .header : { *(.table.items) } >rom .text : { *(.vectors) *(.text) } >rom }"
+expect_equal "$(at a_vectors)" $((0x4008))
 # Under one pattern, the linker's own sections follow those of the inputs.
 place --build-id <<<'SECTIONS { .all 0x4000 : { *(.vectors .note*) } }'
 expect_equal "$(at a_vectors)" $((0x4000))
