@@ -16,7 +16,9 @@ static const struct odd_range {
     {0x34f, 0x34f, ODD_INVISIBLE, "an invisible joiner"},
     {0x37e, 0x37e, ODD_LOOKALIKE, "a Greek question mark"},
     {0x61c, 0x61c, ODD_INVISIBLE, "an invisible mark of direction"},
+    {0x115f, 0x1160, ODD_INVISIBLE, "an invisible filler"},
     {0x1680, 0x1680, ODD_BLANK, NULL},
+    {0x180b, 0x180d, ODD_INVISIBLE, "an invisible variation selector"},
     {0x180e, 0x180e, ODD_INVISIBLE, "a zero-width space"},
     {0x2000, 0x200a, ODD_BLANK, NULL},
     {0x200b, 0x200b, ODD_INVISIBLE, "a zero-width space"},
@@ -33,12 +35,17 @@ static const struct odd_range {
     {0x2066, 0x206f, ODD_INVISIBLE, "an invisible mark of direction"},
     {0x2212, 0x2212, ODD_LOOKALIKE, "a minus sign"},
     {0x2217, 0x2217, ODD_LOOKALIKE, "a mathematical asterisk"},
+    {0x2800, 0x2800, ODD_INVISIBLE, "a blank Braille pattern"},
     {0x3000, 0x3000, ODD_BLANK, NULL},
     {0x3001, 0x3002, ODD_LOOKALIKE, "full-width punctuation"},
+    {0x3164, 0x3164, ODD_INVISIBLE, "an invisible filler"},
     {0xfe00, 0xfe0f, ODD_INVISIBLE, "an invisible variation selector"},
     {0xfeff, 0xfeff, ODD_INVISIBLE, "a byte order mark"},
     {0xff01, 0xff5e, ODD_LOOKALIKE, "a full-width form of an ASCII character"},
+    {0xffa0, 0xffa0, ODD_INVISIBLE, "an invisible filler"},
+    {0xfff9, 0xfffc, ODD_INVISIBLE, "an invisible mark of rich text"},
     {0xfffd, 0xfffd, ODD_LOOKALIKE, "the mark of a character that an editor lost"},
+    {0xe0000, 0xe0fff, ODD_INVISIBLE, "an invisible tag or variation selector"},
 };
 
 // Reads UTF-8, or else one byte.
