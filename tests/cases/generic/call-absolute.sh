@@ -2,7 +2,7 @@
 compile rom.S <<'EOF'
 .globl rom_entry
 .hidden rom_entry
-rom_entry = 0x7000
+.set rom_entry, 0x7000
 EOF
 compile main.c -fPIC <<'EOF'
 void rom_entry(void);

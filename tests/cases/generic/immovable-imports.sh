@@ -9,7 +9,7 @@ compile table.S <<'EOF'
 sizeless: .long 42
 .type absolute, %object
 .size absolute, 4
-absolute = 0x7000
+.set absolute, 0x7000
 .text
 .balign 8
 .globl untyped

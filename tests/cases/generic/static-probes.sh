@@ -1,5 +1,7 @@
 # A static probe's note keeps its place, its semaphore and .stapsdt.base from being collected. One
 # in the group of an unused function goes with that.
+# LLVM's readelf does not decode these notes.
+# needs: gcc
 compile main.c <<<'int main(void) { return 0; }'
 compile probes.S <<'EOF'
 .macro probe name
