@@ -79,3 +79,19 @@ void dwarf_erase_in_aranges(struct dwarf_eraser *eraser, struct str part) {
     offset = (uint64_t)(reader.end - (const uint8_t *)part.data);
   }
 }
+
+// An FDE begins with the offset of its CIE, an address and a size. A CIE begins with all ones.
+void dwarf_erase_in_frames(struct dwarf_eraser *eraser, struct str part, uint8_t address_size) {
+  struct dwarf_unit unit = {.address_size = address_size};
+  for (uint64_t offset = 0; offset < part.size;) {
+    struct reader reader = dwarf_reader_at(eraser->sections, part, offset);
+    unsigned offset_size = dwarf_enter_table(&reader);
+    bool is_cie =
+        reader_number(&reader, offset_size) == bits_of(UINT64_MAX, 8 * offset_size - 1, 0);
+    uint64_t addr = reader_number(&reader, address_size);
+    if (!is_cie && reader_left(&reader) >= address_size &&
+        dwarf_address_is_dead(&unit, addr, false))
+      dwarf_erase_with(eraser, reader.at, reader.at + address_size, 0);
+    offset = (uint64_t)(reader.end - (const uint8_t *)part.data);
+  }
+}

@@ -21,6 +21,7 @@ struct dwarf_eraser {
 // Each takes one object's part of a section, and passes over what it cannot read.
 void dwarf_erase_in_units(struct arena *arena, struct dwarf_eraser *eraser, struct str part);
 void dwarf_erase_in_aranges(struct dwarf_eraser *eraser, struct str part);
+void dwarf_erase_in_frames(struct dwarf_eraser *eraser, struct str part, uint8_t address_size);
 void dwarf_erase_in_lines(struct dwarf_eraser *eraser, struct str part); // In lines.c.
 
 // Makes the number from `begin` to `end` zero.

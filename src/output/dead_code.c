@@ -169,6 +169,8 @@ static void find_patches(void *context, size_t file_id, unsigned worker) {
       dwarf_erase_in_aranges(eraser, part);
     else if (text_equal(section->name, ".debug_line"))
       dwarf_erase_in_lines(eraser, part);
+    else if (text_equal(section->name, ".debug_frame"))
+      dwarf_erase_in_frames(eraser, part, (uint8_t)elf_word_size(erasing->env->target->format));
   }
 }
 

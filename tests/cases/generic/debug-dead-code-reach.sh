@@ -27,6 +27,8 @@ for version_and_place in 4:0 5:0 5:0x200 5:0x1100; do
     for symbolizer in 'binutil addr2line' llvm-addr2line-22; do
       expect_equal "$($symbolizer -fise $image "$address" | sed 's/:[67].*//' | paste -s)" $'start\tpart.c'
     done
+    # Only the live function's FDE has two different ends.
+    expect_count 1 'pc=' grep -Ev 'pc=([0-9a-f]+)\.\.\1$' <(readelf --debug-dump=frames $image)
     expect_no 'part\.c +[34] ' readelf --debug-dump=decodedline $image
   done
 done
