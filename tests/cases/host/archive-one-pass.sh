@@ -56,6 +56,7 @@ links t board.a tentative.o
 links tb tentative.o board.a
 unit default '.weak init; init:'
 links dt default.o tentative.o board.a
+links tbd tentative.o board.a default.o
 links tb --start-group board.a tentative.o --end-group
 
 # A script's assignment counts from where it stands, and does not excuse a duplicate.
