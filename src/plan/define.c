@@ -122,7 +122,11 @@ static bool try_to_define(const struct env *env, const struct plan *plan,
   }
   define(env, table, symbol, false);
   bool is_wanted = symbol->overridden.flags & (SYMBOL_IS_REFERENCED | SYMBOL_IS_ROOT);
-  if (!is_wanted || symbol_is_defined(&symbol->overridden))
+  // A PROVIDE is a default. Were it to hold until a later assignment replaced it, a stack could be
+  // sized by one value and its symbol have another. But "x += 1" builds on it, and lld lets it
+  // hold.
+  bool is_replaced = !symbol->reads_itself && !plan->follows_lld;
+  if (!is_wanted || is_replaced || symbol_is_defined(&symbol->overridden))
     symbol->provision = NULL;
   return symbol->provision;
 }
@@ -185,11 +189,17 @@ void plan_define_symbols(const struct env *env, struct plan *plan, struct symbol
   keep_reads(plan, symbols);
 }
 
+// lld sees a --defsym wherever it stands, unless a script has assigned the name before it.
+static bool is_defined_by_option(const struct plan *plan, const struct plan_symbol *own) {
+  return plan->follows_lld && own->assignment && !own->reads_itself &&
+         text_equal(own->assignment->value->place.source->path, SCRIPT_DEFSYM_PATH);
+}
+
 bool plan_starts_defined(const struct plan *plan, const struct symbol_table *symbols,
                          const char *name) {
   const struct plan_symbol *own = plan_find_symbol(plan, name);
   if (own && own->symbol_id && own->role == ROLE_SCRIPT)
-    return symbol_is_defined(&own->overridden);
+    return symbol_is_defined(&own->overridden) || is_defined_by_option(plan, own);
   const struct symbol *symbol = find(symbols, name);
   return symbol_is_defined(symbol) || (symbol->kind == SYMBOL_IMPORTED && !plan->follows_lld);
 }

@@ -4,6 +4,8 @@
 #include "base/env.h"
 #include "base/str.h"
 
+#define SCRIPT_DEFSYM_PATH "--defsym" // What messages call the source of that option's text.
+
 struct script_source {
   const char *path;
   struct str text;

@@ -219,9 +219,9 @@ bool script_parse(const struct env *env, const struct script_source *source,
 
 bool script_parse_defsym(const struct env *env, const char *assignment, uint32_t position,
                          struct script *script) {
-  struct lexer lexer =
-      lexer_over(env, &(struct script_source){
-                          .path = "--defsym", .text = str_from(assignment), .position = position});
+  struct lexer lexer = lexer_over(env, &(struct script_source){.path = SCRIPT_DEFSYM_PATH,
+                                                               .text = str_from(assignment),
+                                                               .position = position});
   struct parser parser = {.lexer = &lexer, .arena = env->arena, .script = script};
   if (!parse_assignment(&parser, &parser_layout(&parser)->statements))
     lexer_fail_expecting(&lexer, "SYMBOL=EXPRESSION");

@@ -26,6 +26,18 @@ expect_no witness nm ours
 compile wrapped.s <<<$'.data\n.globl f, __wrap_f\nf: .long 1\n__wrap_f: .long 2'
 script_agrees wrapped.o --wrap=f <<<"outer = f; inner = __real_f; known = DEFINED(__real_f); $layout"
 
+# A later --defsym or script replaces a PROVIDE's default, even where that has been read already.
+echo 'PROVIDE(size = 4); SECTIONS { .data : { *(.data) } .stack : { . += size; } }' >stack.ld
+echo 'size = 64;' >board.ld
+for override in --defsym=size=64 -Tboard.ld; do
+  agrees_with_gnu_ld -T stack.ld "$override" a.o
+  expect_equal "$(section_size ours .stack)" 64
+done
+# To lld, DEFINED sees a --defsym that comes later.
+echo 'SECTIONS { .stack : { . += DEFINED(size) ? size : 4; } }' >stack.ld
+as_lld link_raw lld -e 0 -T stack.ld --defsym=size=64 a.o
+expect_equal "$(section_size lld .stack)" 64
+
 # A library's definition yields to a PROVIDE.
 link_raw lib.so -shared member.o
 echo 'PROVIDE(x = 7);' >provide.ld

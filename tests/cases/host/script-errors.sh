@@ -80,6 +80,7 @@ while IFS='|' read -r message script; do
 done <<'EOF'
 a zero-width space \(U\+200B\)|SECTIONS { .a : { *(.code\xe2\x80\x8b) } }
 a zero-width space|SECTIONS\xe2\x80\x8b { }
+an invisible filler \(U\+3164\)|ENTRY(a_code\xe3\x85\xa4)
 a soft hyphen|ENTRY(a_\xc2\xadcode)
 a curly quote \(U\+201C\)|SECTIONS { .a : { *(\xe2\x80\x9c.code\xe2\x80\x9d) } }
 a curly quote \(byte 0x93\)|SECTIONS { .a : { *(\x93.code\x94) } }
