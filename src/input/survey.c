@@ -239,6 +239,24 @@ static bool is_placed(const struct env *env, const struct input_file *file, uint
   return true;
 }
 
+// Older versions of LLVM leave .note.GNU-stack out only if the code builds trampolines on the
+// stack. Their objects are told from hand-written ones by clang's .llvm_addrsig, which objcopy
+// unlinks, or by flang's name.
+static bool is_from_llvm_compiler(const struct input_file *file,
+                                  const struct file_sections *share) {
+  if (share->significance_index && file->sections[share->significance_index].link)
+    return true;
+  struct str mark = STR("flang version");
+  for (uint32_t index = 1; index < file->section_count; index++) {
+    const struct elf_section *header = &file->sections[index];
+    if (header->type == SHT_PROGBITS && (header->flags & SHF_STRINGS) &&
+        range_fits(header->offset, header->size, file->size) &&
+        text_equal(input_file_section_name(file, index), ".comment"))
+      return memmem(file->data + header->offset, header->size, mark.data, mark.size);
+  }
+  return false;
+}
+
 bool survey_sections(const struct env *env, const struct input_file *file,
                      struct file_sections *share, section_group_vec *groups) {
   *share = (struct file_sections){.ids = arena_array(env->arena, uint32_t, file->section_count),
@@ -255,6 +273,8 @@ bool survey_sections(const struct env *env, const struct input_file *file,
       is_sound = check_understood(env, file, index, share);
   }
   vec_free(&others);
+  if (is_sound && share->lacks_stack_note && !env->options->is_named_lld)
+    share->wants_executable_stack = is_from_llvm_compiler(file, share);
   return is_sound;
 }
 

@@ -14,9 +14,12 @@ void layout_decide_stack(struct layout *layout) {
       continue;
     if (warning != CHOICE_NO)
       report(env->diag,
-             "%s: its .note.GNU-stack section makes the stack executable; pass -z execstack to "
-             "confirm that, or -z noexecstack to refuse it",
-             table->inputs.items[id]->name);
+             "%s: %s makes the stack executable; pass -z execstack to confirm that, or "
+             "-z noexecstack to refuse it",
+             table->inputs.items[id]->name,
+             table->files[id].lacks_stack_note
+                 ? "LLVM left out .note.GNU-stack, as it does for trampolines, which"
+                 : "its .note.GNU-stack section");
     layout->has_executable_stack = true;
     return;
   }

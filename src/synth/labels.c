@@ -23,7 +23,8 @@ static const char *interpreter(const struct env *env, const struct image *image)
 static bool has_stack_note(const struct env *env, const struct section_table *sections) {
   bool is_known = env->options->executable_stack != CHOICE_DEFAULT;
   for (uint32_t id = 1; id < sections->inputs.count && !is_known; id++)
-    is_known = sections->files[id].ids && !sections->files[id].lacks_stack_note;
+    is_known = sections->files[id].ids && (!sections->files[id].lacks_stack_note ||
+                                           sections->files[id].wants_executable_stack);
   return is_known;
 }
 
