@@ -76,10 +76,9 @@ static bool has_late_request_for_member(struct interning *interning,
   return false;
 }
 
-// A weak definition does not rule that out, since it may come only after the member.
 static bool leaves_out_block_data(const struct pass *pass) {
   for (uint32_t id = 1; pass->has_commons && id < pass->interning->inputs.count; id++)
-    if (!pass->is_linked.items[id] && pass_is_block_data(pass, id, USE_WEAK))
+    if (!pass->is_linked.items[id] && pass_is_block_data(pass, id))
       return true;
   return false;
 }

@@ -44,7 +44,8 @@ static void note_uses(struct pass *pass, uint32_t file_id) {
     all_uses[id] = earlier | use;
     file_uses |= use;
     open[open_count] = id;
-    open_count += ((use & SEEKING_USES) != 0) & ((earlier & USE_DEFINES) == 0);
+    open_count += ((use & SEEKING_USES) != 0) &
+                  ((earlier & (use & USE_COMMON ? USE_EXCLUSIVE : USE_DEFINES)) == 0);
     if (UNLIKELY(use & earlier & USE_EXCLUSIVE) && is_sure_duplicate(file, file->first_global + i))
       pass->has_duplicate |= !pass->interning->env->options->allows_multiple_definitions;
   }
@@ -73,14 +74,13 @@ bool pass_is_wanted(const struct pass *pass, uint32_t member_id) {
   return false;
 }
 
-bool pass_is_block_data(const struct pass *pass, uint32_t member_id, uint8_t ignored_uses) {
+bool pass_is_block_data(const struct pass *pass, uint32_t member_id) {
   const struct input_file *file = pass->interning->inputs.items[member_id];
   struct file_names own = pass->interning->files.items[member_id];
   if (!pass->has_commons || pass->interning->env->options->commons_extract_nothing)
     return false;
   for (uint32_t i = 0; i < own.count; i++)
-    if ((own.uses[i] & USE_EXCLUSIVE) &&
-        pass_lacks_value(pass->uses.items[own.ids[i]] & ~ignored_uses) &&
+    if ((own.uses[i] & USE_EXCLUSIVE) && pass_lacks_value(pass->uses.items[own.ids[i]]) &&
         elf_symbol_type(&file->symbols[file->first_global + i]) != STT_FUNC)
       return true;
   return false;

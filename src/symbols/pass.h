@@ -39,14 +39,13 @@ static inline bool pass_is_unmet(uint8_t uses) {
          (uses & (USE_SHARED | USE_HIDES)) != USE_SHARED;
 }
 
-// Whether it is a common symbol that has no other kind of definition.
+// Whether it is a common symbol that nothing has initialised. It beats a weak definition.
 static inline bool pass_lacks_value(uint8_t uses) {
-  return (uses & (USE_DEFINES | USE_SHARED)) == USE_COMMON;
+  return (uses & (USE_COMMON | USE_EXCLUSIVE | USE_SHARED)) == USE_COMMON;
 }
 
 // Whether a member defines a name that is unmet.
 bool pass_is_wanted(const struct pass *pass, uint32_t member_id);
 
-// Whether it gives a common symbol its initial value, as Fortran's BLOCK DATA does, leaving aside
-// the name's `ignored_uses`.
-bool pass_is_block_data(const struct pass *pass, uint32_t member_id, uint8_t ignored_uses);
+// Whether it gives a common symbol its initial value, as Fortran's BLOCK DATA does.
+bool pass_is_block_data(const struct pass *pass, uint32_t member_id);

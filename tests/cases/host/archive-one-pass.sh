@@ -55,7 +55,8 @@ unit tentative '.comm init, 4, 1'
 links t board.a tentative.o
 links tb tentative.o board.a
 unit default '.weak init; init:'
-links dt default.o tentative.o board.a
+links dtb default.o tentative.o board.a
+links tdb tentative.o default.o board.a
 links tbd tentative.o board.a default.o
 links tb --start-group board.a tentative.o --end-group
 
