@@ -68,6 +68,22 @@ static void word_providers(struct causes *causes) {
   vec_free(&providers);
 }
 
+// For the names that no library in the search path defines.
+static void word_indirect_library(struct causes *causes, const struct input_file *library) {
+  for (uint32_t index = library->first_global; index < library->symbol_count; index++) {
+    const uint32_t *number =
+        str_map_find(&causes->numbers, str_from(input_file_symbol_name(library, index)));
+    if (!number || causes->provider_lines[*number] ||
+        library->symbols[index].section_index == SHN_UNDEF ||
+        (shared_library_version_index(library, index) & VERSYM_HIDDEN))
+      continue;
+    causes->provider_lines[*number] = text_format(
+        causes->env->arena,
+        "\n  %s defines it, but only another library needs that one; add it to the link",
+        library->name);
+  }
+}
+
 // glibc installs archives without members, such as libpthread.a, on purpose.
 static bool is_empty(const char *path, off_t size) {
   bool is_installed = strstr(path, "/usr/") || text_after(path, "/lib");
@@ -106,6 +122,8 @@ static void search(struct causes *causes) {
       lookalikes_find(env, causes->searched, causes->names.items, &causes->numbers);
   causes->provider_lines = arena_array(env->arena, const char *, causes->names.count);
   word_providers(causes);
+  for (uint32_t i = 0; i < causes->symbols->indirect_libraries.count; i++)
+    word_indirect_library(causes, causes->symbols->indirect_libraries.items[i]);
 }
 
 static const char *full_name(const struct env *env, const struct input_file *file, uint32_t index) {

@@ -44,8 +44,8 @@ expect_no callback readelf --dyn-syms probe
 
 # Objects may use such a library only on request, and then the program names it.
 compile direct.c <<<'int inner(void); int main(void) { return inner() != 7; }'
-refused link bad direct.o callback.o libouter.so -Wl,-rpath-link,far
-expect_message 'undefined symbol: inner'
+refused link bad direct.o callback.o -Wl,--no-as-needed libouter.so -Wl,-rpath-link,far
+expect_message 'undefined symbol: inner' 'far/libinner\.so defines it, but only another library needs'
 link direct direct.o callback.o -Wl,--copy-dt-needed-entries libouter.so -Wl,-rpath-link,far
 expect libinner needed_libraries direct
 LD_LIBRARY_PATH=far ./direct
