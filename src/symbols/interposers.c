@@ -29,8 +29,9 @@ static void export_symbol(struct symbol *symbol) {
 // A DF_SYMBOLIC library finds its own GNU-unique variable first, and the loader then gives that to
 // every module that finds a unique one, although the program's code uses the program's. An ordinary
 // global symbol is taken as it is, so the other libraries stay with the program.
+// A thread-local one is left unique: with GNU ld and lld alike, the libraries then share theirs.
 static void outrank_unique(struct symbol *symbol) {
-  if (relaxed_load(&symbol->binding) == STB_GNU_UNIQUE)
+  if (relaxed_load(&symbol->binding) == STB_GNU_UNIQUE && symbol->type != STT_TLS)
     relaxed_store(&symbol->binding, STB_GLOBAL);
 }
 

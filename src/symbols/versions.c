@@ -154,8 +154,7 @@ static void assign_named(struct naming *naming, uint32_t id, const char *full) {
            text_format(env->arena, "%.*s%s%s", STR_ARGS(name), is_default ? "@@" : "@", version));
   if (naming->is_excluded[symbol->file_id])
     symbol->flags |= SYMBOL_IS_LOCALIZED;
-  if (!*version || symbol_is_hidden(symbol) || (symbol->flags & SYMBOL_IS_LOCALIZED) ||
-      options_is_relocatable(env->options))
+  if (!*version || (symbol->flags & SYMBOL_IS_LOCALIZED) || options_is_relocatable(env->options))
     return;
   if (options_is_shared(env->options) && !str_map_find(&versions->indices, str_from(version))) {
     diag_error(env->diag, "%s: symbol %s has the undefined version %s; add it to a version script",
@@ -164,6 +163,8 @@ static void assign_named(struct naming *naming, uint32_t id, const char *full) {
                *vec_last(&versions->spellings), version);
     return;
   }
+  if (symbol_is_hidden(symbol))
+    return;
   uint16_t index = define_version(env, versions, version);
   if (diag_failed(env->diag))
     return;

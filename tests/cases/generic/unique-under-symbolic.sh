@@ -13,3 +13,11 @@ int main(void) { return first() != second() || first() == &one || plain() != &on
 EOF
 link main main.o libplain.so libfirst.so libsecond.so
 run ./main
+
+# Of a thread-local one, all the libraries share an instance, as with GNU ld and lld.
+variable='__thread int own = 1; __asm__(".type own, %gnu_unique_object");'
+shared_library libfirst.c -Wl,-Bsymbolic <<<"$variable int *first(void) { return &own; }"
+shared_library libplain.c <<<"$variable int *plain(void) { return &own; }"
+compile main.c <<<"$variable int *first(void), *plain(void); int main(void) { return first() != plain(); }"
+link main main.o libplain.so libfirst.so
+run ./main

@@ -18,6 +18,7 @@ define twin 5 f f@V1
 define second 6 newer f@@V2
 define hidden 7 old_hidden f@V1 weak hidden
 define base 8 oldest f@
+define stray 9 lost f@V3 globl hidden
 refer use f ''
 refer use1 pinned f@V1
 refer hide1 pinned f@V1 hidden
@@ -53,6 +54,7 @@ gl| plain.o use1.o          | f;                   |           | refused
 gl| default.o old.o         |                      |           | refused
 gl| default.o second.o      |                      |           | refused
 gl| default.o plain.o       |                      |           | refused
+gl| stray.o                 |                      |           | refused
 gl| weak.o old.o use.o      |                      |           | f@@V1=2 ->f@@V1
 -l| old.o weak.o use.o      |                      |           | f@@V1=2 ->f@@V1
 gl| weak.o plain.o use1.o   |                      |           | f@@V1=1 ->f@@V1
