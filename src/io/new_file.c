@@ -48,6 +48,14 @@ int new_file_open(struct new_file *file, struct arena *arena, struct destination
   return 0;
 }
 
+void new_file_set_contents(struct new_file *file, struct str contents) {
+  file->unwritten = contents;
+  if (!destination_is_stream(file->destination)) {
+    close_descriptor(&file->descriptor);
+    close_descriptor(&file->handle);
+  }
+}
+
 int new_file_map(struct new_file *file, uint64_t size) {
   if (file->handle < 0)
     return 0;

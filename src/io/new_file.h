@@ -20,14 +20,17 @@ struct new_file {
 
   // Until it is closed.
   int handle; // Keeps a file without a name alive, but does not keep it from being run. Or -1.
-  const char *temporary_path; // Where it is, if it has a name but not yet its own.
+  char *temporary_path; // Where it is, if it has a name but not yet its own.
   bool had_old_file;
-  const char *old_path; // Where the old file is kept once it has been replaced, or NULL.
+  char *old_path; // Where the old file is kept once it has been replaced, or NULL.
 };
 
 // A stream is opened as it is; the caller may write to its descriptor.
 int new_file_open(struct new_file *file, struct arena *arena, struct destination destination,
                   mode_t mode);
+
+// For contents that are all there. It holds no descriptor, so a link can have thousands of these.
+void new_file_set_contents(struct new_file *file, struct str contents);
 
 // Reserves `size` zero bytes and sets `mapping`, or else leaves that empty: a store into a hole on
 // a full disk would be a signal.

@@ -1,9 +1,11 @@
 #include "io/publication.h"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/farewell.h"
 #include "io/input_log.h"
+#include "io/naming_turn.h"
 
 typedef VEC(struct publication_entry *) entry_vec;
 
@@ -43,10 +45,11 @@ bool publication_spares_inputs(const struct env *env, struct publication_request
 
 // The paths as given count too, since the output replaces a symbolic link that a report follows.
 static bool has_own_name(const struct env *env, struct publication_request request,
-                         struct destination destination) {
+                         struct destination destination, size_t rival_count) {
   if (destination_is_stream(destination))
     return true;
-  vec_each (other, &env->publication->entries) {
+  entry_vec rivals = {env->publication->entries.items, rival_count, rival_count};
+  vec_each (other, &rivals) {
     if (!destination_is_same_name(env->arena, destination.path, (*other)->file.destination.path) &&
         !destination_is_same_name(env->arena, request.path, (*other)->request.path))
       continue;
@@ -58,11 +61,13 @@ static bool has_own_name(const struct env *env, struct publication_request reque
   return true;
 }
 
-struct publication_entry *publication_add(const struct env *env,
-                                          struct publication_request request) {
+// Its name is compared with those of the first `rival_count` files.
+static struct publication_entry *add(const struct env *env, struct publication_request request,
+                                     size_t rival_count) {
   struct destination destination =
       destination_find(env->arena, request.path, request.role == PUBLICATION_OUTPUT);
-  if (!publication_spares_inputs(env, request) || !has_own_name(env, request, destination))
+  if (!publication_spares_inputs(env, request) ||
+      !has_own_name(env, request, destination, rival_count))
     return NULL;
   struct publication_entry *entry = arena_new(env->arena, struct publication_entry);
   entry->request = request;
@@ -71,6 +76,29 @@ struct publication_entry *publication_add(const struct env *env,
   return publication_check(env, entry, new_file_open(&entry->file, env->arena, destination, mode))
              ? entry
              : NULL;
+}
+
+struct publication_entry *publication_add(const struct env *env,
+                                          struct publication_request request) {
+  return add(env, request, env->publication->entries.count);
+}
+
+void publication_replace_set(const struct env *env, const char *what,
+                             const struct finished_file *files, size_t count) {
+  entry_vec *entries = &env->publication->entries;
+  size_t kept_count = 0;
+  vec_each (entry, entries)
+    if (text_equal((*entry)->request.what, what))
+      publication_drop(*entry);
+    else
+      entries->items[kept_count++] = *entry;
+  entries->count = kept_count;
+  for (size_t i = 0; i < count; i++) {
+    struct publication_entry *entry = add(env, files[i].request, kept_count);
+    if (!entry)
+      return;
+    new_file_set_contents(&entry->file, files[i].contents);
+  }
 }
 
 // More inputs may have been read since the file was added.
@@ -109,8 +137,9 @@ static entry_vec order_for_naming(const struct publication *publication) {
   return order;
 }
 
-static void name_all_or_none(const struct env *env) {
+static void name_all_or_none(const struct env *env, const char *output_path) {
   entry_vec order = order_for_naming(env->publication);
+  int turn = order.count > 1 ? naming_turn_take(env->arena, output_path) : -1;
   sigset_t signals = farewell_hold_signals();
   size_t count = 0;
   while (count < order.count &&
@@ -120,6 +149,8 @@ static void name_all_or_none(const struct env *env) {
   if (count < order.count)
     while (count)
       new_file_retract(&order.items[--count]->file);
+  if (turn >= 0)
+    close(turn);
   vec_each (entry, &order)
     publication_drop(*entry);
   farewell_release_signals(signals);
@@ -157,7 +188,7 @@ void publication_finish(const struct env *env, const char *output_path, bool is_
     complete_all(env, true);
   }
   if (diag_checkpoint(env->diag))
-    name_all_or_none(env);
+    name_all_or_none(env, output_path);
   bool explains = is_explained && !publication->has_write_error;
   vec_each (entry, &publication->entries) {
     enum publication_role role = (*entry)->request.role;

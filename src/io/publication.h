@@ -40,6 +40,16 @@ bool publication_spares_inputs(const struct env *env, struct publication_request
 struct publication_entry *publication_add(const struct env *env,
                                           struct publication_request request);
 
+struct finished_file {
+  struct publication_request request;
+  struct str contents; // They must last until the end of the link.
+};
+
+// Adds any number of files, whose names differ. They take the place of all earlier ones with the
+// text `what`, which each of their requests must have too.
+void publication_replace_set(const struct env *env, const char *what,
+                             const struct finished_file *files, size_t count);
+
 // The file will not be published. The second call does so, with a message, if the errno value
 // `error` is not zero, and otherwise returns true.
 void publication_drop(struct publication_entry *entry);

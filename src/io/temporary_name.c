@@ -1,34 +1,49 @@
 #include "io/temporary_name.h"
 
-#include <assert.h>
 #include <errno.h>
+#include <stddef.h>
+#include <stdlib.h>
 #include <unistd.h>
 
+#include "base/atomic.h"
 #include "base/farewell.h"
 #include "base/str.h"
 
-// A signal handler has no other way to learn them. Release and acquire publish the text. Each
-// file that a link writes needs two at most.
-static const char *watched_paths[32];
+// A signal handler has no other way to learn them. Release and acquire publish each entry. The
+// list outlives every arena, and only grows.
+static struct watched_name {
+  struct watched_name *next;
+  bool is_removed;
+  char path[];
+} * last_name;
 
-static void remove_all(void) {
-  for (size_t i = 0; i < COUNT_OF(watched_paths); i++) {
-    const char *path = __atomic_exchange_n(&watched_paths[i], NULL, __ATOMIC_ACQUIRE);
-    if (path)
-      unlink(path);
-  }
+static void remove_name(struct watched_name *name) {
+  if (!relaxed_load(&name->is_removed))
+    unlink(name->path);
+  relaxed_store(&name->is_removed, true);
 }
 
-static void replace_watched(const char *old_path, const char *new_path) {
-  size_t i = 0;
-  while (i < COUNT_OF(watched_paths) && watched_paths[i] != old_path)
-    i++;
-  assert(i < COUNT_OF(watched_paths));
-  __atomic_store_n(&watched_paths[i], new_path, __ATOMIC_RELEASE);
+static void remove_all(void) {
+  for (struct watched_name *name = __atomic_load_n(&last_name, __ATOMIC_ACQUIRE); name;
+       name = name->next)
+    remove_name(name);
+}
+
+static char *watch(const char *path) {
+  size_t size = strlen(path) + 1;
+  struct watched_name *name = calloc(1, sizeof *name + size);
+  if (!name) {
+    unlink(path);
+    memory_exhausted();
+  }
+  memcpy(name->path, path, size);
+  name->next = last_name;
+  __atomic_store_n(&last_name, name, __ATOMIC_RELEASE);
+  return name->path;
 }
 
 int temporary_name_make(struct arena *arena, const char *directory, temporary_name_giver *give,
-                        void *context, const char **path) {
+                        void *context, char **path) {
   // A name is never used twice, since it stays watched for a while after a rename has freed it.
   static unsigned serial;
   farewell_add(remove_all);
@@ -40,14 +55,12 @@ int temporary_name_make(struct arena *arena, const char *directory, temporary_na
     error = give(context, candidate);
   } while (error == EEXIST);
   if (!error)
-    replace_watched(NULL, *path = candidate);
+    *path = watch(candidate);
   farewell_release_signals(signals);
   return error;
 }
 
-void temporary_name_remove(const char *path) {
-  if (path) {
-    unlink(path);
-    replace_watched(path, NULL);
-  }
+void temporary_name_remove(char *path) {
+  if (path)
+    remove_name((struct watched_name *)(path - offsetof(struct watched_name, path)));
 }

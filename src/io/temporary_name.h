@@ -10,7 +10,7 @@ typedef int temporary_name_giver(void *context, const char *path);
 // Calls `give` with names in `directory`, which ends in a slash, until one is free. Returns 0 and
 // sets `*path`, or returns an errno value.
 int temporary_name_make(struct arena *arena, const char *directory, temporary_name_giver *give,
-                        void *context, const char **path);
+                        void *context, char **path);
 
-// Removes whatever has the name, if anything still does. `path` may be NULL.
-void temporary_name_remove(const char *path);
+// Removes whatever has the name, if anything still does. `path` is from the call above, or NULL.
+void temporary_name_remove(char *path);

@@ -115,13 +115,14 @@ static bool compile_with_gcc(const struct compilation *compilation, const id_vec
 
 // LLVM is offered the unextracted files too: a distributed build expects an index for each.
 static bool run_llvm(const struct compilation *compilation, const char *path, const id_vec *ids,
-                     const char *added_option) {
+                     const char *added_option, draft_vec *drafts) {
   const struct env *env = compilation->env;
   struct unit unit = trial_make_unit(compilation->trial, ids);
   struct plugin_job job = {.plugin = {path, llvm_job_options(env)},
                            .source = SOURCE_LLVM_IR,
                            .file_ids = *ids,
-                           .redirected_names = compilation->trial->redirected_names};
+                           .redirected_names = compilation->trial->redirected_names,
+                           .drafts = llvm_job_has_drafts(env) ? drafts : NULL};
   if (added_option)
     vec_push(&job.plugin.options, added_option);
   bool goes_on = !diag_failed(env->diag) && run_job(compilation, &unit, job);
@@ -133,8 +134,10 @@ static bool compile_with_llvm(const struct compilation *compilation, const char 
                               const id_vec *ids) {
   const struct env *env = compilation->env;
   bool is_index_only = llvm_job_is_index_only(env);
+  draft_vec drafts = {0};
   if (ids->count && env->options->lto.emits_index_files && !is_index_only)
-    run_llvm(compilation, path, ids, "thinlto-index-only");
+    run_llvm(compilation, path, ids, "thinlto-index-only", &drafts);
+  vec_free(&drafts);
   id_vec linked_ids = {0};
   vec_each (id, ids)
     if (trial_links(compilation->trial, *id))
@@ -142,9 +145,10 @@ static bool compile_with_llvm(const struct compilation *compilation, const char 
   if (!(is_index_only ? ids->count : linked_ids.count))
     return llvm_job_skip(env);
   size_t first = compilation->objects->count;
-  bool goes_on = run_llvm(compilation, path, ids, NULL);
+  bool goes_on = run_llvm(compilation, path, ids, NULL, &drafts);
   if (!diag_failed(env->diag))
-    llvm_job_finish(env, compilation->inputs, &linked_ids);
+    llvm_job_finish(env, compilation->inputs, &linked_ids, &drafts);
+  vec_free(&drafts);
   // HWASan's tags are in the addresses of variables, so those must stay in the GOT.
   bool may_relax = !options_is_relocatable(env->options) &&
                    !symbol_find(compilation->trial->symbols, STR("__hwasan_init"));

@@ -1,6 +1,5 @@
 #include "lto/llvm_job.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -8,11 +7,22 @@
 #include "base/str_map.h"
 #include "input/archive.h"
 #include "io/input_log.h"
+#include "io/publication.h"
 #include "options/options.h"
 
 #define INDEX_ONLY "thinlto-index-only"
 #define PREFIX_REPLACE "thinlto-prefix-replace="
 #define IMPORT_LIMIT "import-instr-limit="
+
+// The objects outlast a link that fails, since they help to find out why.
+static const struct {
+  const char *option, *what;
+  enum publication_role role;
+} draft_kinds[DRAFT_KIND_COUNT] = {
+    [DRAFT_OUTPUT] = {NULL, "the compiled IR", PUBLICATION_OUTPUT},
+    [DRAFT_OBJECT] = {"obj-path=", "a compiled object", PUBLICATION_RECORD},
+    [DRAFT_LIST] = {INDEX_ONLY "=", "the list of modules", PUBLICATION_COMPANION},
+};
 
 // What follows `prefix` in the last option that has it, or NULL.
 static const char *find_option(const struct env *env, const char *prefix) {
@@ -27,12 +37,42 @@ bool llvm_job_is_index_only(const struct env *env) {
   return find_option(env, INDEX_ONLY);
 }
 
+// The name that the options give to that kind of file, or NULL.
+static const char *find_path(const struct env *env, enum draft_kind kind) {
+  if (kind == DRAFT_OUTPUT)
+    return find_option(env, "emit-llvm") || find_option(env, "emit-asm") ? env->options->output_path
+                                                                         : NULL;
+  const char *path = find_option(env, draft_kinds[kind].option);
+  return path && *path ? path : NULL;
+}
+
+bool llvm_job_has_drafts(const struct env *env) {
+  return find_path(env, DRAFT_OUTPUT) || find_path(env, DRAFT_OBJECT) ||
+         llvm_job_is_index_only(env);
+}
+
+const char *llvm_job_output_name(const struct env *env, const char *draft_directory) {
+  return draft_directory && find_path(env, DRAFT_OUTPUT)
+             ? drafts_path(env->arena, draft_directory, DRAFT_OUTPUT)
+             : env->options->output_path;
+}
+
+const char *llvm_job_redirect(const struct env *env, const char *option,
+                              const char *draft_directory) {
+  for (enum draft_kind kind = DRAFT_OBJECT; draft_directory && kind < DRAFT_KIND_COUNT; kind++)
+    if (text_after(option, draft_kinds[kind].option) &&
+        (kind == DRAFT_OBJECT || find_path(env, kind)))
+      return text_format(env->arena, "%s%s", draft_kinds[kind].option,
+                         drafts_path(env->arena, draft_directory, kind));
+  return option;
+}
+
 void llvm_job_check_paths(const struct env *env) {
-  bool writes_output = find_option(env, "emit-llvm") || find_option(env, "emit-asm");
-  const char *const paths[] = {
-      find_option(env, INDEX_ONLY "="),          find_option(env, "obj-path="),
-      find_option(env, "stats-file="),           find_option(env, "time-trace="),
-      find_option(env, "opt-remarks-filename="), writes_output ? llvm_job_output_name(env) : NULL};
+  const char *const paths[] = {find_option(env, "stats-file="), find_option(env, "time-trace="),
+                               find_option(env, "opt-remarks-filename="),
+                               find_option(env, "save-temps")
+                                   ? text_format(env->arena, "%s.lto.o", env->options->output_path)
+                                   : NULL};
   for (size_t i = 0; i < COUNT_OF(paths); i++) {
     const struct mapped_file *input = paths[i] ? input_log_find(env->log, paths[i]) : NULL;
     if (input)
@@ -76,10 +116,16 @@ static const char *find_native_prefix(const char *prefixes) {
 text_vec llvm_job_options(const struct env *env) {
   text_vec texts = {0};
   vec_each (text, &env->options->lto.llvm.options) {
+    // The plugin does only the last of these, and would save the stages among the drafts.
+    if (text_equal(*text, "save-temps") && find_path(env, DRAFT_OUTPUT))
+      continue;
     const char *end = find_native_prefix(text_after(*text, PREFIX_REPLACE));
     vec_push(&texts,
              end ? str_to_text(env->arena, (struct str){*text, (size_t)(end - *text)}) : *text);
   }
+  // A thin link would leave an object that nobody asked for among the temporary files.
+  if (llvm_job_is_index_only(env))
+    vec_push(&texts, draft_kinds[DRAFT_OBJECT].option);
   add_level(env, &texts);
   if (env->options->thread_count && !find_option(env, "jobs="))
     vec_push(&texts, text_format(env->arena, "jobs=%u", env->options->thread_count));
@@ -91,15 +137,6 @@ text_vec llvm_job_options(const struct env *env) {
   return texts;
 }
 
-static void write_lines(const struct env *env, const char *path, const text_vec *lines) {
-  FILE *stream = fopen(path, "we");
-  bool is_written = stream;
-  vec_each (line, lines)
-    is_written = is_written && fprintf(stream, "%s\n", *line) >= 0;
-  if (!stream || fclose(stream) != 0 || !is_written)
-    diag_error(env->diag, "cannot write %s: %s", path, strerror(errno));
-}
-
 // One that cannot be made is left for the compiler to report.
 static void make_directories_of(const struct env *env, const char *path) {
   for (const char *slash = path; (slash = strchr(slash + 1, '/'));)
@@ -107,15 +144,11 @@ static void make_directories_of(const struct env *env, const char *path) {
 }
 
 // The plugin knows only OLD;INDEX, and so lists the objects under INDEX.
-static void list_native_objects(const struct env *env, struct input_files inputs,
-                                const id_vec *linked_ids) {
+static struct str list_native_objects(const struct env *env, struct input_files inputs,
+                                      const id_vec *linked_ids, struct str list) {
   const char *old = find_option(env, PREFIX_REPLACE), *native = find_native_prefix(old);
-  const char *list_path = find_option(env, INDEX_ONLY "=");
-  struct env unlogged = *env;
-  unlogged.log = NULL;
-  struct str list;
-  if (!native || !native[1] || !list_path || !mapped_file_open_text(&unlogged, list_path, &list))
-    return;
+  if (!native || !native[1])
+    return list;
   const char *index = strchr(old, ';') + 1;
   size_t old_size = (size_t)(index - 1 - old), index_size = (size_t)(native - index);
   struct str_map moved = {0};
@@ -126,28 +159,19 @@ static void list_native_objects(const struct env *env, struct input_files inputs
     const char *listed = text_format(env->arena, "%.*s%s", (int)index_size, index, path + old_size);
     str_map_add(&moved, str_from(listed), 0);
   }
-  text_vec paths = {0};
+  byte_vec lines = {0};
   for (struct str line; str_next_entry(&list, &line);) {
     const char *path = str_to_text(env->arena, line);
     if (str_map_find(&moved, line))
       path = text_format(env->arena, "%s%s", native + 1, path + index_size);
     make_directories_of(env, path);
-    vec_push(&paths, path);
+    memcpy(vec_extend(&lines, strlen(path)), path, strlen(path));
+    vec_push(&lines, '\n');
   }
-  write_lines(env, list_path, &paths);
-  vec_free(&paths);
+  list = (struct str){arena_copy(env->arena, lines.items, lines.count, 1), lines.count};
+  vec_free(&lines);
   str_map_free(&moved);
-}
-
-// lld's names begin OUTPUT.lto, and leave the output itself alone.
-static bool names_assembly_as_lld(const struct env *env) {
-  return env->options->is_named_lld && find_option(env, "emit-asm") &&
-         !find_option(env, "obj-path=");
-}
-
-const char *llvm_job_output_name(const struct env *env) {
-  return text_format(env->arena, "%s%s", env->options->output_path,
-                     names_assembly_as_lld(env) ? ".lto.s" : "");
+  return list;
 }
 
 const char *llvm_job_module_name(const struct env *env, const struct input_file *file) {
@@ -158,48 +182,88 @@ const char *llvm_job_module_name(const struct env *env, const struct input_file 
                      file->data - file->container->data - MEMBER_HEADER_SIZE);
 }
 
-static bool rename_task_file(const struct env *env, size_t task, const char *suffix,
-                             const char *name) {
-  const char *path =
-      text_format(env->arena, "%s.lto.%s%zu", env->options->output_path, suffix, task);
-  return name ? rename(path, name) == 0 : access(path, F_OK) == 0;
+// A compilation's tasks are numbered: first the partitions of full LTO, then each ThinLTO module.
+struct tasks {
+  const struct env *env;
+  struct input_files inputs;
+  const id_vec *linked_ids;
+  size_t first_thin, end; // The end is reached only if all the modules are for ThinLTO.
+};
+
+// The plugin appends a task's number to a file's name. lld puts the number, or the module's name,
+// before the suffix.
+static const char *name_as_lld(const struct tasks *tasks, size_t task, bool are_all_thin,
+                               const char *suffix) {
+  const struct env *env = tasks->env;
+  const char *output = env->options->output_path;
+  if (!task)
+    return text_format(env->arena, "%s.lto.%s", output, suffix);
+  if (!are_all_thin || task < tasks->first_thin || task >= tasks->end)
+    return text_format(env->arena, "%s.lto.%zu.%s", output, task, suffix);
+  const char *module = llvm_job_module_name(
+      env, tasks->inputs.items[tasks->linked_ids->items[task - tasks->first_thin]]);
+  const char *base = text_base_name(module), *dot = strrchr(base, '.');
+  bool has_suffix = dot && !strchr(dot, ')');
+  return text_format(env->arena, "%.*s%s.lto.%.*s.%s", (int)(base - module), module,
+                     text_base_name(output),
+                     (int)(has_suffix ? (size_t)(dot - base) : strlen(base)), base, suffix);
 }
 
-// The plugin appends the number of each task to a file's name: first the partitions of full LTO,
-// then each ThinLTO module. lld puts the number, or the module's name, before the suffix.
-static void rename_task_files(const struct env *env, struct input_files inputs,
-                              const id_vec *linked_ids, const char *suffix) {
-  const char *output = env->options->output_path, *partitions = find_option(env, "lto-partitions=");
-  size_t first_thin = partitions ? strtoul(partitions, NULL, 10) : 1;
-  size_t end = first_thin + linked_ids->count;
-  bool are_all_thin = rename_task_file(env, end - 1, suffix, NULL);
-  for (size_t task = 1; task < end; task++) {
-    const char *name = text_format(env->arena, "%s.lto.%zu.%s", output, task, suffix);
-    if (are_all_thin && task >= first_thin) {
-      const char *module =
-          llvm_job_module_name(env, inputs.items[linked_ids->items[task - first_thin]]);
-      const char *base = text_base_name(module), *dot = strrchr(base, '.');
-      bool has_suffix = dot && !strchr(dot, ')');
-      name = text_format(env->arena, "%.*s%s.lto.%.*s.%s", (int)(base - module), module,
-                         text_base_name(output),
-                         (int)(has_suffix ? (size_t)(dot - base) : strlen(base)), base, suffix);
-    }
-    rename_task_file(env, task, suffix, name);
+static const char *saved_object_path(const struct env *env, size_t task) {
+  return text_format(env->arena, "%s.lto.o%zu", env->options->output_path, task);
+}
+
+static void rename_saved_objects(const struct tasks *tasks) {
+  bool are_all_thin = access(saved_object_path(tasks->env, tasks->end - 1), F_OK) == 0;
+  for (size_t task = 1; task < tasks->end; task++)
+    rename(saved_object_path(tasks->env, task), name_as_lld(tasks, task, are_all_thin, "o"));
+}
+
+static struct finished_file finish_file(enum draft_kind kind, const char *path,
+                                        struct str contents) {
+  return (struct finished_file){{path, draft_kinds[kind].what, .role = draft_kinds[kind].role},
+                                contents};
+}
+
+static void publish(const struct tasks *tasks, const draft_vec *drafts, enum draft_kind kind) {
+  const struct env *env = tasks->env;
+  bool has_lld_names =
+      kind == DRAFT_OUTPUT && env->options->is_named_lld && find_option(env, "emit-asm");
+  VEC(struct finished_file) files = {0};
+  vec_each (draft, drafts) {
+    if (draft->kind != kind || !find_path(env, kind))
+      continue;
+    const char *path = find_path(env, kind);
+    if (has_lld_names)
+      path = name_as_lld(tasks, draft->task, vec_last(drafts)->task == tasks->end - 1, "s");
+    else if (draft->task)
+      path = text_format(env->arena, "%s%zu", path, draft->task);
+    struct str contents =
+        kind == DRAFT_LIST
+            ? list_native_objects(env, tasks->inputs, tasks->linked_ids, draft->contents)
+            : draft->contents;
+    vec_push(&files, finish_file(kind, path, contents));
   }
+  publication_replace_set(env, draft_kinds[kind].what, files.items, files.count);
+  vec_free(&files);
 }
 
-void llvm_job_finish(const struct env *env, struct input_files inputs, const id_vec *linked_ids) {
-  list_native_objects(env, inputs, linked_ids);
-  if (names_assembly_as_lld(env))
-    rename_task_files(env, inputs, linked_ids, "s");
-  else if (env->options->is_named_lld && find_option(env, "save-temps"))
-    rename_task_files(env, inputs, linked_ids, "o");
+void llvm_job_finish(const struct env *env, struct input_files inputs, const id_vec *linked_ids,
+                     const draft_vec *drafts) {
+  const char *partitions = find_option(env, "lto-partitions=");
+  size_t first_thin = partitions ? strtoul(partitions, NULL, 10) : 1;
+  struct tasks tasks = {env, inputs, linked_ids, first_thin, first_thin + linked_ids->count};
+  for (enum draft_kind kind = 0; kind < DRAFT_KIND_COUNT; kind++)
+    publish(&tasks, drafts, kind);
+  if (env->options->is_named_lld && find_option(env, "save-temps"))
+    rename_saved_objects(&tasks);
 }
 
 bool llvm_job_skip(const struct env *env) {
-  const char *const paths[] = {find_option(env, INDEX_ONLY "="), find_option(env, "obj-path=")};
-  for (size_t i = 0; i < COUNT_OF(paths); i++)
-    if (paths[i] && *paths[i])
-      write_lines(env, paths[i], &(text_vec){0});
+  for (enum draft_kind kind = DRAFT_OBJECT; kind < DRAFT_KIND_COUNT; kind++) {
+    struct finished_file empty = finish_file(kind, find_path(env, kind), STR(""));
+    if (empty.request.path)
+      publication_replace_set(env, empty.request.what, &empty, 1);
+  }
   return !llvm_job_is_index_only(env) && !diag_failed(env->diag);
 }

@@ -2,9 +2,9 @@
 // writes other files.
 #pragma once
 
-#include "input/file.h"
+#include "lto/drafts.h"
 
-// The plugin writes in place. Reports each file of its options that is an input of the link.
+// Reports each file that the plugin would write in place, and that is an input of the link.
 void llvm_job_check_paths(const struct env *env);
 
 // What the plugin is to be given. Reports what it cannot do.
@@ -13,14 +13,21 @@ text_vec llvm_job_options(const struct env *env);
 // Whether the link is the thin link of a distributed build, which only writes indices.
 bool llvm_job_is_index_only(const struct env *env);
 
-// What the plugin is told that the output is called.
-const char *llvm_job_output_name(const struct env *env);
+// Whether the options ask for files that are to be drafts.
+bool llvm_job_has_drafts(const struct env *env);
+
+// What a plugin is told that the output is called, and what it gets for one of its options. The
+// directory is NULL if it writes no drafts.
+const char *llvm_job_output_name(const struct env *env, const char *draft_directory);
+const char *llvm_job_redirect(const struct env *env, const char *option,
+                              const char *draft_directory);
 
 // What it is told that an input is called. It names indices and saved stages after that.
 const char *llvm_job_module_name(const struct env *env, const struct input_file *file);
 
-// After the plugin has run. `linked_ids` are the files that it compiled.
-void llvm_job_finish(const struct env *env, struct input_files inputs, const id_vec *linked_ids);
+// After the plugin has run: publishes its drafts. `linked_ids` are the files that it compiled.
+void llvm_job_finish(const struct env *env, struct input_files inputs, const id_vec *linked_ids,
+                     const draft_vec *drafts);
 
 // If it did not run: writes the files that a build expects all the same, and returns whether the
 // link goes on.

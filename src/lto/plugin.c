@@ -24,20 +24,26 @@ static const char *reword(const struct env *env, const struct plugin_job *job, u
                      job->inputs.items[file_id]->name, indented, job->plugin.path);
 }
 
+const struct mapped_file *plugin_open_file(const struct env *env, const char *path) {
+  struct env unlogged = *env;
+  unlogged.log = NULL;
+  const struct mapped_file *file = mapped_file_open(&unlogged, path);
+  if (!file)
+    diag_error(env->diag, "cannot open %s, which the LTO plugin made: %s", path, strerror(errno));
+  return file;
+}
+
 static void take_report(const struct env *env, const struct plugin_job *job,
                         struct host_report report, const char *payload, mapped_file_vec *objects) {
   struct str text = {payload, report.size};
   if (report.kind == HOST_SYMBOLS) {
     job->symbol_lists[report.file_id] = text;
   } else if (report.kind == HOST_OBJECT) {
-    struct env unlogged = *env; // What the plugin makes is no input for --reproduce.
-    unlogged.log = NULL;
-    const struct mapped_file *object = mapped_file_open(&unlogged, payload);
+    const struct mapped_file *object = plugin_open_file(env, payload);
     if (object)
       vec_push(objects, object);
-    else
-      diag_error(env->diag, "cannot open %s, which the LTO plugin made: %s", payload,
-                 strerror(errno));
+  } else if (report.kind == HOST_DRAFTS) {
+    drafts_read(env, payload, job->drafts);
   } else if (report.kind == HOST_NOTE) {
     diag_print_escaped(stderr, reword(env, job, 0, text));
     putc('\n', stderr);
@@ -52,8 +58,8 @@ static void take_report(const struct env *env, const struct plugin_job *job,
 static bool take_reports(const struct env *env, const struct plugin_job *job, FILE *channel,
                          mapped_file_vec *objects) {
   for (struct host_report report; fread(&report, sizeof report, 1, channel);) {
-    if (report.kind == HOST_DONE)
-      return true;
+    if (report.kind == HOST_DONE || report.kind == HOST_ENDS_LINK)
+      return report.kind == HOST_DONE;
     char *payload = arena_array(env->arena, char, report.size + 1);
     if (fread(payload, 1, report.size, channel) == report.size)
       take_report(env, job, report, payload, objects);

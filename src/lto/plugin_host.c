@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -18,8 +19,9 @@ static struct {
   FILE *channel;
   plugin_claim_hook *claim;
   plugin_hook *compile, *clean_up;
-  uint32_t offered_id; // The file that the plugin is looking at, or 0.
-  uint8_t is_leaving;  // The first of the plugin's threads to fail ends the process.
+  const char *draft_directory; // Or NULL.
+  uint32_t offered_id;         // The file that the plugin is looking at, or 0.
+  uint8_t is_leaving;          // The first of the plugin's threads to fail ends the process.
 } host;
 
 static void report(enum host_report_kind kind, uint32_t file_id, struct str payload) {
@@ -31,6 +33,17 @@ static void report(enum host_report_kind kind, uint32_t file_id, struct str payl
   if (kind != HOST_SYMBOLS)
     fflush(host.channel);
   funlockfile(host.channel);
+}
+
+// Returns once the linker has opened the files that the plugin made.
+static void hand_over(enum host_report_kind ending) {
+  if (host.draft_directory)
+    report(HOST_DRAFTS, 0, str_from(host.draft_directory));
+  report(ending, 0, STR(""));
+  while (read(fileno(host.channel), &(char){0}, 1) < 0 && errno == EINTR) {
+  }
+  if (host.draft_directory)
+    drafts_remove_directory(host.draft_directory);
 }
 
 _Noreturn static void leave(int status) {
@@ -54,6 +67,8 @@ PRINTF_LIKE(1) _Noreturn static void give_up(const char *format, ...) {
 static void leave_at_exit(int status, void *unused) {
   (void)unused;
   fflush(NULL);
+  if (!status)
+    hand_over(HOST_ENDS_LINK);
   _exit(status);
 }
 
@@ -162,8 +177,7 @@ static const struct plugin_entry *make_entries(void) {
       // GCC orders an accelerator's functions by where it expects the compiled objects to go.
       {TAG_GOLD_VERSION, .number = 116},
       {TAG_OUTPUT_KIND, .number = output_kinds[options->output_kind]},
-      {TAG_OUTPUT_NAME, .text = host.job->source == SOURCE_LLVM_IR ? llvm_job_output_name(host.env)
-                                                                   : options->output_path},
+      {TAG_OUTPUT_NAME, .text = llvm_job_output_name(host.env, host.draft_directory)},
       {TAG_REGISTER_CLAIM, CALLBACK(register_claim)},
       {TAG_REGISTER_COMPILE, CALLBACK(register_compile)},
       {TAG_REGISTER_CLEANUP, CALLBACK(register_cleanup)},
@@ -184,8 +198,21 @@ static const struct plugin_entry *make_entries(void) {
       arena_array(host.env->arena, struct plugin_entry, COUNT_OF(fixed) + texts->count + 1);
   struct plugin_entry *next = mempcpy(entries, fixed, sizeof fixed);
   vec_each (text, texts)
-    *next++ = (struct plugin_entry){TAG_OPTION, .text = *text};
+    *next++ = (struct plugin_entry){
+        TAG_OPTION, .text = llvm_job_redirect(host.env, *text, host.draft_directory)};
   return entries;
+}
+
+static void make_draft_directory(void) {
+  const char *parent = getenv("TMPDIR");
+  parent = parent && *parent ? parent : P_tmpdir;
+  static char path[PATH_MAX];
+  snprintf(path, sizeof path, "%s/drafts-XXXXXX", parent);
+  host.draft_directory = mkdtemp(path);
+  if (!host.draft_directory)
+    give_up("cannot make a directory in %s for the LTO plugin: %s; set TMPDIR to one that is "
+            "writable",
+            parent, strerror(errno));
 }
 
 static void load(void) {
@@ -226,13 +253,13 @@ void plugin_host_serve(const struct env *env, const struct plugin_job *job, int 
   if (!host.channel || on_exit(leave_at_exit, NULL) != 0)
     _exit(1);
   setvbuf(stderr, NULL, _IONBF, 0); // The plugin's last words must survive an abort.
+  if (job->drafts)
+    make_draft_directory();
   load();
   vec_each (file_id, &job->file_ids)
     offer(*file_id);
   if (job->judge && host.compile() != PLUGIN_OK)
     leave(1);
-  report(HOST_DONE, 0, STR(""));
-  while (read(channel, &(char){0}, 1) < 0 && errno == EINTR) {
-  }
+  hand_over(HOST_DONE);
   leave(0);
 }

@@ -9,7 +9,10 @@ enum host_report_kind {
   HOST_ERROR,
   HOST_SYMBOLS, // The list of `file_id`.
   HOST_OBJECT,  // Its path.
-  HOST_DONE,    // The child keeps its temporary files until the linker hangs up.
+  HOST_DRAFTS,  // Their directory.
+  // After either of these, the child keeps its temporary files until the linker hangs up.
+  HOST_DONE,
+  HOST_ENDS_LINK, // The plugin's options ask for no more than it has done.
 };
 
 // `size` bytes follow it.

@@ -73,7 +73,7 @@ static int create_as(void *context, const char *path) {
 static pid_t fork_with_temporary_file(const struct env *env) {
   assert_int_equal(mkdir("out", 0777), 0);
   pid_t child = fork();
-  const char *path;
+  char *path;
   if (!child && temporary_name_make(env->arena, "out/", create_as, NULL, &path) != 0)
     _exit(2);
   return child;
