@@ -1,7 +1,11 @@
-# Random programs of many files print what they do with GNU ld and lld, wherever those two agree.
-# SKALD_TEST_SEEDS="FIRST LAST" tries others.
+# Random programs of many files print, export and import what they do with GNU ld and lld, wherever
+# those two agree. SKALD_TEST_SEEDS="FIRST LAST" tries others. SKALD_TEST_TOOLCHAIN=PREFIX takes
+# PREFIXgcc and its binutils for the target's own.
 seeds='1 3'
 if [[ $TARGET == x86_64 ]]; then seeds='1 12'; fi
+if [[ ${SKALD_TEST_TOOLCHAIN:-} ]]; then
+  CC=("${SKALD_TEST_TOOLCHAIN}gcc") BINUTILS=$SKALD_TEST_TOOLCHAIN%s
+fi
 read -r first last <<<"${SKALD_TEST_SEEDS:-$seeds}"
 
 peers=()
@@ -20,10 +24,13 @@ esac
 left_out=()
 # On PowerPC, neither peer can link a call to a hidden indirect function.
 if ! has ifunc || [[ $TARGET == ppc32 ]]; then left_out=(ifunc); fi
+# Its libgcc has code with an alignment of 1, which no linker keeps aligned after code of odd size.
+if [[ $TARGET == ppc32 ]]; then left_out+=(odd-code); fi
 # lld is Hexagon's only peer, and mislinks copy relocations and libraries' thread-local variables.
-if [[ $TARGET == hexagon ]]; then left_out+=(copies threads); fi
+# It also drops an --as-needed library that only another library uses. The LTO here is GCC's.
+if [[ $TARGET == hexagon ]]; then left_out+=(copies threads as-needed lto); fi
 
 "$TOP/tests/support/random-programs/compare" --skald "$LINKER ${LINKER_FLAGS[*]}" "${peers[@]}" \
   --checker "$CHECKER" --cc "${CC[*]}" --ar "${BINUTILS/\%s/ar}" --runner "${RUNNER[*]}" \
   --capabilities "${CAPABILITIES[*]}" --left-out="${left_out[*]}" \
-  --target-flags=" ${flags[*]}" "$first" "$last"
+  --readelf "${BINUTILS/\%s/readelf}" --target-flags=" ${flags[*]}" "$first" "$last"

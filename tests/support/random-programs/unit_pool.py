@@ -5,7 +5,7 @@ ones to fall back on. Each unit prints the address and the value of each symbol 
 They are C++ only for the sake of COMDAT groups, and need no C++ library.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, IntEnum, auto
 from random import Random
 
@@ -35,6 +35,10 @@ class Code(IntEnum):
     PIE = 1
     PIC = 2
 
+    @property
+    def flag(self) -> str:
+        return ["-fno-pic", "-fPIE", "-fPIC"][self]
+
 
 @dataclass(frozen=True)
 class Symbol:
@@ -56,6 +60,8 @@ class Unit:
     source: str
     code: Code
     flags: list[str]
+    suffix: str = ".cc"
+    is_for_llvm: bool = False  # For its assembler, not the target's own.
 
 
 @dataclass(frozen=True)
@@ -67,11 +73,12 @@ class Pool:
     archives: dict[str, list[Unit]]
 
 
-PROLOGUE = """extern "C" {
+DECLARATIONS = """
 extern const char module[] __attribute__((visibility("hidden")));
 void note(const char *module, const char *key, const volatile void *address, long value);
 long count_frames(void);
 """
+PROLOGUE = 'extern "C" {' + DECLARATIONS
 
 RUNTIME = r"""
 int printf(const char *, ...);
@@ -223,13 +230,19 @@ def make_unit(random: Random, number: int, symbols: list[Symbol], target_flags: 
     code = [Code.FIXED, Code.PIE, random.choice(list(Code))][number] if number < 3 else Code.PIC
     if "copies" in left_out:
         code = max(code, Code.PIE)
-    flags = [["-fno-pic", "-fPIE", "-fPIC"][code], random.choice(["-O0", "-O1", "-O2", "-Os"])]
+    flags = [code.flag, random.choice(["-O0", "-O1", "-O2", "-Os"])]
     for flag in ["-ffunction-sections", "-fdata-sections", "-g", *target_flags]:
         if random.random() < 0.5:
             flags.append(flag)
     if code is Code.PIC and random.random() < 0.2:
         flags.append("-ftls-model=initial-exec")
     return Unit(f"u{number}", make_source(random, number, symbols), code, flags)
+
+
+def with_ir(unit: Unit) -> Unit:
+    """A fat object, of which lld links the native code. GCC's IR would hide a .comm in asm()."""
+    flags = [] if "asm(" in unit.source else ["-flto", "-ffat-lto-objects"]
+    return replace(unit, name=f"{unit.name}-ir", flags=unit.flags + flags)
 
 
 def make_fallback(random: Random, symbols: list[Symbol], scope: Scope) -> Unit:
@@ -259,5 +272,7 @@ def make_pool(seed: int, left_out: list[str], target_flags: list[str]) -> Pool:
     archives = {f"some{number}.a": [units[member] for member in random.sample(choices, count)]
                 for number, (choices, count) in enumerate(
                     [(MEMBERS, 3), (MEMBERS[1:], 3), (MEMBERS[1:], 2), (MEMBERS[1:], 1)])}
+    archives |= {name.replace(".a", "-ir.a"): [with_ir(member) for member in members]
+                 for name, members in archives.items()}
     labels = [make_label(module) for module in ("program", "first", "second")]
     return Pool(symbols, units, fallbacks, labels, archives)

@@ -1,0 +1,108 @@
+"""What is compared: what a program prints, and what its files export and import."""
+
+import re
+
+from unit_pool import Kind, Pool
+
+Facts = dict[str, str]  # A key is "MODULE SOURCE:SYMBOL", or has no symbol.
+DYNAMIC_SYMBOL = re.compile(r"^ *\d+: \w+ +(\w+) (\w+) +(GLOBAL|WEAK|UNIQUE) +(\w+) +"
+                            r"(?:\[.*\] +)?(\w+) ([^@\s]+)(\S*)", re.M)
+# Linkers and start files differ on these, and the programs define none.
+RESERVED_NAME = re.compile(r"_|data_start$")
+
+
+def printed_facts(output: str, pool: Pool) -> Facts:
+    """An address is reduced to its alignment, and to which of its symbol's others it equals."""
+    alignments = {symbol.name: symbol.alignment for symbol in pool.symbols}
+    first_seen: dict[tuple[str, str], str] = {}
+    facts = {"status": "ran"}
+    lines = [line.split() for line in output.splitlines()]
+    for module, key, _, value in lines:
+        if key == "order":
+            facts[f"{module} order"] = facts.get(f"{module} order", "") + f" {value}"
+    for module, key, _, _ in sorted(lines):
+        if key.endswith(":entries"):
+            facts[f"{module} units"] = facts.get(f"{module} units", "") + f" {key.split(':')[0]}"
+    for module, key, address, value in sorted(line for line in lines if line[1] != "order"):
+        name, place = key.split(":")[1], f"{module} {key}"
+        where = first_seen.setdefault((name, address), place) if int(address) else "nowhere"
+        facts[place] = f"{value}, at {where} + {int(address) % alignments.get(name, 1)}"
+    return facts
+
+
+def interface_facts(module: str, listing: str) -> Facts:
+    """Reads what readelf says of the dynamic section, the dynamic symbols and the versions."""
+    facts = {f"{module} needed": " ".join(re.findall(r"\(NEEDED\).*\[(.*)\]", listing)),
+             f"{module} versions": " ".join(re.findall(r"Cnt: \d+ +Name: (\S+)", listing)),
+             f"{module} binds": "symbolically" if "SYMBOLIC" in listing else "normally"}
+    # Unless the header names GNU's ABI, which lld's does not, readelf has no words for these.
+    listing = re.sub(r"(\d) <OS specific>: 10", r"\1 IFUNC", listing)
+    listing = listing.replace("<OS specific>: 10", "UNIQUE")
+    for size, kind, binding, visibility, section, name, version in DYNAMIC_SYMBOL.findall(listing):
+        if RESERVED_NAME.match(name) or (section, kind) == ("ABS", "OBJECT"):
+            continue
+        if section == "UND":
+            facts[f"{module} import{version}:{name}"] = binding
+        else:
+            # The size of code depends on relaxation, and on LTO.
+            facts[f"{module} export{version}:{name}"] = " ".join(
+                [binding, visibility, kind, *[size] * (kind in ("OBJECT", "TLS"))])
+    return facts
+
+
+def is_interface(key: str) -> bool:
+    return re.match(r"\S+ (import|export|needed|versions|binds)", key) is not None
+
+
+def ran_alike(one: Facts, other: Facts) -> bool:
+    """Whether the same units were linked, so that the rest can be compared."""
+    def outline(facts: Facts) -> Facts:
+        return {key: value if key.endswith(" units") else ""
+                for key, value in facts.items() if not is_interface(key)}
+    return outline(one) == outline(other)
+
+
+def initialises_commons(ours: Facts, theirs: Facts, pool: Pool) -> bool:
+    """Whether each of our modules has those of their units that give a common symbol its value."""
+    owners = {f"u{symbol.owner}" for symbol in pool.symbols if symbol.kind is Kind.COMMON}
+    return all(owners & set(units.split()) <= set(ours.get(key, "").split())
+               for key, units in theirs.items() if key.endswith(" units"))
+
+
+def is_deliberate(key: str, ours: Facts, theirs: Facts, pool: Pool) -> bool:
+    """Whether skald differs by giving a symbol the one address that C and C++ require.
+
+    The peers may each give it two, by different routes. GNU ld does not export a program's
+    GNU-unique variable, and lld binds a library's to itself under --dynamic-list. On i386 both
+    give the program a function's PLT entry, though the library binds to the function itself.
+    Beside a -Bsymbolic library with the same variable, skald exports the program's as an ordinary
+    global, lest the loader give the other libraries that library's instance.
+    """
+    name = key.partition(":")[2]
+    symbol = next((symbol for symbol in pool.symbols if symbol.name == name), None)
+    if symbol is None:
+        return False
+    about = [other for other in ours if other.partition(":")[2] == name]
+
+    def count_addresses(facts: Facts, modules: set[str]) -> int:
+        return len({facts.get(other, "").partition(", at ")[2] for other in about
+                    if other.split()[0] in modules and not is_interface(other)})
+
+    if symbol.kind is Kind.FUNCTION:
+        modules = {other.split()[0] for other in about}
+        values = {facts.get(key, "").partition(",")[0] for facts in (ours, theirs)}
+        if is_interface(key) or len(values) > 1:
+            return False
+    else:
+        unique = [other for other in about if ours[other].startswith("UNIQUE")]
+        if is_interface(key):
+            if not key.startswith("program export") or key not in ours:
+                return False
+            if any(ours[f"{other.split()[0]} binds"] == "symbolically" for other in unique):
+                return ours[key] == theirs.get(key, ours[key]).replace("UNIQUE", "GLOBAL")
+            return key in unique and key not in theirs
+        if not unique:
+            return False
+        modules = {other.split()[0] for other in about if is_interface(other)}
+    return (key.split()[0] in modules
+            and count_addresses(ours, modules) == 1 < count_addresses(theirs, modules))
