@@ -3,6 +3,7 @@
 #include "base/atomic.h"
 #include "elf/encode.h"
 #include "elf/gnu_hash.h"
+#include "input/shared_library.h"
 #include "options/options.h"
 #include "symbols/versioned_names.h"
 #include "synth/hash_tables.h"
@@ -55,17 +56,29 @@ static void hash_names(void *context, size_t begin, size_t end, unsigned worker)
   relaxed_add(&choosing->result.first_findable, unfindable_count);
 }
 
-// For a reference without a version, glibc takes the base version or the first named one, whichever
-// it meets first. So within a bucket, the names that carry a version come last.
+// The order within a bucket. glibc takes the first entry that will do. The base version will do for
+// any reference, and the first named version also for a reference without one.
+enum chain_place { OTHER_VERSION, BASE_VERSION, FIRST_NAMED_VERSION, CHAIN_PLACE_COUNT };
+
+static enum chain_place chain_place_of(const struct image *image, const struct symbol *symbol) {
+  const struct input_file *file = image->symbols->sections->inputs.items[symbol->file_id];
+  if (file->kind == FILE_SHARED) // A copy, or the PLT entry that stands for a function.
+    return shared_library_version_name(file, symbol->index) ? OTHER_VERSION : BASE_VERSION;
+  unsigned index = symbol->version % VERSYM_HIDDEN;
+  if (index <= VER_NDX_GLOBAL || !image->exports->versions.spellings.count)
+    return BASE_VERSION;
+  return index == VER_NDX_GLOBAL + 1 ? FIRST_NAMED_VERSION : OTHER_VERSION;
+}
+
 static void add_buckets_to_keys(void *context, size_t begin, size_t end, unsigned worker) {
   (void)worker;
   const struct choosing *choosing = context;
-  bool has_named = choosing->image->exports->versions.spellings.count;
   for (size_t i = begin; i < end; i++) {
     const struct symbol *symbol = &choosing->image->symbols->items[choosing->items[i].symbol_id];
     if (choosing->order[i].key)
-      choosing->order[i].key += 2 * (choosing->items[i].hash % choosing->result.bucket_count) +
-                                (has_named && symbol->version % VERSYM_HIDDEN > VER_NDX_GLOBAL);
+      choosing->order[i].key +=
+          CHAIN_PLACE_COUNT * (choosing->items[i].hash % choosing->result.bucket_count) +
+          chain_place_of(choosing->image, symbol);
   }
 }
 
