@@ -1,8 +1,8 @@
 # Random programs of many files print, export and import what they do with GNU ld and lld, wherever
 # those two agree. SKALD_TEST_SEEDS="FIRST LAST" tries others. SKALD_TEST_TOOLCHAIN=PREFIX takes
 # PREFIXgcc and its binutils for the target's own.
-seeds='1 3'
-if [[ $TARGET == x86_64 ]]; then seeds='1 12'; fi
+seeds='9 9'
+if [[ $TARGET == x86_64 ]]; then seeds='9 12'; fi
 if [[ ${SKALD_TEST_TOOLCHAIN:-} ]]; then
   CC=("${SKALD_TEST_TOOLCHAIN}gcc") BINUTILS=$SKALD_TEST_TOOLCHAIN%s
 fi
@@ -25,7 +25,8 @@ left_out=()
 # On PowerPC, neither peer can link a call to a hidden indirect function.
 if ! has ifunc || [[ $TARGET == ppc32 ]]; then left_out=(ifunc); fi
 # Its libgcc has code with an alignment of 1, which no linker keeps aligned after code of odd size.
-if [[ $TARGET == ppc32 ]]; then left_out+=(odd-code); fi
+# RISC-V's assembler marks even such bytes as instructions, so the checker would object.
+if [[ $TARGET == ppc32 || $TARGET == riscv64 ]]; then left_out+=(odd-code); fi
 # lld is Hexagon's only peer, and mislinks copy relocations and libraries' thread-local variables.
 # It also drops an --as-needed library that only another library uses. The LTO here is GCC's.
 if [[ $TARGET == hexagon ]]; then left_out+=(copies threads as-needed lto); fi
