@@ -11,7 +11,8 @@ struct shelf {
   // will come to the file, above its id. So no search walks past the other members.
   struct heap candidates;
   uint32_t search_number;
-  uint32_t last_id; // Where that search is.
+  uint32_t last_id;  // Where that search is.
+  bool is_scheduled; // It is being searched, or a turn has been made due for its candidates.
 };
 
 // One mention of a shelf on the command line.
@@ -33,6 +34,7 @@ struct gnu_pass {
   uint32_t *first_definers;     // By name id: an index into `definers`, or 0.
   uint8_t *sought_uses;         // By name id: its uses when its definers were last made candidates.
   VEC(struct definer) definers; // Lists of the files that are linked only on demand.
+  id_vec deferred_ids;          // To be candidates when the present turn is over.
   const struct name_request *next_request, *end_request;
   bool is_past_the_end;
   // The group that is being searched: its turns, and those of them that have work to do. Each entry
@@ -121,26 +123,33 @@ static uint32_t find_turn(const struct gnu_pass *gnu, const struct shelf *shelf,
              : gnu->end_turn;
 }
 
-static void schedule(struct gnu_pass *gnu, const struct shelf *shelf) {
+static void schedule(struct gnu_pass *gnu, struct shelf *shelf, bool may_go_back) {
   uint64_t round = gnu->now >> 32;
   uint32_t index = find_turn(gnu, shelf, (uint32_t)gnu->now + 1);
-  if (index == gnu->end_turn) {
+  if (index == gnu->end_turn && may_go_back) {
     round++;
     index = find_turn(gnu, shelf, gnu->first_turn);
   }
-  if (index < gnu->end_turn)
+  shelf->is_scheduled = index < gnu->end_turn;
+  if (shelf->is_scheduled)
     heap_push(&gnu->due_turns, round << 32 | index);
 }
 
-static void add_candidate(struct gnu_pass *gnu, uint32_t file_id) {
-  if (gnu->is_candidate[file_id] || gnu->pass.is_linked.items[file_id])
+// Unless `may_go_back`, a file that has been passed waits for a turn that comes anyway.
+static void add_candidate(struct gnu_pass *gnu, uint32_t file_id, bool may_go_back) {
+  if (gnu->pass.is_linked.items[file_id])
     return;
-  gnu->is_candidate[file_id] = true;
   struct shelf *shelf = &gnu->shelves.items[gnu->shelf_indices[file_id]];
-  uint64_t search_number = shelf->search_number + (file_id <= shelf->last_id);
-  if (!shelf->candidates.count)
-    schedule(gnu, shelf);
-  heap_push(&shelf->candidates, search_number << 32 | file_id);
+  bool is_passed = file_id <= shelf->last_id;
+  if (is_passed && !may_go_back) {
+    vec_push(&gnu->deferred_ids, file_id);
+    return;
+  }
+  if (!shelf->is_scheduled)
+    schedule(gnu, shelf, may_go_back);
+  if (!gnu->is_candidate[file_id])
+    heap_push(&shelf->candidates, (uint64_t)(shelf->search_number + is_passed) << 32 | file_id);
+  gnu->is_candidate[file_id] = true;
 }
 
 // A name that no file defines on demand may have been interned after the lists were made.
@@ -150,8 +159,10 @@ static void seek_open_names(struct gnu_pass *gnu) {
     if (*id >= gnu->name_count || gnu->sought_uses[*id] == uses)
       continue;
     gnu->sought_uses[*id] = uses;
+    // GNU ld goes round again for a new name, but not for a common symbol that overrides a weak
+    // one.
     for (uint32_t next = gnu->first_definers[*id]; next; next = gnu->definers.items[next].next)
-      add_candidate(gnu, gnu->definers.items[next].file_id);
+      add_candidate(gnu, gnu->definers.items[next].file_id, !(uses & USE_WEAK));
   }
   gnu->pass.open.count = 0;
 }
@@ -181,6 +192,7 @@ static bool is_due(const struct gnu_pass *gnu, uint32_t file_id) {
 }
 
 static void search(struct gnu_pass *gnu, struct shelf *shelf) {
+  shelf->is_scheduled = true;
   if (!is_on_demand(file_at(gnu, shelf->first_id)) && !gnu->pass.is_linked.items[shelf->first_id])
     link_file(gnu, shelf->first_id);
   while (shelf->candidates.count) {
@@ -192,6 +204,10 @@ static void search(struct gnu_pass *gnu, struct shelf *shelf) {
       link_file(gnu, shelf->last_id);
   }
   shelf->last_id = 0;
+  shelf->is_scheduled = false;
+  vec_each (id, &gnu->deferred_ids)
+    add_candidate(gnu, *id, false);
+  gnu->deferred_ids.count = 0;
 }
 
 static void act_on_requests(struct gnu_pass *gnu, uint32_t position) {
@@ -207,8 +223,10 @@ static void search_group(struct gnu_pass *gnu, uint32_t first_turn, uint32_t end
   gnu->first_turn = first_turn;
   gnu->end_turn = end_turn;
   gnu->due_turns.count = 0;
-  for (uint32_t index = first_turn; index < end_turn; index++)
+  for (uint32_t index = first_turn; index < end_turn; index++) {
     heap_push(&gnu->due_turns, index);
+    gnu->shelves.items[gnu->turns.items[index].shelf_index].is_scheduled = true;
+  }
   while (gnu->due_turns.count) {
     gnu->now = heap_pop(&gnu->due_turns);
     const struct turn *turn = &gnu->turns.items[(uint32_t)gnu->now];
@@ -263,5 +281,6 @@ struct pass gnu_pass_run(struct interning *interning, const gathered_file_vec *g
   vec_free(&gnu.shelves);
   vec_free(&gnu.turns);
   vec_free(&gnu.definers);
+  vec_free(&gnu.deferred_ids);
   return gnu.pass;
 }

@@ -57,6 +57,12 @@ links tb tentative.o board.a
 unit default '.weak init; init:'
 links dtb default.o tentative.o board.a
 links tdb tentative.o default.o board.a
+unit late '.comm init, 4, 1; .globl late; late:'
+archive passed.a board.o late.o
+links dl -u late default.o passed.a
+links lb -u late passed.a
+links dt --start-group board.a default.o tentative.o --end-group
+links dtb board.a default.o tentative.o board.a
 links tbd tentative.o board.a default.o
 links tb --start-group board.a tentative.o --end-group
 
