@@ -1,5 +1,7 @@
 #include "io/publication.h"
 
+#include <limits.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -33,8 +35,24 @@ bool publication_check(const struct env *env, struct publication_entry *entry, i
   return false;
 }
 
+// Whether the path is only another hard link to an input, which keeps the name that it was read by.
+static bool is_other_link(const struct env *env, const char *path) {
+  struct stat status;
+  char own[PATH_MAX], other[PATH_MAX];
+  if (stat(path, &status) != 0 || status.st_nlink < 2 || !realpath(path, own) ||
+      destination_is_stream(destination_find(env->arena, path, false)))
+    return false;
+  for (const struct logged_file *entry = env->log->last; entry; entry = entry->next)
+    if (entry->file->inode == status.st_ino &&
+        (!realpath(entry->located_path, other) || destination_is_same_name(env->arena, own, other)))
+      return false;
+  return true;
+}
+
 bool publication_spares_inputs(const struct env *env, struct publication_request request) {
   const struct mapped_file *input = input_log_find(env->log, request.path);
+  if (input && is_other_link(env, request.path))
+    return true;
   if (input) {
     diag_error(env->diag, "cannot write %s to %s: that is the input %s; choose another name",
                request.what, request.path, input->path);

@@ -14,7 +14,6 @@ echo _start | tee order >retained
 echo 'absent.o=start.o' >rules
 echo 'absent.o' >arguments
 ln -s start.o symbolic
-ln start.o hard
 rm member.s
 inputs=(--remap-inputs-file=rules @arguments -L. -lplain thin.a script.ld --version-script=versions
   --symbol-ordering-file=order --retain-symbols-file=retained)
@@ -38,3 +37,11 @@ refused link_raw ../new "${inputs[@]}" ../broken.o --why-extract=order
 refused link_raw ../new "${inputs[@]}" -labsent --reproduce=member.o
 expect_message 'member\.o is no tar archive'
 diff -r ../before .
+
+# Another hard link to an input is just a name, and the input does not lose its own.
+ln start.o hard
+refused link_raw start.o "${inputs[@]}"
+refused link_raw /dev/fd/5 "${inputs[@]}" 5<hard
+link_raw hard "${inputs[@]}"
+cmp start.o ../before/start.o
+cmp hard ../program
