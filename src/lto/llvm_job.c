@@ -119,6 +119,9 @@ text_vec llvm_job_options(const struct env *env) {
     // The plugin does only the last of these, and would save the stages among the drafts.
     if (text_equal(*text, "save-temps") && find_path(env, DRAFT_OUTPUT))
       continue;
+    // It would write the assembly there alone. With lld it goes to both places.
+    if (text_after(*text, draft_kinds[DRAFT_OBJECT].option) && find_option(env, "emit-asm"))
+      continue;
     const char *end = find_native_prefix(text_after(*text, PREFIX_REPLACE));
     vec_push(&texts,
              end ? str_to_text(env->arena, (struct str){*text, (size_t)(end - *text)}) : *text);
@@ -229,9 +232,11 @@ static void publish(const struct tasks *tasks, const draft_vec *drafts, enum dra
   const struct env *env = tasks->env;
   bool has_lld_names =
       kind == DRAFT_OUTPUT && env->options->is_named_lld && find_option(env, "emit-asm");
+  enum draft_kind source =
+      kind == DRAFT_OBJECT && find_option(env, "emit-asm") ? DRAFT_OUTPUT : kind;
   VEC(struct finished_file) files = {0};
   vec_each (draft, drafts) {
-    if (draft->kind != kind || !find_path(env, kind))
+    if (draft->kind != source || !find_path(env, kind))
       continue;
     const char *path = find_path(env, kind);
     if (has_lld_names)

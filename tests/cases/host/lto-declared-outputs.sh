@@ -18,8 +18,9 @@ link_raw main start.o merged.o --start-lib ir/main.o --end-lib --thinlto-emit-in
 run ./main
 [[ -s ir/main.o.thinlto.bc && -e kept.o ]]
 
-as_lld link_raw text -e main ir/main.o ir/f.o --lto-emit-asm
+as_lld link_raw text -e main ir/main.o ir/f.o --lto-emit-asm --lto-obj-path=copy
 expect '^main:' cat ir/text.lto.main.s
+cmp copy1 ir/text.lto.main.s
 
 # Generated code may call memset, and by then it is too late to extract it.
 bitcode set.c -flto=thin -fno-builtin <<<'void *memset(void *to, int, unsigned long) { return to; }' -std=c2x
