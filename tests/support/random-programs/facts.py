@@ -62,6 +62,17 @@ def ran_alike(one: Facts, other: Facts) -> bool:
     return outline(one) == outline(other)
 
 
+def depends_on_hash_order(key: str, facts: Facts) -> bool:
+    """Whether it is the value of a name that one module exports both plain and with a version.
+
+    glibc takes whichever it meets first, and the peers' orders agree only by chance.
+    """
+    name = re.sub(r"_V\d$", "", key.partition(":")[2])
+    return not is_interface(key) and any(
+        re.fullmatch(rf"\S+ export@\S+:{name}", other)
+        and f"{other.split()[0]} export:{name}" in facts for other in facts)
+
+
 def initialises_commons(ours: Facts, theirs: Facts, pool: Pool) -> bool:
     """Whether each of our modules has those of their units that give a common symbol its value."""
     owners = {f"u{symbol.owner}" for symbol in pool.symbols if symbol.kind is Kind.COMMON}
@@ -98,7 +109,8 @@ def is_deliberate(key: str, ours: Facts, theirs: Facts, pool: Pool) -> bool:
         if is_interface(key):
             if not key.startswith("program export") or key not in ours:
                 return False
-            if any(ours[f"{other.split()[0]} binds"] == "symbolically" for other in unique):
+            if any(ours[f"{other.split()[0]} binds"] == "symbolically"
+                   for other in about if " export" in other):
                 return ours[key] == theirs.get(key, ours[key]).replace("UNIQUE", "GLOBAL")
             return key in unique and key not in theirs
         if not unique:
