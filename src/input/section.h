@@ -55,6 +55,7 @@ struct file_sections {
   bool has_link_warnings, wants_libraries;
   bool wants_executable_stack, lacks_stack_note;
   bool lists_tagged_variables;
+  bool has_code; // An executable section that is not empty.
   bool has_sframe;
   bool has_split_stacks; // It was compiled with -fsplit-stack.
 };

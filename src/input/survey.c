@@ -195,15 +195,20 @@ static void place_plain_sections(void *context, size_t begin, size_t end, unsign
   (void)worker;
   const struct survey *survey = context;
   uint32_t count = 0;
+  bool has_code = false;
   for (uint32_t index = (uint32_t)max_u64(begin, 1); index < end; index++) {
+    const struct elf_section *header = &survey->file->sections[index];
+    has_code = has_code || ((header->flags & SHF_EXECINSTR) && header->size);
     if (is_plainly_placed(survey->file, index)) {
       survey->share->ids[index] = SURVEY_PLACED;
       count++;
-    } else if (survey->file->sections[index].type != SHT_RELA) {
+    } else if (header->type != SHT_RELA) {
       vec_push(others, index);
     }
   }
   relaxed_add(&survey->share->end_id, count);
+  if (has_code)
+    relaxed_store(&survey->share->has_code, true);
 }
 
 // Takes note of a section that may not be for the output, and says whether it is.

@@ -4,6 +4,7 @@
 
 #include "base/atomic.h"
 #include "base/hash.h"
+#include "base/pool.h"
 
 struct state_key {
   uint64_t words[7];
@@ -55,6 +56,30 @@ const struct mapped_file *input_log_find(const struct input_log *log, const char
         (!found || strcmp(entry->file->path, found->path) < 0))
       found = entry->file;
   return found;
+}
+
+struct releasing {
+  const struct env *env;
+  mapped_file_vec files;
+};
+
+static void release_file(void *context, size_t index, unsigned worker) {
+  (void)worker;
+  const struct releasing *releasing = context;
+  const struct mapped_file *file = releasing->files.items[index];
+  mapped_file_release(releasing->env, file, file->data, file->data + file->size);
+}
+
+void input_log_release(const struct env *env) {
+  struct releasing releasing = {.env = env};
+  uint64_t size = 0;
+  for (const struct logged_file *entry = env->log->last; entry; entry = entry->next) {
+    vec_push(&releasing.files, entry->file);
+    size += entry->file->size;
+  }
+  if (size >= MAPPED_FILES_LEAST_RELEASED_SIZE)
+    pool_for(env->pool, releasing.files.count, release_file, &releasing);
+  vec_free(&releasing.files);
 }
 
 static int compare_paths(const void *a, const void *b) {

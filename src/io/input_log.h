@@ -39,6 +39,9 @@ void input_log_add(const struct env *env, struct logged_file file);
 // The regular file that `path` leads to, if the link has read it. Else NULL.
 const struct mapped_file *input_log_find(const struct input_log *log, const char *path);
 
+// Unmaps all the files, as mapped_file_release() does, if they are large enough to be worth it.
+void input_log_release(const struct env *env);
+
 typedef VEC(struct mapped_file) logged_file_vec;
 
 // All but the response files, in the order of their paths, and each as often as it was opened. Free

@@ -19,6 +19,9 @@ typedef VEC(const struct mapped_file *) mapped_file_vec;
 // Returns NULL and leaves errno set, without a message. May run concurrently.
 const struct mapped_file *mapped_file_open(const struct env *env, const char *path);
 
+// Each release interrupts the other threads, which a link with less input does not make up for.
+enum { MAPPED_FILES_LEAST_RELEASED_SIZE = 32 << 20 };
+
 // Unmaps the whole pages of a range, if it is in the file's mapping. Reading brings them back.
 void mapped_file_release(const struct env *env, const struct mapped_file *file,
                          const uint8_t *begin, const uint8_t *end);

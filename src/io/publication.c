@@ -155,6 +155,23 @@ static entry_vec order_for_naming(const struct publication *publication) {
   return order;
 }
 
+struct clearing {
+  const struct env *env;
+  const entry_vec *entries;
+};
+
+// The kernel frees an old output on one thread, in about 6 ms for each 100 MB. Meanwhile the other
+// threads unmap the inputs, which the end of the process would also do on one.
+static void clear_away(void *context, size_t part, unsigned worker) {
+  (void)worker;
+  const struct clearing *clearing = context;
+  if (part)
+    input_log_release(clearing->env);
+  else
+    vec_each (entry, clearing->entries)
+      publication_drop(*entry);
+}
+
 static void name_all_or_none(const struct env *env, const char *output_path) {
   entry_vec order = order_for_naming(env->publication);
   int turn = order.count > 1 ? naming_turn_take(env->arena, output_path) : -1;
@@ -169,8 +186,7 @@ static void name_all_or_none(const struct env *env, const char *output_path) {
       new_file_retract(&order.items[--count]->file);
   if (turn >= 0)
     close(turn);
-  vec_each (entry, &order)
-    publication_drop(*entry);
+  pool_for(env->pool, 2, clear_away, &(struct clearing){env, &order});
   farewell_release_signals(signals);
   vec_free(&order);
 }

@@ -17,34 +17,56 @@
 // Small files share a task.
 enum { BATCH_SIZE = 1 << 20 };
 
-// Each release interrupts the other threads, which a small link does not make up for.
-enum { LEAST_RELEASED_SIZE = 32 << 20 };
-
+// A stretch of `files`.
 struct write_task {
-  uint32_t first_file_id, end_file_id;
+  uint32_t begin, end;
 };
 
 struct writing {
   struct contents_job job;
+  struct keyed_id *files;
   VEC(struct write_task) tasks;
-  bool releases_inputs;
+  size_t releasing_count; // Of the tasks, from the first on, that unmap their files.
 };
+
+// An archive is read from end to end, whatever the order in which its members were extracted.
+// Reading a member maps its neighbours' pages too, so in any other order they would be mapped again
+// after their release.
+static struct keyed_id *order_files(struct input_files inputs) {
+  enum { OFFSET_BITS = 40 };
+  struct keyed_id *files = memory_alloc_zeroed(inputs.count, sizeof *files);
+  for (uint32_t id = 1; id < inputs.count; id++) {
+    const struct input_file *file = inputs.items[id];
+    uint64_t offset =
+        file->container ? (uintptr_t)file->data - (uintptr_t)file->container->data : 0;
+    files[id] = (struct keyed_id){
+        (uint64_t)file->position << OFFSET_BITS | bits_of(offset, OFFSET_BITS - 1, 0), id};
+  }
+  sort_by_key(files, inputs.count);
+  return files;
+}
 
 static void add_tasks(struct writing *writing) {
   struct input_files inputs = writing->job.tables->image.sections->inputs;
-  uint64_t total_size = 0, batch_size = 0;
+  uint64_t left_size = 0, batch_size = 0;
   for (uint32_t id = 0; id < inputs.count; id++)
-    total_size += inputs.items[id]->size;
-  writing->releases_inputs = total_size >= LEAST_RELEASED_SIZE;
-  uint64_t limit = min_u64(BATCH_SIZE, total_size / 16 / pool_size(writing->job.env->pool));
-  for (uint32_t id = 0; id < inputs.count; id++) {
-    batch_size += inputs.items[id]->size;
-    if (id > 1 && batch_size <= limit) {
-      vec_last(&writing->tasks)->end_file_id++;
+    left_size += inputs.items[id]->size;
+  uint64_t limit = min_u64(BATCH_SIZE, left_size / 16 / pool_size(writing->job.env->pool));
+  // The last inputs are unmapped later, while one thread frees the old output.
+  uint64_t late_size = max_u64(MAPPED_FILES_LEAST_RELEASED_SIZE, writing->job.file_size);
+  writing->files = order_files(inputs);
+  for (uint32_t i = 0; i < inputs.count; i++) {
+    size_t size = inputs.items[writing->files[i].id]->size;
+    if (left_size > late_size)
+      writing->releasing_count = writing->tasks.count;
+    left_size -= size;
+    batch_size += size;
+    if (i > 1 && batch_size <= limit) {
+      vec_last(&writing->tasks)->end++;
       continue;
     }
-    vec_push(&writing->tasks, (struct write_task){id, id + 1});
-    batch_size = inputs.items[id]->size;
+    vec_push(&writing->tasks, (struct write_task){i, i + 1});
+    batch_size = size;
   }
 }
 
@@ -58,15 +80,14 @@ static void write_file(const struct contents_job *job, uint32_t file_id, unsigne
 
 // Otherwise the inputs would all stay in memory beside the output, and one thread would have to
 // unmap them when the process ends.
-static void release_files(const struct env *env, struct input_files inputs,
-                          struct write_task task) {
-  for (uint32_t id = task.first_file_id; id < task.end_file_id; id++) {
-    const struct input_file *first = inputs.items[id];
-    while (id + 1 < task.end_file_id && inputs.items[id + 1]->container == first->container)
-      id++;
+static void release_files(const struct writing *writing, struct write_task task) {
+  const struct input_file **inputs = writing->job.tables->image.sections->inputs.items;
+  for (uint32_t i = task.begin; i < task.end; i++) {
+    const struct input_file *first = inputs[writing->files[i].id], *last = first;
+    while (i + 1 < task.end && inputs[writing->files[i + 1].id]->container == first->container)
+      last = inputs[writing->files[++i].id];
     if (first->container)
-      mapped_file_release(env, first->container, first->data,
-                          inputs.items[id]->data + inputs.items[id]->size);
+      mapped_file_release(writing->job.env, first->container, first->data, last->data + last->size);
   }
 }
 
@@ -78,10 +99,10 @@ static void run_task(void *context, size_t index, unsigned worker) {
     return;
   }
   struct write_task task = writing->tasks.items[index - TABLES_PART_COUNT];
-  for (uint32_t file_id = task.first_file_id; file_id < task.end_file_id; file_id++)
-    write_file(job, file_id, worker);
-  if (writing->releases_inputs)
-    release_files(job->env, job->tables->image.sections->inputs, task);
+  for (uint32_t i = task.begin; i < task.end; i++)
+    write_file(job, writing->files[i].id, worker);
+  if (index - TABLES_PART_COUNT < writing->releasing_count)
+    release_files(writing, task);
 }
 
 static void write_sections(const struct env *env, const struct tables *tables,
@@ -102,6 +123,7 @@ static void write_sections(const struct env *env, const struct tables *tables,
   for (unsigned worker = 0; worker < pool_size(env->pool); worker++)
     contents_free_scratch(&writing.job.scratch[worker]);
   vec_free(&writing.tasks);
+  memory_free(writing.files);
 }
 
 static void write_elf(const struct env *env, const struct tables *tables,

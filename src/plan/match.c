@@ -60,7 +60,9 @@ static void assign(const struct matcher *matcher, size_t id, uint32_t rule_id, b
   matcher->rule_ids[id] = rule_id;
   matcher->output_ids[id] = rule->output_id;
   matcher->plan->is_kept[id] = is_kept;
-  matcher->traits[id] = traits_of(&matcher->sections->items[id]) | (is_kept ? TRAIT_KEPT : 0);
+  const struct section *section = &matcher->sections->items[id];
+  matcher->traits[id] = traits_of(section) | (is_kept ? TRAIT_KEPT : 0) |
+                        (section->name[0] != '.' ? TRAIT_UNDOTTED : 0);
   relaxed_or(&matcher->output_traits[rule->output_id], matcher->traits[id]);
 }
 

@@ -12,7 +12,9 @@ enum {
   // An orphan of a static link under a script of its own. No symbol or program header leads
   // start-up code to it, should it be a table.
   TRAIT_UNMARKED = 1 << 16,
-  TRAIT_BITS = TRAIT_CONTENTS | TRAIT_PROGBITS | TRAIT_SYNTHETIC | TRAIT_KEPT | TRAIT_UNMARKED,
+  TRAIT_UNDOTTED = 1 << 17, // Its name does not begin with a dot. Reading a name misses the cache.
+  TRAIT_BITS = TRAIT_CONTENTS | TRAIT_PROGBITS | TRAIT_SYNTHETIC | TRAIT_KEPT | TRAIT_UNMARKED |
+               TRAIT_UNDOTTED,
 };
 
 // By section id.

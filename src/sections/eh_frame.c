@@ -124,7 +124,8 @@ static bool cancel_out(const struct parser *parser, const struct elf_reloc pair[
 }
 
 // An empty FDE would share its address with the next function, and could be found in its stead.
-static bool describes_nothing(const struct parser *parser, uint32_t number, unsigned field_size) {
+static ALWAYS_INLINE bool describes_nothing(const struct parser *parser, uint32_t number,
+                                            unsigned field_size) {
   const struct eh_section *out = parser->out;
   const struct eh_record *record = &out->records[number];
   uint32_t offset = out->starts[number] + FUNCTION_FIELD_OFFSET + field_size;

@@ -146,10 +146,16 @@ void scanner_record_needs(const struct scanner *scanner, uint32_t section_id, ui
   const uint32_t *referents = scanner->file_referents[section->file_id];
   struct scan *result = scanner->result;
   uint8_t *actions = result->actions[section_id];
+  bool has_relative = false;
   for (uint32_t i = begin; i < end; i++) {
     enum reloc_action action = actions[i] & ACTION_MASK;
-    if (LIKELY(action == ACTION_DIRECT))
+    if (LIKELY(action == ACTION_DIRECT || action == ACTION_RELAX_GOT))
       continue;
+    // In a table of pointers, such as a vtable, the first has said all that there is to say.
+    if (action == ACTION_RELATIVE && has_relative &&
+        referent_class(referents[section->relocs[i].symbol_index]) != CLASS_IFUNC)
+      continue;
+    has_relative |= action == ACTION_RELATIVE;
     struct reloc_site site = {section_id, i};
     if (action == ACTION_ERROR_UNDEFINED)
       actions[i] = action = note_undefined(scanner, site, worker);

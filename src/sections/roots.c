@@ -55,7 +55,8 @@ bool scanner_is_root_section(const struct scanner *scanner, uint32_t section_id)
       section->type == SHT_PREINIT_ARRAY)
     return !(scanner->matches->traits[section_id] & TRAIT_UNMARKED);
   // Tracers read this list from the file. Before GCC 11 it did not say whose entries it holds.
-  if ((section->flags & SHF_WRITE) && text_equal(section->name, "__patchable_function_entries"))
+  if ((scanner->matches->traits[section_id] & TRAIT_UNDOTTED) &&
+      text_equal(section->name, "__patchable_function_entries"))
     return !scanner->env->options->is_named_lld;
   return section->type == SHT_NOTE && !(section->flags & SHF_GROUP);
 }

@@ -36,8 +36,8 @@ static void survey_range(void *context, size_t begin, size_t end, unsigned worke
       loaded_size += section->size;
     if ((section->flags & SHF_WRITE) && section->size && scanner_is_root_section(scanner, id))
       relaxed_or(&scanner->output_access[scanner->matches->output_ids[id]], ACCESS_WRITABLE);
-    if (scanner->env->options->collects_garbage && section->name[0] != '.' &&
-        text_is_identifier(section->name))
+    if (scanner->env->options->collects_garbage &&
+        (scanner->matches->traits[id] & TRAIT_UNDOTTED) && text_is_identifier(section->name))
       vec_push(&scanner->findings[worker].identifier_sections, id);
   }
   relaxed_add(&sizing->loaded_size, loaded_size);

@@ -67,6 +67,7 @@ static bool intern_next(struct interning *interning, struct symbol_span *span,
     uint32_t offset = file->symbols[batch->indices[i]].name;
     const char *name = input_file_string(file->symbol_names, offset);
     __builtin_prefetch(name);
+    __builtin_prefetch(name + CACHE_LINE_SIZE); // Most of C++'s names reach into a second line.
   }
   for (size_t i = 0; i < count; i++)
     batch->names[i] = name_of(interning, span->file_id, batch->indices[i]);

@@ -6,10 +6,6 @@
 
 enum { SYMBOLS_PER_TASK = 8192 };
 
-struct str symbol_name(const struct symbol_table *table, uint32_t symbol_id) {
-  return name_text(&table->names->names[symbol_id]);
-}
-
 const char *symbol_describe_name(const struct env *env, struct str name) {
   if (!env->options->demangles)
     return str_to_text(env->arena, name);

@@ -5,6 +5,7 @@
 #include "base/sort.h"
 #include "base/str_map.h"
 #include "input/section.h"
+#include "symbols/name_table.h"
 
 enum { SYMBOL_NONE }; // No symbol has id 0.
 
@@ -68,7 +69,9 @@ struct symbol_table {
 };
 
 // As it was interned: "f" for f@@V, but "f@V" for a hidden version.
-struct str symbol_name(const struct symbol_table *table, uint32_t symbol_id);
+static inline struct str symbol_name(const struct symbol_table *table, uint32_t symbol_id) {
+  return name_text(&table->names->names[symbol_id]);
+}
 
 static inline struct str symbol_name_without_version(struct str name) {
   const char *at = memchr(name.data, '@', name.size);
@@ -163,8 +166,8 @@ static inline uint32_t symbol_id_in_file(const struct symbol_table *table, uint3
 }
 
 // What an object's symbol means, be it local or global.
-static inline struct symbol symbol_of_file(const struct symbol_table *table, uint32_t file_id,
-                                           uint32_t symbol_index) {
+static ALWAYS_INLINE struct symbol symbol_of_file(const struct symbol_table *table,
+                                                  uint32_t file_id, uint32_t symbol_index) {
   uint32_t id = symbol_id_in_file(table, file_id, symbol_index);
   return id ? table->items[id] : symbol_of_local(table->sections, file_id, symbol_index);
 }

@@ -184,6 +184,8 @@ static void write_symbols(void *context, size_t begin, size_t end, unsigned work
     if (i + PREFETCH_DISTANCE < end) {
       __builtin_prefetch(item[PREFETCH_DISTANCE].name.data);
       __builtin_prefetch(&writing->image->symbols->items[item[PREFETCH_DISTANCE].symbol_id]);
+      __builtin_prefetch(
+          symbol_record(writing->image->symbols, item[PREFETCH_DISTANCE / 2].symbol_id));
     }
     struct elf_symbol record = record_of(writing->image, writing->plt, item->symbol_id);
     const char *version = marked_version(writing->image, item);

@@ -2,13 +2,6 @@
 
 #include "options/parse.h"
 
-static bool has_code(const struct input_file *file) {
-  for (uint32_t index = 1; index < file->section_count; index++)
-    if ((file->sections[index].flags & SHF_EXECINSTR) && file->sections[index].size)
-      return true;
-  return false;
-}
-
 static struct object_identity identify_object(const struct env *env,
                                               const struct section_table *sections,
                                               const struct properties *properties,
@@ -16,7 +9,7 @@ static struct object_identity identify_object(const struct env *env,
   const struct input_file *file = sections->inputs.items[file_id];
   struct object_identity object = {.name = file->name,
                                    .header = &file->header,
-                                   .has_code = has_code(file),
+                                   .has_code = sections->files[file_id].has_code,
                                    .features = properties->features[file_id],
                                    .opaque_property = properties->opaque_values[file_id]};
   uint32_t index = sections->files[file_id].attributes_index;
