@@ -22,10 +22,10 @@ echo 'V1 { global: function; extern "C++" { t*; }; }; V2 { [pv]*; local: *; } V1
 cat >script <<'SCRIPT'
 MEMORY { rom (rx) : ORIGIN = 0x10000, LENGTH = 1M
          ram (rw) : ORIGIN = 0x200000, LENGTH = 64K }
-PHDRS { code PT_LOAD; data PT_LOAD; tls PT_TLS; }
+PHDRS { code PT_LOAD; copied PT_LOAD; data PT_LOAD; tls PT_TLS; }
 SECTIONS {
   .text : { KEEP(*(.text)) *(SORT(.text.*)) . = ALIGN(16); LONG(end - 1) } >rom :code =0x90
-  .tdata : { *(.tdata) } >ram AT>rom :data :tls
+  .tdata : { *(.tdata) } >ram AT>rom :copied :tls
   .tbss : { *(.tbss) } >ram
   .data 0x201000 : SUBALIGN(8) { *(.data*) PROVIDE(end = .); } >ram :data
   .bss (NOLOAD) : { *(.bss*) . += 32; } >ram
