@@ -2,6 +2,8 @@
 # and filters. The build reads the linker's map, and edits the script that --verbose prints.
 PACKAGES=(bison gawk g++ python3)
 PRODUCTS=(libc.so elf/ld.so math/libm.so elf/tst-tls1-static)
+# The loader is tested on a malformed note, on pages of 256 bytes and on a read-only .dynamic.
+ODD_OUTPUTS='tst-(big-note-lib|p_alignmod3|ro-dynamic-mod)\.so'
 directories=(csu dlfcn elf)
 
 configure() {
