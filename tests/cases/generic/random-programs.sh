@@ -1,8 +1,8 @@
 # Random programs of many files print, export and import what they do with GNU ld and lld, wherever
 # those two agree. SKALD_TEST_SEEDS="FIRST LAST" tries others. SKALD_TEST_TOOLCHAIN=PREFIX takes
 # PREFIXgcc and its binutils for the target's own.
-seeds='9 9'
-if [[ $TARGET == x86_64 ]]; then seeds='9 12'; fi
+seeds='1 3'
+if [[ $TARGET == x86_64 ]]; then seeds='1 12'; fi
 if [[ ${SKALD_TEST_TOOLCHAIN:-} ]]; then
   CC=("${SKALD_TEST_TOOLCHAIN}gcc") BINUTILS=$SKALD_TEST_TOOLCHAIN%s
 fi
