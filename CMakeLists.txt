@@ -62,7 +62,7 @@ file(RELATIVE_PATH installed_program ${CMAKE_INSTALL_FULL_LIBEXECDIR}/skald
 skald_link_names(links-to-install ${installed_program})
 install(TARGETS ld.skald)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/links-to-install/ DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/skald)
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC PATTERN *.in EXCLUDE)
 
 if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
