@@ -10,7 +10,8 @@ configure() {
 
 build() {
   rm -f src/*.la
-  make -C src linux V=5.4 LIBTOOL='libtool --quiet' MYCFLAGS=-O0 MYLDFLAGS=
+  # Two of its targets run one recipe, and would race.
+  make -j1 -C src linux V=5.4 LIBTOOL='libtool --quiet' MYCFLAGS=-O0 MYLDFLAGS=
   gcc -shared -fPIC -o module.so "$top/tests/slow/lua/module.c"
   gcc -o lua-shared src/lua.o -Lsrc/.libs -llua5.4
   g++ -o lua-c++ src/lua-c++.o -Lsrc/.libs -llua5.4-c++
