@@ -35,6 +35,7 @@ struct gnu_pass {
   uint8_t *sought_uses;         // By name id: its uses when its definers were last made candidates.
   VEC(struct definer) definers; // Lists of the files that are linked only on demand.
   id_vec deferred_ids;          // To be candidates when the present turn is over.
+  id_vec overlooked_ids;        // The same, but these make the group go round again.
   const struct name_request *next_request, *end_request;
   bool is_past_the_end;
   // The group that is being searched: its turns, and those of them that have work to do. Each entry
@@ -135,20 +136,25 @@ static void schedule(struct gnu_pass *gnu, struct shelf *shelf, bool may_go_back
     heap_push(&gnu->due_turns, round << 32 | index);
 }
 
+// Whether the search of its archive is under way, and is beyond it.
+static bool is_passed(const struct gnu_pass *gnu, uint32_t file_id) {
+  return file_id <= gnu->shelves.items[gnu->shelf_indices[file_id]].last_id;
+}
+
 // Unless `may_go_back`, a file that has been passed waits for a turn that comes anyway.
 static void add_candidate(struct gnu_pass *gnu, uint32_t file_id, bool may_go_back) {
   if (gnu->pass.is_linked.items[file_id])
     return;
   struct shelf *shelf = &gnu->shelves.items[gnu->shelf_indices[file_id]];
-  bool is_passed = file_id <= shelf->last_id;
-  if (is_passed && !may_go_back) {
+  bool is_behind = is_passed(gnu, file_id);
+  if (is_behind && !may_go_back) {
     vec_push(&gnu->deferred_ids, file_id);
     return;
   }
   if (!shelf->is_scheduled)
     schedule(gnu, shelf, may_go_back);
   if (!gnu->is_candidate[file_id])
-    heap_push(&shelf->candidates, (uint64_t)(shelf->search_number + is_passed) << 32 | file_id);
+    heap_push(&shelf->candidates, (uint64_t)(shelf->search_number + is_behind) << 32 | file_id);
   gnu->is_candidate[file_id] = true;
 }
 
@@ -160,9 +166,15 @@ static void seek_open_names(struct gnu_pass *gnu) {
       continue;
     gnu->sought_uses[*id] = uses;
     // GNU ld goes round again for a new name, but not for a common symbol that overrides a weak
-    // one.
-    for (uint32_t next = gnu->first_definers[*id]; next; next = gnu->definers.items[next].next)
-      add_candidate(gnu, gnu->definers.items[next].file_id, !(uses & USE_WEAK));
+    // one. Nor, within one search of an archive, does it look twice at a name that a library
+    // defined the first time, though a hidden reference has since undone that.
+    for (uint32_t next = gnu->first_definers[*id]; next; next = gnu->definers.items[next].next) {
+      uint32_t file_id = gnu->definers.items[next].file_id;
+      if ((uses & (USE_SHARED | USE_WEAK)) == USE_SHARED && is_passed(gnu, file_id))
+        vec_push(&gnu->overlooked_ids, file_id);
+      else
+        add_candidate(gnu, file_id, !(uses & USE_WEAK));
+    }
   }
   gnu->pass.open.count = 0;
 }
@@ -207,7 +219,9 @@ static void search(struct gnu_pass *gnu, struct shelf *shelf) {
   shelf->is_scheduled = false;
   vec_each (id, &gnu->deferred_ids)
     add_candidate(gnu, *id, false);
-  gnu->deferred_ids.count = 0;
+  vec_each (id, &gnu->overlooked_ids)
+    add_candidate(gnu, *id, true);
+  gnu->deferred_ids.count = gnu->overlooked_ids.count = 0;
 }
 
 static void act_on_requests(struct gnu_pass *gnu, uint32_t position) {
@@ -282,5 +296,6 @@ struct pass gnu_pass_run(struct interning *interning, const gathered_file_vec *g
   vec_free(&gnu.turns);
   vec_free(&gnu.definers);
   vec_free(&gnu.deferred_ids);
+  vec_free(&gnu.overlooked_ids);
   return gnu.pass;
 }

@@ -6,6 +6,10 @@ struct walk {
   struct pass *pass;
   uint32_t next_id;    // The files before it have been passed.
   uint8_t *is_awaited; // By file id, or NULL: a name that it is the first to define was unmet.
+  // By name id, or NULL: a library defined it before any member did. lld then forgets the members
+  // that it passes, even if a hidden reference later rules the library out.
+  uint8_t *is_shadowed;
+  id_vec *forgotten_ids; // Such names, once they are unmet. Any later member may define them.
 };
 
 static void follow_references(const struct walk *walk) {
@@ -18,19 +22,35 @@ static void follow_references(const struct walk *walk) {
     if (!pass_is_unmet(pass->uses.items[id]))
       continue;
     uint32_t member_id = pass->interning->names->names[id].member_id;
-    if (member_id < walk->next_id)
+    if (UNLIKELY(member_id < walk->next_id && walk->is_shadowed && walk->is_shadowed[id]))
+      vec_push(walk->forgotten_ids, id);
+    else if (member_id < walk->next_id)
       pass_link(pass, member_id);
     else if (member_id != UINT32_MAX && walk->is_awaited)
       walk->is_awaited[member_id] = true;
   }
 }
 
+static void note_shadows(const struct walk *walk, uint32_t library_id) {
+  const struct interning *interning = walk->pass->interning;
+  struct file_names own = interning->files.items[library_id];
+  for (uint32_t i = 0; i < own.count; i++)
+    if ((own.uses[i] & USE_SHARED) && interning->names->names[own.ids[i]].member_id > library_id)
+      walk->is_shadowed[own.ids[i]] = true;
+}
+
+static bool may_be_wanted(const struct walk *walk, uint32_t member_id) {
+  return !walk->is_awaited || walk->is_awaited[member_id] || walk->forgotten_ids->count;
+}
+
 static void pass_files(struct walk *walk) {
   struct pass *pass = walk->pass;
   while (walk->next_id < pass->interning->inputs.count) {
     uint32_t id = walk->next_id++;
-    if (!pass->interning->inputs.items[id]->is_lazy ||
-        ((!walk->is_awaited || walk->is_awaited[id]) && pass_is_wanted(pass, id))) {
+    const struct input_file *file = pass->interning->inputs.items[id];
+    if (file->kind == FILE_SHARED && walk->is_shadowed)
+      note_shadows(walk, id);
+    if (!file->is_lazy || (may_be_wanted(walk, id) && pass_is_wanted(pass, id))) {
       pass_link(pass, id);
       follow_references(walk);
     }
@@ -50,21 +70,30 @@ static void seek_requested(const struct walk *walk, const name_request_vec *requ
 struct pass lld_pass_run(struct interning *interning, const name_request_vec *requests) {
   struct pass pass = {.interning = interning};
   pass_make_room(&pass);
-  struct walk walk = {&pass, 1, memory_alloc_zeroed(interning->inputs.count, 1)};
+  // A name that a member defines has been interned by now, and only those are looked up.
+  id_vec forgotten_ids = {0};
+  struct walk walk = {&pass, 1, memory_alloc_zeroed(interning->inputs.count, 1),
+                      memory_alloc_zeroed(interning->names->count, 1), &forgotten_ids};
   seek_requested(&walk, requests, false);
   pass_files(&walk);
+  // Where lld would leave one of them undefined, the forgotten member serves after all.
+  memory_free(walk.is_shadowed);
+  walk.is_shadowed = NULL;
+  vec_append(&pass.open, &forgotten_ids);
+  vec_free(&forgotten_ids);
+  follow_references(&walk);
   seek_requested(&walk, requests, true);
   memory_free(walk.is_awaited);
   return pass;
 }
 
 void lld_pass_follow(struct pass *pass) {
-  follow_references(&(struct walk){pass, pass->interning->inputs.count, NULL});
+  follow_references(&(struct walk){.pass = pass, .next_id = pass->interning->inputs.count});
 }
 
 // The names that are unmet had no member to wait for, so every new member is looked at.
 void lld_pass_continue(struct pass *pass) {
-  struct walk walk = {pass, (uint32_t)pass->is_linked.count, NULL};
+  struct walk walk = {.pass = pass, .next_id = (uint32_t)pass->is_linked.count};
   pass_make_room(pass);
   pass_files(&walk);
 }
