@@ -10,18 +10,6 @@ static bool is_high_part(const struct elf_reloc *reloc) {
          reloc->type == RISCV_TLSDESC_HI20;
 }
 
-size_t riscv_count_below(const keyed_id_vec *sorted, uint64_t key) {
-  size_t low = 0;
-  for (size_t high = sorted->count; low < high;) {
-    size_t middle = low + (high - low) / 2;
-    if (sorted->items[middle].key < key)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
-}
-
 static size_t search_all(struct high_parts *parts, uint64_t offset) {
   keyed_id_vec *sorted = &parts->by_offset;
   if (!sorted->items) {
@@ -31,7 +19,7 @@ static size_t search_all(struct high_parts *parts, uint64_t offset) {
         vec_push(sorted, (struct keyed_id){parts->relocs[i].offset, i});
     sort_by_key(sorted->items, sorted->count);
   }
-  size_t at = riscv_count_below(sorted, offset);
+  size_t at = sort_count_below(sorted, offset);
   return at < sorted->count && sorted->items[at].key == offset ? sorted->items[at].id
                                                                : HIGH_PART_NONE;
 }

@@ -44,9 +44,6 @@ struct high_parts {
 
 #define HIGH_PART_NONE SIZE_MAX
 
-// How many of the sorted keys are less than `key`.
-size_t riscv_count_below(const keyed_id_vec *sorted, uint64_t key);
-
 size_t riscv_find_high_part(struct high_parts *parts, size_t low_index);
 
 // rewrite.c

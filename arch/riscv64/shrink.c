@@ -79,8 +79,8 @@ static void find_low_parts(struct search *search, const struct elf_reloc *lui,
   enum { SHARED_SPAN = 4095 };
   const keyed_id_vec *sorted = sort_low_parts(search);
   uint64_t key = address_key(lui);
-  size_t first = riscv_count_below(sorted, key - SHARED_SPAN);
-  size_t end = riscv_count_below(sorted, key + SHARED_SPAN + 1);
+  size_t first = sort_count_below(sorted, key - SHARED_SPAN);
+  size_t end = sort_count_below(sorted, key + SHARED_SPAN + 1);
   if (first < end) {
     site->reach_below = (uint16_t)(key - min_u64(key, sorted->items[first].key));
     site->reach_above = (uint16_t)(max_u64(key, sorted->items[end - 1].key) - key);

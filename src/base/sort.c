@@ -141,3 +141,15 @@ void sort_in_parallel(struct pool *pool, struct keyed_id *items, size_t count) {
   }
   memory_free(dealing.slices);
 }
+
+size_t sort_count_below(const keyed_id_vec *sorted, uint64_t key) {
+  size_t low = 0;
+  for (size_t high = sorted->count; low < high;) {
+    size_t middle = low + (high - low) / 2;
+    if (sorted->items[middle].key < key)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}

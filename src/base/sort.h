@@ -18,3 +18,6 @@ void sort_by_key(struct keyed_id *items, size_t count);
 
 // The same order, with the pool's help if there are many.
 void sort_in_parallel(struct pool *pool, struct keyed_id *items, size_t count);
+
+// How many items have a lesser key, which is also where the first with `key` would be.
+size_t sort_count_below(const keyed_id_vec *sorted, uint64_t key);

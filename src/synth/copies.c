@@ -17,15 +17,7 @@ static keyed_id_vec index_variables(const struct input_file *file) {
 }
 
 static const struct keyed_id *first_at(const keyed_id_vec *variables, uint64_t addr) {
-  size_t low = 0;
-  for (size_t high = variables->count; low < high;) {
-    size_t middle = low + (high - low) / 2;
-    if (variables->items[middle].key < addr)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return variables->items + low;
+  return variables->items + sort_count_below(variables, addr);
 }
 
 static void move_to_copy(struct symbol *symbol, const struct elf_symbol *record,
