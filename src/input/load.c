@@ -291,6 +291,9 @@ struct input_files load_files(struct env *env, target_list targets, const struct
 struct input_files load_inputs(struct env *env, target_list targets, const struct script *script,
                                const gathered_file_vec *gathered) {
   struct input_files inputs = load_files(env, targets, script, gathered);
+  for (uint32_t id = 1; id < inputs.count; id++)
+    if (inputs.items[id]->kind == FILE_SHARED)
+      policy_note_library(env);
   if (env->run->print_output_format)
     puts(env->target->format_name);
   // Some LTO options have the plugin write the output, long before skald would.

@@ -82,6 +82,8 @@ static struct policy choose(const struct options *options, const struct script_l
       .lists_null_symbols = is_lld,
       .uses_lld_lto_names = is_lld,
       .prints_lld_map = is_lld,
+      .makes_gnu_image =
+          is_final && !is_lld && !options_is_pic(options) && commands && commands->replaces_default,
   };
 }
 
@@ -111,11 +113,21 @@ void policy_settle(struct env *env, const struct script *script) {
                "-r --gc-sections would remove everything; name what to keep with -e or -u");
 }
 
+static struct policy *revise(struct env *env) {
+  struct options *options = arena_copy(env->arena, env->options, 1, sizeof *options);
+  env->options = options;
+  return &options->policy;
+}
+
+void policy_note_library(struct env *env) {
+  if (env->options->policy.makes_gnu_image)
+    revise(env)->makes_gnu_image = false;
+}
+
 void policy_leave_no_room(struct env *env, const char *obstacle) {
   if (!env->options->policy.leaves_room)
     return;
-  struct options *options = arena_copy(env->arena, env->options, 1, sizeof *options);
-  options->policy.leaves_room = false;
-  options->policy.room_obstacle = obstacle;
-  env->options = options;
+  struct policy *policy = revise(env);
+  policy->leaves_room = false;
+  policy->room_obstacle = obstacle;
 }

@@ -40,6 +40,11 @@ struct policy {
   bool uses_lld_lto_names;    // For the files of --save-temps and --lto-emit-asm.
   bool prints_lld_map; // Tools that read a map know the format of the linker that they ask for.
 
+  // A static program under a script's SECTIONS, unless linked as ld.lld. Firmware teams prove a
+  // change of linker harmless with cmp, so each free choice that shows in the loaded bytes is made
+  // as GNU ld 2.40 makes it: see docs/firmware.md.
+  bool makes_gnu_image;
+
   // --incremental turns this on. The layout is then such that an edit to one object moves little
   // else: see model/shares.h.
   bool leaves_room;
@@ -51,6 +56,9 @@ bool policy_parses_lld_scripts(const struct options *options);
 
 // Once the scripts have been read, gives `env` its final options, with their policy.
 void policy_settle(struct env *env, const struct script *script);
+
+// Call it if a shared library is among the inputs, before the plan is built.
+void policy_note_library(struct env *env);
 
 // For an obstacle that only the inputs show. It must come before their sections are selected.
 void policy_leave_no_room(struct env *env, const char *obstacle);

@@ -146,7 +146,7 @@ static struct pass choose_pass(struct interning *interning, const gathered_file_
                                const name_request_vec *requests) {
   const struct options *options = interning->env->options;
   struct pass lld = lld_pass_run(interning, requests);
-  bool is_called_for = calls_for_gnu_order(&lld, requests);
+  bool is_called_for = options->policy.makes_gnu_image || calls_for_gnu_order(&lld, requests);
   if (!is_called_for && (options->policy.extracts_in_lld_order ||
                          options->symbols.in_objects != REPORT_ERROR || !has_undefined(&lld, NULL)))
     return lld;

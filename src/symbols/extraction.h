@@ -4,13 +4,14 @@
 // whole answer of one of them, so it is theirs wherever they agree. It is lld's, under which the
 // order of archives hardly matters, unless GNU ld's is the one that the build can have meant:
 //
+// - The policy asks for GNU ld's image.
 // - lld's has a duplicate definition, or leaves out the member that initialises a common symbol.
 // - The entry, a script or --wrap names something that a member defines. lld looks at those only
 //   after the last input.
 // - An --as-needed library wants a member's name, to which there is also a weak reference.
 // - lld's links a member that uses an undefined name, and GNU ld's does without it.
 //
-// As ld.lld only the first is a reason. GNU ld's answer is never taken if it has a duplicate.
+// As ld.lld only the second is a reason. GNU ld's answer is never taken if it has a duplicate.
 #pragma once
 
 #include "symbols/pass.h"
