@@ -213,7 +213,8 @@ static const char *choose_entry(const struct env *env, const struct link *link) 
       entry_choose_name(link->plan, link->image.symbols, layout_placement(link->layout)->output_ids,
                         headers_entry_name(env, &link->script));
   // A raw binary records no entry point, and lld does not warn of a missing one.
-  bool needs_none = layout_is_raw_binary(link->layout) && !env->options->policy.gives_gnu_warnings;
+  bool needs_none =
+      layout_raw_format(link->layout) == RAW_BINARY && !env->options->policy.gives_gnu_warnings;
   return needs_none ? NULL : name;
 }
 

@@ -204,7 +204,7 @@ static uint64_t separate_from_previous(const struct pass *pass, uint32_t id, uin
   const struct layout *layout = pass->layout;
   if (!layout->plan->default_script || stays_in_place(layout, id) ||
       !layout_is_loaded(layout, id) || !pass->occupant_id || layout->states[id].is_relro ||
-      layout->env->options->layout.paging == PAGING_NONE || layout->plan->is_raw_binary)
+      layout->env->options->layout.paging == PAGING_NONE || layout->plan->raw_format)
     return addr;
   const struct output_section *output = layout_output(layout, id);
   const struct output_section *last = layout_output(layout, pass->occupant_id);

@@ -241,9 +241,8 @@ static struct value evaluate_by_kind(struct layout *layout, const struct expr *e
   case EXPR_DOT:
     return here(layout, layout->dot);
   case EXPR_SIZEOF_HEADERS:
-    return number(layout->plan->is_raw_binary
-                      ? 0
-                      : layout_header_size(layout, layout->reserved_segment_count));
+    return number(
+        layout->plan->raw_format ? 0 : layout_header_size(layout, layout->reserved_segment_count));
   case EXPR_MAX_PAGE_SIZE:
     return number(layout->page_size);
   case EXPR_COMMON_PAGE_SIZE:

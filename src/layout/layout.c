@@ -61,8 +61,8 @@ bool layout_has_addresses(const struct layout *layout) {
   return layout->reports_errors;
 }
 
-bool layout_is_raw_binary(const struct layout *layout) {
-  return layout->plan->is_raw_binary;
+enum raw_format layout_raw_format(const struct layout *layout) {
+  return layout->plan->raw_format;
 }
 
 struct placed_steps layout_steps(const struct layout *layout, uint32_t output_id) {

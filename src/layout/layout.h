@@ -20,8 +20,8 @@ void layout_rearrange(struct layout *layout);
 // Valid from layout_create() on, but its addresses only after layout_settle().
 const struct placement *layout_placement(const struct layout *layout);
 
-// Whether an option or a script asks for a raw image instead of an ELF file.
-bool layout_is_raw_binary(const struct layout *layout);
+// The format that an option or a script asks for instead of ELF, if any.
+enum raw_format layout_raw_format(const struct layout *layout);
 
 // Updates the sizes that depend on addresses. Returns whether any changed.
 typedef bool layout_refit(void *context);

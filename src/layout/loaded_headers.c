@@ -26,7 +26,7 @@ static bool needs_header_symbol(const struct layout *layout) {
 }
 
 enum header_use layout_find_header_use(const struct layout *layout) {
-  if (layout->plan->is_raw_binary)
+  if (layout->plan->raw_format)
     return HEADERS_UNUSED;
   if (needs_header_symbol(layout))
     return HEADERS_READ;
@@ -126,7 +126,7 @@ static bool is_left_for_headers(const struct layout *layout, uint32_t first_id, 
 struct loaded_headers layout_choose_headers(const struct layout *layout, uint32_t first_id) {
   struct loaded_headers headers = layout_headers_before(layout, first_id);
   bool may_load =
-      layout->env->options->layout.paging == PAGING_ON_DEMAND && !layout->plan->is_raw_binary;
+      layout->env->options->layout.paging == PAGING_ON_DEMAND && !layout->plan->raw_format;
   bool is_wanted = layout->header_use == HEADERS_READ ||
                    (may_load && is_left_for_headers(layout, first_id, headers.addr));
   return is_wanted && has_room(layout, first_id, headers) ? headers : (struct loaded_headers){0};
@@ -141,7 +141,7 @@ void layout_check_headers(const struct layout *layout) {
                            : NULL;
   if (reader)
     diag_error(layout->env->diag, "%s, but the headers are not loaded; %s", reader,
-               layout->plan->is_raw_binary ? "a raw image has none"
+               layout->plan->raw_format ? "a raw image has none"
                : layout->plan->commands->segments.count
                    ? "add FILEHDR PHDRS to the first PT_LOAD of the PHDRS command"
                    : "leave SIZEOF_HEADERS bytes before the first section");

@@ -28,7 +28,7 @@ static bool is_output_a_stream(const struct env *env) {
 
 static void check_output_kind(const struct env *env, const struct layout *layout) {
   const struct options *options = env->options;
-  if (layout_is_raw_binary(layout))
+  if (layout_raw_format(layout))
     diag_error(env->diag, "a raw image cannot name a debug file; drop --separate-debug-file");
   else if (!options->debug.separate_path && !is_output_thrown_away(options) &&
            is_output_a_stream(env))

@@ -9,7 +9,7 @@
 #include "io/output_file.h"
 #include "output/chunk_writer.h"
 #include "output/gaps.h"
-#include "output/raw_binary.h"
+#include "output/hex_records.h"
 
 enum { BYTES_PER_COPY = 2 << 20, DIRTY_SIZE_LIMIT = 256 << 20, DIRT = 0xa5 };
 
@@ -26,7 +26,7 @@ struct early_sections write_early_sections(const struct contents_job *job,
   const struct env *env = job->env;
   const struct image *image = &job->tables->image;
   compress_refuse_unreadable(env, image->placement);
-  if (layout_is_raw_binary(layout) || diag_failed(env->diag))
+  if (layout_raw_format(layout) || diag_failed(env->diag))
     return (struct early_sections){0};
   struct early_sections early = early_sections_create(env, image, job->relocs);
   if (!early.items)
@@ -141,7 +141,7 @@ static uint8_t *create_files(const struct output_parts *parts) {
   struct publication_request request = write_request(env);
   uint64_t size = parts->headers->file_size;
   // A raw image is cut from the ELF file, as objcopy would, and so has the same build ID.
-  if (layout_is_raw_binary(parts->layout))
+  if (layout_raw_format(parts->layout))
     return output_memory(env, request.path, size);
   bool is_sparse = gaps_are_large(parts->layout, &parts->job.tables->image, parts->headers);
   if (debug_file->offset)
@@ -164,8 +164,11 @@ struct written_output write_output(const struct output_parts *parts) {
   written.seal = seal_create(env, write_seal_places(parts), write_total_size(parts));
   seal_sum_all(env, &written.seal, file);
   seal_write(env, &written.seal, file);
-  if (layout_is_raw_binary(parts->layout))
-    written.size =
-        raw_binary_write(env, parts->job.tables->image.placement, file, write_request(env));
+  struct raw_image image = {parts->job.tables->image.placement, file, parts->headers->entry_addr};
+  enum raw_format format = layout_raw_format(parts->layout);
+  if (format == RAW_BINARY)
+    written.size = raw_binary_write(env, &image, write_request(env));
+  else if (format)
+    written.size = hex_records_write(env, &image, format, write_request(env));
   return written;
 }

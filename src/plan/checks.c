@@ -24,24 +24,27 @@ static bool is_format_of(const struct env *env, const char *name) {
                   (machine && is_variant_of(rest, machine)));
 }
 
-// Returns whether the format is "binary".
-static bool check_format(const struct env *env, const struct script *script) {
+static enum raw_format check_format(const struct env *env, const struct script *script) {
   const struct options *options = env->options;
   const char *name = options->output.format                       ? options->output.format
                      : options_target_flag(options, "-EB", "-EL") ? script->big_endian_format
                      : options_target_flag(options, "-EL", "-EB") ? script->little_endian_format
                                                                   : script->output_format;
   if (!name)
-    return false;
-  bool is_binary = text_equal(name, "binary");
-  if (is_binary && !options->policy.makes_segments)
-    diag_error(env->diag, "-r makes an object, so the output format cannot be binary");
-  if (!is_binary && !is_format_of(env, name))
+    return RAW_NONE;
+  for (enum raw_format format = RAW_BINARY; format < RAW_FORMAT_COUNT; format++) {
+    if (!text_equal(name, raw_format_name(format)))
+      continue;
+    if (!options->policy.makes_segments)
+      diag_error(env->diag, "-r makes an object, so the output format cannot be %s", name);
+    return format;
+  }
+  if (!is_format_of(env, name))
     diag_error(env->diag,
-               "cannot write the output format %s; this link can give %s or binary, and objcopy "
-               "makes the others",
+               "cannot write the output format %s; this link can give %s, binary, ihex or srec, "
+               "and objcopy makes the others",
                name, env->target->format_name);
-  return is_binary;
+  return RAW_NONE;
 }
 
 // lld ignores OUTPUT_ARCH, so a script written for lld may name any architecture.
@@ -73,9 +76,9 @@ static void report_missing_file(const struct env *env, const struct placed_file 
                  name);
 }
 
-bool plan_check_script(const struct env *env, const struct script *script,
-                       struct input_files inputs) {
-  bool is_binary = check_format(env, script);
+enum raw_format plan_check_script(const struct env *env, const struct script *script,
+                                  struct input_files inputs) {
+  enum raw_format format = check_format(env, script);
   check_architecture(env, script);
   struct str_map paths = {0}; // With the names of archive members.
   vec_each (file, &script->placed_files) {
@@ -88,7 +91,7 @@ bool plan_check_script(const struct env *env, const struct script *script,
       report_missing_file(env, file);
   }
   str_map_free(&paths);
-  return is_binary;
+  return format;
 }
 
 // Whether the output section takes room in memory, or gives a symbol an address there.
@@ -153,7 +156,7 @@ static void check_base_address(const struct env *env, const struct plan *plan) {
   uint64_t page_size =
       options->layout.max_page_size ? options->layout.max_page_size : env->target->common_page_size;
   uint64_t base;
-  if (plan->default_script && !plan->is_raw_binary && options->policy.makes_segments &&
+  if (plan->default_script && !plan->raw_format && options->policy.makes_segments &&
       options->layout.paging == PAGING_ON_DEMAND &&
       plan_segment_start(env, "text-segment", &base) && base % page_size)
     diag_warning(env->diag,

@@ -4,9 +4,9 @@
 #include "plan/plan.h"
 
 // Checks the output format, OUTPUT_ARCH and the plain file names of input section descriptions.
-// Returns whether the format is "binary".
-bool plan_check_script(const struct env *env, const struct script *script,
-                       struct input_files inputs);
+// Returns the format.
+enum raw_format plan_check_script(const struct env *env, const struct script *script,
+                                  struct input_files inputs);
 
 // Checks the memory regions, segments and NOCROSSREFS sections that a script names. Call it after
 // matching: `output_traits` has, by output section, the traits of its input sections.

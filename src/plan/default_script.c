@@ -79,7 +79,7 @@ struct writer {
   const struct env *env;
   const struct options *options;
   const struct target *target;
-  bool is_raw_binary;
+  bool is_raw_image;
 };
 
 // `text` may be NULL.
@@ -157,7 +157,7 @@ static bool puts_code_first(const struct writer *writer) {
   vec_each (start, &options->layout.section_starts)
     if (text_equal(start->name, ".text"))
       return true;
-  return options->layout.paging != PAGING_ON_DEMAND || writer->is_raw_binary ||
+  return options->layout.paging != PAGING_ON_DEMAND || writer->is_raw_image ||
          is_segment_placed(writer, "rodata-segment");
 }
 
@@ -289,12 +289,12 @@ static void add_writable_segments(struct writer *writer) {
                 elf_word_size(writer->target->format));
 }
 
-const char *default_script(const struct env *env, bool is_raw_binary) {
+const char *default_script(const struct env *env, bool is_raw_image) {
   // Under -r every section is an orphan, which keeps its name and gets no address.
   if (!env->options->policy.makes_segments)
     return "SECTIONS {\n}\n";
   struct writer writer = {
-      .env = env, .options = env->options, .target = env->target, .is_raw_binary = is_raw_binary};
+      .env = env, .options = env->options, .target = env->target, .is_raw_image = is_raw_image};
   uint64_t base = options_is_pic(env->options) ? 0 : env->target->image_base;
   // With a page larger than the base, the headers would land at 0, which no loader may map.
   base = align_up(base, max_u64(max_u64(env->options->layout.max_page_size,

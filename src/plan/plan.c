@@ -188,7 +188,7 @@ static void name_regions(const struct env *env, struct plan *plan) {
 }
 
 static void add_default_layout(const struct env *env, struct plan *plan) {
-  plan->default_script = default_script(env, plan->is_raw_binary);
+  plan->default_script = default_script(env, plan->raw_format);
   struct script_source source = {"the default script", str_from(plan->default_script), true, 0};
   struct script script = {0};
   if (!script_parse(env, &source, NULL, &script))
@@ -224,7 +224,7 @@ struct plan *plan_build(const struct env *env, const struct script *script,
   plan->policy = &env->options->policy;
   index_options(env, plan);
   name_regions(env, plan);
-  plan->is_raw_binary = plan_check_script(env, script, inputs);
+  plan->raw_format = plan_check_script(env, script, inputs);
 
   // Overwriting and inserted rules are added first, so that they take sections from the others.
   plan->class_rule_ids = arena_array(env->arena, uint32_t, commands->classes.count);

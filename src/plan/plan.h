@@ -87,6 +87,15 @@ struct plan_symbol {
   struct symbol overridden; // The symbol as the inputs resolved it. `x = x + 1` reads this.
 };
 
+// The output formats other than ELF, which hold only the bytes that are loaded.
+enum raw_format { RAW_NONE, RAW_BINARY, RAW_IHEX, RAW_SREC, RAW_FORMAT_COUNT };
+
+// As --oformat spells it. NULL for RAW_NONE.
+static inline const char *raw_format_name(enum raw_format format) {
+  static const char *const names[] = {NULL, "binary", "ihex", "srec"};
+  return names[format];
+}
+
 struct matches;
 
 struct plan {
@@ -108,7 +117,7 @@ struct plan {
   const struct script_layout *commands;
   const char *default_script; // The text that the plan began with; NULL if a script replaced it.
   bool reads_header_size;
-  bool is_raw_binary;
+  enum raw_format raw_format;
   bool has_open_entry; // See entry.h.
 };
 

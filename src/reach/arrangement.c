@@ -233,7 +233,7 @@ bool arrangement_improve(const struct tables *tables, const struct layout *layou
                          struct matches *matches) {
   const struct env *env = tables->env;
   struct plan *plan = writable(matches->plan);
-  if (plan->commands->regions.count || plan->commands->segments.count || plan->is_raw_binary)
+  if (plan->commands->regions.count || plan->commands->segments.count || plan->raw_format)
     return false;
   struct arranger arranger = {.env = env,
                               .image = &tables->image,

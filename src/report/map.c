@@ -120,7 +120,8 @@ static void list_map(const struct listing *listing, const struct layout *layout)
   list_layout(listing, layout);
   fputs("OUTPUT(", stream);
   diag_print_escaped(stream, listing->env->options->output.path);
-  fprintf(stream, " %s)\n", plan->is_raw_binary ? "binary" : listing->env->target->format_name);
+  fprintf(stream, " %s)\n",
+          plan->raw_format ? raw_format_name(plan->raw_format) : listing->env->target->format_name);
 }
 
 // A % stands for the output's path, and a directory gets a map that is named after the output.

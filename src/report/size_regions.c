@@ -56,6 +56,17 @@ static void list_raw_binary(const struct placement *placement, size_region_vec *
     region->file_offset -= min_u64(start, region->file_offset);
 }
 
+// Intel HEX and S-records have no gaps. What their text takes beyond the bytes that it spells
+// counts as a header.
+static void pack_hex_records(size_region_vec *regions, uint64_t file_size) {
+  uint64_t end = 0;
+  vec_each (region, regions) {
+    region->file_offset = end;
+    end += region->file_size;
+  }
+  add_span(regions, "(hexadecimal records)", SIZE_OF_HEADER, end, file_size - end);
+}
+
 static void pad_to(size_region_vec *regions, uint64_t *end, uint64_t offset) {
   if (offset <= *end)
     return;
@@ -89,10 +100,12 @@ static size_region_vec tile(const size_region_vec *found, uint64_t file_size) {
 size_region_vec size_regions_find(const struct env *env, const struct image *image,
                                   const struct headers *headers, uint64_t file_size) {
   size_region_vec found = {0};
-  if (image->matches->plan->is_raw_binary)
+  if (image->matches->plan->raw_format)
     list_raw_binary(image->placement, &found);
   else
     list_elf(env->target->format, image->placement, headers, &found);
+  if (image->matches->plan->raw_format > RAW_BINARY)
+    pack_hex_records(&found, file_size);
   size_region_vec regions = tile(&found, file_size);
   vec_free(&found);
   return regions;

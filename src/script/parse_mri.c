@@ -94,9 +94,12 @@ static void skip_line(struct mri_parser *mri) {
   mri->parser.lexer->at = mri->parser.lexer->end;
 }
 
-static void refuse_format(struct mri_parser *mri) {
-  lexer_fail(mri->parser.lexer, lexer_place(mri->parser.lexer),
-             "FORMAT is not supported; remove it, and make S-records with objcopy -O srec");
+static void parse_format(struct mri_parser *mri) {
+  struct script_place place = lexer_place(mri->parser.lexer);
+  struct script *script = mri->parser.script;
+  if (!text_equal(lexer_name(mri->parser.lexer, WORD_PATH, "a format"), "S"))
+    lexer_fail(mri->parser.lexer, place, "the only FORMAT is S, for S-records");
+  script->output_format = script->big_endian_format = script->little_endian_format = "srec";
 }
 
 static void parse_list(struct mri_parser *mri) {
@@ -140,7 +143,7 @@ static const struct command {
 } commands[] = {
     {"ABSOLUTE", parse_absolute}, {"ALIAS", parse_alias}, {"ALIGN", parse_align},
     {"BASE", parse_base},         {"CHIP", skip_line},    {"END", skip_line},
-    {"FORMAT", refuse_format},    {"LIST", parse_list},   {"LOAD", parse_load},
+    {"FORMAT", parse_format},     {"LIST", parse_list},   {"LOAD", parse_load},
     {"NAME", parse_name},         {"ORDER", parse_order}, {"PUBLIC", parse_public},
     {"SECT", parse_sect},
 };

@@ -17,7 +17,7 @@ read_arguments() {
     -o=* | --output=*) output=${word#*=} ;;
     -o?*) output=${word#-o} ;;
     # These write no ELF file.
-    --oformat=binary | --lto-emit-* | --version | --help) exit 0 ;;
+    --oformat=binary | --oformat=ihex | --oformat=srec | --lto-emit-* | --version | --help) exit 0 ;;
     @*)
       # xargs reads quotes as a linker does. A pipe cannot be read again.
       [[ -f ${word#@} ]] || continue

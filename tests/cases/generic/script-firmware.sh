@@ -49,8 +49,8 @@ cmp direct.bin theirs.bin
 echo 'OUTPUT_FORMAT(binary)' >format.ld
 waiving elf link_raw direct.bin -e 0 -T script.ld -T format.ld a.o common.o
 cmp direct.bin theirs.bin
-refused link_raw bad -e 0 -T script.ld a.o common.o --oformat=ihex
-expect_message 'format ihex'
+refused link_raw bad -e 0 -T script.ld a.o common.o --oformat=tekhex
+expect_message 'format tekhex'
 
 usage=$(link_raw ours -e 0 -T script.ld a.o common.o --print-memory-usage)
 expect_equal "$usage" "$(gnu_ld -o theirs -e 0 -T script.ld a.o common.o --print-memory-usage)"

@@ -64,4 +64,8 @@ rejects 'SECTIONS {}' "expected an MRI command, but found 'SECTIONS'"
 rejects 'SECT .text' 'expected an expression'
 rejects 'BASE 1 2' 'expected the end of the line'
 rejects 'ORDER .text,' 'expected a section'
-rejects 'FORMAT S' 'objcopy -O srec'
+rejects 'FORMAT IEEE' 'the only FORMAT is S'
+
+echo 'FORMAT S' | cat - link.mri >records.mri
+waiving elf link_raw records -c records.mri
+expect '^S804400000BB' cat records

@@ -28,6 +28,8 @@ expect_no '<!--' cat out.html
 report --oformat=binary
 expect '^item .data main.o symbol table 400$' cat lines
 expect_no 'header|debug' cat lines
+report --oformat=ihex
+expect '^item .data main.o symbol table 400$' cat lines
 report -z nosectionheader
 expect '^item .data main.o symbol table 400$' cat lines
 report -r
