@@ -94,7 +94,7 @@ static bool read_header(struct file *file) {
   header->e_shentsize = take_number(&fields, 2);
   header->e_shnum = take_number(&fields, 2);
   header->e_shstrndx = take_number(&fields, 2);
-  file->machine = machine_find(header->e_machine);
+  file->machine = machine_find(header->e_machine, header->e_ident[EI_CLASS] == ELFCLASS32);
   return REQUIRE(file, HEADER,
                  (ident[EI_CLASS] == ELFCLASS32 || ident[EI_CLASS] == ELFCLASS64) &&
                      (ident[EI_DATA] == ELFDATA2LSB || ident[EI_DATA] == ELFDATA2MSB) &&

@@ -88,6 +88,19 @@ static const struct machine machines[] = {
      .tls_descriptor = RISCV_TLSDESC,
      .thread_local = {R_RISCV_TLS_DTPMOD64, R_RISCV_TLS_DTPREL64, R_RISCV_TLS_TPREL64},
      .others = {R_RISCV_64}},
+    {.number = EM_RISCV,
+     .is_32_bit_variant = true,
+     .instruction_alignment = 2,
+     .largest_page_size = 0x1000,
+     .variant_call_mark = RISCV_VARIANT_CC_MARK,
+     .variant_call_tag = RISCV_VARIANT_CC_TAG,
+     .relative = R_RISCV_RELATIVE,
+     .irelative = R_RISCV_IRELATIVE,
+     .copy = R_RISCV_COPY,
+     .jump_slot = R_RISCV_JUMP_SLOT,
+     .tls_descriptor = RISCV_TLSDESC,
+     .thread_local = {R_RISCV_TLS_DTPMOD32, R_RISCV_TLS_DTPREL32, R_RISCV_TLS_TPREL32},
+     .others = {R_RISCV_32}},
     {.number = EM_PPC,
      .instruction_alignment = 4,
      .largest_page_size = 0x10000,
@@ -115,11 +128,12 @@ static const struct machine machines[] = {
     {.number = EM_NONE, .instruction_alignment = 1, .largest_page_size = 0x1000},
 };
 
-const struct machine *machine_find(uint16_t number) {
+const struct machine *machine_find(uint16_t number, bool is_32_bit) {
   const struct machine *machine = machines;
   while (machine->number != number && machine->number != EM_NONE)
     machine++;
-  return machine;
+  bool has_variant = machine->number != EM_NONE && machine[1].is_32_bit_variant;
+  return machine + (has_variant && is_32_bit);
 }
 
 static bool is_listed(const uint32_t *list, uint32_t type) {

@@ -6,6 +6,7 @@
 
 struct machine {
   uint16_t number;
+  bool is_32_bit_variant; // It stands for the machine before it, in ELF32 files.
   unsigned instruction_alignment;
   uint64_t largest_page_size;
   // The mark in st_other of a function that lazy binding would break, and the tag that announces
@@ -21,7 +22,7 @@ struct machine {
 };
 
 // A machine that is not known has the number EM_NONE, and its relocations' types are not judged.
-const struct machine *machine_find(uint16_t number);
+const struct machine *machine_find(uint16_t number, bool is_32_bit);
 
 // The plain type that one which signs is like, or zero if `type` does not sign.
 uint32_t machine_unsigned_type(const struct machine *machine, uint32_t type);

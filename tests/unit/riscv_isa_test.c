@@ -2,16 +2,16 @@
 #include <setjmp.h>
 #include <stdarg.h>
 
-#include "arch/riscv64/isa.h"
+#include "arch/riscv/isa.h"
 
 #include <cmocka.h>
 
 static void expect_union(const char *first, const char *second, const char *expected) {
   struct arena *arena = arena_create();
   riscv_isa isa = {0};
-  assert_true(riscv_isa_add(&isa, first));
-  assert_true(riscv_isa_add(&isa, second));
-  assert_string_equal(riscv_isa_text(arena, &isa), expected);
+  assert_true(riscv_isa_add(&isa, "rv64", first));
+  assert_true(riscv_isa_add(&isa, "rv64", second));
+  assert_string_equal(riscv_isa_text(arena, "rv64", &isa), expected);
   vec_free(&isa);
   arena_destroy(arena);
 }
@@ -40,7 +40,7 @@ static void other_text_is_refused(void **state) {
                                       "rv64i__m", "rv64iM", "rv64i_2"};
   for (size_t i = 0; i < COUNT_OF(texts); i++) {
     riscv_isa isa = {0};
-    assert_false(riscv_isa_add(&isa, texts[i]));
+    assert_false(riscv_isa_add(&isa, "rv64", texts[i]));
     vec_free(&isa);
   }
 }

@@ -1,6 +1,6 @@
 # Every way to name an address comes to the same one when it runs, relaxed or not.
-# shellcheck source=../../support/riscv64.sh
-source "$TOP/tests/support/riscv64.sh"
+# shellcheck source=../../support/riscv.sh
+source "$TOP/tests/support/riscv.sh"
 assemble main.s -fno-pic <<'END'
   .macro check
   addi s1, s1, 1

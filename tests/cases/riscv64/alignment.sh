@@ -1,6 +1,6 @@
 # Padding is cut to what the code before it now needs, and runs as no-ops, even with --no-relax.
-# shellcheck source=../../support/riscv64.sh
-source "$TOP/tests/support/riscv64.sh"
+# shellcheck source=../../support/riscv.sh
+source "$TOP/tests/support/riscv.sh"
 assemble main.s <<'END'
 function _start
   li a0, 1

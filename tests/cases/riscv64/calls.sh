@@ -1,6 +1,6 @@
 # A call takes the shortest form that reaches, to the last byte of each form's range.
-# shellcheck source=../../support/riscv64.sh
-source "$TOP/tests/support/riscv64.sh"
+# shellcheck source=../../support/riscv.sh
+source "$TOP/tests/support/riscv.sh"
 assemble edge.s <<'END'
 function jump; tail target; finish jump
 END

@@ -1,6 +1,6 @@
 # Code beyond 2 GiB takes a small constant with lla, and reads and writes low memory.
-# shellcheck source=../../support/riscv64.sh
-source "$TOP/tests/support/riscv64.sh"
+# shellcheck source=../../support/riscv.sh
+source "$TOP/tests/support/riscv.sh"
 assemble main.s -fno-pic <<'END'
 function _start
   lla a0, size; sw a0, low, t0; lw a0, low; li a1, 0x1923; sub a0, a0, a1; snez a0, a0; exit

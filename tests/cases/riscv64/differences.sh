@@ -1,6 +1,6 @@
 # The distance between two labels is only known once the code between them has shrunk.
-# shellcheck source=../../support/riscv64.sh
-source "$TOP/tests/support/riscv64.sh"
+# shellcheck source=../../support/riscv.sh
+source "$TOP/tests/support/riscv.sh"
 llvm_assemble main.s <<'END'
 function _start
 first: .rept 10; call _start; .endr

@@ -1,6 +1,6 @@
 # What cannot be encoded is refused, with its place in the input, whatever has shrunk before it.
-# shellcheck source=../../support/riscv64.sh
-source "$TOP/tests/support/riscv64.sh"
+# shellcheck source=../../support/riscv.sh
+source "$TOP/tests/support/riscv.sh"
 refuse() {
   llvm_assemble bad.s <<<"function _start; call _start; $1; .data; .globl value; value: .quad 0"
   refused link_raw bad bad.o "${@:2}"

@@ -1,6 +1,6 @@
 # With --relax-gp, data within 2 KiB of __global_pointer$ needs no upper part.
-# shellcheck source=../../support/riscv64.sh
-source "$TOP/tests/support/riscv64.sh"
+# shellcheck source=../../support/riscv.sh
+source "$TOP/tests/support/riscv.sh"
 assemble main.s -fno-pic <<'END'
 function _start
   .option push; .option norelax; lla gp, __global_pointer$; .option pop

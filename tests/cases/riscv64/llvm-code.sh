@@ -1,6 +1,6 @@
 # LLVM's output, whose exception tables and debug information lean on ULEB128 and label differences.
-# shellcheck source=../../support/riscv64.sh
-source "$TOP/tests/support/riscv64.sh"
+# shellcheck source=../../support/riscv.sh
+source "$TOP/tests/support/riscv.sh"
 cat >main.cc <<'END'
 extern "C" int puts(const char *);
 struct noisy { ~noisy() { puts("unwound"); } };

@@ -1,6 +1,6 @@
 # What points into code follows it as it shrinks: folded twins, and the loader's relocations.
-# shellcheck source=../../support/riscv64.sh
-source "$TOP/tests/support/riscv64.sh"
+# shellcheck source=../../support/riscv.sh
+source "$TOP/tests/support/riscv.sh"
 assemble code.s <<'END'
   .irp name, one, two
   .section .text.\name, "ax"

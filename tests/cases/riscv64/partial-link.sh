@@ -1,6 +1,6 @@
 # -r leaves relaxation to the final link, and tells it where a joined section was aligned.
-# shellcheck source=../../support/riscv64.sh
-source "$TOP/tests/support/riscv64.sh"
+# shellcheck source=../../support/riscv.sh
+source "$TOP/tests/support/riscv.sh"
 assemble first.s <<'END'
 function _start; call aligned; call aligned; lla a1, value; ld a0, (a1); c.nop; exit; finish _start
   .data

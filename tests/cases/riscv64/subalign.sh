@@ -1,6 +1,6 @@
 # A trap vector that aligns itself stays aligned under a smaller SUBALIGN.
-# shellcheck source=../../support/riscv64.sh
-source "$TOP/tests/support/riscv64.sh"
+# shellcheck source=../../support/riscv.sh
+source "$TOP/tests/support/riscv.sh"
 assemble main.s <<'END'
 function _start
   call trap

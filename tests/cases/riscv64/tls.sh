@@ -1,6 +1,6 @@
 # Local-exec and descriptor sequences find the variable, in as few instructions as its offset allows.
-# shellcheck source=../../support/riscv64.sh
-source "$TOP/tests/support/riscv64.sh"
+# shellcheck source=../../support/riscv.sh
+source "$TOP/tests/support/riscv.sh"
 llvm_assemble access.s <<'END'
   .irp v, near, far
 function descriptor_\v

@@ -1,6 +1,6 @@
 # A function with its own calling convention must be bound before it is called.
-# shellcheck source=../../support/riscv64.sh
-source "$TOP/tests/support/riscv64.sh"
+# shellcheck source=../../support/riscv.sh
+source "$TOP/tests/support/riscv.sh"
 assemble library.s <<<'.variant_cc odd; function odd; li a0, 0; ret'
 assemble main.s <<<'function main; tail odd'
 link library.so -shared library.o

@@ -1,6 +1,6 @@
 # A missing weak symbol is zero, even where the code is too far from zero to reach it.
-# shellcheck source=../../support/riscv64.sh
-source "$TOP/tests/support/riscv64.sh"
+# shellcheck source=../../support/riscv.sh
+source "$TOP/tests/support/riscv.sh"
 assemble main.s <<'END'
   .weak missing
 function _start

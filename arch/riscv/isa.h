@@ -14,9 +14,9 @@ struct isa_extension {
 typedef VEC(struct isa_extension) riscv_isa;
 
 // Adds the extensions that `text` names, and keeps the later of two versions. False if it does not
-// describe a 64-bit machine.
-bool riscv_isa_add(riscv_isa *isa, const char *text);
+// begin with `prefix`, which is "rv32" or "rv64".
+bool riscv_isa_add(riscv_isa *isa, const char *prefix, const char *text);
 
 bool riscv_isa_has(const riscv_isa *isa, const char *name);
 
-const char *riscv_isa_text(struct arena *arena, const riscv_isa *isa);
+const char *riscv_isa_text(struct arena *arena, const char *prefix, const riscv_isa *isa);

@@ -1,20 +1,20 @@
 // The relocations that mean nothing alone: the low parts of addresses, the rest of a TLS
 // descriptor's sequence, and the two halves of a ULEB128 difference.
-#include "arch/riscv64/internal.h"
+#include "arch/riscv/internal.h"
 
 static enum reloc_action action_of(const struct apply_job *job, size_t index) {
   return job->actions[index] & ACTION_MASK;
 }
 
 // What the instruction of a high part and that of its low part must come to, together.
-static uint64_t high_part_value(const struct apply_job *job, size_t index) {
+static uint64_t high_part_value(const struct apply_job *job, unsigned word_size, size_t index) {
   const struct elf_reloc *reloc = &job->relocs[index];
   uint64_t addend = (uint64_t)reloc->addend, addr = job->addr + reloc->offset;
   enum reloc_action action = action_of(job, index);
   switch (action) {
   case ACTION_DIRECT: {
     uint64_t subject = apply_symbol_plus_addend(job, index);
-    return needs_absolute_form(job, addr, subject) ? subject : subject - addr;
+    return needs_absolute_form(job, word_size, addr, subject) ? subject : subject - addr;
   }
   case ACTION_SKIP:
   case ACTION_CALL_NOTHING:
@@ -38,13 +38,14 @@ static uint64_t high_part_value(const struct apply_job *job, size_t index) {
 //
 // Each stays in its place, so the compiler may have put them in any order and among others.
 static uint32_t descriptor_code(uint32_t type, enum reloc_action action, uint32_t code,
-                                uint64_t value) {
+                                uint64_t value, unsigned word_size) {
   if (!reloc_action_is_rewrite(action))
     return type == RISCV_TLSDESC_CALL ? code : code_with_low_i(code, value);
   if (type != RISCV_TLSDESC_ADD_LO12)
     return CODE_NOP;
   if (action == ACTION_RELAX_DESC_TO_IE)
-    return code_with_low_i(CODE_LD | code_registers(code_result(code), code_base(code)), value);
+    return code_with_low_i(
+        code_load_word(word_size) | code_registers(code_result(code), code_base(code)), value);
   return code_with_low_i(upper_part(value) ? code : code_with_base(code, ZERO), value);
 }
 
@@ -60,7 +61,15 @@ static void restate_descriptor(const struct apply_job *job, const struct elf_rel
   }
 }
 
-static void store_low_part(const struct apply_job *job, struct high_parts *parts, size_t index) {
+static void store_low_bits(const struct apply_job *job, const struct elf_reloc *reloc,
+                           uint32_t code, uint64_t value) {
+  bool is_store = reloc->type == RISCV_PCREL_LO12_S || reloc->type == RISCV_LO12_S;
+  write_le32(job->bytes + reloc->offset,
+             is_store ? code_with_low_s(code, value) : code_with_low_i(code, value));
+}
+
+static void store_low_part(const struct apply_job *job, unsigned word_size,
+                           struct high_parts *parts, size_t index) {
   const struct elf_reloc *reloc = &job->relocs[index];
   // The addend of a section's symbol finds the label. That of any other is added to the address.
   uint64_t addend = (uint64_t)reloc->addend;
@@ -75,7 +84,7 @@ static void store_low_part(const struct apply_job *job, struct high_parts *parts
     job->report(job, reloc, FAULT_UNPAIRED, 0);
     return;
   }
-  uint64_t value = high_part_value(job, high);
+  uint64_t value = high_part_value(job, word_size, high);
   if (upper_part(value + addend) != upper_part(value)) {
     job->report(job, reloc, FAULT_NO_ROOM, value + addend - upper_part(value));
     return;
@@ -86,11 +95,9 @@ static void store_low_part(const struct apply_job *job, struct high_parts *parts
   if (is_descriptor && reloc_action_is_rewrite(action_of(job, high)))
     restate_descriptor(job, reloc, high);
   if (is_descriptor)
-    write_le32(place, descriptor_code(reloc->type, action_of(job, high), code, value));
-  else if (reloc->type == RISCV_PCREL_LO12_S)
-    write_le32(place, code_with_low_s(code, value));
+    write_le32(place, descriptor_code(reloc->type, action_of(job, high), code, value, word_size));
   else
-    write_le32(place, code_with_low_i(code, value));
+    store_low_bits(job, reloc, code, value);
 }
 
 // A low part whose upper part is zero takes `base` for its base register, and one near the global
@@ -106,8 +113,8 @@ static void bypass_upper_part(const struct apply_job *job, size_t index, uint32_
     write_le32(place, code_with_base(read_le32(place), base));
   } else if (base == ZERO && job->bases.relaxes_small_data &&
              !upper_part(value - job->bases.small_data_addr)) {
-    write_le32(place, code_with_base(read_le32(place), GP));
-    riscv_store(job, reloc, reloc->type, reloc->offset, value - job->bases.small_data_addr);
+    store_low_bits(job, reloc, code_with_base(read_le32(place), GP),
+                   value - job->bases.small_data_addr);
     restate_as_none(job, reloc); // The psABI has no type for it.
   }
 }
@@ -148,15 +155,15 @@ static size_t store_difference(const struct apply_job *job, size_t index) {
   return 2;
 }
 
-static void finish_instruction(const struct apply_job *job, struct high_parts *parts,
-                               size_t index) {
+static void finish_instruction(const struct apply_job *job, unsigned word_size,
+                               struct high_parts *parts, size_t index) {
   switch (job->relocs[index].type) {
   case RISCV_PCREL_LO12_I:
   case RISCV_PCREL_LO12_S:
   case RISCV_TLSDESC_LOAD_LO12:
   case RISCV_TLSDESC_ADD_LO12:
   case RISCV_TLSDESC_CALL:
-    store_low_part(job, parts, index);
+    store_low_part(job, word_size, parts, index);
     break;
   case RISCV_LO12_I:
   case RISCV_LO12_S:
@@ -171,7 +178,7 @@ static void finish_instruction(const struct apply_job *job, struct high_parts *p
   }
 }
 
-void riscv_apply_pairs(const struct apply_job *job) {
+void riscv_apply_pairs(const struct apply_job *job, unsigned word_size) {
   struct high_parts parts = {job->input_relocs ? job->input_relocs : job->relocs, job->reloc_count,
                              .symbols = job->table.symbols};
   for (size_t i = 0; i < job->reloc_count; i++) {
@@ -179,7 +186,7 @@ void riscv_apply_pairs(const struct apply_job *job) {
     if (UNLIKELY(type == RISCV_SET_ULEB128 || type == RISCV_SUB_ULEB128))
       i += store_difference(job, i) - 1;
     else if (job->actions && job->actions[i] != ACTION_SKIP)
-      finish_instruction(job, &parts, i);
+      finish_instruction(job, word_size, &parts, i);
   }
   vec_free(&parts.by_offset);
 }

@@ -1,13 +1,13 @@
-// What the files of the RISC-V target share.
+// What the files of the RISC-V targets share. A `word_size` is 4 for RV32, and 8 for RV64.
 #pragma once
 
-#include "arch/riscv64/code.h"
+#include "arch/riscv/code.h"
 #include "base/sort.h"
 #include "target/target.h"
 
 enum riscv_reloc {
 #define RELOC(name, number, ...) RISCV_##name = number,
-#include "arch/riscv64/relocs.def"
+#include "arch/riscv/relocs.def"
 #undef RELOC
 };
 
@@ -16,8 +16,6 @@ enum riscv_reloc {
 #define PROPERTY_FEATURES 0xc0000000U
 enum { FEATURE_LANDING_PADS = 1, FEATURE_SHADOW_STACK = 2 };
 
-reloc_store riscv_store;
-
 // Whether the assembler allows the instructions of a relocation to be changed or removed.
 static inline bool reloc_may_relax(const struct elf_reloc *relocs, size_t count, size_t index) {
   return index + 1 < count && relocs[index + 1].type == RISCV_RELAX &&
@@ -25,11 +23,12 @@ static inline bool reloc_may_relax(const struct elf_reloc *relocs, size_t count,
 }
 
 // At a fixed address, an AUIPC at `place_addr` that cannot reach `addr` becomes a LUI if that can.
-// Firmware high in memory takes the values of a script's small constants this way.
-static inline bool needs_absolute_form(const struct apply_job *job, uint64_t place_addr,
-                                       uint64_t addr) {
-  return UNLIKELY(!fits_signed(upper_part(addr - place_addr), 32)) && !job->bases.is_pic &&
-         fits_signed(upper_part(addr), 32);
+// Firmware high in memory takes the values of a script's small constants this way. On RV32
+// addresses wrap, so an AUIPC reaches them all.
+static inline bool needs_absolute_form(const struct apply_job *job, unsigned word_size,
+                                       uint64_t place_addr, uint64_t addr) {
+  return word_size == 8 && UNLIKELY(!fits_signed(upper_part(addr - place_addr), 32)) &&
+         !job->bases.is_pic && fits_signed(upper_part(addr), 32);
 }
 
 // high_parts.c. Finds the AUIPC that a low part's label names, among a section's input relocations.
@@ -46,17 +45,17 @@ size_t riscv_find_high_part(struct high_parts *parts, size_t low_index);
 
 // rewrite.c
 void riscv_refine(const struct refine_job *job);
-void riscv_rewrite(const struct apply_job *job, size_t index);
+void riscv_rewrite(const struct apply_job *job, size_t index, reloc_store *store);
 
 // pairs.c. Runs after the other relocations of a section have been applied.
-void riscv_apply_pairs(const struct apply_job *job);
+void riscv_apply_pairs(const struct apply_job *job, unsigned word_size);
 
 // shrink.c
-extern const struct shrink_abi riscv_shrink_abi;
+void riscv_find_sites(const struct shrink_job *job, unsigned word_size, shrink_site_vec *sites);
 
 // plt.c
 struct plt_shape riscv_plt_shape(const struct options *options, feature_bits features);
-void riscv_write_plt(const struct plt_job *job);
+void riscv_write_plt(const struct plt_job *job, unsigned word_size);
 
 // attributes.c
 void riscv_merge_attributes(const struct env *env, const struct object_attributes *objects,

@@ -1,5 +1,5 @@
 // Reviews the core's plan, and makes the rewrites that keep the code's size.
-#include "arch/riscv64/internal.h"
+#include "arch/riscv/internal.h"
 
 static uint8_t review(const struct refine_job *job, const struct elf_reloc *reloc, uint8_t action) {
   switch (reloc->type) {
@@ -37,42 +37,44 @@ void riscv_refine(const struct refine_job *job) {
 
 // Makes an AUIPC count from zero instead of from itself.
 static void store_absolute(const struct apply_job *job, const struct elf_reloc *reloc,
-                           uint64_t value) {
+                           uint64_t value, reloc_store *store) {
   uint8_t *place = job->bytes + reloc->offset;
   write_le32(place, code_as_lui(read_le32(place)));
-  riscv_store(job, reloc, RISCV_HI20, reloc->offset, value);
+  store(job, reloc, RISCV_HI20, reloc->offset, value);
 }
 
 // An undefined weak symbol is zero, however far that is from the code.
-static void refer_to_nothing(const struct apply_job *job, const struct elf_reloc *reloc) {
+static void refer_to_nothing(const struct apply_job *job, const struct elf_reloc *reloc,
+                             reloc_store *store) {
   uint64_t addend = (uint64_t)reloc->addend;
   switch (reloc->type) {
   case RISCV_CALL:
   case RISCV_CALL_PLT:
-    riscv_store(job, reloc, RISCV_LO12_I, reloc->offset + INSTRUCTION_SIZE, addend);
+    store(job, reloc, RISCV_LO12_I, reloc->offset + INSTRUCTION_SIZE, addend);
     // fall through
   case RISCV_PCREL_HI20:
-    store_absolute(job, reloc, addend);
+    store_absolute(job, reloc, addend, store);
     break;
   default:
     // A short branch cannot get there, and goes to itself.
-    riscv_store(job, reloc, reloc->type, reloc->offset, job->addr + reloc->offset);
+    store(job, reloc, reloc->type, reloc->offset, job->addr + reloc->offset);
   }
 }
 
-void riscv_rewrite(const struct apply_job *job, size_t index) {
+void riscv_rewrite(const struct apply_job *job, size_t index, reloc_store *store) {
   const struct elf_reloc *reloc = &job->relocs[index];
   if (reloc->type == RISCV_NONE)
     return;
   // pairs.c rewrites the rest of a descriptor's sequence.
   if (job->actions[index] == ACTION_RELAX_DESC_TO_LE) {
-    store_absolute(job, reloc, job->subject_value(job, reloc, ACTION_TP_OFFSET) + reloc->addend);
+    store_absolute(job, reloc, job->subject_value(job, reloc, ACTION_TP_OFFSET) + reloc->addend,
+                   store);
     restate_as(job, reloc, RISCV_TPREL_HI20, reloc->offset);
   } else if (job->actions[index] == ACTION_RELAX_DESC_TO_IE) {
-    riscv_store(job, reloc, RISCV_TLS_GOT_HI20, reloc->offset,
-                job->subject_value(job, reloc, ACTION_GOT_TP_OFFSET));
+    store(job, reloc, RISCV_TLS_GOT_HI20, reloc->offset,
+          job->subject_value(job, reloc, ACTION_GOT_TP_OFFSET));
     restate_as(job, reloc, RISCV_TLS_GOT_HI20, reloc->offset);
   } else {
-    refer_to_nothing(job, reloc);
+    refer_to_nothing(job, reloc, store);
   }
 }

@@ -13,7 +13,7 @@ llvm_assemble() {
 # mnemonics FILE FUNCTION: its instructions on one line, without aliases.
 mnemonics() {
   objdump -M no-aliases --no-show-raw-insn --disassemble="$2" "$1" |
-    awk '/^ +[0-9a-f]+:/ { print $2 }' | paste -sd ' '
+    awk '/^ *[0-9a-f]+:/ { print $2 }' | paste -sd ' '
 }
 
 # with_macros <<SOURCE: prints the source after three macros. `function NAME` to `finish NAME` make a
@@ -34,4 +34,16 @@ with_macros() {
   .endm
 END
   cat
+}
+
+# The driver's arguments that put a picolibc program in the memory of qemu's virt board.
+# shellcheck disable=SC2034
+PICOLIBC=(--specs=picolibc.specs --oslib=semihost --crt0=semihost
+  '-Wl,--defsym=__flash=0x80000000,--defsym=__flash_size=0x100000'
+  '-Wl,--defsym=__ram=0x80200000,--defsym=__ram_size=0x100000')
+
+# boot BITS PROGRAM: runs it on that board, and prints its output.
+boot() {
+  timeout 60 "qemu-system-riscv$1" -M virt -m 8 -bios none -display none -monitor none -serial none \
+    -chardev stdio,id=out -semihosting-config enable=on,chardev=out -kernel "$2"
 }

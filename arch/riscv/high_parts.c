@@ -1,6 +1,6 @@
 // The symbol of R_RISCV_PCREL_LO12_I and its kin is a label on the AUIPC, whose relocation, the
 // high part, has the real symbol and addend.
-#include "arch/riscv64/internal.h"
+#include "arch/riscv/internal.h"
 
 // Nearly every high part is among the few relocations before its low part.
 enum { NEARBY_COUNT = 16 };

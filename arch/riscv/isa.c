@@ -1,4 +1,4 @@
-#include "arch/riscv64/isa.h"
+#include "arch/riscv/isa.h"
 
 #include <ctype.h>
 
@@ -67,8 +67,8 @@ static size_t name_size(const char *text) {
   return (size_t)(end - text);
 }
 
-bool riscv_isa_add(riscv_isa *isa, const char *text) {
-  text = text_after(text, "rv64");
+bool riscv_isa_add(riscv_isa *isa, const char *prefix, const char *text) {
+  text = text_after(text, prefix);
   if (!text || (*text != 'i' && *text != 'e'))
     return false;
   while (*text) {
@@ -93,8 +93,8 @@ bool riscv_isa_has(const riscv_isa *isa, const char *name) {
   return false;
 }
 
-const char *riscv_isa_text(struct arena *arena, const riscv_isa *isa) {
-  const char *text = "rv64", *separator = "";
+const char *riscv_isa_text(struct arena *arena, const char *prefix, const riscv_isa *isa) {
+  const char *text = prefix, *separator = "";
   vec_each (extension, isa) {
     // E is a subset of I.
     if (*separator && str_equal(extension->name, STR("e")))

@@ -1,8 +1,8 @@
 // Merges the calling convention in e_flags, and .riscv.attributes, by the psABI's rules.
 #include <inttypes.h>
 
-#include "arch/riscv64/internal.h"
-#include "arch/riscv64/isa.h"
+#include "arch/riscv/internal.h"
+#include "arch/riscv/isa.h"
 #include "elf/attributes.h"
 #include "options/options.h"
 
@@ -37,6 +37,10 @@ struct merging {
   bool mixes_priv_specs;
 };
 
+static const char *isa_prefix(const struct env *env) {
+  return env->target->format.is_64_bit ? "rv64" : "rv32";
+}
+
 static void merge_exactly(struct merging *merging, const char *object_name,
                           const struct attribute *attribute, const char *tag_name) {
   uint64_t *merged = &merging->numbers[attribute->tag], number = attribute->number;
@@ -70,10 +74,10 @@ static const char *find_clash(const riscv_isa *isa) {
 
 static void merge_isa(struct merging *merging, const char *object_name, const char *text) {
   bool had_clash = find_clash(&merging->isa);
-  if (!riscv_isa_add(&merging->isa, text))
+  if (!riscv_isa_add(&merging->isa, isa_prefix(merging->env), text))
     diag_error(merging->env->diag,
-               "%s: Tag_RISCV_arch '%s' does not name a 64-bit instruction set; rebuild the file",
-               object_name, text);
+               "%s: Tag_RISCV_arch '%s' does not name an instruction set of %s; rebuild the file",
+               object_name, text, merging->env->target->name);
   else if (!had_clash && find_clash(&merging->isa))
     diag_error(merging->env->diag,
                "%s: brings together the extensions %s, which no processor has both of; "
@@ -158,7 +162,9 @@ static struct str write_attributes(const struct merging *merging) {
   for (unsigned tag = 0; tag < TAG_COUNT; tag++) {
     bool is_priv_spec = tag >= TAG_PRIV_SPEC && tag <= TAG_PRIV_SPEC_REVISION;
     if (tag == TAG_ARCH && merging->isa.count)
-      vec_push(&attributes, (struct attribute){tag, 0, riscv_isa_text(arena, &merging->isa)});
+      vec_push(&attributes,
+               (struct attribute){tag, 0,
+                                  riscv_isa_text(arena, isa_prefix(merging->env), &merging->isa)});
     else if (merging->numbers[tag] && !(is_priv_spec && merging->mixes_priv_specs))
       vec_push(&attributes, (struct attribute){tag, merging->numbers[tag], NULL});
   }
@@ -167,9 +173,11 @@ static struct str write_attributes(const struct merging *merging) {
   return section;
 }
 
-static const char *abi_name(uint32_t flags) {
-  static const char *const names[] = {"lp64", "lp64f", "lp64d", "lp64q"};
-  return flags & EF_RISCV_RVE ? "lp64e" : names[(flags & EF_RISCV_FLOAT_ABI) >> 1];
+static const char *abi_name(const struct env *env, uint32_t flags) {
+  static const char *const float_suffixes[] = {"", "f", "d", "q"};
+  return text_format(env->arena, "%s%s", env->target->format.is_64_bit ? "lp64" : "ilp32",
+                     flags & EF_RISCV_RVE ? "e"
+                                          : float_suffixes[(flags & EF_RISCV_FLOAT_ABI) >> 1]);
 }
 
 static uint32_t merge_flags(const struct env *env, const struct object_attributes *objects,
@@ -182,8 +190,8 @@ static uint32_t merge_flags(const struct env *env, const struct object_attribute
     if (flags & FLAG_CAPABILITIES)
       diag_error(env->diag,
                  "%s: is for CHERI's capability ABI (EF_RISCV_RVY), which is not supported; "
-                 "compile it for lp64",
-                 object->name);
+                 "compile it for %s",
+                 object->name, abi_name(env, 0));
     // Data has no convention, nor does what objcopy has made into an object.
     if (!object->has_code || (!flags && !object->attributes))
       continue;
@@ -193,7 +201,8 @@ static uint32_t merge_flags(const struct env *env, const struct object_attribute
       diag_error(env->diag,
                  "%s: was compiled for -mabi=%s, but %s for -mabi=%s, and their calling "
                  "conventions differ; compile both with one of these",
-                 object->name, abi_name(flags), first->name, abi_name(first->header->flags));
+                 object->name, abi_name(env, flags), first->name,
+                 abi_name(env, first->header->flags));
   }
   return first ? merged : in_any;
 }

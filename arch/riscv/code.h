@@ -6,7 +6,7 @@
 
 enum { INSTRUCTION_SIZE = 4, COMPRESSED_SIZE = 2 };
 
-enum { ZERO = 0, SP = 2, GP = 3, TP = 4, T0 = 5, T1 = 6, T2 = 7, T3 = 28 };
+enum { ZERO = 0, RA = 1, SP = 2, GP = 3, TP = 4, T0 = 5, T1 = 6, T2 = 7, T3 = 28 };
 
 // Instruction encodings, with every operand zero.
 #define CODE_ADDI 0x00000013U
@@ -16,10 +16,12 @@ enum { ZERO = 0, SP = 2, GP = 3, TP = 4, T0 = 5, T1 = 6, T2 = 7, T3 = 28 };
 #define CODE_LD 0x00003003U
 #define CODE_LPAD CODE_AUIPC // Into x0, so it does nothing without Zicfilp.
 #define CODE_LUI 0x00000037U
+#define CODE_LW 0x00002003U
 #define CODE_NOP CODE_ADDI
 #define CODE_SRLI 0x00005013U
 #define CODE_SUB 0x40000033U
 #define CODE_C_J 0xa001U
+#define CODE_C_JAL 0x2001U // Only on RV32.
 #define CODE_C_LI 0x4001U
 #define CODE_C_LUI 0x6001U
 #define CODE_C_NOP 0x0001U
@@ -44,6 +46,10 @@ static inline uint32_t code_registers(uint32_t result, uint32_t base) {
 
 static inline uint32_t code_with_base(uint32_t code, uint32_t base) {
   return (code & ~code_registers(0, 31)) | code_registers(0, base);
+}
+
+static inline uint32_t code_load_word(unsigned word_size) {
+  return word_size == 8 ? CODE_LD : CODE_LW;
 }
 
 // A LUI into the register that `code` writes.

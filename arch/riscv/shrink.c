@@ -1,10 +1,15 @@
 // The sequences that have shorter forms, where R_RISCV_RELAX allows them.
-#include "arch/riscv64/fields.h"
-#include "arch/riscv64/internal.h"
+#include "arch/riscv/fields.h"
+#include "arch/riscv/internal.h"
 
-// For an AUIPC and JALR pair. C.J keeps no return address, so a call cannot use it.
+// For an AUIPC and JALR pair. C.J keeps no return address, and C.JAL keeps it in ra.
 static const struct shrink_form jumps[] = {
     {RANGE_SIGNED(12), BASE_PC, 2, COMPRESSED_SIZE, CODE_C_J, RISCV_RVC_JUMP},
+    {RANGE_SIGNED(21), BASE_PC, 2, INSTRUCTION_SIZE, CODE_JAL, RISCV_JAL},
+};
+
+static const struct shrink_form calls[] = {
+    {RANGE_SIGNED(12), BASE_PC, 2, COMPRESSED_SIZE, CODE_C_JAL, RISCV_RVC_JUMP},
     {RANGE_SIGNED(21), BASE_PC, 2, INSTRUCTION_SIZE, CODE_JAL, RISCV_JAL},
 };
 
@@ -24,7 +29,7 @@ static const struct shrink_form removal = {RANGE_ANY, BASE_ZERO, 1, 0, 0, RISCV_
 struct search {
   const struct shrink_job *job;
   struct high_parts parts;
-  bool can_compress;
+  bool can_compress, can_compress_calls;
   enum { NOT_LOOKED, ALL_RELAX, SOME_ARE_FIXED } low_parts;
   keyed_id_vec low_parts_by_symbol; // Made when it is first needed.
 };
@@ -96,6 +101,8 @@ static struct shrink_site call_site(const struct search *search, size_t index) {
     return (struct shrink_site){0};
   if (job->actions[index] == ACTION_CALL_NOTHING)
     return site_with(size, &jump_to_zero, !reloc->addend, result);
+  if (search->can_compress_calls && result == RA)
+    return site_with(size, calls, 2, result);
   return search->can_compress && result == ZERO ? site_with(size, jumps, 2, result)
                                                 : site_with(size, jumps + 1, 1, result);
 }
@@ -160,11 +167,12 @@ static struct shrink_site site_at(struct search *search, size_t index) {
   }
 }
 
-static void find_sites(const struct shrink_job *job, shrink_site_vec *sites) {
+void riscv_find_sites(const struct shrink_job *job, unsigned word_size, shrink_site_vec *sites) {
   struct search search = {
       .job = job,
       .parts = {job->relocs, job->reloc_count, .symbols = job->symbols},
       .can_compress = job->object_flags & EF_RISCV_RVC,
+      .can_compress_calls = (job->object_flags & EF_RISCV_RVC) && word_size == 4,
   };
   for (uint32_t i = 0; i < job->reloc_count; i++) {
     struct shrink_site site = site_at(&search, i);
@@ -175,10 +183,3 @@ static void find_sites(const struct shrink_job *job, shrink_site_vec *sites) {
   vec_free(&search.parts.by_offset);
   vec_free(&search.low_parts_by_symbol);
 }
-
-const struct shrink_abi riscv_shrink_abi = {
-    .find_sites = find_sites,
-    .marker_type = RISCV_RELAX,
-    .padding_type = RISCV_ALIGN,
-    .step_log2 = 1,
-};

@@ -1,12 +1,21 @@
 // Where instructions and data keep their values. target/fields.h explains what a field is.
 #pragma once
 
-#include "arch/riscv64/code.h"
+#include "arch/riscv/code.h"
 #include "target/fields.h"
 
 // The values whose upper part, once rounded, is signed in that many bits.
 #define RANGE_UPPER(bits)                                                                          \
   { -(INT64_C(1) << ((bits)-1)) - 0x800, (UINT64_C(1) << (bits)) - 1 }
+
+// On RV32 an upper part reaches every address, and a wider field holds an address without a sign.
+#if TARGET_ADDRESS_BITS == 32
+#define RANGE_UPPER_WORD RANGE_ANY
+#define RANGE_ADDRESS RANGE_UNSIGNED(32)
+#else
+#define RANGE_UPPER_WORD RANGE_UPPER(32)
+#define RANGE_ADDRESS RANGE_ANY
+#endif
 
 // `result` is an expression of the `old` contents and the `value`.
 #define DEFINE_FIELD(name, width, result)                                                          \
