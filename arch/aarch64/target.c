@@ -3,6 +3,7 @@
 #include "arch/aarch64/internal.h"
 
 #define TARGET_RELOCS "arch/aarch64/relocs.def"
+#define TARGET_REFUSED "arch/aarch64/refused.def"
 #define TARGET_RELOC_PREFIX "R_AARCH64_"
 #define TARGET_ADDRESS_BITS 64
 #define TARGET_WRITES_REL 0
@@ -27,12 +28,6 @@ static void fill_code(uint8_t *bytes, size_t size) {
   for (size_t offset = size % INSTRUCTION_SIZE; offset < size; offset += INSTRUCTION_SIZE)
     write_le32(bytes + offset, CODE_NOP);
 }
-
-// The Structure Protection Extension's initializers.
-static const struct refused_type refused_types[] = {
-    {317, "R_AARCH64_FUNCINIT64"},
-    {0},
-};
 
 // From the Memtag ABI extension to ELF.
 static const struct memtag_abi memtag = {

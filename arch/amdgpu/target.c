@@ -33,6 +33,7 @@ static int64_t field_branch_load(const uint8_t *bytes) {
 }
 
 #define TARGET_RELOCS "arch/amdgpu/relocs.def"
+#define TARGET_REFUSED "arch/amdgpu/refused.def"
 #define TARGET_RELOC_PREFIX "R_AMDGPU_"
 #define TARGET_ADDRESS_BITS 64
 #define TARGET_WRITES_REL 0
@@ -53,6 +54,7 @@ const struct target amdgpu_target = {
 
     .relocs.types = reloc_types,
     .relocs.type_count = COUNT_OF(reloc_types),
+    .relocs.refused_types = refused_types,
     .dynamic = {.word = AMDGPU_ABS64, .got_slot = AMDGPU_ABS64, .relative = AMDGPU_RELATIVE64},
     .relocs.apply = apply_relocs,
     .relocs.read_addends = read_addends,

@@ -93,6 +93,7 @@ static uint64_t static_base(struct reloc_place place, const struct elf_reloc *re
 }
 
 #define TARGET_RELOCS "arch/arm32/relocs.def"
+#define TARGET_REFUSED "arch/arm32/refused.def"
 #define TARGET_RELOC_PREFIX "R_ARM_"
 #define TARGET_ADDRESS_BITS 32
 #define TARGET_WRITES_REL 1
@@ -224,6 +225,7 @@ const struct target arm32_target = {
 
     .relocs.types = reloc_types,
     .relocs.type_count = COUNT_OF(reloc_types),
+    .relocs.refused_types = refused_types,
     .dynamic.word = R_ARM_ABS32,
     .dynamic.relative = R_ARM_RELATIVE,
     .dynamic.irelative = R_ARM_IRELATIVE,

@@ -37,6 +37,7 @@ DEFINE_OPERAND_FIELD(long_branch7, 5, 0, MASK_BRANCH7)
 static void call_nothing(const struct apply_job *job, size_t index);
 
 #define TARGET_RELOCS "arch/hexagon/relocs.def"
+#define TARGET_REFUSED "arch/hexagon/refused.def"
 #define TARGET_RELOC_PREFIX "R_HEX_"
 #define TARGET_ADDRESS_BITS 32
 #define TARGET_WRITES_REL 0
@@ -54,10 +55,6 @@ static void call_nothing(const struct apply_job *job, size_t index) {
 static const uint32_t tls_calls[] = {HEXAGON_GD_PLT_B22_PCREL,   HEXAGON_GD_PLT_B22_PCREL_X,
                                      HEXAGON_GD_PLT_B32_PCREL_X, HEXAGON_LD_PLT_B22_PCREL,
                                      HEXAGON_LD_PLT_B22_PCREL_X, HEXAGON_LD_PLT_B32_PCREL_X};
-
-// No compiler or assembler of today emits these.
-static const struct refused_type refused_types[] = {
-    {13, "R_HEX_HL16"}, {94, "R_HEX_23_REG"}, {99, "R_HEX_27_REG"}, {0}};
 
 const struct target hexagon_target = {
     .name = "Hexagon",

@@ -35,6 +35,7 @@ static bool field_negated_slot_store(struct reloc_place place, uint64_t value) {
 }
 
 #define TARGET_RELOCS "arch/i386/relocs.def"
+#define TARGET_REFUSED "arch/i386/refused.def"
 #define TARGET_RELOC_PREFIX "R_386_"
 #define TARGET_ADDRESS_BITS 32
 #define TARGET_WRITES_REL 1
@@ -74,6 +75,7 @@ const struct target i386_target = {
 
     .relocs.types = reloc_types,
     .relocs.type_count = COUNT_OF(reloc_types),
+    .relocs.refused_types = refused_types,
     .dynamic.word = R_386_32,
     .dynamic.relative = R_386_RELATIVE,
     .dynamic.irelative = R_386_IRELATIVE,

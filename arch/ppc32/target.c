@@ -29,6 +29,7 @@ static ALWAYS_INLINE uint64_t base_of_plt_reloc(struct reloc_place place,
 }
 
 #define TARGET_RELOCS "arch/ppc32/relocs.def"
+#define TARGET_REFUSED "arch/ppc32/refused.def"
 #define TARGET_RELOC_PREFIX "R_PPC_"
 #define TARGET_ADDRESS_BITS 32
 #define TARGET_WRITES_REL 0
@@ -86,6 +87,7 @@ const struct target ppc32_target = {
 
     .relocs.types = reloc_types,
     .relocs.type_count = COUNT_OF(reloc_types),
+    .relocs.refused_types = refused_types,
     .dynamic.word = R_PPC_ADDR32,
     .dynamic.relative = R_PPC_RELATIVE,
     .dynamic.irelative = R_PPC_IRELATIVE,

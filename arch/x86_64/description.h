@@ -9,6 +9,7 @@
 #include "arch/x86_64/internal.h"
 
 #define TARGET_RELOCS "arch/x86_64/relocs.def"
+#define TARGET_REFUSED "arch/x86_64/refused.def"
 #define TARGET_RELOC_PREFIX "R_X86_64_"
 #define TARGET_ADDRESS_BITS 64 // x32 code runs in 64-bit mode, so distances do not wrap at 4 GiB.
 #define TARGET_WRITES_REL 0
@@ -32,6 +33,7 @@ static const char *common_section_name(const struct options *options UNUSED,
   .common_page_size = 0x1000, \
   .relocs.types = reloc_types, \
   .relocs.type_count = COUNT_OF(reloc_types), \
+  .relocs.refused_types = refused_types, \
   .dynamic.relative = R_X86_64_RELATIVE, \
   .dynamic.irelative = R_X86_64_IRELATIVE, \
   .dynamic.copy = R_X86_64_COPY, \

@@ -146,17 +146,27 @@ const struct elf_reloc *section_sorted_relocs(const struct env *env,
   return relocs;
 }
 
+// The name of a type that the target refuses, and the reason. NULL for any other type.
+static const char *describe_refusal(const struct env *env, uint32_t type) {
+  for (const struct refused_type *row = env->target->relocs.refused_types; row && row->name;
+       row++) {
+    if (type - row->number < row->run_length)
+      return text_format(env->arena, "%s%u %s", row->name, row->first_suffix + type - row->number,
+                         row->reason);
+    if (type == row->number)
+      return text_format(env->arena, "%s %s", row->name, row->reason);
+  }
+  return NULL;
+}
+
 void section_report_bad_reloc(const struct env *env, const struct section_table *table,
                               uint32_t section_id, const struct elf_reloc *reloc) {
   const struct input_file *file = section_file(table, section_id);
   const char *name = table->items[section_id].name;
-  const struct refused_type *refused = env->target->relocs.refused_types;
-  while (refused && refused->name && refused->number != reloc->type)
-    refused++;
-  if (refused && refused->name)
-    diag_error(env->diag,
-               "%s: relocation %s is not supported; rebuild the file with a current compiler",
-               section_describe_place(env, table, section_id, reloc->offset), refused->name);
+  const char *refusal = describe_refusal(env, reloc->type);
+  if (refusal)
+    diag_error(env->diag, "%s: relocation %s",
+               section_describe_place(env, table, section_id, reloc->offset), refusal);
   else if (!target_reloc_type(env->target, reloc->type))
     diag_error(
         env->diag,

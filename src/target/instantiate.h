@@ -2,7 +2,8 @@
 // each target includes this, after the target's own fields and these definitions:
 //
 //   TARGET_RELOCS        the table, as in "arch/NAME/relocs.def"
-//   TARGET_RELOC_PREFIX  the start of every type's name, as a string
+//   TARGET_REFUSED       optional: the table of the ABI's other types, as in
+//   "arch/NAME/refused.def" TARGET_RELOC_PREFIX  the start of every type's name, as a string
 //   TARGET_ADDRESS_BITS  32 or 64
 //   TARGET_WRITES_REL    1 if the output's relocations keep their addends at the place, else 0
 //   TARGET_REWRITE       optional: a function (job, index) for the actions that rewrite code
@@ -14,9 +15,11 @@
 //
 // A row of the table is RELOC(name, number, subject, base, field, range, alignment). Subject, base
 // and range are those of reloc.h without their prefixes, and fields.h explains the field.
+// A row of the other table is REFUSED(name, number, reason), or for types whose names differ only
+// in a number REFUSED_RUN(stem, number, length, first suffix, reason): see struct refused_type.
 //
-// The file gains `reloc_types`, `apply_relocs` and `read_addends` for its struct target, and
-// the reloc_store `store_as` for its rewrites.
+// The file gains `reloc_types`, `refused_types`, `apply_relocs` and `read_addends` for its struct
+// target, and the reloc_store `store_as` for its rewrites.
 #pragma once
 
 #include "target/data_kernel.h"
@@ -30,6 +33,17 @@ static const struct reloc_type reloc_types[] = {
 #include TARGET_RELOCS
 #undef RELOC
 };
+
+#ifdef TARGET_REFUSED
+static const struct refused_type refused_types[] = {
+#define REFUSED_RUN(stem, number, length, first_suffix, reason)                                    \
+  {TARGET_RELOC_PREFIX #stem, reason, number, length, first_suffix},
+#define REFUSED(name, number, reason) {TARGET_RELOC_PREFIX #name, reason, number, 0, 0},
+#include TARGET_REFUSED
+#undef REFUSED
+#undef REFUSED_RUN
+    {0}};
+#endif
 
 static ALWAYS_INLINE uint64_t measure_from_base(struct reloc_place place, enum reloc_base base,
                                                 uint64_t value) {

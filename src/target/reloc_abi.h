@@ -20,11 +20,19 @@ struct implied_symbol {
   size_t type_count;
 };
 
-// A type that the ABI defines but that has no row.
+// A type that the ABI defines but that has no row, or a run of such types.
 struct refused_type {
-  uint32_t number;
-  const char *name;
+  const char *name;   // In a run, a number follows this, counting from `first_suffix`.
+  const char *reason; // Follows the name in the message, and ends with the remedy.
+  uint32_t number, run_length, first_suffix;
 };
+
+#define REFUSED_FOR_LOADER                                                                         \
+  "is for the dynamic loader, and means nothing in an object; check the assembly"
+#define REFUSED_AS_OBSOLETE                                                                        \
+  "is obsolete and not supported; rebuild the file with a current compiler"
+#define REFUSED_AS_PRIVATE                                                                         \
+  "belongs to one vendor's tools and is not supported; rebuild the file for the plain ABI"
 
 enum definition_kind { DEFINITION_NONE, DEFINITION_ABSOLUTE, DEFINITION_ADDRESS };
 

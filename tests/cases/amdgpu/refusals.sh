@@ -6,7 +6,7 @@ bad() {
 }
 bad 's_mov_b32 s0, x@abs32@lo' 'bad\.o:\(\.text\+0x4\).*R_AMDGPU_ABS32_LO.*-fPIC'
 bad 's_mov_b32 s0, x@rel32@lo' 'bad\.o:\(\.text\+0x4\).*R_AMDGPU_REL32_LO.*-fPIC'
-bad $'.reloc ., R_AMDGPU_RELATIVE64, x\n.quad 0' 'bad\.o:\(\.text\+0x0\).*unknown relocation type 13'
+bad $'.reloc ., R_AMDGPU_RELATIVE64, x\n.quad 0' 'bad\.o:\(\.text\+0x0\).*R_AMDGPU_RELATIVE64 is for the dynamic loader'
 bad $'.globl local_memory\n.amdgpu_lds local_memory, 16, 4' 'bad\.o.*local_memory'
 bad 's_mov_b32 s0, missing@gotpcrel32@lo' 'undefined symbol: missing' --no-undefined
 bad '' 'RELR' --pack-dyn-relocs=relr
