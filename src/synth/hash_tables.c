@@ -2,7 +2,7 @@
 
 #include "synth/tables.h"
 
-enum { BLOOM_BITS_PER_SYMBOL = 8, BLOOM_SHIFT = 26, GNU_HEADER_SIZE = 16, SYSV_HEADER_SIZE = 8 };
+enum { BLOOM_BITS_PER_SYMBOL = 8, BLOOM_SHIFT = 26, GNU_HEADER_SIZE = 16, SYSV_HEADER_WORDS = 2 };
 
 uint32_t hash_tables_sysv_hash(struct str name) {
   uint32_t hash = 0;
@@ -31,7 +31,8 @@ static uint64_t measure(const struct tables *tables, enum synthetic_id id) {
       !(id == SYNTHETIC_GNU_HASH ? options->dynamic.gnu_hash : options->dynamic.sysv_hash))
     return 0;
   if (id == SYNTHETIC_SYSV_HASH)
-    return SYSV_HEADER_SIZE + 4 * ((uint64_t)sysv_bucket_count(dynsym) + dynsym->count);
+    return elf_word_size(target_hash_format(tables->env->target)) *
+           (SYSV_HEADER_WORDS + (uint64_t)sysv_bucket_count(dynsym) + dynsym->count);
   uint64_t word_count = (uint64_t)dynsym->bucket_count + dynsym->count - dynsym->first_findable;
   return GNU_HEADER_SIZE + bloom_word_count(format, dynsym) * elf_word_size(format) +
          4 * word_count;
@@ -62,9 +63,10 @@ static void write_gnu_hash(struct elf_format format, const struct dynsym *dynsym
 }
 
 static void write_sysv_hash(struct elf_format format, const struct dynsym *dynsym, uint8_t *out) {
-  size_t bucket_count = sysv_bucket_count(dynsym);
-  uint8_t *buckets = elf_write32(format, elf_write32(format, out, bucket_count), dynsym->count);
-  uint8_t *chains = buckets + 4 * bucket_count;
+  size_t bucket_count = sysv_bucket_count(dynsym), word_size = elf_word_size(format);
+  uint8_t *buckets =
+      elf_write_word(format, elf_write_word(format, out, bucket_count), dynsym->count);
+  uint8_t *chains = buckets + word_size * bucket_count;
   // Each entry goes to the head of its chain. The imports go in first, because musl looks no
   // further than the first entry of a name. Definitions go in backwards, so that a chain has the
   // versions of a name in the order of .dynsym.
@@ -72,9 +74,9 @@ static void write_sysv_hash(struct elf_format format, const struct dynsym *dynsy
     size_t index =
         step < dynsym->first_findable ? step : dynsym->count - 1 - (step - dynsym->first_findable);
     uint8_t *bucket =
-        buckets + 4 * (hash_tables_sysv_hash(dynsym->items[index].name) % bucket_count);
-    memcpy(chains + 4 * index, bucket, 4);
-    elf_write32(format, bucket, index);
+        buckets + word_size * (hash_tables_sysv_hash(dynsym->items[index].name) % bucket_count);
+    elf_write_word(format, chains + word_size * index, elf_read_word(format, bucket));
+    elf_write_word(format, bucket, index);
   }
 }
 
@@ -82,7 +84,7 @@ static void write_section(const struct tables *tables, enum synthetic_id id, uin
   if (id == SYNTHETIC_GNU_HASH)
     write_gnu_hash(tables->env->target->format, &tables->dynsym, out);
   else
-    write_sysv_hash(tables->env->target->format, &tables->dynsym, out);
+    write_sysv_hash(target_hash_format(tables->env->target), &tables->dynsym, out);
 }
 
 const struct synthetic_owner hash_tables_owner = {.measure = measure, .write = write_section};

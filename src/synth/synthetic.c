@@ -22,7 +22,8 @@ void synthetic_declare_sections(const struct env *env, struct section_table *sec
   bool is_packed = env->options->relocs.pack_android && !is_self_signing;
   uint32_t word = elf_word_size(target->format), symbol = elf_symbol_size(target->format);
   uint32_t reloc = elf_reloc_size(target->format, is_rela), relocs = is_rela ? SHT_RELA : SHT_REL;
-  uint32_t slot = target_got_word_size(target);
+  uint32_t slot = target_got_word_size(target),
+           hash_word = elf_word_size(target_hash_format(target));
   uint32_t packed = is_rela ? SHT_ANDROID_RELA : SHT_ANDROID_REL;
   uint32_t dynamic_relocs_type = is_packed ? packed : relocs,
            dynamic_reloc_size = is_packed ? 1 : reloc;

@@ -84,6 +84,11 @@ static inline unsigned target_got_word_size(const struct target *target) {
   return elf_word_size(target_got_format(target));
 }
 
+// The format in which a word is one of .hash.
+static inline struct elf_format target_hash_format(const struct target *target) {
+  return (struct elf_format){target->sections.has_wide_hash, target->format.is_big_endian};
+}
+
 static inline bool target_puts_addend_in_slot(const struct target *target,
                                               const struct elf_reloc *reloc) {
   return target->got.puts_addend_in_slot && reloc->addend && target->got.puts_addend_in_slot(reloc);
