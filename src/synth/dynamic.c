@@ -201,7 +201,8 @@ static dynamic_entry_vec list_entries(const struct tables *tables) {
     add(&entries, signing->relr_entry_size_tag, elf_word_size(format));
   if (add_table(image, &entries, SYNTHETIC_PLT_RELOCS, DT_JMPREL, DT_PLTRELSZ))
     add(&entries, DT_PLTREL, is_rela ? DT_RELA : DT_REL);
-  add_table(image, &entries, SYNTHETIC_PLT_SLOTS, DT_PLTGOT, DT_NULL);
+  if (env->target->got.tag != DT_PLTGOT)
+    add_table(image, &entries, SYNTHETIC_PLT_SLOTS, DT_PLTGOT, DT_NULL);
   const struct plt *plt = &tables->plt;
   const struct plt_marks *marks = &plt->shape.marks;
   if (plt_is_marked(plt) &&

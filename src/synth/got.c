@@ -261,7 +261,9 @@ static void write_section(const struct tables *tables, enum synthetic_id id UNUS
 const struct synthetic_owner got_owner = {.measure = measure, .write = write_section};
 
 void got_check_kept(const struct tables *tables) {
-  if (tables->got.words.count > tables->env->target->got.reserved_count &&
+  const struct got_abi *abi = &tables->env->target->got;
+  bool serves_plt = abi->tag && tables->plt.imports.count;
+  if ((tables->got.words.count > abi->reserved_count || serves_plt) &&
       !image_has_bytes(&tables->image, SYNTHETIC_GOT))
     diag_error(tables->env->diag,
                "the script discards .got or gives it no contents, but code needs it; keep it");

@@ -24,7 +24,9 @@ struct got_abi {
   bool (*puts_addend_in_slot)(const struct elf_reloc *reloc);
   // Optional. Code that ends at the reserved words. If there is any, .got is executable.
   struct str (*code)(const struct options *options);
-  uint32_t tag; // A dynamic tag that holds _GLOBAL_OFFSET_TABLE_, or zero.
+  // A dynamic tag that holds _GLOBAL_OFFSET_TABLE_, or zero. The loader then leaves its words for
+  // lazy binding there. Unless this is DT_PLTGOT, that tag leads to the PLT's slots.
+  uint32_t tag;
   // Optional. The section in which each object has a GOT of its own, and which relocations have an
   // offset into that for their addend, whatever their symbol.
   const char *file_table_name;
