@@ -203,17 +203,27 @@ static inline int plan_relocs(const struct scanner *scanner, uint32_t section_id
 }
 
 struct refining {
-  const struct symbol_table *symbols;
-  uint32_t file_id;
+  const struct scanner *scanner;
+  uint32_t file_id, section_id;
 };
 
 static enum definition_kind definition_of(const struct refine_job *job,
                                           const struct elf_reloc *reloc) {
   const struct refining *refining = job->context;
-  uint8_t kind = symbol_of_file(refining->symbols, refining->file_id, reloc->symbol_index).kind;
+  uint8_t kind =
+      symbol_of_file(refining->scanner->symbols, refining->file_id, reloc->symbol_index).kind;
   if (kind == SYMBOL_ABSOLUTE || kind == SYMBOL_ASSIGNED_ABSOLUTE)
     return DEFINITION_ABSOLUTE;
   return kind <= SYMBOL_UNDEFINED ? DEFINITION_NONE : DEFINITION_ADDRESS;
+}
+
+static uint8_t plan_as(const struct refine_job *job, const struct elf_reloc *reloc, uint32_t type) {
+  const struct refining *refining = job->context;
+  const struct scanner *scanner = refining->scanner;
+  const struct type_plan *plans =
+      scanner->plans[scanner_is_writable(scanner, refining->section_id)];
+  uint32_t referent = scanner->file_referents[refining->file_id][reloc->symbol_index];
+  return plans[type].actions[referent_class(referent)];
 }
 
 static void refine_if_needed(const struct scanner *scanner, uint32_t section_id, uint32_t begin,
@@ -234,7 +244,8 @@ static void refine_if_needed(const struct scanner *scanner, uint32_t section_id,
                              .symbols = file->symbols,
                              .object_findings = scanner->object_findings[section->file_id],
                              .definition_of = definition_of,
-                             .context = &(struct refining){scanner->symbols, section->file_id},
+                             .plan_as = plan_as,
+                             .context = &(struct refining){scanner, section->file_id, section_id},
                              .is_code = section->flags & SHF_EXECINSTR,
                              .options = scanner->env->options,
                              .is_pic = scanner->traits.is_pic});

@@ -50,6 +50,8 @@ struct refine_job {
   // What the relocation's symbol resolved to, even if the loader could interpose another.
   enum definition_kind (*definition_of)(const struct refine_job *job,
                                         const struct elf_reloc *reloc);
+  // The action that the core would give the relocation if it had `type`, which must have a row.
+  uint8_t (*plan_as)(const struct refine_job *job, const struct elf_reloc *reloc, uint32_t type);
   const void *context;
   const struct options *options;
 };
