@@ -2,6 +2,7 @@
 
 #include "base/atomic.h"
 #include "model/candidate.h"
+#include "scan/referents.h"
 
 enum { NAMES_PER_TASK = 8192, LEAST_SPARE_COUNT = 4096, SLOT_BATCH_SIZE = 32 };
 // The indices of the counts in a `struct cursor`.
@@ -70,9 +71,12 @@ void names_note_place(const struct image *image, const struct symbol *symbol,
 bool names_is_foreign(const struct tables *tables, const struct symbol *symbol) {
   if (symbol->kind == SYMBOL_COMMON || (symbol->kind == SYMBOL_ABSOLUTE && symbol->file_id))
     return true;
-  return symbol->kind == SYMBOL_IN_SECTION && symbol->type != STT_FUNC && symbol->type != STT_TLS &&
-         (tables->image.sections->items[symbol->section_id].flags &
-          (SHF_TLS | tables->env->target->sections.large_flag));
+  if (symbol->kind != SYMBOL_IN_SECTION || symbol->type == STT_FUNC || symbol->type == STT_TLS)
+    return false;
+  const struct target *target = tables->env->target;
+  const struct section *section = &tables->image.sections->items[symbol->section_id];
+  return (section->flags & (SHF_TLS | target->sections.large_flag)) ||
+         referents_may_be_odd(target, section, symbol);
 }
 
 static struct name_record describe(const struct storing *storing, uint32_t id) {

@@ -35,7 +35,7 @@ static enum symbol_class class_in_section(const struct referents *referents,
   if (section->flags & referents->env->target->sections.large_flag)
     return CLASS_FAR;
   if (symbol->type != STT_SECTION || !section->size)
-    return CLASS_LOCAL;
+    return referents_may_be_odd(referents->env->target, section, symbol) ? CLASS_FAR : CLASS_LOCAL;
   bool is_cut_up = section->kind == SECTION_MERGEABLE || section->kind == SECTION_EH_FRAME ||
                    section_may_shrink(referents->env, section);
   return is_cut_up ? CLASS_PIECEWISE : CLASS_LOCAL;

@@ -7,6 +7,7 @@
 
 #include "model/symbol.h"
 #include "scan/reloc_plan.h"
+#include "target/target.h"
 
 enum { REFERENT_CLASS_BITS = 5 };
 
@@ -41,3 +42,12 @@ void referents_of_file(const struct referents *referents, uint32_t file_id, uint
 
 // The class of an undefined symbol, if being undefined is no error.
 enum symbol_class referents_class_if_tolerated(const struct symbol *symbol);
+
+// Whether a variable in `section` may lack the alignment that code needs to bypass the GOT. The
+// linker's own sections are aligned enough.
+static inline bool referents_may_be_odd(const struct target *target, const struct section *section,
+                                        const struct symbol *symbol) {
+  unsigned align_log2 = target->got.bypass_align_log2;
+  return (symbol->value & ((1U << align_log2) - 1)) ||
+         (section->align_log2 < align_log2 && symbol->section_id >= SYNTHETIC_COUNT);
+}

@@ -8,7 +8,7 @@
 enum symbol_class {
   CLASS_LOCAL,     // Bound here, and moves with the image.
   CLASS_PIECEWISE, // The same, but a section symbol whose addend picks a piece.
-  CLASS_FAR,       // The same, but perhaps out of the reach of code.
+  CLASS_FAR,       // The same, but perhaps too far or too odd for code to address directly.
   CLASS_IFUNC,     // Bound here, to whatever its resolver returns.
   CLASS_ABSOLUTE,
   CLASS_ASSIGNED_ABSOLUTE, // A script's. Kernels use these PC-relatively on purpose.

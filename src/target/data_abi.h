@@ -32,6 +32,8 @@ struct got_abi {
   const char *file_table_name;
   bool (*counts_from_file_table)(const struct elf_reloc *reloc);
   struct got_load_types loads; // Optional.
+  // Code that bypasses the GOT can form only addresses with this many low bits clear.
+  uint8_t bypass_align_log2;
 };
 
 struct small_data_abi {
