@@ -1,6 +1,7 @@
 // Which program headers there are and which sections each one covers: as PHDRS says, or else
 // from the sections' addresses and flags.
 #include "layout/state.h"
+#include "options/parse.h"
 #include "plan/default_script.h"
 
 static void add_output(const struct layout *layout, struct segment_plan *segment, uint32_t id) {
@@ -108,6 +109,10 @@ static bool has_segment(const struct layout *layout, uint32_t type) {
 
 // The target's segments, as for an unwind index. As in GNU ld, they are added even to a PHDRS list.
 static void add_target_segments(struct layout *layout) {
+  struct mark_segment mark = layout->env->target->sections.mark;
+  if (mark.option && options_target_flag(layout->env->options, mark.option, NULL) &&
+      !has_segment(layout, mark.type))
+    layout_add_segment(layout, mark.type, 0);
   for (const struct section_segment *request = layout->env->target->sections.segments;
        request && request->section_type; request++) {
     if (has_segment(layout, request->segment_type))

@@ -12,6 +12,12 @@ struct section_segment {
   uint32_t section_type, segment_type;
 };
 
+// An empty program header that one of the target's options asks for, as a mark for the kernel.
+struct mark_segment {
+  const char *option;
+  uint32_t type;
+};
+
 struct section_abi {
   uint32_t unwind_type; // The type that .eh_frame may have besides PROGBITS, or zero.
   const struct unwind_index_abi *unwind_index; // Optional.
@@ -25,6 +31,7 @@ struct section_abi {
   void (*fill_code)(uint8_t *bytes, size_t size);
   bool has_zero_gaps; // As in GNU ld, the gaps between sections of code get no no-ops unasked.
   const struct section_segment *segments; // Optional. The last is zeroed.
+  struct mark_segment mark;               // Optional.
 };
 
 // Output sections that the default script gains, in script syntax. Each is optional.
