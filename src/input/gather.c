@@ -115,10 +115,8 @@ static void adopt_target_of(struct gathering *gathering, const struct mapped_fil
   gathering->env->target = identify_target_of_machine(gathering->targets, machine);
   if (!gathering->env->target)
     diag_error(gathering->env->diag,
-               "%s: is for ELF machine %u (%u-bit, %s-endian), which skald does not support; "
-               "--help lists the targets",
-               file->path, machine.number, 8 * elf_word_size(machine.format),
-               machine.format.is_big_endian ? "big" : "little");
+               "%s: is for %s, which skald does not support; --help lists the targets", file->path,
+               identify_describe(gathering->env, gathering->targets, machine));
   refresh_directories(gathering);
 }
 
@@ -334,7 +332,13 @@ gathered_file_vec gather_inputs(struct env *env, target_list targets, struct scr
   script->is_for_lld = policy_parses_lld_scripts(env->options);
   const char *emulation = env->options->machine.emulation;
   if (emulation && !(env->target = identify_target_of_emulation(targets, emulation))) {
-    diag_error(env->diag, "unknown emulation: -m %s; --help lists them", emulation);
+    const char *variant = identify_refused_emulation(targets, emulation);
+    if (variant)
+      diag_error(env->diag,
+                 "-m %s is for %s, which skald does not support; --help lists the targets",
+                 emulation, variant);
+    else
+      diag_error(env->diag, "unknown emulation: -m %s; --help lists them", emulation);
     return gathering.files;
   }
   start(&gathering);

@@ -44,10 +44,12 @@ struct machine identify_machine(const struct mapped_file *file) {
   return machine;
 }
 
+static bool is_same_format(struct elf_format a, struct elf_format b) {
+  return a.is_64_bit == b.is_64_bit && a.is_big_endian == b.is_big_endian;
+}
+
 bool identify_is_for_target(struct machine machine, const struct target *target) {
-  return machine.number == target->machine &&
-         machine.format.is_64_bit == target->format.is_64_bit &&
-         machine.format.is_big_endian == target->format.is_big_endian;
+  return machine.number == target->machine && is_same_format(machine.format, target->format);
 }
 
 const struct target *identify_target_of_machine(target_list targets, struct machine machine) {
@@ -83,13 +85,35 @@ const struct target *identify_target_of_architecture(target_list targets, const 
   return *targets;
 }
 
+const char *identify_describe(const struct env *env, target_list targets, struct machine machine) {
+  for (; *targets; targets++)
+    for (const struct refused_variant *variant = (*targets)->refused_variants;
+         variant && variant->name; variant++)
+      if ((*targets)->machine == machine.number && is_same_format(variant->format, machine.format))
+        return variant->name;
+  return text_format(env->arena, "ELF machine %u (%u-bit, %s-endian)", machine.number,
+                     8 * elf_word_size(machine.format),
+                     machine.format.is_big_endian ? "big" : "little");
+}
+
+const char *identify_refused_emulation(target_list targets, const char *emulation) {
+  for (; *targets; targets++)
+    for (const struct refused_variant *variant = (*targets)->refused_variants;
+         variant && variant->name; variant++)
+      if (text_equal(variant->emulation, emulation))
+        return variant->name;
+  return NULL;
+}
+
 bool identify_check_target(const struct env *env, const struct input_file *file) {
-  if (identify_is_for_target((struct machine){file->header.machine, file->format}, env->target))
+  struct machine machine = {file->header.machine, file->format};
+  if (identify_is_for_target(machine, env->target))
     return true;
   diag_error(env->diag,
-             "%s: is incompatible with %s: it is for ELF machine %u (%u-bit, %s-endian); "
+             "%s: is incompatible with %s: it is for %s; "
              "rebuild it for %s, or choose another target with -m",
-             file->name, env->target->name, file->header.machine, 8 * elf_word_size(file->format),
-             file->format.is_big_endian ? "big" : "little", env->target->name);
+             file->name, env->target->name,
+             identify_describe(env, (const struct target *const[]){env->target, NULL}, machine),
+             env->target->name);
   return false;
 }

@@ -25,5 +25,11 @@ const struct target *identify_target_of_emulation(target_list targets, const cha
 const struct target *identify_target_of_format(target_list targets, const char *format_name);
 const struct target *identify_target_of_architecture(target_list targets, const char *name);
 
+// The machine for a message: the name of a variant that a target refuses, or else its numbers.
+const char *identify_describe(const struct env *env, target_list targets, struct machine machine);
+
+// The name of the refused variant that has this emulation, or NULL.
+const char *identify_refused_emulation(target_list targets, const char *emulation);
+
 // Reports a file that is not for the link's target, and returns false.
 bool identify_check_target(const struct env *env, const struct input_file *file);

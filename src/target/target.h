@@ -27,6 +27,12 @@ struct split_stack_abi {
   const char *frameless_prefix; // Optional. Starts the names of helpers that need no stack.
 };
 
+// The target's machine in another class or byte order, which messages refuse by name.
+struct refused_variant {
+  const char *name, *emulation;
+  struct elf_format format;
+};
+
 struct target {
   const char *name;              // For messages: "x86-64".
   const char *const *emulations; // For -m; the last is NULL.
@@ -36,7 +42,8 @@ struct target {
   const char *const *architectures;
   // Optional. Globs for the target-specific options that it takes; the last is NULL.
   const char *const *options;
-  const char *triple;         // Names the multiarch library directories.
+  const struct refused_variant *refused_variants; // Optional. The last is zeroed.
+  const char *triple;                             // Names the multiarch library directories.
   const char *library_suffix; // Optional. Follows /lib in a 32-bit target's own directories.
   uint16_t machine;
   struct elf_format format;
