@@ -136,6 +136,7 @@ const struct target aarch64_target = {
     .plt.variant_call_tag = DT_AARCH64_VARIANT_PCS,
     .plt.shape = aarch64_plt_shape,
     .plt.write = aarch64_write_plt,
+    .plt.reach = (UINT64_C(1) << 32) - 0x1000, // adrp, which counts whole pages.
 
     .attributes.section_type = SHT_LOPROC + 3, // SHT_AARCH64_ATTRIBUTES
     .sections.synthetic_names[SYNTHETIC_ATTRIBUTES] = ".ARM.attributes",

@@ -15,5 +15,6 @@ const struct target riscv64_target = {
     .dynamic.tls_module = R_RISCV_TLS_DTPMOD64,
     .dynamic.tls_dtp_offset = R_RISCV_TLS_DTPREL64,
     .dynamic.tls_tp_offset = R_RISCV_TLS_TPREL64,
+    .plt.reach = (UINT64_C(1) << 31) - 0x800, // auipc, which rounds to the nearest page.
     RISCV_SHARED_FIELDS,
 };

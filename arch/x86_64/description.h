@@ -53,6 +53,7 @@ static const char *common_section_name(const struct options *options UNUSED,
   .got.symbol_section = SYNTHETIC_PLT_SLOTS, \
   .plt.shape = x86_64_plt_shape, \
   .plt.write = x86_64_write_plt, \
+  .plt.reach = UINT64_C(1) << 31, \
   .sections.unwind_type = SHT_X86_64_UNWIND, \
   .sections.large_flag = LARGE_SECTION_FLAG, \
   .sections.common_name = common_section_name, \

@@ -178,8 +178,10 @@ static void check_plt(const struct tables *tables, enum synthetic_id code_id,
   if (!sizes[code_id] || !image_has(image, code_id) || !image_has(image, slots_id))
     return;
   uint64_t code_addr = image_addr(image, code_id), slots_addr = image_addr(image, slots_id);
-  if (fits_signed(slots_addr + sizes[slots_id] - code_addr, 32) &&
-      fits_signed(slots_addr - code_addr - sizes[code_id], 32))
+  uint64_t reach = env->target->plt.reach;
+  struct reloc_range range = {-(int64_t)reach, 2 * reach - 1};
+  if (reloc_range_holds(range, slots_addr + sizes[slots_id] - code_addr) &&
+      reloc_range_holds(range, slots_addr - code_addr - sizes[code_id]))
     return;
   diag_error(env->diag, "%s cannot reach its slots in %s; place the two together%s",
              image->sections->items[code_id].name, image->sections->items[slots_id].name,
@@ -187,10 +189,15 @@ static void check_plt(const struct tables *tables, enum synthetic_id code_id,
 }
 
 void far_errors_report(const struct tables *tables) {
-  if (!tables->env->options->policy.applies_relocs ||
-      !image_may_outgrow_reach(tables->env, &tables->image))
+  const struct target *target = tables->env->target;
+  if (!tables->env->options->policy.applies_relocs)
     return;
-  report_references(tables);
+  if (image_may_outgrow_reach(tables->env, &tables->image))
+    report_references(tables);
+  if (!target->plt.reach)
+    return;
+  if (target->got.tag)
+    check_plt(tables, SYNTHETIC_PLT, SYNTHETIC_GOT);
   check_plt(tables, SYNTHETIC_PLT, SYNTHETIC_PLT_SLOTS);
   check_plt(tables, SYNTHETIC_PLT_STUBS, SYNTHETIC_PLT_SLOTS);
   check_plt(tables, SYNTHETIC_IFUNC_PLT, SYNTHETIC_IFUNC_SLOTS);

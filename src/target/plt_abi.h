@@ -70,6 +70,7 @@ struct plt_abi {
   struct plt_shape (*shape)(const struct options *options, feature_bits features);
   // Writes the header, the entries, the stubs, and the slots as the loader first finds them.
   void (*write)(const struct plt_job *job);
+  uint64_t reach; // How far its code reaches, either way. Zero if it reaches every address.
   // An import's entry in position-independent output works only if the caller has set a register.
   bool pic_needs_register;
   // The bit of st_other that marks a function whose registers lazy binding would not keep, or zero,
