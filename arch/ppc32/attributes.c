@@ -1,10 +1,10 @@
 // Merges e_flags, which say whether the code can move itself, and .gnu.attributes, which say how it
 // passes floating-point numbers, vectors and small structures.
-#include "elf/attributes.h"
 #include "arch/ppc32/internal.h"
+#include "elf/gnu_attributes.h"
 #include "options/parse.h"
 
-enum { TAG_FLOAT = 4, TAG_VECTOR = 8, TAG_STRUCT_RETURN = 12, TAG_COMPATIBILITY = 32 };
+enum { TAG_FLOAT = 4, TAG_VECTOR = 8, TAG_STRUCT_RETURN = 12 };
 
 // A choice of calling convention, in two bits of an attribute. Zero is for code that is
 // indifferent.
@@ -26,12 +26,6 @@ struct choice_made {
   const char *object_name;
 };
 
-static enum attribute_form form_of(uint64_t tag) {
-  return tag == TAG_COMPATIBILITY ? ATTRIBUTE_NUMBER_AND_TEXT : attributes_form_by_parity(tag);
-}
-
-static const struct attribute_vendor gnu = {"gnu", form_of, {.is_big_endian = true}};
-
 static void merge_choice(const struct env *env, const struct convention *convention,
                          struct choice_made *merged, struct choice_made next) {
   if (!next.value || next.value == merged->value)
@@ -47,29 +41,13 @@ static void merge_choice(const struct env *env, const struct convention *convent
                convention->flags[merged->value]);
 }
 
-static void report_unknown_tags(const struct env *env, const struct object_attributes *object,
-                                const attribute_vec *attributes) {
-  vec_each (attribute, attributes) {
-    uint64_t tag = attribute->tag;
-    if (tag == TAG_COMPATIBILITY && attribute->number && !text_equal(attribute->text, "gnu"))
-      diag_error(
-          env->diag,
-          "%s: its Tag_compatibility demands the toolchain '%s'; rebuild it for the plain ABI",
-          object->name, attribute->text);
-    else if (tag != TAG_FLOAT && tag != TAG_VECTOR && tag != TAG_STRUCT_RETURN &&
-             tag != TAG_COMPATIBILITY && attributes_tag_is_mandatory(tag) &&
-             env->options->policy.gives_gnu_warnings)
-      attributes_report_tag(env->diag, false, object->name, ".gnu.attributes", tag);
-  }
-}
-
 static void merge_object(const struct env *env, const struct object_attributes *object,
                          struct choice_made *choices) {
-  attribute_vec attributes = {0};
-  if (!attributes_read(&gnu, object->attributes, object->attributes_size, &attributes))
-    diag_error(env->diag, "%s: .gnu.attributes is damaged; rebuild the file", object->name);
-  else
-    report_unknown_tags(env, object, &attributes);
+  struct gnu_attributes_rules rules = {env->target->format,
+                                       1 << TAG_FLOAT | 1 << TAG_VECTOR | 1 << TAG_STRUCT_RETURN,
+                                       env->options->policy.gives_gnu_warnings};
+  attribute_vec attributes = gnu_attributes_read(env->diag, rules, object->name, object->attributes,
+                                                 object->attributes_size);
   for (size_t i = 0; i < COUNT_OF(conventions); i++) {
     const struct attribute *found = attributes_find(&attributes, conventions[i].tag);
     unsigned value = found ? found->number >> conventions[i].shift & 3 : 0;
@@ -87,7 +65,7 @@ static struct str write_attributes(const struct env *env, const struct choice_ma
       vec_push(&attributes, (struct attribute){.tag = conventions[i].tag});
     attributes.items[attributes.count - 1].number |= choices[i].value << conventions[i].shift;
   }
-  struct str section = attributes_write(env->arena, &gnu, &attributes);
+  struct str section = gnu_attributes_write(env->arena, env->target->format, &attributes);
   vec_free(&attributes);
   return section;
 }
