@@ -109,6 +109,8 @@ feature_bits arm32_architecture_features(uint64_t number, uint64_t profile) {
     return features;
   if (own->abilities == V7 && profile != 'M' && profile != 'R')
     features |= MAY_BE_CORTEX_A8;
+  if (own->profile != 'M' || !has(own, V8_M_BASE))
+    features |= LACKS_SG;
   return features | (has(own, V5T) ? 0 : LACKS_BLX) |
          (has(own, LONG_BL) ? 0 : LACKS_LONG_THUMB_BL) | (has(own, MOVW) ? 0 : LACKS_MOVW);
 }

@@ -19,6 +19,7 @@ enum {
   LACKS_LONG_THUMB_BL = 4, // Before Thumb-2, Thumb's BL reaches 4 MiB.
   LACKS_MOVW = 8,
   MAY_BE_CORTEX_A8 = 16, // The code is for Armv7-A.
+  LACKS_SG = 32,         // Only Armv8-M has secure gateways.
 };
 
 // A call through a TLS descriptor, which needs a thunk.
@@ -72,4 +73,5 @@ bool arm32_write_thumb2_thunk(uint8_t *bytes, uint64_t addr, uint64_t destinatio
 void arm32_merge_attributes(const struct env *env, const struct object_attributes *objects,
                             size_t count, struct output_attributes *output);
 
+extern const struct gateway_abi arm32_gateways;
 extern const struct erratum_abi arm32_erratum_657417;

@@ -209,10 +209,10 @@ const struct target arm32_target = {
     .format_name = "elf32-littlearm",
     .architectures = (const char *const[]){"arm", "armv*", "arm[17-9]*", "thumb", "thumbv*",
                                            "cortex-*", "xscale", "iwmmxt*", "strongarm*", NULL},
-    .options =
-        (const char *const[]){"--thumb-entry", "*-fix-cortex-a8", "--fix-v4bx", "--target[12]*",
-                              "*-exidx-entries", "--long-plt", "-z execute-only-report",
-                              "--pic-veneer", "*-size-warning", NULL},
+    .options = (const char *const[]){"--thumb-entry", "*-fix-cortex-a8", "--fix-v4bx",
+                                     "--target[12]*", "*-exidx-entries", "--long-plt",
+                                     "-z execute-only-report", "--pic-veneer", "*-size-warning",
+                                     "--cmse-implib", "--in-implib", NULL},
     .triple = "arm-linux-gnueabihf",
     .machine = EM_ARM,
     .image_base = 0x10000,
@@ -220,7 +220,6 @@ const struct target arm32_target = {
     .common_page_size = 0x1000,
     .dynamic_linker = "/lib/ld-linux-armhf.so.3",
     .entry_mode_bit = 1,
-    .secure_entry_prefix = "__acle_se_",
     .sections.pure_code_flag = 0x20000000, // SHF_ARM_PURECODE
 
     .relocs.types = reloc_types,
@@ -249,6 +248,7 @@ const struct target arm32_target = {
     .relocs.read_addends = read_addends,
     .relocs.write_addends = write_addends,
     .thunks = &arm32_thunks,
+    .gateways = &arm32_gateways,
     .errata = {&arm32_erratum_657417},
 
     // Code from -msingle-pic-base counts from a register that holds the start of .got.

@@ -27,7 +27,9 @@
 #include "symbols/bind.h"
 #include "symbols/comdat.h"
 #include "symbols/dependent_libraries.h"
+#include "symbols/entry_functions.h"
 #include "symbols/requests.h"
+#include "synth/gateway_veneers.h"
 #include "unwind/eh_frame_trim.h"
 
 // What the phases have produced so far. Each is handed only the parts that it reads.
@@ -106,7 +108,8 @@ static struct symbol_table *settle_symbols(const struct env *env, struct link *l
   if (!begin(env, "match rules"))
     return NULL;
   lto_restore_symbols(&link->lto, symbols);
-  synthetic_declare_sections(env, sections);
+  link->image.gateways = entry_functions_find(env, symbols);
+  synthetic_declare_sections(env, sections, &link->image.gateways);
   struct matches *matches = plan_match(env, plan, sections);
   link->image.matches = matches;
   if (!begin(env, "exports"))
@@ -120,7 +123,6 @@ static struct symbol_table *settle_symbols(const struct env *env, struct link *l
   requests_check_required(env, symbols);
   link->image.exports = exports_choose(env, &link->script, libraries, symbols);
   exports_check(env, link->image.exports, symbols);
-  gateways_report(env, symbols);
   return symbols;
 }
 
@@ -170,6 +172,7 @@ static bool size_sections(const struct env *env, struct link *link, struct symbo
     image->kept_relocs =
         kept_relocs_survey(env, image->symbols, image->frames, &image->sframe_tables, link->chunks);
   link->tables = tables_create(env, *image, symbols);
+  gateway_veneers_check_inputs(env, &link->tables->image);
   tables_plan(link->tables, link->chunks);
   return true;
 }
@@ -232,6 +235,7 @@ static bool make_output(const struct env *env, struct link *link) {
   trace_phase(env->trace, "find values");
   got_check_kept(tables);
   plt_check_kept(tables);
+  gateway_veneers_check_addresses(env, &tables->image);
   struct reloc_sections relocs = reloc_sections_plan(tables);
   if (diag_failed(env->diag))
     return false;

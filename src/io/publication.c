@@ -53,7 +53,9 @@ static bool is_other_link(const struct env *env, const char *path) {
 
 bool publication_spares_inputs(const struct env *env, struct publication_request request) {
   const struct mapped_file *input = input_log_find(env->log, request.path);
-  return !input || is_other_link(env, request.path) ||
+  const struct mapped_file *renewed =
+      request.renewed_path ? input_log_find(env->log, request.renewed_path) : NULL;
+  return !input || input == renewed || is_other_link(env, request.path) ||
          fail(env, request,
               text_format(env->arena, "that is the input %s; choose another name", input->path));
 }

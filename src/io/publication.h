@@ -23,6 +23,7 @@ struct publication_request {
   const char *what; // As in "the map".
   enum publication_role role;
   bool is_executable;
+  const char *renewed_path; // Optional. An input that it may replace, as its next version.
 };
 
 struct publication_entry {

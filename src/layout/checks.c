@@ -18,7 +18,8 @@ void layout_report_orphans(const struct layout *layout) {
     const struct run *run = &layout->runs[rule - layout->plan->rules.items];
     for (const uint32_t *id = run->members; id < run->members + run->tally.count; id++)
       // A script need not place the linker's .comment and .note.GNU-stack, nor SHT_GROUP under -r.
-      if (*id != SYNTHETIC_COMMENT && *id != SYNTHETIC_STACK_NOTE &&
+      // Secure gateways need no rule.
+      if (*id != SYNTHETIC_COMMENT && *id != SYNTHETIC_STACK_NOTE && *id != SYNTHETIC_GATEWAYS &&
           layout->matches->sections->items[*id].type != SHT_GROUP)
         (handling == ORPHANS_WARN ? diag_warning : diag_error)(
             env->diag, "%s: no rule of the script matches this orphan section; it goes in %s",

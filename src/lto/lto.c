@@ -10,6 +10,7 @@
 #include "lto/plugin.h"
 #include "model/candidate.h"
 #include "symbols/overridden_libraries.h"
+#include "target/target.h"
 
 enum { SYMBOLS_PER_TASK = 4096 };
 
@@ -183,6 +184,32 @@ static bool request_runtime(const struct trial *trial, text_vec *references) {
   return references->count > old_count;
 }
 
+static void request_entry_functions_of(const struct env *env, const struct input_file *object,
+                                       text_vec *references) {
+  for (uint32_t index = object->first_global; index < object->symbol_count; index++) {
+    const char *name =
+        text_after(input_file_symbol_name(object, index), env->target->gateways->body_prefix);
+    if (name && object->symbols[index].section_index != SHN_UNDEF)
+      vec_push(references, name);
+  }
+}
+
+// Only the non-secure image may call a secure entry function, and IR's symbols do not tell one from
+// a function that can be dropped. So a first compilation keeps everything, and its code tells.
+static void request_entry_functions(const struct bridge *bridge, const struct script *script,
+                                    struct symbol_requests *requests) {
+  const struct trial *trial = trial_run(bridge->env, script, bridge->stubs, requests);
+  if (!trial)
+    return;
+  trial = trial_pin_all(trial);
+  trace_phase(bridge->env->trace, "find entry functions");
+  input_file_vec objects = {0};
+  compile_ir(trial, number_as_trial(bridge, trial), bridge->llvm_plugin_path, &objects);
+  vec_each (object, &objects)
+    request_entry_functions_of(bridge->env, *object, &requests->references);
+  vec_free(&objects);
+}
+
 // Code generation can add references, as to memcpy. If only IR can meet them, all is done again
 // with those names requested. That is rare, and the requests only grow.
 static struct lto compile_until_complete(const struct bridge *bridge, const struct script *script,
@@ -191,8 +218,11 @@ static struct lto compile_until_complete(const struct bridge *bridge, const stru
   struct symbol_requests grown = *requests, final = *requests;
   grown.references = (text_vec){0};
   vec_append(&grown.references, &requests->references);
-  struct lto lto;
-  do {
+  if (env->options->output.is_secure && env->options->policy.finishes_lto &&
+      !llvm_job_is_index_only(env))
+    request_entry_functions(bridge, script, &grown);
+  struct lto lto = {0};
+  while (!diag_failed(env->diag)) {
     input_file_vec objects = {0};
     lto = (struct lto){.trial = trial_run(env, script, bridge->stubs, &grown)};
     if (lto.trial && llvm_job_is_index_only(env) && request_runtime(lto.trial, &grown.references))
@@ -210,7 +240,9 @@ static struct lto compile_until_complete(const struct bridge *bridge, const stru
           claim_groups(lto.trial, id, writable(lto.resolution));
     }
     vec_free(&objects);
-  } while (lto.resolution && request_missed(lto.trial, lto.resolution, &grown.references));
+    if (!lto.resolution || !request_missed(lto.trial, lto.resolution, &grown.references))
+      break;
+  }
   vec_free(&grown.references);
   return lto;
 }

@@ -127,6 +127,13 @@ const struct trial *trial_run(const struct env *env, const struct script *script
   return trial;
 }
 
+const struct trial *trial_pin_all(const struct trial *trial) {
+  struct trial *copy = arena_copy(trial->env->arena, trial, 1, sizeof *trial);
+  uint32_t count = trial->symbols->count;
+  copy->is_pinned = memset(arena_array(trial->env->arena, uint8_t, count), true, count);
+  return copy;
+}
+
 static void mark_outside_uses(void *context, size_t file_id, unsigned worker UNUSED) {
   struct unit *unit = context;
   const struct input_file *file = file_at(unit->trial, (uint32_t)file_id);

@@ -29,6 +29,9 @@ struct unit {
 const struct trial *trial_run(const struct env *env, const struct script *script,
                               struct input_files inputs, const struct symbol_requests *requests);
 
+// A copy in which the compiler may drop no global symbol.
+const struct trial *trial_pin_all(const struct trial *trial);
+
 static inline bool trial_links(const struct trial *trial, uint32_t file_id) {
   return trial->resolution->global_ids[file_id];
 }

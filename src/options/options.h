@@ -126,6 +126,7 @@ struct lto_options {
 };
 
 struct input_options {
+  const char *gateway_library; // --in-implib
   VEC(struct input_argument) files;
   text_vec search_dirs; // -L, as written: a leading = or $SYSROOT is still there.
   text_vec rpath_link;
@@ -149,6 +150,7 @@ struct output_options {
   uint32_t build_id_size;
   const uint8_t *build_id_bytes; // For BUILD_ID_GIVEN.
   bool eh_frame_hdr, discard_sframe, nosectionheader, noinhibit_exec;
+  bool is_secure;   // --cmse-implib
   bool emit_relocs; // Also set by -r.
   bool incremental; // Asked for. The policy's `leaves_room` says whether the link allows it.
 };

@@ -81,6 +81,7 @@ static struct policy choose(const struct options *options, const struct script_l
       .always_has_phdr = is_lld,
       .lists_null_symbols = is_lld,
       .uses_lld_lto_names = is_lld,
+      .orders_lld_gateways = is_lld,
       .prints_lld_map = is_lld,
       .makes_gnu_image =
           is_final && !is_lld && !options_is_pic(options) && commands && commands->replaces_default,

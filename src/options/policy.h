@@ -38,6 +38,7 @@ struct policy {
   bool always_has_phdr;       // PT_PHDR even without PT_INTERP, which Android's loader needs.
   bool lists_null_symbols;    // .dynsym has even the missing weak symbols that the link makes null.
   bool uses_lld_lto_names;    // For the files of --save-temps and --lto-emit-asm.
+  bool orders_lld_gateways;   // Secure gateways follow the inputs, not the hashes of their names.
   bool prints_lld_map; // Tools that read a map know the format of the linker that they ask for.
 
   // A static program under a script's SECTIONS, unless linked as ld.lld. Firmware teams prove a

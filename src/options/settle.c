@@ -83,6 +83,8 @@ static void check_conflicts(const struct option_state *state) {
       !options_is_shared(options))
     diag_error(state->env->diag,
                "--no-define-common needs -shared or -r, since a program must hold its variables");
+  if (options->input.gateway_library && !options->output.is_secure)
+    diag_error(state->env->diag, "--in-implib is only for a secure image; add --cmse-implib");
   if ((options->order.sorts_for_startup || options->order.compresses_startup) &&
       !options->order.startup_profile)
     diag_error(state->env->diag, "%s needs a profile; add --irpgo-profile=FILE",

@@ -15,7 +15,7 @@ struct publication_request debug_file_request(const struct env *env) {
                      : is_output_thrown_away(options)
                          ? "/dev/null"
                          : text_format(env->arena, "%s.dbg", options->output.path);
-  return (struct publication_request){path, "the debug file", PUBLICATION_DEBUG_FILE, false};
+  return (struct publication_request){path, "the debug file", .role = PUBLICATION_DEBUG_FILE};
 }
 
 // A directory passes for a stream, but no FILE would help: it is refused when the output is opened.

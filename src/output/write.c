@@ -103,7 +103,7 @@ static void place_sections(const struct contents_job *job, const struct early_se
 
 struct publication_request write_request(const struct env *env) {
   return (struct publication_request){env->options->output.path, "the output", PUBLICATION_OUTPUT,
-                                      env->options->policy.makes_segments};
+                                      .is_executable = env->options->policy.makes_segments};
 }
 
 uint64_t write_total_size(const struct output_parts *parts) {

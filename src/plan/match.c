@@ -76,6 +76,12 @@ static uint32_t revise_for_synthetic(const struct matcher *matcher, unsigned wor
   if (id == SYNTHETIC_COMMENT && output_id &&
       !text_equal(plan->outputs.items[output_id].syntax->name, ".comment"))
     return RULE_NONE;
+  // Secure gateways go only in the output section of their own name. GNU ld puts them at its end.
+  if (id == SYNTHETIC_GATEWAYS)
+    return plan->policy->reads_lld_scripts && output_id &&
+                   output_id == plan_find_output(plan, matcher->sections->items[id].name)
+               ? rule_id
+               : RULE_NONE;
   // lld keeps a static executable's relocations for signed pointers and IFUNCs in .rela.dyn.
   const struct section *items = matcher->sections->items;
   if ((id == SYNTHETIC_DYNAMIC_RELOCS || id == SYNTHETIC_IFUNC_RELOCS) && rule_id == RULE_NONE &&

@@ -31,7 +31,7 @@ static bool scan(struct part *part) {
   struct plan *plan = plan_build(env, &part->attempt->script, part->sections->inputs);
   if (!plan)
     return attempt_is_sound(part->attempt);
-  synthetic_declare_sections(env, part->sections);
+  synthetic_declare_sections(env, part->sections, &image->gateways);
   image->matches = plan_match(env, plan, part->sections);
   image->scan = scan_sections(env, part->symbols, image->matches);
   if (!image->scan->is_compact || image->matches->unloaded_roots.count)

@@ -1,5 +1,6 @@
 // --out-implib: an object with no contents, only an absolute symbol for each global one of the
 // output. A second image, such as an application for a ROM, links against it to call the first.
+// With --cmse-implib it lists only the secure gateways: see model/gateways.h.
 #include "elf/encode.h"
 #include "report/report_file.h"
 #include "report/reports.h"
@@ -17,6 +18,16 @@ static bool is_importable(const struct env *env, const struct image *image,
          symbol->type != STT_GNU_IFUNC && symtab_part_of_global(env, symbol) == SYMTAB_GLOBAL;
 }
 
+static void add_record(const struct image *image, uint32_t symbol_id, const char *name,
+                       record_vec *records, struct string_table *names) {
+  struct elf_symbol record = image_symbol_entry(image, &image->symbols->items[symbol_id],
+                                                symbol_record(image->symbols, symbol_id))
+                                 .record;
+  record.name = string_table_add(names, name);
+  record.section_index = SHN_ABS;
+  vec_push(records, record);
+}
+
 // What the linker and scripts define, such as _end, is left out: the other image has its own.
 static void list_file(const struct env *env, const struct image *image, uint32_t file_id,
                       record_vec *records, struct string_table *names) {
@@ -24,13 +35,23 @@ static void list_file(const struct env *env, const struct image *image, uint32_t
   for (uint32_t index = file->first_global; index < file->symbol_count; index++) {
     uint32_t id = symbol_id_in_file(image->symbols, file_id, index);
     const struct symbol *symbol = &image->symbols->items[id];
-    if (symbol->file_id != file_id || symbol->index != index || !is_importable(env, image, symbol))
-      continue;
-    struct elf_symbol record = image_symbol_entry(image, symbol, &file->symbols[index]).record;
-    record.name = string_table_add(names, input_file_symbol_name(file, index));
-    record.section_index = SHN_ABS;
-    vec_push(records, record);
+    if (symbol->file_id == file_id && symbol->index == index && is_importable(env, image, symbol))
+      add_record(image, id, input_file_symbol_name(file, index), records, names);
   }
+}
+
+static void list_symbols(const struct env *env, const struct image *image, record_vec *records,
+                         struct string_table *names) {
+  if (env->options->output.is_secure) {
+    vec_each (gateway, &image->gateways.all)
+      add_record(image, gateway->symbol_id,
+                 str_to_text(env->arena, symbol_name(image->symbols, gateway->symbol_id)), records,
+                 names);
+    return;
+  }
+  for (uint32_t file_id = 1; file_id < image->sections->inputs.count; file_id++)
+    if (image->sections->objects[file_id].ids)
+      list_file(env, image, file_id, records, names);
 }
 
 static struct str encode(const struct env *env, const struct tables *tables,
@@ -69,8 +90,10 @@ static struct str encode(const struct env *env, const struct tables *tables,
 }
 
 static void publish(const struct env *env, struct str bytes) {
-  struct report_file file =
-      report_file_open_as(env, env->run->implib_path, "the import library", PUBLICATION_COMPANION);
+  struct report_file file = report_file_request(
+      env, (struct publication_request){env->run->implib_path, "the import library",
+                                        PUBLICATION_COMPANION,
+                                        .renewed_path = env->options->input.gateway_library});
   if (!file.stream)
     return;
   fwrite(bytes.data, 1, bytes.size, file.stream);
@@ -80,18 +103,16 @@ static void publish(const struct env *env, struct str bytes) {
 void import_library_write(const struct env *env, const struct tables *tables) {
   if (!env->run->implib_path)
     return;
-  const struct image *image = &tables->image;
   record_vec records = {0};
   struct string_table names = {0};
   vec_push(&records, (struct elf_symbol){0});
   string_table_add(&names, "");
-  for (uint32_t file_id = 1; file_id < image->sections->inputs.count; file_id++)
-    if (image->sections->objects[file_id].ids)
-      list_file(env, image, file_id, &records, &names);
+  list_symbols(env, &tables->image, &records, &names);
   if (records.count > 1)
     publish(env, encode(env, tables, &records, &names));
   else
-    diag_error(env->diag, "--out-implib: no object defines a global symbol to put in %s",
+    diag_error(env->diag, "--out-implib: no object defines %s to put in %s",
+               env->options->output.is_secure ? "a secure entry function" : "a global symbol",
                env->run->implib_path);
   vec_free(&records);
   vec_free(&names.bytes);

@@ -38,10 +38,11 @@ static void add_symbol(const struct image *image, const struct symbol *symbol,
                        const struct elf_symbol *record, struct str name, listed_symbol_vec *list) {
   if (symbol->kind != SYMBOL_IN_SECTION || !name.size || !image_holds(image, symbol))
     return;
-  const struct offset_map *map = image->chunks->maps[symbol->section_id];
-  uint32_t id = map ? offset_map_find(map, symbol->value).home->section_id : symbol->section_id;
+  struct symbol shown = image_shown_symbol(image, symbol);
+  const struct offset_map *map = image->chunks->maps[shown.section_id];
+  uint32_t id = map ? offset_map_find(map, shown.value).home->section_id : shown.section_id;
   struct elf_symbol entry = image_symbol_entry(image, symbol, record).record;
-  vec_push(list, (struct listed_symbol){name, image_symbol_addr(image, symbol), entry.value,
+  vec_push(list, (struct listed_symbol){name, image_symbol_addr(image, &shown), entry.value,
                                         entry.size, chunks_live_id(image->chunks, id)});
 }
 

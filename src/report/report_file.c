@@ -21,13 +21,12 @@ static ssize_t take_text(void *context, const char *text, size_t size) {
   return (ssize_t)size;
 }
 
-struct report_file report_file_open_as(const struct env *env, const char *path, const char *what,
-                                       enum publication_role role) {
-  if (text_equal(path, "-"))
+struct report_file report_file_request(const struct env *env, struct publication_request request) {
+  if (text_equal(request.path, "-"))
     return (struct report_file){.stream = stdout};
   fflush(stdout); // The report may go the same way, and should follow what was printed.
   struct report_sink *sink = arena_new(env->arena, struct report_sink);
-  sink->entry = publication_add(env, (struct publication_request){path, what, .role = role});
+  sink->entry = publication_add(env, request);
   if (!sink->entry)
     return (struct report_file){0};
   const struct new_file *file = &sink->entry->file;
@@ -37,6 +36,11 @@ struct report_file report_file_open_as(const struct env *env, const char *path, 
     memory_exhausted();
   setvbuf(stream, arena_array(env->arena, char, BUFFER_SIZE), _IOFBF, BUFFER_SIZE);
   return (struct report_file){stream, sink};
+}
+
+struct report_file report_file_open_as(const struct env *env, const char *path, const char *what,
+                                       enum publication_role role) {
+  return report_file_request(env, (struct publication_request){path, what, .role = role});
 }
 
 struct report_file report_file_open(const struct env *env, const char *path, const char *what) {

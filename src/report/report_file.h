@@ -9,7 +9,8 @@ struct report_file {
 };
 
 // "-" is the standard output. `what` names the report, as in "the map". A file gets its name when
-// the link ends. All three report failures.
+// the link ends. All of these report failures.
+struct report_file report_file_request(const struct env *env, struct publication_request request);
 struct report_file report_file_open_as(const struct env *env, const char *path, const char *what,
                                        enum publication_role role);
 // The same for a report that is kept when the link fails, since it helps to explain why.

@@ -15,9 +15,6 @@ void resolution_report(const struct env *env, const gathered_file_vec *gathered,
 void back_references_report(const struct env *env, const gathered_file_vec *gathered,
                             const struct symbol_table *symbols);
 
-// Before the scan, which would remove a secure function that only another image calls.
-void gateways_report(const struct env *env, const struct symbol_table *symbols);
-
 // `image` must be as the scan left it, undefined symbols or not: --why-live is how one finds what
 // drags an undefined reference in.
 void liveness_report(const struct env *env, const struct image *image);

@@ -80,8 +80,31 @@ static uint64_t output_size(const struct image *image, const struct symbol *symb
                 : input->size;
 }
 
+// A script may have assigned the name since the veneer was planned.
+static bool names_veneer(const struct symbol *symbol) {
+  return (symbol->flags & SYMBOL_HAS_VENEER) && symbol->kind == SYMBOL_IN_SECTION;
+}
+
+struct symbol image_shown_symbol(const struct image *image, const struct symbol *symbol) {
+  struct symbol shown = *symbol;
+  if (LIKELY(!names_veneer(symbol)))
+    return shown;
+  const struct gateways *gateways = &image->gateways;
+  uint32_t id = symbol_id_in_file(image->symbols, symbol->file_id, symbol->index);
+  shown.section_id = SYNTHETIC_GATEWAYS;
+  shown.value = number_map_find(&gateways->veneer_values, id) - 1;
+  shown.flags &= (uint16_t)~SYMBOL_HAS_VENEER;
+  return shown;
+}
+
 struct symbol_entry image_symbol_entry(const struct image *image, const struct symbol *symbol,
                                        const struct elf_symbol *input) {
+  if (UNLIKELY(names_veneer(symbol))) {
+    struct symbol veneer = image_shown_symbol(image, symbol);
+    struct symbol_entry entry = image_symbol_entry(image, &veneer, input);
+    entry.record.size = image->gateways.veneer_size;
+    return entry;
+  }
   const struct placement *placement = image->placement;
   // The bits of `other` above the visibility belong to the processor.
   struct symbol_entry entry = {

@@ -3,6 +3,7 @@
 
 #include "merge/debug_strings.h"
 #include "merge/merge.h"
+#include "model/gateways.h"
 #include "model/output_buffer.h"
 #include "model/placement.h"
 #include "scan/kept_relocs.h"
@@ -24,6 +25,7 @@ struct image {
   const struct trimmed_frames *frames;
   sframe_table_vec sframe_tables;
   const struct kept_relocs *kept_relocs; // NULL unless the output keeps them.
+  struct gateways gateways;
   const struct chunks *chunks;
   const struct placement *placement; // NULL until the layout exists.
   uint64_t got_base_offset;          // Of _GLOBAL_OFFSET_TABLE_ in its section.
@@ -124,6 +126,9 @@ bool image_may_outgrow_reach(const struct env *env, const struct image *image);
 
 // The addresses that relocations are measured from.
 struct apply_bases image_bases(const struct env *env, const struct image *image);
+
+// The symbol as symbol tables and maps show it, where a secure entry function is at its veneer.
+struct symbol image_shown_symbol(const struct image *image, const struct symbol *symbol);
 
 // A symbol's output record, without its name, and the full index of its section or 0.
 struct symbol_entry {

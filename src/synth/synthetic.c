@@ -14,7 +14,8 @@ static uint32_t stack_flags_of(const struct env *env, const struct section_table
   return choice == CHOICE_YES ? SHF_EXECINSTR : 0;
 }
 
-void synthetic_declare_sections(const struct env *env, struct section_table *sections) {
+void synthetic_declare_sections(const struct env *env, struct section_table *sections,
+                                const struct gateways *gateways) {
   const struct target *target = env->target;
   // A static executable can still need relocations for its signed pointers.
   bool is_self_signing = target->signing && !exports_output_is_dynamic(env, sections->inputs);
@@ -52,6 +53,7 @@ void synthetic_declare_sections(const struct env *env, struct section_table *sec
                      !env->options->policy.leaves_room;
     is_absent |= id == SYNTHETIC_DEBUG_NAMES && !env->options->debug.debug_names;
     is_absent |= id == SYNTHETIC_SIGNED_RELR && !target->signing;
+    is_absent |= id == SYNTHETIC_GATEWAYS && !gateways->vector_size;
     writable(sections->items)[id] =
         (struct section){.name = header.name,
                          .type = header.type,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/chunks.h"
+#include "model/gateways.h"
 #include "model/output_buffer.h"
 #include "model/symbol.h"
 
@@ -30,7 +31,8 @@ struct synthetic_owner {
 const struct synthetic_owner *synthetic_owner_of(enum synthetic_id id);
 
 // Fills in the headers at the start of the section table, so that rules can match them.
-void synthetic_declare_sections(const struct env *env, struct section_table *sections);
+void synthetic_declare_sections(const struct env *env, struct section_table *sections,
+                                const struct gateways *gateways);
 
 // Provides _GLOBAL_OFFSET_TABLE_, _DYNAMIC and __GNU_EH_FRAME_HDR.
 void synthetic_define_symbols(const struct env *env, struct symbol_table *symbols);

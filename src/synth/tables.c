@@ -59,6 +59,10 @@ added_symbol_vec tables_list_mapping_symbols(const struct tables *tables) {
   for (size_t i = 0; name && i < COUNT_OF(ids); i++)
     if (image_has(&tables->image, ids[i]))
       vec_push(&marks, (struct added_symbol){name, ids[i], 0, image_addr(&tables->image, ids[i])});
+  if (tables->image.gateways.vector_size)
+    vec_push(&marks, (struct added_symbol){tables->env->target->gateways->mapping_symbol,
+                                           SYNTHETIC_GATEWAYS, 0,
+                                           image_addr(&tables->image, SYNTHETIC_GATEWAYS)});
   return marks;
 }
 

@@ -43,7 +43,7 @@ void tables_plan(struct tables *tables, struct chunks *chunks);
 // Completes the tables that depend on which output sections there are.
 void tables_attach(struct tables *tables, const struct placement *placement, struct chunks *chunks);
 
-// The mapping symbols, such as $a, for the PLT's sections at their present addresses.
+// The mapping symbols, such as $a, for the PLT and the gateways at their present addresses.
 added_symbol_vec tables_list_mapping_symbols(const struct tables *tables);
 
 // Updates the sizes that depend on addresses. Returns whether any changed.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "target/data_abi.h"
+#include "target/gateway_abi.h"
 #include "target/plt_abi.h"
 #include "target/reach_abi.h"
 #include "target/reloc_abi.h"
@@ -50,8 +51,7 @@ struct target {
   bool has_addends; // Whether the output's relocations are RELA.
   uint64_t image_base, max_page_size, common_page_size;
   const char *dynamic_linker;
-  uint8_t entry_mode_bit;          // What --thumb-entry sets in the entry's address, or zero.
-  const char *secure_entry_prefix; // Optional. See report/gateways.c.
+  uint8_t entry_mode_bit; // What --thumb-entry sets in the entry's address, or zero.
 
   struct reloc_abi relocs;
   struct dynamic_reloc_types dynamic;
@@ -70,6 +70,7 @@ struct target {
   const struct split_stack_abi *split_stack;
   const struct memtag_abi *memtag;
   const struct signing_abi *signing;
+  const struct gateway_abi *gateways;
 };
 
 // NULL for a type that the target does not know.

@@ -1,6 +1,6 @@
 # 32-bit Arm Linux with glibc, under qemu-user. It has no start file for a static PIE, and unwinds
 # through .ARM.exidx.
-PACKAGES=(g++-arm-linux-gnueabihf qemu-user)
+PACKAGES=(g++-arm-linux-gnueabihf qemu-user qemu-system-arm)
 CC=(arm-linux-gnueabihf-gcc)
 CXX=(arm-linux-gnueabihf-g++)
 BINUTILS=arm-linux-gnueabihf-%s
