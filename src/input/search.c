@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "input/archive.h"
 #include "input/identify.h"
 #include "io/input_log.h"
 #include "options/options.h"
@@ -70,6 +71,10 @@ static bool is_for_other_target(const struct env *env, const struct mapped_file 
   if (identify_content(file->data, file->size) == CONTENT_TEXT)
     return script_is_for_other_target(file, env->target);
   struct machine machine = identify_machine(file);
+  // Debian's picolibc for RV32 has a libm.a that defines nothing, and whose one member is for RV64.
+  if (machine.number == env->target->machine && archive_has_magic(file) &&
+      !archive_indexed_names(file).size)
+    return false;
   return machine.number != EM_NONE && !identify_is_for_target(machine, env->target);
 }
 
