@@ -58,6 +58,9 @@ struct rule_index {
   // So does a rule with a file glob, if there are many. A glob's rank in the set is ~root.
   bool has_many_file_globs;
   struct glob_set file_globs;
+  // A plain name with no colon stands for an archive's members, except to GNU ld 2.40. ST's scripts
+  // end with /DISCARD/ : { libc.a(*) }, and mean nothing by it.
+  bool names_whole_archives;
   VEC(struct glob_set) tails;
   VEC(struct exclusions *) exclusions;
   struct worker_cache *caches;
@@ -188,6 +191,7 @@ struct rule_index *rule_index_create(const struct env *env, const struct plan *p
   vec_push(&index->candidates, (struct candidate){0});
   allocate_edges(index, plan);
   index->has_many_file_globs = has_many_file_globs(plan);
+  index->names_whole_archives = !plan->policy->makes_gnu_image;
   while (index->nodes.count <= COMMON_ROOT)
     vec_push(&index->nodes, (struct node){0});
   uint32_t passed_output_id = plan->rules.items[after_id].output_id;
@@ -230,12 +234,12 @@ static struct str path_of(const struct input_file *file) {
   return str_from(file->path ? file->path : "");
 }
 
-// A pattern with no colon stands for a whole archive if it is a plain name.
-static bool file_matches(const struct file_pattern *pattern, const struct input_file *file) {
+static bool file_matches(const struct rule_index *index, const struct file_pattern *pattern,
+                         const struct input_file *file) {
   const char *archive = file->archive_path;
   if (!pattern->archive)
     return glob_match(pattern->file, path_of(file)) ||
-           (archive && glob_is_plain(pattern->file) &&
+           (archive && index->names_whole_archives && glob_is_plain(pattern->file) &&
             glob_match(pattern->file, str_from(archive)));
   if (*pattern->archive ? !archive || !glob_match(pattern->archive, str_from(archive)) : !!archive)
     return false;
@@ -249,7 +253,7 @@ static bool accepts_file(const struct rule_index *index, struct worker_cache *ca
   if (verdict->file != cache->file) {
     const struct candidate *candidate = &index->candidates.items[id];
     verdict->file = cache->file;
-    verdict->is_accepted = file_matches(candidate->rule->file, cache->file) &&
+    verdict->is_accepted = file_matches(index, candidate->rule->file, cache->file) &&
                            !exclusions_have(candidate->rule_exclusions, cache->file) &&
                            !exclusions_have(candidate->own_exclusions, cache->file);
   }

@@ -83,6 +83,9 @@ archive elsewhere/libsmall.a small.o
 echo 'SECTIONS { .text : { *(.text) } /DISCARD/ : { lib.a(.comment) } }' >discard.ld
 link_raw small -T discard.ld user.o -L elsewhere -lsmall
 expect from_small nm small
+# Nor does its bare name stand for its members, which ST's scripts would then discard.
+echo 'SECTIONS { .text : { *(.text) } /DISCARD/ : { libsmall.a(*) } }' >discard.ld
+agrees_with_gnu_ld user.o -L elsewhere -lsmall -T discard.ld
 
 compile optimised.c -flto <<<'int value = 1;'
 echo 'SECTIONS { .named 0x1000 : { out.lto.0.o(.data) } }' >lto.ld
