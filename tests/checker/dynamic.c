@@ -100,7 +100,7 @@ static void read_tags(struct dynamic *dynamic, const Elf64_Phdr *segment) {
   if (section)
     count = section->sh_size / symbol_entry_size(file);
   else if (has_tag(dynamic, DT_HASH))
-    count = element(tag_memory(dynamic, DT_HASH), 1, 4);
+    count = element(tag_memory(dynamic, DT_HASH), 1, sysv_hash_word_size(dynamic->file));
   dynamic->is_count_exact = section || has_tag(dynamic, DT_HASH);
   dynamic->symbol_count = count < room ? count : room;
 }

@@ -28,6 +28,7 @@ const char *dynamic_string(const struct dynamic *dynamic, uint64_t offset);
 bool is_export(const Elf64_Sym *symbol);
 
 uint32_t sysv_hash(const char *name);
+unsigned sysv_hash_word_size(const struct file *file);
 uint32_t gnu_hash(const char *name);
 
 // Each of these is in the file of its name.

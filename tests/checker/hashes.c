@@ -10,6 +10,10 @@ uint32_t sysv_hash(const char *name) {
   return hash;
 }
 
+unsigned sysv_hash_word_size(const struct file *file) {
+  return file->machine->has_wide_hash ? file->bytes.word_size : 4;
+}
+
 uint32_t gnu_hash(const char *name) {
   uint32_t hash = 5381;
   for (; *name; name++)
@@ -34,14 +38,17 @@ static void check_all_found(const struct dynamic *dynamic, enum rule rule, const
 static void check_sysv(const struct dynamic *dynamic, uint8_t *visits) {
   const struct file *file = dynamic->file;
   struct cursor table = tag_memory(dynamic, DT_HASH);
-  uint64_t bucket_count = take_number(&table, 4), chain_count = take_number(&table, 4);
-  struct cursor buckets = take(&table, 4 * bucket_count), chains = take(&table, 4 * chain_count);
+  unsigned word = sysv_hash_word_size(file);
+  uint64_t bucket_count = take_number(&table, word), chain_count = take_number(&table, word);
+  struct cursor buckets = take(&table, word * bucket_count),
+                chains = take(&table, word * chain_count);
   if (!REQUIRE(file, SYSV_HASH,
-               !table.has_failed && bucket_count && chain_count == dynamic->symbol_count,
+               !table.has_failed && bucket_count && bucket_count <= UINT32_MAX &&
+                   chain_count == dynamic->symbol_count,
                "the table has the wrong size"))
     return;
   for (uint64_t bucket = 0; bucket < bucket_count; bucket++)
-    for (uint64_t i = element(buckets, bucket, 4); i; i = element(chains, i, 4)) {
+    for (uint64_t i = element(buckets, bucket, word); i; i = element(chains, i, word)) {
       if (!REQUIRE(file, SYSV_HASH, i < chain_count && visits[i] == UNSEEN,
                    "a chain strays or loops"))
         return;

@@ -9,6 +9,7 @@ struct machine {
   bool is_32_bit_variant; // It stands for the machine before it, in ELF32 files.
   unsigned instruction_alignment;
   uint64_t largest_page_size;
+  bool has_wide_hash; // In an ELF64 file, the words of .hash have 8 bytes.
   // The mark in st_other of a function that lazy binding would break, and the tag that announces
   // it.
   uint8_t variant_call_mark;

@@ -38,6 +38,8 @@ for peer in "${peers[@]}"; do
   # lld joins the inputs' sections of PowerPC's attributes, which makes them unreadable.
   words=()
   [[ $TARGET/$peer != ppc32/ld.lld* ]] || words=(waiving attributes)
+  # It also gives s390x's .hash words of 4 bytes, which glibc's loader would misread.
+  [[ $TARGET/$peer != s390x/ld.lld* ]] || words=(waiving sysv-hash)
   "${words[@]}" link_cxx library.so -shared library.o \
     -Wl,--version-script=versions.map,--hash-style=both,--gc-sections,-z,now
   "${words[@]}" link_cxx main -pie main.o library.so

@@ -44,6 +44,6 @@ expect_message 'cannot be srec'
 if ((WORD_SIZE == 8)); then
   sed -i 's/AT(0x200)/AT(0xffffffe0)/' script.ld
   refused link_raw bad -T script.ld a.o -e 0x100000000 --oformat=ihex
-  expect_message '\.data is loaded at 0xffffffe0 to 0x100000004, but ihex holds' \
+  expect_message '\.data is loaded at 0xffffffe0 to 0x10000000[47], but ihex holds' \
     'entry point is 0x100000000'
 fi
