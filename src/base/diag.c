@@ -8,7 +8,7 @@ struct message {
   const char *text;
   diag_elaborator *elaborate; // Or NULL.
   const void *context;
-  bool is_error;
+  bool is_error, is_deferred;
 };
 
 typedef VEC(struct message) message_vec;
@@ -23,6 +23,7 @@ struct diag {
   unsigned unordered_depth;
   size_t error_count, shown_count;
   _Atomic bool failed;
+  bool defers, has_shown_deferred;
 };
 
 struct diag *diag_create(struct arena *arena, FILE *stream) {
@@ -41,7 +42,8 @@ static void collect(struct diag *diag, struct message message, const char *forma
                     va_list arguments) {
   message.text = text_vformat(diag->arena, format, arguments);
   // Without a stream there is no checkpoint at which a warning could turn into an error.
-  if (message.is_error || (!diag->stream && diag->settings.warnings_are_fatal))
+  if ((message.is_error && !message.is_deferred) ||
+      (!diag->stream && diag->settings.warnings_are_fatal))
     atomic_store_explicit(&diag->failed, true, memory_order_relaxed);
   pthread_mutex_lock(&diag->lock);
   vec_push(&diag->pending, message);
@@ -67,7 +69,10 @@ void diag_report(struct diag *diag, bool is_error, struct diag_details details, 
   const void *context = arena_copy(diag->arena, details.context, 1, details.context_size);
   va_list arguments;
   va_start(arguments, format);
-  collect(diag, (struct message){NULL, details.elaborate, context, is_error}, format, arguments);
+  collect(diag,
+          (struct message){NULL, details.elaborate, context, is_error,
+                           is_error && details.is_survivable && diag->defers},
+          format, arguments);
   va_end(arguments);
 }
 
@@ -89,6 +94,18 @@ void diag_end_unordered(struct diag *diag) {
   if (--diag->unordered_depth == 0 && count > 1)
     qsort(diag->pending.items + diag->unordered_start, count, sizeof(struct message),
           compare_messages);
+}
+
+void diag_begin_deferral(struct diag *diag) {
+  diag->defers = true;
+}
+
+void diag_end_deferral(struct diag *diag) {
+  if (diag->defers)
+    diag_checkpoint(diag);
+  diag->defers = false;
+  if (diag->has_shown_deferred)
+    diag->failed = true;
 }
 
 bool diag_failed(struct diag *diag) {
@@ -125,7 +142,10 @@ static void print(struct diag *diag, bool is_error, struct message message) {
 
 static void print_error(struct diag *diag, struct message message) {
   size_t limit = diag->settings.error_limit;
-  diag->failed = true;
+  if (message.is_deferred)
+    diag->has_shown_deferred = true;
+  else
+    diag->failed = true;
   if (!limit || diag->error_count < limit)
     print(diag, true, message);
   else if (diag->error_count == limit)
@@ -137,6 +157,8 @@ static void print_error(struct diag *diag, struct message message) {
 bool diag_checkpoint(struct diag *diag) {
   message_vec messages = diag->pending;
   diag->pending = (message_vec){0};
+  if (diag->defers && diag->has_shown_deferred)
+    messages.count = 0;
   vec_each (message, &messages) {
     if (message != messages.items && text_equal(message[-1].text, message->text))
       continue;

@@ -31,6 +31,7 @@ struct diag_details {
   diag_elaborator *elaborate;
   const void *context; // diag_report() copies it.
   size_t context_size;
+  bool is_survivable; // The later phases would still work after this error.
 };
 
 // The format gives a summary, by which messages are ordered and told apart.
@@ -47,6 +48,11 @@ void diag_end_unordered(struct diag *diag);
 
 // Prints users' text so that it cannot command a terminal. No other thread may use the stream.
 void diag_print_escaped(FILE *stream, const char *text);
+
+// Between these calls a survivable error is printed as ever, but fails the link only at the second.
+// The messages of the phases that it would have stopped are not shown.
+void diag_begin_deferral(struct diag *diag);
+void diag_end_deferral(struct diag *diag);
 
 // Whether there has been an error.
 bool diag_failed(struct diag *diag);

@@ -202,8 +202,9 @@ static bool place_sections(const struct env *env, struct link *link) {
                                headers_entry_name(env, &link->script), false};
   link->thunks = thunks_create(env, link->tables, link->layout, link->chunks);
   layout_settle(env, link->layout, refit, link);
+  diag_end_deferral(env->diag);
   if (layout_has_addresses(link->layout)) {
-    map_write(env, link->tables, link->layout);
+    map_write(env, link->tables, link->layout, &link->gathered);
     headroom_report(env, link->tables);
   }
   if (!diag_failed(env->diag))
@@ -264,6 +265,9 @@ static bool make_output(const struct env *env, struct link *link) {
 static bool choose_contents(struct env *env, struct link *link) {
   struct plan *plan = read_inputs(env, link);
   struct section_table *sections = plan ? choose_files(env, link) : NULL;
+  // The map is how one finds what brought in an undefined or a duplicate symbol.
+  if (env->run->map_path || env->run->cref)
+    diag_begin_deferral(env->diag);
   struct symbol_table *symbols = sections ? settle_symbols(env, link, plan, sections) : NULL;
   return symbols && find_live_sections(env, link, plan, sections, symbols) &&
          size_sections(env, link, symbols);
@@ -278,6 +282,7 @@ bool link_run(struct env *env, struct relink *relink) {
   }
   if (choose_contents(env, &link) && place_sections(env, &link) && make_output(env, &link))
     return true;
+  diag_end_deferral(env->diag);
   unread_open(env, &link.script);
   return false;
 }

@@ -251,6 +251,6 @@ void causes_report(struct causes *causes, bool is_error, struct str name, const 
   const struct env *env = causes->env;
   struct plain_report report = {causes, name, usual_remedy};
   causes_add(causes, name);
-  diag_report(env->diag, is_error, (struct diag_details){add_causes, &report, sizeof report},
+  diag_report(env->diag, is_error, (struct diag_details){add_causes, &report, sizeof report, false},
               "undefined symbol: %s\n  %s", symbol_describe_name(env, name), user);
 }

@@ -83,6 +83,6 @@ static const char *add_source(const void *context, const char *summary) {
 void describe_problem(const struct env *env, const struct section_table *sections, bool is_error,
                       uint32_t section_id, uint64_t offset, const char *problem) {
   struct problem_place place = {env, sections, section_id, offset};
-  diag_report(env->diag, is_error, (struct diag_details){add_source, &place, sizeof place},
+  diag_report(env->diag, is_error, (struct diag_details){add_source, &place, sizeof place, false},
               "%s: %s", section_describe_place(env, sections, section_id, offset), problem);
 }

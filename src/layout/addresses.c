@@ -84,6 +84,7 @@ static void place_run(const struct pass *pass, struct run *run, uint64_t forced_
 static void move_dot(struct layout *layout, struct placed_step *item) {
   const struct statement *statement = item->step.statement;
   struct value value = layout_evaluate(layout, statement->assignment.value);
+  item->value = value.number;
   if (statement->assignment.value->kind == EXPR_ASSERT)
     return;
   if (value.base == VALUE_NUMBER)
@@ -112,7 +113,7 @@ static void run_plain_step(const struct pass *pass, struct placed_step *item) {
   struct layout *layout = pass->layout;
   const struct statement *statement = item->step.statement;
   if (item->step.kind == STATEMENT_ASSERT)
-    layout_evaluate(layout, statement->assertion);
+    item->value = layout_evaluate(layout, statement->assertion).number;
   else if (!statement->assignment.name)
     move_dot(layout, item);
   else if (!item->is_idle)

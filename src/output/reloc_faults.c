@@ -120,7 +120,7 @@ void reloc_fault_report(const struct env *env, const struct image *image, uint32
                                        image->sections->inputs.items[symbol->file_id]->name)
                          : "";
   struct fault_details details = {env, image, section_id, *reloc, fault, value};
-  diag_report(env->diag, true, (struct diag_details){elaborate, &details, sizeof details},
+  diag_report(env->diag, true, (struct diag_details){elaborate, &details, sizeof details, false},
               "%s: relocation %s %s\n  it refers to %s%s",
               section_describe_place(env, image->sections, section_id, reloc->offset),
               env->target->relocs.types[reloc->type].name,

@@ -1,5 +1,5 @@
 // --cref: for each global symbol of the objects, the file that defines it, then the other files
-// whose symbol tables have it.
+// whose symbol tables have it. As in GNU ld's table, those are by role, and the latest first.
 #include <stdlib.h>
 
 #include "report/listing.h"
@@ -12,10 +12,12 @@ struct row {
   uint32_t rank; // In the order of the inputs, for names that demangle alike.
 };
 
+enum role { ROLE_DEFINES, ROLE_HAS_COMMON, ROLE_REFERS, ROLE_COUNT };
+
 struct table {
   const struct listing *listing;
   struct row *rows;
-  id_vec *users; // By symbol id: the files.
+  keyed_id_vec *users; // By symbol id: the files, with their roles as keys.
 };
 
 static bool is_listed(const void *symbols, uint32_t id) {
@@ -36,15 +38,19 @@ static int compare_rows(const void *first, const void *second) {
   return order ? order : (a->rank > b->rank) - (a->rank < b->rank);
 }
 
+static enum role role_of(const struct elf_symbol *record) {
+  return record->section_index == SHN_UNDEF ? ROLE_REFERS : input_symbol_is_common(record) ? ROLE_HAS_COMMON : ROLE_DEFINES;
+}
+
 static void collect_users(const struct table *table, const struct symbol_table *symbols) {
   struct input_files inputs = symbols->sections->inputs;
   for (uint32_t file_id = 1; file_id < inputs.count; file_id++) {
     const struct input_file *file = inputs.items[file_id];
     const uint32_t *ids = symbols->global_ids[file_id];
     for (uint32_t i = 0; ids && i < file->symbol_count - file->first_global; i++) {
-      id_vec *files = &table->users[ids[i]];
-      if (is_listed(symbols, ids[i]) && (!files->count || *vec_last(files) != file_id))
-        vec_push(files, file_id);
+      keyed_id_vec *files = &table->users[ids[i]];
+      if (is_listed(symbols, ids[i]) && (!files->count || vec_last(files)->id != file_id))
+        vec_push(files, (struct keyed_id){role_of(&file->symbols[file->first_global + i]), file_id});
     }
   }
 }
@@ -53,21 +59,22 @@ static void print_row(const struct listing *listing, const void *context, size_t
   const struct table *table = context;
   const struct row *row = &table->rows[index];
   const struct input_file *const *files = listing->image->sections->inputs.items;
-  id_vec *users = &table->users[row->symbol_id];
+  keyed_id_vec *users = &table->users[row->symbol_id];
   if (!users->count)
     return;
-  uint32_t first_id = listing->image->symbols->items[row->symbol_id].file_id;
-  if (!first_id)
-    first_id = users->items[0];
+  const struct symbol *symbol = &listing->image->symbols->items[row->symbol_id];
+  uint32_t first_id = symbol->kind != SYMBOL_UNDEFINED && symbol->file_id ? symbol->file_id : vec_last(users)->id;
   diag_print_escaped(listing->stream, row->name);
   fprintf(listing->stream, "%*s", (int)(FILE_COLUMN - min_u64(strlen(row->name), FILE_COLUMN - 1)),
           "");
-  listing_line(listing->stream, files[first_id]->name);
-  vec_each (id, users) {
-    if (*id == first_id)
-      continue;
-    fprintf(listing->stream, "%*s", FILE_COLUMN, "");
-    listing_line(listing->stream, files[*id]->name);
+  listing_line(listing->stream, listing_file_name(files[first_id]));
+  for (enum role role = ROLE_DEFINES; role < ROLE_COUNT; role++) {
+    for (size_t i = users->count; i-- > 0;) {
+      if (users->items[i].key != role || users->items[i].id == first_id)
+        continue;
+      fprintf(listing->stream, "%*s", FILE_COLUMN, "");
+      listing_line(listing->stream, listing_file_name(files[users->items[i].id]));
+    }
   }
   vec_free(users);
 }
@@ -77,7 +84,7 @@ void list_cross_references(const struct listing *listing) {
   const struct symbol_table *symbols = listing->image->symbols;
   id_vec ids = symbol_select(env, symbols, is_listed, symbols);
   struct table table = {listing, arena_array(env->arena, struct row, ids.count),
-                        arena_array(env->arena, id_vec, symbols->count)};
+                        arena_array(env->arena, keyed_id_vec, symbols->count)};
   for (uint32_t i = 0; i < ids.count; i++)
     table.rows[i] = (struct row){NULL, ids.items[i], i};
   pool_for_ranges(env->pool, ids.count, SYMBOLS_PER_TASK, name_rows, &table);

@@ -6,7 +6,8 @@
 
 // What the files so far have done with a symbol.
 struct history {
-  uint32_t referrer_id; // The first that wanted it; 0 for an option or a script.
+  uint32_t referrer_id;     // The first that wanted it; 0 for an option or a script.
+  uint32_t script_position; // How many files come before a script that wants it, or 0.
   bool is_wanted, is_defined;
 };
 
@@ -36,7 +37,9 @@ static void record(const struct symbol_table *symbols, struct history *histories
     struct history *history = &histories[symbol_id_in_file(symbols, file_id, index)];
     bool is_reference = symbol->section_index == SHN_UNDEF;
     history->is_defined |= !is_reference;
-    if (!history->is_wanted && elf_symbol_binding(symbol) != STB_WEAK &&
+    bool is_first =
+        !history->is_wanted || (!history->referrer_id && file->position < history->script_position);
+    if (is_first && elf_symbol_binding(symbol) != STB_WEAK &&
         (is_reference || input_symbol_is_common(symbol))) {
       history->is_wanted = true;
       history->referrer_id = file_id;
@@ -44,13 +47,20 @@ static void record(const struct symbol_table *symbols, struct history *histories
   }
 }
 
-const struct extraction *extractions_find(const struct env *env,
-                                          const struct symbol_table *symbols) {
+// `script_positions` is as in struct symbol_requests.
+static const struct extraction *find_reasons(const struct env *env,
+                                             const struct symbol_table *symbols,
+                                             const struct str_map *script_positions) {
   struct input_files inputs = symbols->sections->inputs;
   struct extraction *reasons = arena_array(env->arena, struct extraction, inputs.count);
   struct history *histories = arena_array(env->arena, struct history, symbols->count);
-  for (uint32_t id = 1; id < symbols->count; id++)
-    histories[id].is_wanted = symbols->items[id].flags & SYMBOL_IS_ROOT;
+  for (uint32_t id = 1; id < symbols->count; id++) {
+    if (!(symbols->items[id].flags & SYMBOL_IS_ROOT))
+      continue;
+    const uint32_t *position = str_map_find(script_positions, symbol_name(symbols, id));
+    histories[id] =
+        (struct history){.script_position = position ? *position : 0, .is_wanted = true};
+  }
   for (uint32_t id = 1; id < inputs.count; id++) {
     if (!symbols->global_ids[id])
       continue;
@@ -61,10 +71,16 @@ const struct extraction *extractions_find(const struct env *env,
   return reasons;
 }
 
+const struct extraction *extractions_find(const struct env *env,
+                                          const struct symbol_table *symbols) {
+  return find_reasons(env, symbols, &(struct str_map){0});
+}
+
 void list_extractions(const struct listing *listing) {
   const struct symbol_table *symbols = listing->image->symbols;
   struct input_files inputs = symbols->sections->inputs;
-  const struct extraction *reasons = extractions_find(listing->env, symbols);
+  const struct extraction *reasons =
+      find_reasons(listing->env, symbols, &listing->image->matches->plan->reads.positions);
   FILE *stream = listing->stream;
   const char *heading = "Archive member included to satisfy reference by file (symbol)\n\n";
   for (uint32_t id = 1; id < inputs.count; id++) {
@@ -73,9 +89,9 @@ void list_extractions(const struct listing *listing) {
       continue;
     fputs(heading, stream);
     heading = "";
-    listing_column(stream, file->name, 0, 30);
+    listing_column(stream, listing_file_name(file), 0, 30);
     if (reasons[id].file_id) {
-      diag_print_escaped(stream, inputs.items[reasons[id].file_id]->name);
+      diag_print_escaped(stream, listing_file_name(inputs.items[reasons[id].file_id]));
       fputc(' ', stream);
     }
     fputc('(', stream);

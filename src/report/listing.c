@@ -25,21 +25,40 @@ void listing_addr(const struct listing *listing, uint64_t addr) {
           listing->env->target->format.is_64_bit ? addr : (uint32_t)addr);
 }
 
-void listing_extent(const struct listing *listing, uint64_t addr, uint64_t size) {
-  listing_addr(listing, addr);
+void listing_size(const struct listing *listing, uint64_t size) {
   if (size)
     fprintf(listing->stream, " %#10" PRIx64, size);
   else
     fprintf(listing->stream, " %10s", "0x0");
 }
 
+void listing_extent(const struct listing *listing, uint64_t addr, uint64_t size) {
+  listing_addr(listing, addr);
+  listing_size(listing, size);
+}
+
+uint64_t listing_without_mode(const struct listing *listing, uint8_t type, uint64_t value) {
+  bool is_function = type == STT_FUNC || type == STT_GNU_IFUNC;
+  return is_function ? value & ~(uint64_t)listing->env->target->entry_mode_bit : value;
+}
+
+void listing_indent(const struct listing *listing) {
+  fprintf(listing->stream, "%*s", LISTING_NAME_WIDTH, "");
+}
+
+const char *listing_file_name(const struct input_file *file) {
+  bool is_thin_member =
+      file->archive_path && file->container && file->data == file->container->data;
+  return is_thin_member ? file->container->path : file->name;
+}
+
 void listing_section(const struct listing *listing, const char *name, uint64_t addr, uint64_t size,
-                     const struct input_file *file) {
+                     const char *file_name) {
   fputc(' ', listing->stream);
   listing_column(listing->stream, name, 1, LISTING_NAME_WIDTH);
   listing_extent(listing, addr, size);
   fputc(' ', listing->stream);
-  listing_line(listing->stream, file->name);
+  listing_line(listing->stream, file_name);
 }
 
 void listing_line(FILE *stream, const char *text) {

@@ -23,21 +23,28 @@ static void list_commons(const struct listing *listing) {
   if (ids.count)
     fputs("\nAllocating common symbols\nCommon symbol       size              file\n\n",
           listing->stream);
-  vec_each (id, &ids) {
-    uint32_t section_id = symbols->items[*id].section_id;
-    listing_column(listing->stream, symbol_describe(listing->env, symbols, *id), 0, 20);
+  keyed_id_vec order = {0};
+  vec_each (id, &ids)
+    vec_push(&order,
+             (struct keyed_id){image_symbol_addr(listing->image, &symbols->items[*id]), *id});
+  sort_by_key(order.items, order.count);
+  vec_each (item, &order) {
+    uint32_t section_id = symbols->items[item->id].section_id;
+    listing_column(listing->stream, symbol_describe(listing->env, symbols, item->id), 0, 20);
     fprintf(listing->stream, "0x%-16" PRIx64, symbols->sections->items[section_id].size);
-    listing_line(listing->stream, section_file(symbols->sections, section_id)->name);
+    listing_line(listing->stream, listing_file_name(section_file(symbols->sections, section_id)));
   }
+  vec_free(&order);
   vec_free(&ids);
 }
 
-// A losing COMDAT copy has no id. Neither has its relocation section, which the map does not list.
+// A group's header, a losing COMDAT copy and an SHF_EXCLUDE section have no id. Neither have the
+// tables of symbols and relocations, which the map does not list.
 static bool is_discarded(const struct image *image, const struct elf_section *header, uint32_t id) {
   if (id)
     return !chunks_has(image->chunks, id) || !image->placement->output_ids[id];
-  return (header->flags & SHF_GROUP) && header->type != SHT_RELA && header->type != SHT_REL &&
-         header->type != SHT_CREL;
+  return header->type == SHT_GROUP || ((header->flags & (SHF_GROUP | SHF_EXCLUDE)) && header->type != SHT_RELA && header->type != SHT_REL &&
+         header->type != SHT_CREL);
 }
 
 static void list_discarded(const struct listing *listing, const void *context UNUSED,
@@ -48,7 +55,7 @@ static void list_discarded(const struct listing *listing, const void *context UN
   for (uint32_t index = 1; ids && index < file->section_count; index++)
     if (is_discarded(listing->image, &file->sections[index], ids[index]))
       listing_section(listing, input_file_section_name(file, index), 0, file->sections[index].size,
-                      file);
+                      listing_file_name(file));
 }
 
 static void print_attributes(FILE *stream, const char *prefix, unsigned attributes) {
@@ -92,20 +99,8 @@ static void list_regions(const struct listing *listing, const struct layout *lay
   list_region(listing, &(struct memory_region){.name = "*default*"}, layout_region(layout, 0));
 }
 
-static void list_inputs(FILE *stream, struct input_files inputs) {
-  struct str_map archives = {0};
-  for (uint32_t id = 1; id < inputs.count; id++) {
-    const struct input_file *file = inputs.items[id];
-    if (file->archive_path && str_map_add(&archives, str_from(file->archive_path), id) != id)
-      continue;
-    fputs("LOAD ", stream);
-    listing_line(stream, file->archive_path ? file->archive_path : file->path);
-  }
-  str_map_free(&archives);
-}
-
-static void list_map(const struct listing *listing, const struct layout *layout) {
-  const struct plan *plan = listing->image->matches->plan;
+static void list_map(const struct listing *listing, const struct tables *tables,
+                     const struct layout *layout, const gathered_file_vec *files) {
   FILE *stream = listing->stream;
   struct input_files inputs = listing->image->sections->inputs;
   list_extractions(listing);
@@ -116,12 +111,7 @@ static void list_map(const struct listing *listing, const struct layout *layout)
   }
   list_regions(listing, layout);
   fputs("\nLinker script and memory map\n\n", stream);
-  list_inputs(stream, inputs);
-  list_layout(listing, layout);
-  fputs("OUTPUT(", stream);
-  diag_print_escaped(stream, listing->env->options->output.path);
-  fprintf(stream, " %s)\n",
-          plan->raw_format ? raw_format_name(plan->raw_format) : listing->env->target->format_name);
+  list_layout(listing, tables, layout, files);
 }
 
 // A % stands for the output's path, and a directory gets a map that is named after the output.
@@ -136,7 +126,8 @@ static const char *expand_path(const struct env *env, const char *path) {
   return path;
 }
 
-void map_write(const struct env *env, const struct tables *tables, const struct layout *layout) {
+void map_write(const struct env *env, const struct tables *tables, const struct layout *layout,
+               const gathered_file_vec *files) {
   if (!env->run->map_path && !env->run->cref)
     return;
   trace_phase(env->trace, "map");
@@ -149,7 +140,7 @@ void map_write(const struct env *env, const struct tables *tables, const struct 
   if (env->run->map_path && env->options->policy.prints_lld_map)
     list_as_lld(&listing, tables, layout);
   else if (env->run->map_path)
-    list_map(&listing, layout);
+    list_map(&listing, tables, layout, files);
   if (env->run->cref)
     list_cross_references(&listing);
   report_file_close(env, file);

@@ -25,7 +25,8 @@ void readable_code_report(const struct env *env, const struct image *image);
 void unmerged_report(const struct env *env, const struct image *image);
 
 // Needs addresses, though not valid ones: the map is how one finds what overfilled a region.
-void map_write(const struct env *env, const struct tables *tables, const struct layout *layout);
+void map_write(const struct env *env, const struct tables *tables, const struct layout *layout,
+               const gathered_file_vec *files);
 
 // Likewise: it is how one finds what is out of range, and by how much.
 void headroom_report(const struct env *env, const struct tables *tables);

@@ -1,155 +1,157 @@
-// The main part of the map: each step of the plan, with the sections and symbols that it placed.
+// The main part of the map: the files and the script's statements in the order in which the linker
+// met them, with what each placed.
 #include <inttypes.h>
 
-#include "report/listing.h"
+#include "report/members.h"
 
-enum { MEMBERS_PER_TASK = 512 };
+// The column of an assignment's text is the same for 32-bit and for 64-bit addresses.
+enum { VALUE_WIDTH = 18 };
 
 struct lister {
   const struct plan *plan;
-  keyed_id_vec symbols;    // By section id, which is the key, and then by offset.
-  uint32_t *first_symbols; // By section id: an index into `symbols`.
-  const struct placed_step *rule;
-  const struct fill *fill; // The pattern in force, or NULL...
-  uint32_t fill_value;     // ...and what it came to, if it is computed.
+  const gathered_file_vec *files;
+  struct section_symbols symbols;
+  struct listed_fill fill;
+  size_t file_count;      // How many are listed so far.
+  size_t statement_count; // Likewise, of the scripts' statements outside output sections.
 };
 
-static bool is_placed(const void *context, uint32_t id) {
-  const struct image *image = context;
-  const struct symbol *symbol = &image->symbols->items[id];
-  return symbol->kind == SYMBOL_IN_SECTION && !(symbol->flags & SYMBOL_IS_FILE_LOCAL) &&
-         image_holds(image, symbol);
+// ---- Files ----
+
+// A script's INPUT is searched as a group too, which matters only if it has an archive.
+static bool is_group_listed(const gathered_file_vec *files, size_t first, size_t end) {
+  bool is_listed = false;
+  for (size_t i = first; i < end; i++)
+    is_listed |= files->items[i].content == CONTENT_ARCHIVE;
+  return is_listed && files->items[first].flags.group_number;
 }
 
-static void index_symbols(const struct listing *listing, struct lister *lister) {
-  const struct image *image = listing->image;
-  const struct symbol *symbols = image->symbols->items;
-  id_vec ids = symbol_select(listing->env, image->symbols, is_placed, image);
-  vec_each (id, &ids)
-    vec_push(&lister->symbols, (struct keyed_id){symbols[*id].value, *id});
-  vec_free(&ids);
-  sort_by_key(lister->symbols.items, lister->symbols.count);
-  vec_each (item, &lister->symbols) {
-    uint32_t section_id = symbols[item->id].section_id;
-    uint32_t leader_id = image->chunks->leader_ids[section_id];
-    item->key = leader_id ? leader_id : section_id;
-  }
-  sort_by_key(lister->symbols.items, lister->symbols.count);
-  lister->first_symbols = arena_array(listing->env->arena, uint32_t, image->sections->count);
-  for (size_t i = lister->symbols.count; i-- > 0;)
-    lister->first_symbols[lister->symbols.items[i].key] = i;
+static void print_load(FILE *stream, const char *path) {
+  fputs("LOAD ", stream);
+  listing_line(stream, path);
 }
 
-static void indent(const struct listing *listing) {
-  fprintf(listing->stream, "%*s", LISTING_NAME_WIDTH, "");
-}
-
-// The start of the line of a symbol or an assignment.
-static void print_value(const struct listing *listing, uint64_t value) {
-  indent(listing);
-  listing_addr(listing, value);
-  indent(listing);
-}
-
-static void print_pattern(FILE *stream, const struct lister *lister) {
-  if (lister->fill && lister->fill->value)
-    fprintf(stream, "%08" PRIx32, lister->fill_value);
-  for (size_t i = 0; lister->fill && i < lister->fill->bytes.size; i++)
-    fprintf(stream, "%02x", (uint8_t)lister->fill->bytes.data[i]);
-  fputc('\n', stream);
-}
-
-static void print_gap(const struct listing *listing, const struct lister *lister, uint64_t addr,
-                      uint64_t size) {
-  if (!size)
-    return;
-  listing_column(listing->stream, " *fill*", 0, LISTING_NAME_WIDTH);
-  listing_extent(listing, addr, size);
-  fputc(' ', listing->stream);
-  print_pattern(listing->stream, lister);
-}
-
-static void print_member(const struct listing *listing, const void *context, size_t index) {
-  const struct lister *lister = context;
-  const struct image *image = listing->image;
-  const uint32_t *members = lister->rule->members;
-  uint32_t id = members[index];
-  uint64_t addr = image_addr(image, id);
-  uint64_t gap_addr =
-      index ? image_addr(image, members[index - 1]) + chunks_span(image->chunks, members[index - 1])
-            : lister->rule->addr;
-  if (lister->rule->size)
-    print_gap(listing, lister, gap_addr, addr - gap_addr);
-  listing_section(listing, image->sections->items[id].name, addr, chunks_span(image->chunks, id),
-                  section_file(image->sections, id));
-  for (size_t i = lister->first_symbols[id];
-       i < lister->symbols.count && lister->symbols.items[i].key == id; i++) {
-    uint32_t symbol_id = lister->symbols.items[i].id;
-    print_value(listing, image_symbol_addr(image, &image->symbols->items[symbol_id]));
-    listing_line(listing->stream, symbol_describe(listing->env, image->symbols, symbol_id));
+// Lists the files that come before `position` on the command line.
+static void print_files(const struct listing *listing, struct lister *lister, size_t position) {
+  const struct gathered_file *files = lister->files->items;
+  while (lister->file_count < min_u64(position, lister->files->count)) {
+    size_t first = lister->file_count, end = first + 1;
+    while (end < lister->files->count && files[first].flags.group_number &&
+           files[end].flags.group_number == files[first].flags.group_number)
+      end++;
+    bool is_group = is_group_listed(lister->files, first, end);
+    if (is_group)
+      fputs("START GROUP\n", listing->stream);
+    for (size_t i = first; i < end; i++)
+      print_load(listing->stream, files[i].file->path);
+    if (is_group)
+      fputs("END GROUP\n", listing->stream);
+    lister->file_count = end;
   }
 }
 
-static void print_members(const struct listing *listing, struct lister *lister,
-                          const struct placed_step *item) {
-  // A description that sorts in several ways is several rules in a row.
-  const struct plan_rule *rule = &lister->plan->rules.items[item->step.id];
-  if (rule->syntax && rule->patterns == rule->syntax->patterns) {
-    fputc(' ', listing->stream);
-    listing_script_line(listing->stream, rule->syntax->text);
-  }
-  lister->rule = item;
-  listing_each(listing, item->member_count, MEMBERS_PER_TASK, print_member, lister);
+// ---- Statements ----
+
+static uint8_t type_assigned_by(const struct listing *listing, const struct statement *statement) {
+  const char *name = statement->kind == STATEMENT_ASSIGNMENT ? statement->assignment.name : NULL;
+  return name ? image_symbol_named(listing->image, name)->type : STT_NOTYPE;
 }
 
-static void print_assignment(const struct listing *listing, const struct placed_step *item) {
-  const struct assignment *assignment = &item->step.statement->assignment;
-  FILE *stream = listing->stream;
-  if (item->is_idle)
-    fprintf(stream, "%*s%-*s", LISTING_NAME_WIDTH, "",
-            listing_addr_width(listing) + LISTING_NAME_WIDTH, "[!provide]");
-  else
-    print_value(listing, item->value);
-  listing_assignment(stream, assignment);
+static void print_value(const struct listing *listing, const struct placed_step *item) {
+  listing_indent(listing);
+  if (item->is_idle) {
+    fprintf(listing->stream, "%-*s", VALUE_WIDTH, "[!provide]");
+  } else {
+    uint8_t type = type_assigned_by(listing, item->step.statement);
+    listing_addr(listing, listing_without_mode(listing, type, item->value));
+    fprintf(listing->stream, "%*s", VALUE_WIDTH - listing_addr_width(listing), "");
+  }
+  listing_indent(listing);
 }
 
 static void print_data(const struct listing *listing, const struct placed_step *item) {
   static const char *const keywords[] = {[1] = "BYTE", [2] = "SHORT", [4] = "LONG", [8] = "QUAD"};
   const struct data_item *data = &item->step.statement->data;
-  indent(listing);
+  uint64_t number;
+  listing_indent(listing);
   listing_extent(listing, item->addr, data->size);
   if (data->text)
-    fputs(" ASCIZ\n", listing->stream);
+    fputs(" ASCIZ", listing->stream);
   else
-    fprintf(listing->stream, " %s 0x%" PRIx64 "\n", keywords[data->size], item->value);
+    fprintf(listing->stream, " %s 0x%" PRIx64, keywords[data->size], item->value);
+  if (data->value && !expr_fold(data->value, &number)) {
+    fputc(' ', listing->stream);
+    expr_print(listing->stream, data->value);
+  }
+  fputc('\n', listing->stream);
+}
+
+// The steps that may stand both inside and outside a section.
+static void print_plain_step(const struct listing *listing, const struct placed_step *item) {
+  if (item->step.kind == STATEMENT_ASSIGNMENT) {
+    print_value(listing, item);
+    listing_assignment(listing->stream, &item->step.statement->assignment);
+  } else if (item->step.kind == STATEMENT_ASSERT) {
+    print_value(listing, item);
+    expr_print(listing->stream, item->step.statement->assertion);
+    fputc('\n', listing->stream);
+  }
 }
 
 static void print_inner_step(const struct listing *listing, struct lister *lister,
                              const struct placed_step *item) {
   if (item->step.kind == STATEMENT_INPUT) {
-    print_members(listing, lister, item);
-  } else if (item->step.kind == STATEMENT_ASSIGNMENT) {
-    print_assignment(listing, item);
-    print_gap(listing, lister, item->addr, item->size);
+    // A description that sorts in several ways is several rules in a row.
+    const struct plan_rule *rule = &lister->plan->rules.items[item->step.id];
+    if (rule->syntax && rule->patterns == rule->syntax->patterns)
+      listing_rule(listing->stream, rule->syntax);
+    members_print(listing, &lister->symbols, item, lister->fill);
   } else if (item->step.kind == STATEMENT_DATA) {
     print_data(listing, item);
   } else if (item->step.kind == STATEMENT_FILL) {
-    lister->fill = item->step.statement->fill;
-    lister->fill_value = item->value;
+    lister->fill = (struct listed_fill){item->step.statement->fill, item->value};
     fputs(" FILL mask 0x", listing->stream);
-    print_pattern(listing->stream, lister);
+    members_print_pattern(listing->stream, lister->fill);
+  } else {
+    print_plain_step(listing, item);
+    members_print_gap(listing, lister->fill, item->addr, item->size);
   }
+}
+
+// /DISCARD/, or a section that ONLY_IF_RO or ONLY_IF_RW rules out.
+static void print_unplaced_output(FILE *stream, const struct output_description *syntax) {
+  fputc('\n', stream);
+  listing_line(stream, syntax->name);
+  vec_each (statement, &syntax->statements)
+    if ((*statement)->kind == STATEMENT_INPUT)
+      listing_rule(stream, (*statement)->input);
+}
+
+// Whether a section has an input section or a statement other than a rule, even if it is empty.
+static bool has_contents(struct placed_steps steps) {
+  vec_each (item, &steps) {
+    if (item->step.kind != STATEMENT_INPUT)
+      return true;
+    for (uint32_t i = 0; i < item->member_count; i++)
+      if (item->members[i] >= SYNTHETIC_COUNT)
+        return true;
+  }
+  return false;
 }
 
 static void print_output(const struct listing *listing, struct lister *lister,
                          const struct placed_step *item, struct placed_steps steps) {
   const struct plan_output *planned = &lister->plan->outputs.items[item->step.id];
   const struct output_section *output = &listing->image->placement->outputs[item->step.id];
-  if (planned->is_disabled || planned->origin == ORIGIN_SYMBOL_TABLE ||
-      (planned->origin == ORIGIN_ORPHAN && !output->index))
+  bool is_empty = !output->index && !has_contents(steps);
+  if (planned->origin == ORIGIN_SYMBOL_TABLE || (planned->origin == ORIGIN_ORPHAN && is_empty))
     return;
+  if (planned->is_disabled) {
+    print_unplaced_output(listing->stream, planned->syntax);
+    return;
+  }
   fputc('\n', listing->stream);
-  if (item->is_idle) {
+  if (item->is_idle && is_empty) {
     diag_print_escaped(listing->stream, output->name);
   } else {
     listing_column(listing->stream, output->name, 0, LISTING_NAME_WIDTH);
@@ -160,21 +162,90 @@ static void print_output(const struct listing *listing, struct lister *lister,
     }
   }
   fputc('\n', listing->stream);
-  lister->fill = planned->syntax->fill;
-  lister->fill_value = item->value;
+  lister->fill = (struct listed_fill){planned->syntax->fill, item->value};
   vec_each (inner, &steps)
     print_inner_step(listing, lister, inner);
 }
 
-void list_layout(const struct listing *listing, const struct layout *layout) {
-  struct lister lister = {.plan = listing->image->matches->plan};
-  index_symbols(listing, &lister);
-  struct placed_steps steps = layout_steps(layout, 0);
-  vec_each (item, &steps) {
-    if (item->step.kind == STATEMENT_OUTPUT)
-      print_output(listing, &lister, item, layout_steps(layout, item->step.id));
-    else if (item->step.kind == STATEMENT_ASSIGNMENT)
-      print_assignment(listing, item);
+// /DISCARD/ has no step, so it is listed after the statement that precedes it in the script.
+// `listed` is the latest statement, or NULL at the start.
+static void print_discards_after(const struct listing *listing, struct lister *lister,
+                                 const struct statement *listed) {
+  const statement_vec *statements = &lister->plan->commands->statements;
+  for (; lister->statement_count < statements->count; lister->statement_count++) {
+    const struct statement *next = statements->items[lister->statement_count];
+    if (next->kind == STATEMENT_OUTPUT && text_equal(next->output->name, "/DISCARD/")) {
+      print_files(listing, lister, next->place.source->position);
+      print_unplaced_output(listing->stream, next->output);
+    } else if (next != listed && next->kind != STATEMENT_CLASS) {
+      return;
+    }
   }
-  vec_free(&lister.symbols);
+}
+
+// ---- The whole ----
+
+static void print_end(const struct listing *listing, struct lister *lister) {
+  const struct env *env = listing->env;
+  print_files(listing, lister, SIZE_MAX);
+  vec_each (start, &env->options->layout.section_starts) {
+    fputs("Address of section ", listing->stream);
+    diag_print_escaped(listing->stream, start->name);
+    fprintf(listing->stream, " set to 0x%" PRIx64 "\n", start->addr);
+  }
+  enum raw_format format = lister->plan->raw_format;
+  fputs("OUTPUT(", listing->stream);
+  diag_print_escaped(listing->stream, env->options->output.path);
+  fprintf(listing->stream, " %s)\n", format ? raw_format_name(format) : env->target->format_name);
+}
+
+static bool is_unloaded_orphan(const struct listing *listing, struct step step) {
+  if (step.kind != STATEMENT_OUTPUT ||
+      listing->image->matches->plan->outputs.items[step.id].origin == ORIGIN_SCRIPT)
+    return false;
+  const struct output_section *output = &listing->image->placement->outputs[step.id];
+  return !output->index || !(output->flags & SHF_ALLOC);
+}
+
+// Some readers stop at the line OUTPUT. The unloaded orphans that follow the last section of a
+// user's script, such as the debug sections, are listed after it. Returns where they may begin.
+static size_t find_appendix(const struct listing *listing, struct placed_steps steps) {
+  size_t count = steps.count;
+  while (count && !listing->image->matches->plan->default_script &&
+         (steps.items[count - 1].step.kind != STATEMENT_OUTPUT ||
+          is_unloaded_orphan(listing, steps.items[count - 1].step)))
+    count--;
+  return count;
+}
+
+static void print_outer_step(const struct listing *listing, struct lister *lister,
+                             const struct layout *layout, const struct placed_step *item) {
+  const struct statement *statement = item->step.statement;
+  if (statement && statement->place.source)
+    print_files(listing, lister, statement->place.source->position);
+  if (item->step.kind == STATEMENT_OUTPUT)
+    print_output(listing, lister, item, layout_steps(layout, item->step.id));
+  else
+    print_plain_step(listing, item);
+  print_discards_after(listing, lister, statement);
+}
+
+void list_layout(const struct listing *listing, const struct tables *tables,
+                 const struct layout *layout, const gathered_file_vec *files) {
+  struct lister lister = {.plan = listing->image->matches->plan,
+                          .files = files,
+                          .symbols = members_index_symbols(listing, tables)};
+  if (lister.plan->default_script)
+    print_files(listing, &lister, SIZE_MAX);
+  print_discards_after(listing, &lister, NULL);
+  struct placed_steps steps = layout_steps(layout, 0);
+  size_t appendix = find_appendix(listing, steps);
+  for (size_t i = 0; i < steps.count; i++)
+    if (i < appendix || !is_unloaded_orphan(listing, steps.items[i].step))
+      print_outer_step(listing, &lister, layout, &steps.items[i]);
+  print_end(listing, &lister);
+  for (size_t i = appendix; i < steps.count; i++)
+    if (is_unloaded_orphan(listing, steps.items[i].step))
+      print_outer_step(listing, &lister, layout, &steps.items[i]);
+  members_free_symbols(&lister.symbols);
 }

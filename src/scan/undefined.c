@@ -55,8 +55,9 @@ static void report(const struct undefined *undefined) {
                   env->options->symbols.in_objects == REPORT_ERROR;
   struct str name = symbol_name(undefined->symbols, undefined->symbol_id);
   causes_add(undefined->causes, name);
-  diag_report(env->diag, is_error, (struct diag_details){elaborate, undefined, sizeof *undefined},
-              "%.*s", STR_ARGS(name));
+  diag_report(env->diag, is_error,
+              (struct diag_details){elaborate, undefined, sizeof *undefined, true}, "%.*s",
+              STR_ARGS(name));
 }
 
 void scanner_report_undefined(const struct scanner *scanner) {

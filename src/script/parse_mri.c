@@ -23,8 +23,7 @@ static void add_input_rule(struct parser *parser, struct output_description *out
                            const char *name, struct script_place place) {
   static const struct file_pattern any_file = {.file = "*"};
   struct section_pattern pattern = {.glob = name};
-  struct input_rule rule = {.text = str_from(text_format(parser->arena, "*(%s)", name)),
-                            .file = &any_file,
+  struct input_rule rule = {.file = &any_file,
                             .patterns = arena_copy(parser->arena, &pattern, 1, sizeof pattern)};
   parser_add_statement(parser, &output->statements, STATEMENT_INPUT, place)->input =
       arena_copy(parser->arena, &rule, 1, sizeof rule);

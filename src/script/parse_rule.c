@@ -144,7 +144,6 @@ struct input_rule *parse_input_rule(struct parser *parser) {
   }
 
   struct script_place place = lexer_place(lexer);
-  rule->text.data = lexer->at;
   unsigned open_count = parse_modifiers(parser, &rule->file_order, &rule->excluded);
   if (rule->file_order.keys[0] > SORT_NAME || rule->file_order.keys[1])
     lexer_fail(lexer, place, "files can be sorted only by name");
@@ -154,13 +153,9 @@ struct input_rule *parse_input_rule(struct parser *parser) {
     vec_push(&parser->script->placed_files,
              (struct placed_file){.path = &file->file, .place = place});
   close_parentheses(lexer, open_count);
-  const char *end = lexer->at;
   rule->patterns = &every_section;
-  if (lexer_accept(lexer, "(")) {
+  if (lexer_accept(lexer, "("))
     rule->patterns = parse_section_patterns(parser);
-    end = lexer->at;
-  }
-  rule->text.size = end - rule->text.data;
   close_parentheses(lexer, rule->is_kept);
   return rule;
 }

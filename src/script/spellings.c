@@ -1,6 +1,7 @@
 // How the operators and functions of expressions are written.
 #include <inttypes.h>
 
+#include "script/operate.h"
 #include "script/parser.h"
 
 // Longer spellings come before their prefixes.
@@ -49,6 +50,29 @@ const struct function script_functions[] = {
     {0},
 };
 
+bool expr_fold(const struct expr *expr, uint64_t *value) {
+  bool is_unary = expr->kind == EXPR_NEGATE || expr->kind == EXPR_NOT ||
+                  expr->kind == EXPR_COMPLEMENT || expr->kind == EXPR_LOG2CEIL;
+  uint64_t operands[COUNT_OF(expr->operands)] = {0};
+  if (expr->kind != EXPR_NUMBER && !is_unary && expr->kind < EXPR_CONDITION)
+    return false;
+  for (size_t i = 0; i < COUNT_OF(operands); i++)
+    if (expr->operands[i] && !expr_fold(expr->operands[i], &operands[i]))
+      return false;
+  *value = expr->kind == EXPR_NUMBER      ? expr->number
+           : is_unary                     ? expr_operate_on_one(expr->kind, operands[0])
+           : expr->kind == EXPR_CONDITION ? operands[operands[0] ? 1 : 2]
+                                          : expr_operate(expr, operands[0], operands[1]);
+  return true;
+}
+
+static void print_name(FILE *stream, const struct expr *call) {
+  const char *quote = call->kind == EXPR_SEGMENT_START ? "\"" : "";
+  fputs(quote, stream);
+  diag_print_escaped(stream, call->name);
+  fputs(quote, stream);
+}
+
 static void print_call(FILE *stream, const struct function *function, const struct expr *call) {
   fprintf(stream, "%s (", function->name);
   size_t operand_count = 0;
@@ -56,7 +80,7 @@ static void print_call(FILE *stream, const struct function *function, const stru
     if (*argument == 'e')
       expr_print(stream, call->operands[operand_count++]);
     else
-      diag_print_escaped(stream, call->name);
+      print_name(stream, call);
     fputs(argument[1] ? ", " : ")", stream);
   }
 }
@@ -66,11 +90,15 @@ static void print_operation(FILE *stream, const char *sign, const struct expr *e
   expr_print(stream, expr->operands[0]);
   fprintf(stream, " %s ", sign);
   expr_print(stream, expr->operands[1]);
-  if (expr->operands[2]) {
-    fputs(" : ", stream);
-    expr_print(stream, expr->operands[2]);
-  }
   fputc(')', stream);
+}
+
+static void print_condition(FILE *stream, const struct expr *expr) {
+  expr_print(stream, expr->operands[0]);
+  fputc('?', stream);
+  expr_print(stream, expr->operands[1]);
+  fputc(':', stream);
+  expr_print(stream, expr->operands[2]);
 }
 
 void expr_print(FILE *stream, const struct expr *expr) {
@@ -83,7 +111,7 @@ void expr_print(FILE *stream, const struct expr *expr) {
                                           [EXPR_COMPLEMENT] = "~"};
   static const struct function align_value = {"ALIGN", EXPR_ALIGN, "ee"};
   const struct function *function = expr->kind == EXPR_ALIGN ? &align_value : NULL;
-  const char *sign = expr->kind == EXPR_CONDITION ? "?" : NULL;
+  const char *sign = NULL;
   for (size_t i = 0; script_functions[i].name && !function; i++)
     if (script_functions[i].kind == expr->kind)
       function = &script_functions[i];
@@ -91,15 +119,21 @@ void expr_print(FILE *stream, const struct expr *expr) {
     if (script_operators[i].kind == expr->kind)
       sign = script_operators[i].text;
 
-  if (function) {
+  uint64_t number;
+  if (expr_fold(expr, &number)) {
+    fprintf(stream, "0x%" PRIx64, number);
+  } else if (function) {
     print_call(stream, function, expr);
   } else if (sign) {
     print_operation(stream, sign, expr);
-  } else if (expr->kind == EXPR_NUMBER) {
-    fprintf(stream, "0x%" PRIx64, expr->number);
+  } else if (expr->kind == EXPR_CONDITION) {
+    print_condition(stream, expr);
   } else {
     diag_print_escaped(stream, expr->name ? expr->name : spellings[expr->kind]);
-    if (expr->operands[0])
+    if (expr->operands[0]) {
+      fputs(" (", stream);
       expr_print(stream, expr->operands[0]);
+      fputc(')', stream);
+    }
   }
 }

@@ -76,7 +76,10 @@ struct expr {
   const struct expr *operands[3];
 };
 
-// In the form of GNU ld's maps, with each operation in parentheses.
+// Whether an expression is made of numbers and operators alone, and if so its value.
+bool expr_fold(const struct expr *expr, uint64_t *value);
+
+// In the form of GNU ld's maps, with each operation in parentheses, or folded if it can be.
 void expr_print(FILE *stream, const struct expr *expr);
 
 static inline bool expr_is_arithmetic(const struct expr *expr) {
@@ -134,7 +137,6 @@ struct section_pattern {
 };
 
 struct input_rule {
-  struct str text; // As written, for the map.
   const struct file_pattern *file, *excluded;
   struct sort_order file_order;
   const struct section_pattern *patterns;

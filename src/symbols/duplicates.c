@@ -55,6 +55,6 @@ void duplicates_report(const struct env *env, const struct section_table *sectio
   struct duplicate duplicate = {env, sections, name, {first, second}};
   // The summary only gives the order: that of the second definitions.
   diag_report(env->diag, !env->options->output.noinhibit_exec,
-              (struct diag_details){elaborate, &duplicate, sizeof duplicate}, "duplicate %u %u",
-              candidate_file_id(second), candidate_symbol_index(second));
+              (struct diag_details){elaborate, &duplicate, sizeof duplicate, true},
+              "duplicate %u %u", candidate_file_id(second), candidate_symbol_index(second));
 }
