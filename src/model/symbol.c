@@ -165,6 +165,7 @@ uint32_t symbol_define(const struct env *env, struct symbol_table *table, struct
   symbol->index = table->internal_count++;
   symbol->kind = (uint8_t)definition.kind;
   symbol->type = definition.type;
+  symbol->definition_marks = 0;
   symbol->binding = STB_GLOBAL;
   if (definition.is_hidden && symbol->visibility != STV_INTERNAL)
     symbol->visibility = STV_HIDDEN;

@@ -53,6 +53,7 @@ struct symbol {
   uint8_t kind;
   uint8_t type, binding, visibility; // STT_, STB_ and STV_.
   uint8_t processor_marks;           // SYMBOL_PROCESSOR_MARK, if any object's record has it.
+  uint8_t definition_marks;          // The bits of its definition's st_other above the visibility.
 };
 
 _Static_assert(sizeof(struct symbol) == 32, "two symbols a line");
@@ -160,6 +161,7 @@ static inline struct symbol symbol_of_local(const struct section_table *sections
       .flags = SYMBOL_IS_FILE_LOCAL,
       .type = (uint8_t)elf_symbol_type(record),
       .binding = STB_LOCAL,
+      .definition_marks = record->other & ~3U,
   };
   symbol.kind = symbol.section_id                                       ? SYMBOL_IN_SECTION
                 : record->section_index == SHN_ABS || symbol_index == 0 ? SYMBOL_ABSOLUTE

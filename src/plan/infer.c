@@ -249,6 +249,7 @@ static void apply_form(const struct plan_symbol *own, struct form form, struct s
     symbol->value = form.original->value;
     symbol->type = form.type;
     symbol->processor_marks |= form.original->processor_marks;
+    symbol->definition_marks = form.original->definition_marks;
   } else {
     bool moves = form.motion == MOTION_WITH_IMAGE;
     symbol->kind = moves ? SYMBOL_ASSIGNED : SYMBOL_ASSIGNED_ABSOLUTE;

@@ -226,6 +226,12 @@ static uint8_t plan_as(const struct refine_job *job, const struct elf_reloc *rel
   return plans[type].actions[referent_class(referent)];
 }
 
+static uint8_t marks_of(const struct refine_job *job, const struct elf_reloc *reloc) {
+  const struct refining *refining = job->context;
+  return symbol_of_file(refining->scanner->symbols, refining->file_id, reloc->symbol_index)
+      .definition_marks;
+}
+
 static void refine_if_needed(const struct scanner *scanner, uint32_t section_id, uint32_t begin,
                              uint32_t end, int combined) {
   if (!(scanner->env->target->relocs.refines_all || reloc_action_is_rewrite((unsigned)combined)) ||
@@ -244,6 +250,7 @@ static void refine_if_needed(const struct scanner *scanner, uint32_t section_id,
                              .symbols = file->symbols,
                              .object_findings = scanner->object_findings[section->file_id],
                              .definition_of = definition_of,
+                             .marks_of = marks_of,
                              .plan_as = plan_as,
                              .context = &(struct refining){scanner, section->file_id, section_id},
                              .is_code = section->flags & SHF_EXECINSTR,

@@ -7,6 +7,7 @@
 #include "symbols/common.h"
 #include "symbols/duplicates.h"
 #include "symbols/versioned_names.h"
+#include "target/target.h"
 
 enum { SYMBOLS_PER_TASK = 4096 };
 
@@ -33,6 +34,7 @@ static uint32_t section_id_of(const struct binding *binding, uint32_t file_id, u
 static bool bind_to_object(const struct binding *binding, const struct elf_symbol *record,
                            struct symbol *symbol) {
   symbol->value = record->value;
+  symbol->definition_marks = record->other & ~3U;
   symbol->binding = (uint8_t)elf_symbol_binding(record);
   if (symbol->binding == STB_GNU_UNIQUE && binding->env->options->symbols.no_gnu_unique)
     symbol->binding = STB_GLOBAL;
@@ -54,7 +56,8 @@ static bool bind_symbol(const struct binding *binding, const struct name *name,
       .kind = SYMBOL_UNDEFINED,
       .binding = name->flags & SYMBOL_IS_WANTED ? STB_GLOBAL : STB_WEAK,
       .visibility = (uint8_t)name_flags_visibility(name->flags),
-      .processor_marks = name->flags & NAME_HAS_PROCESSOR_MARK ? SYMBOL_PROCESSOR_MARK : 0,
+      .processor_marks =
+          name->flags & NAME_HAS_PROCESSOR_MARK ? binding->env->target->plt.variant_call_flag : 0,
   };
   if (rank < RANK_SHARED || (symbol->flags & SYMBOL_IS_REFERENCED)) {
     symbol->flags |= SYMBOL_IN_OBJECT;

@@ -147,6 +147,7 @@ struct elf_symbol dynsym_record_of(const struct image *image, const struct plt *
   // As an IFUNC, the entry would be called as if it were the resolver.
   record.value = plt_entry_addr(image, plt, entry_id);
   record.info = ELF64_ST_INFO(symbol->binding, STT_FUNC);
+  record.other &= ~plt->shape.code_marks;
   record.size = 0;
   if (symbol_is_defined(symbol))
     record.section_index =

@@ -110,7 +110,7 @@ struct symbol_entry image_symbol_entry(const struct image *image, const struct s
   struct symbol_entry entry = {
       .record = {.info = ELF64_ST_INFO(symbol->binding, symbol->type),
                  .other = (uint8_t)(symbol->visibility | symbol->processor_marks |
-                                    (input ? input->other & ~3U : 0))}};
+                                    symbol->definition_marks | (input ? input->other & ~3U : 0))}};
   if (!symbol_is_defined(symbol)) {
     if (symbol->type == STT_GNU_IFUNC)
       entry.record.info = ELF64_ST_INFO(symbol->binding, STT_FUNC);

@@ -7,6 +7,7 @@
 //   TARGET_ADDRESS_BITS  32 or 64
 //   TARGET_WRITES_REL    1 if the output's relocations keep their addends at the place, else 0
 //   TARGET_REWRITE       optional: a function (job, index) for the actions that rewrite code
+//   TARGET_REWRITES_PLT  optional: gives that function ACTION_PLT too
 //   TARGET_STORE         optional: an external name for `store_as`, for rewrites in other files
 //   TARGET_BASE          optional: a function (place, reloc) that gives BASE_TARGET's address
 //   TARGET_ADAPT         optional: a function (place, reloc, type, subject) that gives the subject
@@ -133,6 +134,12 @@ static __attribute__((noinline)) void obey_action(const struct apply_job *job, s
   enum reloc_action action = job->actions[index] & ACTION_MASK;
 #ifdef TARGET_REWRITE
   if (reloc_action_is_rewrite(action)) {
+    TARGET_REWRITE(job, index);
+    return;
+  }
+#endif
+#ifdef TARGET_REWRITES_PLT
+  if (action == ACTION_PLT) {
     TARGET_REWRITE(job, index);
     return;
   }

@@ -32,6 +32,9 @@ struct plt_shape {
   bool ifuncs_need_bind_now;
   // Entries authenticate their slots, which the loader signs: see signing_abi.h.
   bool signs_slots;
+  // The bits of st_other that describe a function's own code, and so not an entry that stands for
+  // it.
+  uint8_t code_marks;
   uint32_t entry_offset; // From an entry's first byte to its address, such as a mode bit.
   const char
       *mapping_symbol; // Optional. The mapping symbol for the start of each section of entries.

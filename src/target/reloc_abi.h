@@ -52,6 +52,8 @@ struct refine_job {
                                         const struct elf_reloc *reloc);
   // The action that the core would give the relocation if it had `type`, which must have a row.
   uint8_t (*plan_as)(const struct refine_job *job, const struct elf_reloc *reloc, uint32_t type);
+  // The bits of that definition's st_other above the visibility, which belong to the processor.
+  uint8_t (*marks_of)(const struct refine_job *job, const struct elf_reloc *reloc);
   const void *context;
   const struct options *options;
 };
