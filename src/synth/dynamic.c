@@ -108,6 +108,8 @@ dynamic_entry_vec dynamic_plan(const struct tables *tables, struct string_table 
     add(entries, env->target->plt.variant_call_tag, 0);
   for (size_t i = 0; i < COUNT_OF(plt->shape.tags) && plt->shape.tags[i]; i++)
     add(entries, plt->shape.tags[i], 0);
+  if (plt->shape.flags_tag && plt->imports.count)
+    add(entries, plt->shape.flags_tag, plt->shape.flags);
   dynamic_recount_relocs(tables, entries);
   add_unless_zero(entries, DT_VERDEFNUM, tables->versions.definition_count);
   add_unless_zero(entries, DT_VERNEEDNUM, tables->versions.library_count);
@@ -204,6 +206,9 @@ static dynamic_entry_vec list_entries(const struct tables *tables) {
   if (env->target->got.tag != DT_PLTGOT)
     add_table(image, &entries, SYNTHETIC_PLT_SLOTS, DT_PLTGOT, DT_NULL);
   const struct plt *plt = &tables->plt;
+  if (plt->shape.entries_tag && image_has(image, SYNTHETIC_PLT))
+    add(&entries, plt->shape.entries_tag,
+        image_addr(image, SYNTHETIC_PLT) + plt->shape.header_size - plt->shape.entries_tag_bias);
   const struct plt_marks *marks = &plt->shape.marks;
   if (plt_is_marked(plt) &&
       add_table(image, &entries, plt_call_section(plt), marks->addr_tag, marks->size_tag))

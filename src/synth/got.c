@@ -113,8 +113,10 @@ static void add_reserved_words(struct planner *planner) {
   for (size_t i = 0; i < planner->code_word_count; i++)
     add_own(planner, GOT_ZERO, 0);
   planner->got->base_word = (uint32_t)planner->got->words.count;
-  for (uint32_t i = 0; i < planner->env->target->got.reserved_count; i++)
-    add_own(planner, i == 0 ? GOT_DYNAMIC_ADDR : GOT_ZERO, 0);
+  const struct got_abi *abi = &planner->env->target->got;
+  enum got_value first = abi->base_symbol ? GOT_BASE_ADDR : GOT_DYNAMIC_ADDR;
+  for (uint32_t i = 0; i < abi->reserved_count; i++)
+    add_own(planner, i == 0 ? first : GOT_ZERO, 0);
 }
 
 // Returns the number that the first of `count` neighbouring words will have.
@@ -210,6 +212,8 @@ uint64_t got_word_value(const struct tables *tables, const struct apply_bases *b
   switch ((enum got_value)word->value) {
   case GOT_DYNAMIC_ADDR:
     return image_addr(image, SYNTHETIC_DYNAMIC);
+  case GOT_BASE_ADDR:
+    return bases->got_addr;
   case GOT_MAIN_MODULE:
     return 1;
   case GOT_ADDEND:
@@ -245,6 +249,10 @@ static uint64_t measure(const struct tables *tables, enum synthetic_id id UNUSED
   return tables->got.words.count * target_got_word_size(tables->env->target);
 }
 
+static uint64_t alignment(const struct tables *tables, enum synthetic_id id UNUSED) {
+  return tables->got.words.count ? tables->env->target->got.alignment : 0;
+}
+
 static void write_section(const struct tables *tables, enum synthetic_id id UNUSED, uint8_t *out) {
   const struct env *env = tables->env;
   struct apply_bases bases = image_bases(env, &tables->image);
@@ -253,12 +261,14 @@ static void write_section(const struct tables *tables, enum synthetic_id id UNUS
     next = elf_write_word(target_got_format(env->target), next,
                           got_stored_value(tables, &bases, word));
   struct str code = code_of(env);
-  memcpy(out + tables->image.got_base_offset - code.size, code.data, code.size);
+  if (code.size)
+    memcpy(out + tables->image.got_base_offset - code.size, code.data, code.size);
   if (tables->relocs.fills_places)
     dynamic_relocs_fill_places(tables, SYNTHETIC_GOT, out);
 }
 
-const struct synthetic_owner got_owner = {.measure = measure, .write = write_section};
+const struct synthetic_owner got_owner = {
+    .measure = measure, .alignment = alignment, .write = write_section};
 
 void got_check_kept(const struct tables *tables) {
   const struct got_abi *abi = &tables->env->target->got;

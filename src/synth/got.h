@@ -26,6 +26,7 @@
 enum got_value {
   GOT_ZERO,
   GOT_DYNAMIC_ADDR,
+  GOT_BASE_ADDR,
   GOT_MAIN_MODULE, // An executable is TLS module 1.
   GOT_ADDEND,      // The loader adds the symbol.
   GOT_ADDR,

@@ -48,11 +48,19 @@ static uint64_t thread_pointer_addr(const struct tls_abi *abi, const struct elf_
   return align_down(tls->addr - abi->control_block_size, alignment) + abi->thread_pointer_bias;
 }
 
+static uint64_t got_base_addr(const struct target *target, const struct image *image) {
+  const struct symbol *own =
+      target->got.base_symbol ? image_symbol_named(image, target->got.base_symbol) : NULL;
+  return own && symbol_is_defined(own)
+             ? image_symbol_addr(image, own)
+             : image_addr(image, target->got.symbol_section) + image->got_base_offset;
+}
+
 struct apply_bases image_bases(const struct env *env, const struct image *image) {
   const struct target *target = env->target;
   const struct options *options = env->options;
   return (struct apply_bases){
-      .got_addr = image_addr(image, target->got.symbol_section) + image->got_base_offset,
+      .got_addr = got_base_addr(target, image),
       .small_data_addr =
           target->small_data.symbol
               ? image_symbol_addr(image, image_symbol_named(image, target->small_data.symbol))

@@ -8,14 +8,14 @@ static void plan_slots(const struct env *env, struct tables *tables, struct symb
   const struct image *image = &tables->image;
   id_vec needy = symbol_select(env, symbols, has_needs, image->needs);
   tables->copies = copies_plan(env, image->needs, symbols, &needy);
-  uint32_t base_symbol_id = symbol_find(symbols, STR("_GLOBAL_OFFSET_TABLE_"));
+  uint32_t base_symbol_id = symbol_find(symbols, target_got_symbol(env->target));
   bool needs_base = image->scan->needs_got_base || base_symbol_id ||
                     (env->target->got.tag && image->exports->is_dynamic);
   enum synthetic_id base_id = needs_base ? env->target->got.symbol_section : SECTION_NONE;
   tables->plt = plt_plan(env, image, &needy, base_id == SYNTHETIC_PLT_SLOTS);
   tables->got = got_plan(env, image, &needy, base_id == SYNTHETIC_GOT);
   tables->image.got_base_offset =
-      (uint64_t)tables->got.base_word * target_got_word_size(env->target);
+      (uint64_t)tables->got.base_word * target_got_word_size(env->target) + env->target->got.bias;
   if (symbols->items[base_symbol_id].section_id == SYNTHETIC_GOT)
     writable(symbols->items)[base_symbol_id].value = image->got_base_offset;
   vec_free(&needy);

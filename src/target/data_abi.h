@@ -16,6 +16,11 @@ struct got_abi {
   enum synthetic_id symbol_section; // The section that _GLOBAL_OFFSET_TABLE_ points into.
   bool is_wide;            // The GOT's and the PLT's slots have 8 bytes, although addresses have 4.
   uint32_t reserved_count; // Words at the start of .got; the first holds _DYNAMIC.
+  // Optional. The ABI's own name for _GLOBAL_OFFSET_TABLE_, which a script may then define. It lies
+  // `bias` bytes past the first reserved word, and that word holds its address, not _DYNAMIC's.
+  const char *base_symbol;
+  uint32_t bias;
+  uint32_t alignment; // Of .got, if more than a word.
   // Up to this many bytes of .got come before the reserved words, and so before
   // _GLOBAL_OFFSET_TABLE_, where a negative offset reaches them.
   uint32_t reach_below;

@@ -97,6 +97,10 @@ static inline struct elf_format target_hash_format(const struct target *target) 
   return (struct elf_format){target->sections.has_wide_hash, target->format.is_big_endian};
 }
 
+static inline struct str target_got_symbol(const struct target *target) {
+  return target->got.base_symbol ? str_from(target->got.base_symbol) : STR("_GLOBAL_OFFSET_TABLE_");
+}
+
 static inline bool target_puts_addend_in_slot(const struct target *target,
                                               const struct elf_reloc *reloc) {
   return target->got.puts_addend_in_slot && reloc->addend && target->got.puts_addend_in_slot(reloc);
