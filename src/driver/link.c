@@ -192,8 +192,8 @@ static bool place_sections(const struct env *env, struct link *link) {
   if (!begin(env, "layout"))
     return false;
   link->shrinking = shrinking_create(env, &link->tables->image, &link->tables->plt, link->chunks);
-  link->layout =
-      layout_create(env, link->plan, link->image.matches, link->image.symbols, link->chunks);
+  link->layout = layout_create(env, link->plan, link->image.matches, link->image.symbols,
+                               link->chunks, link->image.scan->object_findings);
   tables_attach(link->tables, layout_placement(link->layout), link->chunks);
   realign_joined_code(env, &link->tables->image, link->chunks);
   // The one step that revises the plan, the matches and the scan's actions, and only in huge

@@ -11,6 +11,16 @@
 
 enum { BYTES_PER_TASK = 2 << 20 };
 
+uint32_t section_find_file_table(const struct env *env, const struct section_table *table,
+                                 uint32_t file_id) {
+  const char *name = env->target->got.file_table_name;
+  const struct object *object = &table->objects[file_id];
+  for (uint32_t id = object->first_id; name && id < object->end_id; id++)
+    if (text_equal(table->items[id].name, name))
+      return id;
+  return SECTION_NONE;
+}
+
 const char *section_describe(const struct env *env, const struct section_table *table,
                              uint32_t section_id) {
   return text_format(env->arena, "%s:(%s)", section_file(table, section_id)->name,

@@ -95,6 +95,10 @@ static inline bool section_is_unloaded_note(const struct section *section) {
          section->reloc_count;
 }
 
+// The object's section with the target's `file_table_name`, or SECTION_NONE.
+uint32_t section_find_file_table(const struct env *env, const struct section_table *table,
+                                 uint32_t file_id);
+
 // "a.o:(.text)" and "a.o:(.text+0x1a)", for messages.
 const char *section_describe(const struct env *env, const struct section_table *table,
                              uint32_t section_id);

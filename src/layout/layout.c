@@ -209,10 +209,11 @@ static const struct matches *spill_matches(const struct env *env, const struct m
 
 struct layout *layout_create(const struct env *env, const struct plan *plan,
                              const struct matches *matches, const struct symbol_table *symbols,
-                             const struct chunks *chunks) {
+                             const struct chunks *chunks, const uint32_t *object_findings) {
   struct section_ranks ranks = {.by_symbol =
                                     symbol_order_ranks(env, symbols, chunks, matches->output_ids)};
   ranks.by_name = name_order_ranks(env, chunks);
+  ranks.by_reach = reach_order_ranks(env, matches->sections, object_findings);
   if ((env->options->layout.non_contiguous_regions || plan->commands->classes.count) &&
       plan->commands->regions.count)
     matches = spill_matches(env, matches, symbols, chunks, ranks);

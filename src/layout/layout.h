@@ -11,7 +11,7 @@ struct layout;
 // are in the file. Sizes may change afterwards, but what is live only with layout_rearrange().
 struct layout *layout_create(const struct env *env, const struct plan *plan,
                              const struct matches *matches, const struct symbol_table *symbols,
-                             const struct chunks *chunks);
+                             const struct chunks *chunks, const uint32_t *object_findings);
 
 // For a step of the refit that has changed the plan, the matches or which chunks there are: starts
 // afresh, in place, without repeating any warning. There are no addresses until the next round.

@@ -125,6 +125,8 @@ static void sort_rule(void *context, size_t index, unsigned worker UNUSED) {
     sort_run(run, rank_key, sorting->ranks.by_symbol);
   if (sorting->ranks.by_name)
     sort_run(run, rank_key, sorting->ranks.by_name);
+  if (sorting->ranks.by_reach)
+    sort_run(run, rank_key, sorting->ranks.by_reach);
 }
 
 static void sort_huge_debug_runs(struct layout *layout) {
@@ -143,7 +145,9 @@ void layout_sort_members(struct layout *layout, struct section_ranks ranks) {
   bool reorders = ranks.by_symbol || ranks.by_name || layout->env->options->order.shuffles.count;
   for (uint32_t id = 0; id < layout->plan->rules.count; id++) {
     const struct plan_rule *rule = &layout->plan->rules.items[id];
-    bool is_ranked = reorders && rule->order.keys[0] != SORT_NONE;
+    bool is_in_got =
+        ranks.by_reach && rule->output_id == layout->matches->output_ids[SYNTHETIC_GOT];
+    bool is_ranked = (reorders || is_in_got) && rule->order.keys[0] != SORT_NONE;
     if (rule->output_id && layout->runs[id].tally.count > 1 &&
         (is_ranked || is_sorted_by_script(rule)))
       vec_push(&sorting.rule_ids, id);

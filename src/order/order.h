@@ -11,8 +11,13 @@
 
 // Each may be NULL. Ordering files may be pipes, so they are read once for all trial layouts.
 struct section_ranks {
-  const uint32_t *by_symbol, *by_name;
+  const uint32_t *by_symbol, *by_name, *by_reach;
 };
+
+// Puts the linker's GOT first, then the objects' own tables that the target's `short_reach_finding`
+// marks, then the other tables. `findings` is by file id. NULL if no object has that finding.
+const uint32_t *reach_order_ranks(const struct env *env, const struct section_table *sections,
+                                  const uint32_t *findings);
 
 // The live sections that the call graph profiles name, in a good order.
 id_vec call_graph_order(const struct env *env, const struct symbol_table *symbols,

@@ -35,6 +35,43 @@ static uint64_t symbol_section_addr(const struct apply_job *job, const struct el
   return image->placement->outputs[placement_symbol_output_id(image->placement, &symbol)].addr;
 }
 
+// Compilers fill the table with words in order, so the first guess is nearly always right.
+static const struct elf_reloc *find_word_reloc(const struct section *table, uint64_t offset,
+                                               unsigned word_size) {
+  uint64_t low = 0, high = min_u64(offset / word_size + 1, table->reloc_count);
+  for (uint64_t at = high - 1; low < high; at = low + (high - low) / 2) {
+    if (table->relocs[at].offset == offset)
+      return &table->relocs[at];
+    if (table->relocs[at].offset < offset)
+      low = at + 1;
+    else
+      high = at;
+  }
+  return NULL;
+}
+
+static const struct elf_reloc *file_table_entry(const struct apply_job *job,
+                                                const struct elf_reloc *reloc) {
+  const struct section_writer *writer = job->context;
+  const struct target *target = writer->shared->env->target;
+  const struct image *image = writer->image;
+  const struct section *table = &image->sections->items[writer->file_table_id];
+  const struct elf_symbol *record = &job->table.symbols[reloc->symbol_index];
+  if (!writer->file_table_id || !section_is_loaded(table) || table->index >= SHN_LORESERVE ||
+      record->section_index != table->index || elf_symbol_binding(record) != STB_LOCAL)
+    return NULL;
+  const struct elf_reloc *entry = find_word_reloc(table, record->value + (uint64_t)reloc->addend,
+                                                  elf_word_size(target->format));
+  if (!entry || entry->type != target->dynamic.word)
+    return NULL;
+  uint8_t action = image->scan->actions[writer->file_table_id][entry - table->relocs] & ACTION_MASK;
+  bool is_own = action == ACTION_RELATIVE ||
+                (action == ACTION_DIRECT && !job->bases.is_pic &&
+                 symbol_of_file(image->symbols, writer->file_id, entry->symbol_index).kind ==
+                     SYMBOL_IN_SECTION);
+  return is_own ? entry : NULL;
+}
+
 static void report(const struct apply_job *job, const struct elf_reloc *reloc,
                    enum apply_fault fault, uint64_t value) {
   const struct section_writer *writer = job->context;
@@ -127,12 +164,8 @@ void relocate_unloaded(struct section_writer *writer, const struct section *sect
 
 static uint32_t find_file_table(const struct env *env, const struct image *image,
                                 uint32_t file_id) {
-  const char *name = env->target->got.file_table_name;
-  const struct object *object = &image->sections->objects[file_id];
-  for (uint32_t id = object->first_id; name && id < object->end_id; id++)
-    if (text_equal(image->sections->items[id].name, name))
-      return chunks_has(image->chunks, id) ? id : SECTION_NONE;
-  return SECTION_NONE;
+  uint32_t id = section_find_file_table(env, image->sections, file_id);
+  return chunks_has(image->chunks, id) ? id : SECTION_NONE;
 }
 
 struct section_writer relocate_open_file(const struct contents_job *job, uint32_t file_id,
@@ -148,6 +181,7 @@ struct section_writer relocate_open_file(const struct contents_job *job, uint32_
                                           .symbol_type = symbol_type,
                                           .has_slot = has_slot,
                                           .symbol_section_addr = symbol_section_addr,
+                                          .file_table_entry = file_table_entry,
                                           .report = report}};
   if (!file_id || !env->options->policy.applies_relocs)
     return writer;

@@ -65,7 +65,6 @@ static const char relro_data[] =
     "  .data.rel.ro : { *(.data.rel.ro .data.rel.ro.* .gnu.linkonce.d.rel.ro.*) }\n";
 
 static const char dynamic[] = "  .dynamic : { *(.dynamic) }\n";
-static const char got[] = "  .got : { *(.got) }\n";
 
 static const char gpu_code[] =
     "  . = SIZEOF(.nv_fatbin) + SIZEOF(__nv_relfatbin) + SIZEOF(.hip_fatbin) ?\n"
@@ -200,6 +199,12 @@ static void add_read_only_segments(struct writer *writer) {
     add_read_only_data(writer);
 }
 
+static void add_got(struct writer *writer) {
+  add(writer, "  .got : { *(.got) ");
+  add(writer, writer->target->script.in_got);
+  add(writer, "}\n");
+}
+
 static void add_slots(struct writer *writer) {
   add_synthetic(writer, SYNTHETIC_PLT_SLOTS, ".got.plt");
   add_synthetic(writer, SYNTHETIC_IFUNC_SLOTS, ".igot.plt");
@@ -247,13 +252,13 @@ static void add_writable_segments(struct writer *writer) {
     add(writer, dynamic);
   add(writer, writer->target->script.in_relro);
   if (!is_got_code)
-    add(writer, got);
+    add_got(writer);
   if (binds_now)
     add_slots(writer);
   if (has_relro)
     end_relro(writer);
   if (is_got_code)
-    add(writer, got);
+    add_got(writer);
   if (!binds_now)
     add_slots(writer);
   // GCC's start files bring an empty .tm_clone_table, whose symbols would lie between sections.

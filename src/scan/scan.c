@@ -100,8 +100,23 @@ static void allocate_actions(const struct scanner *scanner, uint32_t first_id, u
 
 struct preparing {
   const struct scanner *scanner;
-  uint32_t first_id;
+  uint32_t first_id, file_table_id;
 };
+
+static void survey_section(const struct preparing *preparing, const struct section *section) {
+  const struct scanner *scanner = preparing->scanner;
+  const struct input_file *file = scanner->sections->inputs.items[section->file_id];
+  struct refine_job job = {.bytes = section->data,
+                           .size = section->size,
+                           .relocs = section->relocs,
+                           .reloc_count = section->reloc_count,
+                           .symbols = file->symbols,
+                           .symbol_count = file->symbol_count,
+                           .file_table_index =
+                               scanner->sections->items[preparing->file_table_id].index};
+  relaxed_or(&writable(scanner->result->object_findings)[section->file_id],
+             scanner->env->target->relocs.survey_section(&job));
+}
 
 // Marks the roots, and lists the .eh_frame and SHF_LINK_ORDER sections in `dependents`.
 static void prepare_range(void *context, size_t begin, size_t end, unsigned worker,
@@ -119,12 +134,7 @@ static void prepare_range(void *context, size_t begin, size_t end, unsigned work
       vec_push(dependents, id);
     if (UNLIKELY(scanner->env->target->relocs.survey_section) && section_is_loaded(section) &&
         section->relocs)
-      relaxed_or(&scanner->object_findings[section->file_id],
-                 scanner->env->target->relocs.survey_section(
-                     &(struct refine_job){.bytes = section->data,
-                                          .size = section->size,
-                                          .relocs = section->relocs,
-                                          .reloc_count = section->reloc_count}));
+      survey_section(preparing, section);
     if (!scanner_is_root_section(scanner, id))
       continue;
     live_set_mark(&scanner->live, id, worker);
@@ -144,9 +154,11 @@ static void prepare_file(void *context, size_t file_id, unsigned worker UNUSED) 
   if (scan->usage.bits)
     scan->usage.bits[file_id] = arena_array(scanner->env->arena, uint16_t, file->symbol_count);
   referents_of_file(&scanner->referents, (uint32_t)file_id, scanner->file_referents[file_id]);
-  id_vec dependents =
-      collect_ids(scanner->env->pool, object->end_id - object->first_id, SECTIONS_PER_TASK,
-                  prepare_range, &(struct preparing){scanner, object->first_id});
+  id_vec dependents = collect_ids(
+      scanner->env->pool, object->end_id - object->first_id, SECTIONS_PER_TASK, prepare_range,
+      &(struct preparing){
+          scanner, object->first_id,
+          section_find_file_table(scanner->env, scanner->sections, (uint32_t)file_id)});
   for (size_t i = dependents.count; i-- > 0;) {
     uint32_t id = dependents.items[i];
     const struct section *section = &scanner->sections->items[id];
@@ -248,7 +260,7 @@ static void refine_if_needed(const struct scanner *scanner, uint32_t section_id,
                              .actions = actions + begin,
                              .reloc_count = end - begin,
                              .symbols = file->symbols,
-                             .object_findings = scanner->object_findings[section->file_id],
+                             .object_findings = scanner->result->object_findings[section->file_id],
                              .definition_of = definition_of,
                              .marks_of = marks_of,
                              .plan_as = plan_as,
@@ -390,13 +402,13 @@ const struct scan *scan_sections(const struct env *env, const struct symbol_tabl
       .output_access = arena_array(env->arena, uint8_t, matches->output_count),
       .referents = referents_of_globals(env, symbols, matches->output_ids),
       .file_referents = arena_array(env->arena, uint32_t *, sections->inputs.count),
-      .object_findings = arena_array(env->arena, uint32_t, sections->inputs.count),
       .findings = arena_array(env->arena, struct scan_findings, pool_size(env->pool)),
   };
   *scanner.result = (struct scan){
       .actions = (const uint8_t *const *)scanner.actions,
       .has_dynamic_relocs = arena_array(env->arena, uint8_t, sections->count),
       .has_far_referents = arena_array(env->arena, uint8_t, sections->count),
+      .object_findings = arena_array(env->arena, uint32_t, sections->inputs.count),
       .frames = scanner.frames,
       .first_link_order = arena_array(env->arena, uint32_t, sections->count),
       .next_link_order = arena_array(env->arena, uint32_t, sections->count),

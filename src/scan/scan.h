@@ -54,6 +54,7 @@ struct scan {
   const uint32_t *first_link_order, *next_link_order;
   const uint32_t *group_rings; // See groups_tie(). NULL without --gc-sections.
   struct usage usage;
+  const uint32_t *object_findings; // By file id: see the target's `survey_section`.
 
   // What needs.h starts from. The order of the lists depends on timing.
   const uint16_t *global_needs; // By symbol id: enum symbol_need.

@@ -107,9 +107,9 @@ void scanner_check_untyped(const struct scanner *scanner) {
 }
 
 // Old compilers put these tables outside the group of the function that they serve.
-static bool may_refer_to_discarded(const struct section *section) {
+static bool may_refer_to_discarded(const struct target *target, const struct section *section) {
   return section->kind == SECTION_EH_FRAME || text_equal(section->name, ".gcc_except_table") ||
-         text_equal(section->name, ".got2");
+         (target->got.file_table_name && text_equal(section->name, target->got.file_table_name));
 }
 
 static void note_dynamic_reloc(const struct scanner *scanner, struct reloc_site site,
@@ -193,7 +193,8 @@ void scanner_record_needs(const struct scanner *scanner, uint32_t section_id, ui
       scanner_note_trait(scanner, section_id, USAGE_SYMBOL_SIZES);
     else if (action >= ACTION_COPY && action <= ACTION_CANONICAL_PLT)
       actions[i] = ACTION_DIRECT;
-    else if (action == ACTION_ERROR_DISCARDED && may_refer_to_discarded(section))
+    else if (action == ACTION_ERROR_DISCARDED &&
+             may_refer_to_discarded(scanner->env->target, section))
       actions[i] = ACTION_SKIP;
     else if (action > ACTION_CANONICAL_PLT)
       scanner_report_reloc(scanner, site, action);

@@ -50,7 +50,6 @@ struct scanner {
   uint8_t *output_access;           // By output id: enum output_access.
   struct referents referents;
   uint32_t **file_referents; // By file id.
-  uint32_t *object_findings; // By file id: see the target's `survey_section`.
   uint8_t **is_cie_scanned;  // By file id, then by record: see `records_before`.
   struct live_set live;
   VEC(id_vec) bounded; // By node less the section count: what a __start_ or __stop_ symbol keeps.

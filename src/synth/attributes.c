@@ -4,14 +4,16 @@
 #include "synth/tables.h"
 
 static struct object_attributes attributes_of_object(const struct env *env,
-                                                     const struct section_table *sections,
+                                                     const struct image *image,
                                                      const struct properties *properties,
                                                      uint32_t file_id) {
+  const struct section_table *sections = image->sections;
   const struct input_file *file = sections->inputs.items[file_id];
   struct object_attributes object = {.name = file->name,
                                      .header = &file->header,
                                      .has_code = sections->objects[file_id].has_code,
                                      .features = properties->features[file_id],
+                                     .findings = image->scan->object_findings[file_id],
                                      .opaque_property = properties->opaque_values[file_id]};
   uint32_t index = sections->objects[file_id].attributes_index;
   if (index && (object.attributes = input_file_contents(env, file, index)))
@@ -35,7 +37,7 @@ struct merged_attributes attributes_merge(const struct env *env, const struct im
   VEC(struct object_attributes) objects = {0};
   for (uint32_t id = 1; id < sections->inputs.count; id++)
     if (sections->objects[id].ids && sections->inputs.items[id]->source == SOURCE_ITSELF)
-      vec_push(&objects, attributes_of_object(env, sections, &result.properties, id));
+      vec_push(&objects, attributes_of_object(env, image, &result.properties, id));
   if (env->target->attributes.merge)
     env->target->attributes.merge(env, objects.items, objects.count, &result.merged);
   vec_free(&objects);

@@ -90,7 +90,8 @@ static void rebase_addend(const struct reloc_copy *copy, uint32_t file_id,
   const struct target *target = copy->env->target;
   const struct input_file *file = image->sections->inputs.items[file_id];
   uint32_t index = reloc->symbol_index;
-  if (copy->file_table_id && target->got.counts_from_file_table(reloc))
+  if (copy->file_table_id && target->got.counts_from_file_table &&
+      target->got.counts_from_file_table(reloc))
     reloc->addend = offset_in_output(image, copy->file_table_id, (uint64_t)reloc->addend);
   else if (index && index < file->first_global &&
            elf_symbol_type(&file->symbols[index]) == STT_SECTION)

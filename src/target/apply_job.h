@@ -74,6 +74,10 @@ struct apply_job {
                    enum reloc_action action);
   // For BASE_SECTION.
   uint64_t (*symbol_section_addr)(const struct apply_job *job, const struct elf_reloc *reloc);
+  // If the relocation refers to a word of the file's own table that will hold an address within the
+  // output, that word's relocation. Else NULL.
+  const struct elf_reloc *(*file_table_entry)(const struct apply_job *job,
+                                              const struct elf_reloc *reloc);
   void (*report)(const struct apply_job *job, const struct elf_reloc *reloc, enum apply_fault fault,
                  uint64_t value);
   const void *context;

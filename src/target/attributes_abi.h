@@ -26,6 +26,7 @@ struct object_attributes {
   bool has_code;              // Whether it has an executable section that is not empty.
   struct str opaque_property; // The value of attributes_abi's opaque_property, or empty.
   feature_bits features;
+  uint32_t findings; // Those of the target's `relocs.survey_section`.
 };
 
 struct property {

@@ -32,10 +32,12 @@ struct got_abi {
   // A dynamic tag that holds _GLOBAL_OFFSET_TABLE_, or zero. The loader then leaves its words for
   // lazy binding there. Unless this is DT_PLTGOT, that tag leads to the PLT's slots.
   uint32_t tag;
-  // Optional. The section in which each object has a GOT of its own, and which relocations have an
-  // offset into that for their addend, whatever their symbol.
-  const char *file_table_name;
+  const char *file_table_name; // Optional. The section in which each object has a GOT of its own.
+  // Optional. Which relocations have an offset into that for their addend, whatever their symbol.
   bool (*counts_from_file_table)(const struct elf_reloc *reloc);
+  // Optional. What `relocs.survey_section` finds in an object that has only short offsets to reach
+  // its table with. Such tables are placed before the others.
+  uint32_t short_reach_finding;
   struct got_load_types loads; // Optional.
   // Code that bypasses the GOT can form only addresses with this many low bits clear.
   uint8_t bypass_align_log2;

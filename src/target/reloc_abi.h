@@ -44,6 +44,8 @@ struct refine_job {
   uint8_t *actions;
   size_t reloc_count;
   const struct elf_symbol *symbols; // Those of its object.
+  // Only for `survey_section`: their count, and the index of the object's own table, or zero.
+  uint32_t symbol_count, file_table_index;
   bool is_pic;
   bool is_code;             // Whether the section is executable.
   uint32_t object_findings; // What `survey_section` returned for its object's sections, ORed.
@@ -75,7 +77,7 @@ struct reloc_abi {
   void (*choose_types)(const struct options *options, bool has_system_libc,
                        struct elf_reloc *relocs, size_t count);
   // Optional, for sequences that may span sections. Sees each loaded section of an object, live or
-  // not, before any is refined. The job has only bytes and relocations, which are unchecked.
+  // not, before any is refined. The job has only bytes, symbols and relocations, all unchecked.
   uint32_t (*survey_section)(const struct refine_job *job);
   // Optional. Called when a plan has a rewrite, or always if `refines_all`. It may undo
   // relaxations, skip the relocations that a rewrite swallows, and give actions of its own.
