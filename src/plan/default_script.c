@@ -165,6 +165,8 @@ static void add_code(struct writer *writer) {
   add_synthetic(writer, SYNTHETIC_PLT, ".plt");
   add_synthetic(writer, SYNTHETIC_PLT_STUBS, ".plt.sec");
   add_synthetic(writer, SYNTHETIC_IFUNC_PLT, ".iplt");
+  if (writer->target->routines)
+    add_synthetic(writer, SYNTHETIC_ROUTINES, ".routines");
   if (writer->options->sections.keep_text_prefix)
     add(writer, text_by_prefix);
   // One writable section must not make all the code writable, unless the order matters more.

@@ -52,6 +52,7 @@ void synthetic_declare_sections(const struct env *env, struct section_table *sec
     bool is_absent = (id == SYNTHETIC_DICTIONARY || id == SYNTHETIC_FILLER_ABBREVS) &&
                      !env->options->policy.leaves_room;
     is_absent |= id == SYNTHETIC_DEBUG_NAMES && !env->options->debug.debug_names;
+    is_absent |= id == SYNTHETIC_ROUTINES && !target->routines;
     is_absent |= id == SYNTHETIC_SIGNED_RELR && !target->signing;
     is_absent |= id == SYNTHETIC_GATEWAYS && !gateways->vector_size;
     writable(sections->items)[id] =
@@ -78,6 +79,7 @@ void synthetic_define_symbols(const struct env *env, struct symbol_table *symbol
   if (!env->options->policy.defines_symbols)
     return;
   provide(env, symbols, target_got_symbol(env->target), env->target->got.symbol_section);
+  routines_define_symbols(env, symbols);
   if (env->options->output.eh_frame_hdr)
     provide(env, symbols, STR("__GNU_EH_FRAME_HDR"), SYNTHETIC_EH_FRAME_HDR);
   if (exports_output_is_dynamic(env, symbols->sections->inputs)) {

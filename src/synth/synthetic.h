@@ -34,8 +34,9 @@ const struct synthetic_owner *synthetic_owner_of(enum synthetic_id id);
 void synthetic_declare_sections(const struct env *env, struct section_table *sections,
                                 const struct gateways *gateways);
 
-// Provides _GLOBAL_OFFSET_TABLE_, _DYNAMIC and __GNU_EH_FRAME_HDR.
+// Provides _GLOBAL_OFFSET_TABLE_, _DYNAMIC, __GNU_EH_FRAME_HDR and the target's routines.
 void synthetic_define_symbols(const struct env *env, struct symbol_table *symbols);
+void routines_define_symbols(const struct env *env, struct symbol_table *symbols);
 
 // Gives each section's chunk the size that its owner measures. Returns whether any has changed.
 bool synthetic_size_chunks(const struct tables *tables, struct chunks *chunks);

@@ -34,6 +34,15 @@ struct refused_variant {
   struct elf_format format;
 };
 
+// Routines that compilers call, and that the ABI leaves to the linker to supply. They are one block
+// of code that works at any address, and an output that calls any has them all.
+struct routines_abi {
+  uint32_t size, count;
+  // Gives the name of routine `number`, and returns its offset in the block.
+  uint32_t (*describe)(uint32_t number, char *name, size_t name_size);
+  void (*write)(uint8_t *bytes);
+};
+
 struct target {
   const char *name;              // For messages: "x86-64".
   const char *const *emulations; // For -m; the last is NULL.
@@ -65,6 +74,7 @@ struct target {
   // These are optional.
   const struct shrink_abi *shrink;
   const struct thunk_abi *thunks;
+  const struct routines_abi *routines;
   const struct reach_abi *reach;
   const struct erratum_abi *errata[ERRATUM_LIMIT];
   const struct split_stack_abi *split_stack;

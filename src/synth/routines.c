@@ -1,0 +1,34 @@
+// The routines that the target's ABI leaves to the linker: see struct routines_abi.
+#include "synth/tables.h"
+
+void routines_define_symbols(const struct env *env, struct symbol_table *symbols) {
+  const struct routines_abi *abi = env->target->routines;
+  for (uint32_t number = 0; abi && number < abi->count; number++) {
+    char name[64];
+    uint32_t offset = abi->describe(number, name, sizeof name);
+    symbol_define(env, symbols, str_from(name),
+                  (struct linker_definition){.kind = SYMBOL_IN_SECTION,
+                                             .section_id = SYNTHETIC_ROUTINES,
+                                             .value = offset,
+                                             .type = STT_FUNC,
+                                             .is_hidden = true,
+                                             .is_provided = true});
+  }
+}
+
+static uint64_t measure(const struct tables *tables, enum synthetic_id id) {
+  const struct routines_abi *abi = tables->env->target->routines;
+  for (uint32_t number = 0; abi && number < abi->count; number++) {
+    char name[64];
+    abi->describe(number, name, sizeof name);
+    if (image_symbol_named(&tables->image, name)->section_id == id)
+      return abi->size;
+  }
+  return 0;
+}
+
+static void write_section(const struct tables *tables, enum synthetic_id id UNUSED, uint8_t *out) {
+  tables->env->target->routines->write(out);
+}
+
+const struct synthetic_owner routines_owner = {.measure = measure, .write = write_section};
