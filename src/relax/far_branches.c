@@ -14,6 +14,7 @@ struct search {
   const struct islands *islands;
   struct checks in_code, in_data;
   far_branch_vec *found; // By batch.
+  uint64_t got_addr;
 };
 
 static uint64_t subject_addr(const struct tables *tables, struct destination destination,
@@ -68,6 +69,9 @@ static void examine_branch(const struct search *search, size_t batch, uint32_t s
       .subject = subject_addr(search->tables, destination, &symbol),
       .symbol_type = symbol.type,
       .is_in_section = symbol.kind == SYMBOL_IN_SECTION,
+      .routines_addr = search->islands->placement->addrs[SYNTHETIC_ROUTINES],
+      .is_routine = symbol.section_id == SYNTHETIC_ROUTINES,
+      .got_addr = search->got_addr,
       .is_pic = options_is_pic(env->options),
       .output_flags = search->tables->attributes.merged.flags,
       .features = search->tables->attributes.merged.features,
@@ -89,7 +93,8 @@ static void examine_branch(const struct search *search, size_t batch, uint32_t s
                                .branch_addend = detour.branch_addend,
                                .reach = detour.reach.span ? detour.reach : reach,
                                .refusal = detour.refusal,
-                               .kind = (uint8_t)detour.kind});
+                               .kind = (uint8_t)detour.kind,
+                               .action = detour.action});
 }
 
 static void search_batch(void *context, size_t index, unsigned worker UNUSED) {
@@ -124,6 +129,7 @@ static struct checks choose_checks(const struct search *search, bool is_for_data
     bool may_need_thunk = branch.is_always_routed ||
                           (branch.routing_features & search->tables->attributes.merged.features) ||
                           span + 64 > target->relocs.types[branch.type].range.span / 2;
+    may_need_thunk &= !branch.is_routed_on_request;
     checks.by_type[branch.type] = may_need_thunk ? CHECK_EVERYWHERE : CHECK_WITH_FAR_REFERENTS;
     checks.are_everywhere |= may_need_thunk;
   }
@@ -135,6 +141,8 @@ void far_branches_find(const struct tables *tables, const struct islands *island
   size_t batch_count = islands->batches.count;
   struct search search = {tables, islands,
                           .found = memory_alloc_zeroed(batch_count, sizeof(far_branch_vec))};
+  if (image_has(&tables->image, SYNTHETIC_GOT))
+    search.got_addr = image_bases(islands->env, &tables->image).got_addr;
   search.in_code = choose_checks(&search, false);
   search.in_data = choose_checks(&search, true);
   pool_for(islands->env->pool, batch_count, search_batch, &search);

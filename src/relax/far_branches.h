@@ -21,6 +21,7 @@ struct far_branch {
   const char *refusal; // Why the target can give it no thunk, or NULL.
   uint32_t thunk;      // Set by thunks.c; may be THUNK_NONE.
   uint8_t kind;
+  uint8_t action; // See struct detour.
 };
 
 typedef VEC(struct far_branch) far_branch_vec;

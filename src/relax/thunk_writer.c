@@ -33,7 +33,7 @@ static void write_redirect(const struct thunks *thunks, const struct far_branch 
       .addr = placement->addrs[branch->site.section_id],
       .size = thunks->islands.sections->items[branch->site.section_id].size,
       .relocs = &reloc,
-      .actions = &(uint8_t){action == ACTION_RELAX_GOT ? action : ACTION_DIRECT},
+      .actions = &(uint8_t){action == ACTION_RELAX_GOT ? action : branch->action},
       .reloc_count = 1,
       .table = {.values = &(uint64_t){entry_addr(thunks, branch->thunk)},
                 .kinds = (uint8_t[4]){VALUE_PLAIN},
@@ -64,6 +64,8 @@ static bool write_thunk(const struct thunks *thunks, const struct thunk *thunk, 
   uint64_t destination = thunk->landing_pad == THUNK_NONE
                              ? destination_addr(thunks->tables, thunk->destination)
                              : entry_addr(thunks, thunk->landing_pad);
+  if (kind_of(thunks, thunk)->counts_from_got)
+    destination -= image_bases(thunks->env, &thunks->tables->image).got_addr;
   return kind_of(thunks, thunk)
       ->write(out, island_addr(&thunks->islands, thunk->spot), destination);
 }

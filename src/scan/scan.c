@@ -253,21 +253,22 @@ static void refine_if_needed(const struct scanner *scanner, uint32_t section_id,
   uint8_t *actions = scanner->actions[section_id];
   if (scanner->env->target->relocs.refine) {
     const struct input_file *file = section_file(scanner->sections, section_id);
-    scanner->env->target->relocs.refine(
-        &(struct refine_job){.bytes = section->data,
-                             .size = section->size,
-                             .relocs = section->relocs + begin,
-                             .actions = actions + begin,
-                             .reloc_count = end - begin,
-                             .symbols = file->symbols,
-                             .object_findings = scanner->result->object_findings[section->file_id],
-                             .definition_of = definition_of,
-                             .marks_of = marks_of,
-                             .plan_as = plan_as,
-                             .context = &(struct refining){scanner, section->file_id, section_id},
-                             .is_code = section->flags & SHF_EXECINSTR,
-                             .options = scanner->env->options,
-                             .is_pic = scanner->traits.is_pic});
+    scanner->env->target->relocs.refine(&(struct refine_job){
+        .bytes = section->data,
+        .size = section->size,
+        .relocs = section->relocs + begin,
+        .actions = actions + begin,
+        .reloc_count = end - begin,
+        .symbols = file->symbols,
+        .object_findings = scanner->result->object_findings[section->file_id],
+        .wants_thunks = &writable(scanner->result->has_far_referents)[section_id],
+        .definition_of = definition_of,
+        .marks_of = marks_of,
+        .plan_as = plan_as,
+        .context = &(struct refining){scanner, section->file_id, section_id},
+        .is_code = section->flags & SHF_EXECINSTR,
+        .options = scanner->env->options,
+        .is_pic = scanner->traits.is_pic});
     return;
   }
   for (uint32_t i = begin; i < end; i++)

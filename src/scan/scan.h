@@ -47,7 +47,8 @@ struct scan {
   // By section id.
   const uint8_t *const *actions; // One per relocation of a loaded section.
   const uint8_t *has_dynamic_relocs;
-  const uint8_t *has_far_referents;   // It refers to an address that may be anywhere.
+  const uint8_t
+      *has_far_referents; // It refers to an address that may be anywhere, or wants thunks.
   const struct live_step *live_steps; // NULL without --why-live.
   const struct eh_frames *frames;
   // Lists of the SHF_LINK_ORDER sections, live or not, whose sh_link names each section.

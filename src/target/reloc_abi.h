@@ -49,6 +49,7 @@ struct refine_job {
   bool is_pic;
   bool is_code;             // Whether the section is executable.
   uint32_t object_findings; // What `survey_section` returned for its object's sections, ORed.
+  uint8_t *wants_thunks; // Set it to have the section's branches routed, however small the output.
   // What the relocation's symbol resolved to, even if the loader could interpose another.
   enum definition_kind (*definition_of)(const struct refine_job *job,
                                         const struct elf_reloc *reloc);

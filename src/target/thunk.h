@@ -20,6 +20,7 @@ struct branch_type {
   bool is_always_routed;
   uint32_t routing_features; // The same, if the output has any of these.
   bool is_data;              // A distance in a table, which may lie in any section.
+  bool is_routed_on_request; // Only in sections for which `refine` has set `wants_thunks`.
 };
 
 // One such relocation, whose action is ACTION_DIRECT, ACTION_PLT, ACTION_RELAX_GOT or one of the
@@ -27,11 +28,14 @@ struct branch_type {
 struct branch {
   const struct elf_reloc *reloc;
   enum reloc_action action;
-  const uint8_t *bytes; // The whole input section.
-  uint64_t addr;        // Of the place.
-  uint64_t subject;     // The symbol's value, or for ACTION_PLT the address of its PLT entry.
-  uint8_t symbol_type;  // STT_FUNC and the like.
-  bool is_in_section;   // Whether the symbol is in an input section.
+  const uint8_t *bytes;   // The whole input section.
+  uint64_t addr;          // Of the place.
+  uint64_t subject;       // The symbol's value, or for ACTION_PLT the address of its PLT entry.
+  uint8_t symbol_type;    // STT_FUNC and the like.
+  bool is_in_section;     // Whether the symbol is in an input section.
+  uint64_t routines_addr; // If the symbol is among the target's `routines`, their start.
+  bool is_routine;
+  uint64_t got_addr; // The GOT's base, or zero if the output has none.
   // Whether the subject plus the addend, less the place, is within the row's range.
   bool is_in_range;
   bool is_pic;
@@ -47,6 +51,7 @@ struct detour {
   // The branch is stored as by ACTION_DIRECT, or ACTION_RELAX_GOT if it had that, with the thunk's
   // entry for its symbol and this for its addend.
   int64_t branch_addend;
+  uint8_t action;           // Optional. One of the target's own, to store the branch with instead.
   struct reloc_range reach; // Optional. The branch's range, if the processor has less than the row.
   const char *refusal;      // Optional. Why no thunk can help, with the remedy.
 };
@@ -65,6 +70,7 @@ struct thunk_kind {
   // `addr` is that of `bytes`. Returns false if the destination is beyond the thunk's own reach.
   bool (*write)(uint8_t *bytes, uint64_t addr, uint64_t destination);
   struct thunk_mark marks[THUNK_MAX_MARKS]; // Optional.
+  bool counts_from_got;                     // `write` is given the destination less the GOT's base.
   bool needs_landing_pad; // It works only with one, whatever the code at the destination.
 };
 
