@@ -107,8 +107,13 @@ const char *identify_refused_emulation(target_list targets, const char *emulatio
 
 bool identify_check_target(const struct env *env, const struct input_file *file) {
   struct machine machine = {file->header.machine, file->format};
-  if (identify_is_for_target(machine, env->target))
-    return true;
+  if (identify_is_for_target(machine, env->target)) {
+    const struct attributes_abi *abi = &env->target->attributes;
+    const char *refusal = abi->refuse_flags ? abi->refuse_flags(file->header.flags) : NULL;
+    if (refusal)
+      diag_error(env->diag, "%s: %s", file->name, refusal);
+    return !refusal;
+  }
   diag_error(env->diag,
              "%s: is incompatible with %s: it is for %s; "
              "rebuild it for %s, or choose another target with -m",

@@ -47,6 +47,9 @@ struct attributes_abi {
   uint32_t features_property; // The property whose word is feature_bits, or zero.
   uint32_t opaque_property;   // A property that only `merge` can read, or zero.
   enum property_rule (*property_rule)(uint32_t type); // Optional. For the processor's other types.
+  // Optional. Why an object or a library with these e_flags cannot be linked, with the remedy, or
+  // NULL. It is asked before any symbol is resolved.
+  const char *(*refuse_flags)(uint32_t flags);
   // Optional. Merges flags and attributes, applies options such as -z ibt, reports conflicts.
   void (*merge)(const struct env *env, const struct object_attributes *objects, size_t count,
                 struct output_attributes *output);
