@@ -34,23 +34,6 @@ static bool relaxes_call(enum reloc_action action) {
          action == ACTION_RELAX_LD_TO_LE;
 }
 
-// The opcode that takes a displacement where `instruction` takes the thread pointer, or zero.
-static unsigned displacement_opcode(uint32_t instruction) {
-  enum { ADD = 266, LWZX = 23, LOAD_STORE_STEP = 32, LAST_LOAD_STORE = 727 /* stfdx */ };
-  if (opcode_of(instruction) != OPCODE_INDEXED || index_register(instruction) != THREAD_POINTER ||
-      base_register(instruction) == R0 || (instruction & 1))
-    return 0;
-  unsigned extended = bits_of(instruction, 10, 1);
-  if (extended == ADD)
-    return OPCODE_ADDI;
-  // Both forms number the loads and stores in one order. The odd ones update their base, and
-  // number 14, lmw, has no indexed form.
-  unsigned number = extended / LOAD_STORE_STEP;
-  bool is_plain = extended % LOAD_STORE_STEP == LWZX && extended <= LAST_LOAD_STORE &&
-                  number % 2 == 0 && number != 14;
-  return is_plain ? OPCODE_LWZ + number : 0;
-}
-
 static bool is_known_setup(const struct refine_job *job, size_t index, enum opcode opcode) {
   const struct elf_reloc *reloc = &job->relocs[index];
   if (reloc->offset < 2 || reloc->addend)
@@ -98,8 +81,9 @@ uint32_t ppc32_survey_tls(const struct refine_job *job) {
       has_setup = true;
       findings |= is_known_setup(job, i, OPCODE_ADDI) ? 0 : KEEPS_CALLS;
     } else if (reloc->type == PPC32_TLS) {
-      findings |=
-          displacement_opcode(read_be32(job->bytes + reloc->offset)) ? 0 : KEEPS_INITIAL_EXEC;
+      findings |= displacement_opcode(read_be32(job->bytes + reloc->offset), THREAD_POINTER)
+                      ? 0
+                      : KEEPS_INITIAL_EXEC;
     } else if (reloc->type >= PPC32_GOT_TPREL16 && reloc->type <= PPC32_GOT_TPREL16_HA) {
       findings |= is_known_setup(job, i, OPCODE_LWZ) ? 0 : KEEPS_INITIAL_EXEC;
     }
@@ -174,7 +158,7 @@ void ppc32_rewrite_tls(const struct apply_job *job, size_t index) {
     rewrite_setup(job, index);
   } else if (reloc->type == PPC32_TLS) {
     uint32_t use = read_be32(code);
-    write_be32(code, with_immediate(displacement_opcode(use), result_register(use),
+    write_be32(code, with_immediate(displacement_opcode(use, THREAD_POINTER), result_register(use),
                                     base_register(use), tp_offset(job, index)));
     restate_tp_offset(job, index, PPC32_TPREL16_LO, code);
   } else {
