@@ -9,7 +9,13 @@ enum ppc32_reloc {
 #undef RELOC
 };
 
-reloc_store ppc32_store;
+reloc_store ppc32_store, ppc32le_store;
+
+// Whether the whole instruction of a relocation for a 16-bit immediate lies in its section.
+static inline bool ppc32_is_in_instruction(const struct refine_job *job,
+                                           const struct elf_reloc *reloc) {
+  return range_fits(reloc->offset - immediate_offset(job->format), INSTRUCTION_SIZE, job->size);
+}
 
 // attributes.c
 void ppc32_merge_attributes(const struct env *env, const struct object_attributes *objects,
@@ -20,14 +26,28 @@ struct plt_shape ppc32_plt_shape(const struct options *options, feature_bits fea
 void ppc32_write_plt(const struct plt_job *job);
 // Whether --bss-plt was given, and no --secure-plt after it.
 bool ppc32_wants_old_got(const struct options *options);
-struct str ppc32_got_code(const struct options *options);
 
 // refine.c
 void ppc32_refine(const struct refine_job *job);
 void ppc32_rewrite(const struct apply_job *job, size_t index);
 
+// small_data.c
+extern const char ppc32_small_constants_script[], ppc32_small_data_script[],
+    ppc32_small_zeros_script[];
+const char *ppc32_common_section_name(const struct options *options,
+                                      const struct elf_symbol *symbol);
+struct small_area {
+  unsigned base_register;
+  uint64_t base_addr;
+};
+// The area that a relocation of BASE_SMALL_AREA counts from.
+struct small_area ppc32_small_area(const struct apply_job *job, const struct elf_reloc *reloc);
+// Makes the instruction of an SDA21 relocation use the register of the area that `subject` is in.
+void ppc32_choose_base_register(const struct apply_job *job, const struct elf_reloc *reloc,
+                                uint64_t subject);
+
 // thunk.c
-extern const struct thunk_abi ppc32_thunks;
+extern const struct thunk_abi ppc32_thunks, ppc32le_thunks;
 
 // tls.c
 uint32_t ppc32_survey_tls(const struct refine_job *job);

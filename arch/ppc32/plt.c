@@ -29,7 +29,7 @@ struct plt_shape ppc32_plt_shape(const struct options *options, feature_bits fea
   };
 }
 
-static void emit_add(struct placed_bytes *at, unsigned result, uint64_t value) {
+static void emit_add(struct code_cursor *at, unsigned result, uint64_t value) {
   emit(at, add_high(result, result, value));
   emit(at, with_immediate(OPCODE_ADDI, result, result, value));
 }
@@ -37,7 +37,7 @@ static void emit_add(struct placed_bytes *at, unsigned result, uint64_t value) {
 // On entry r11 holds the address of branch n. The resolver wants the offset of relocation n in
 // r11, which is three times that of the branch, and its handle for this image in r12.
 static void write_header(const struct plt_job *job) {
-  struct placed_bytes at = job->plt;
+  struct code_cursor at = {job->plt, job->format};
   uint64_t self_addr = emit_find_self(&at, R12);
   emit(&at, 0x7d6c5850); // sub r11,r11,r12
   emit(&at, with_immediate(OPCODE_ADDI, R11, R11, self_addr - (job->plt.addr + HEADER_SIZE)));
@@ -48,13 +48,15 @@ static void write_header(const struct plt_job *job) {
   emit(&at, with_immediate(OPCODE_LWZ, R12, R12, HANDLE_OFFSET));
   emit(&at, move_to_counter(R0));
   emit(&at, BRANCH_TO_COUNTER);
-  while (at.addr < job->plt.addr + HEADER_SIZE)
+  while (at.place.addr < job->plt.addr + HEADER_SIZE)
     emit(&at, NOP);
 }
 
 // The loader leaves its resolver in the GOT only if it binds lazily. Otherwise the slots are not
 // filled yet, and the IFUNC's resolver waits for its second relocation.
-static void write_guard(const struct plt_job *job, struct placed_bytes at, uint64_t resolver_addr) {
+static void write_guard(const struct plt_job *job, struct placed_bytes place,
+                        uint64_t resolver_addr) {
+  struct code_cursor at = {place, job->format};
   uint64_t distance = job->got_addr + RESOLVER_OFFSET - emit_find_self(&at, R11);
   emit(&at, add_high(R11, R11, distance));
   emit(&at, with_immediate(OPCODE_LWZ, R11, R11, distance));
@@ -64,28 +66,24 @@ static void write_guard(const struct plt_job *job, struct placed_bytes at, uint6
 }
 
 void ppc32_write_plt(const struct plt_job *job) {
-  struct placed_bytes stub = job->stubs, ifunc_stub = job->ifunc_plt;
+  struct code_cursor stub = {job->stubs, job->format}, ifunc_stub = {job->ifunc_plt, job->format};
   if (job->plt.bytes)
     write_header(job);
   for (size_t i = 0; i < job->entry_count; i++) {
     struct placed_bytes slot = placed_at(job->slots, i * SLOT_SIZE);
     struct placed_bytes branch = placed_at(job->plt, HEADER_SIZE + i * INSTRUCTION_SIZE);
-    write_be32(slot.bytes, branch.addr);
-    write_be32(branch.bytes, BRANCH | ((job->plt.addr - branch.addr) & BRANCH24_MASK));
+    elf_write32(job->format, slot.bytes, branch.addr);
+    elf_write32(job->format, branch.bytes,
+                BRANCH | ((job->plt.addr - branch.addr) & BRANCH24_MASK));
     emit_jump(&stub, OPCODE_LWZ, R11, slot.addr, job->is_pic);
   }
   for (size_t i = 0; i < job->ifunc_count; i++)
     emit_jump(&ifunc_stub, OPCODE_LWZ, R11, job->ifunc_slots_addr + i * SLOT_SIZE, job->is_pic);
   for (size_t i = 0; job->guarded_resolvers && i < job->ifunc_count; i++)
-    write_guard(job, placed_at(ifunc_stub, i * GUARD_SIZE),
-                read_be32(job->guarded_resolvers + i * SLOT_SIZE));
+    write_guard(job, placed_at(ifunc_stub.place, i * GUARD_SIZE),
+                elf_read32(job->format, job->guarded_resolvers + i * SLOT_SIZE));
 }
 
 bool ppc32_wants_old_got(const struct options *options) {
   return options_target_flag(options, "--bss-plt", "--secure-plt");
-}
-
-// Code from before the Secure PLT learns where the GOT is by calling the word before it.
-struct str ppc32_got_code(const struct options *options) {
-  return ppc32_wants_old_got(options) ? STR("\x4e\x80\x00\x21") /* blrl */ : STR("");
 }

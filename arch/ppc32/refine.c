@@ -1,5 +1,6 @@
 // Reviews the core's plan for a section, and makes the rewrites that remain.
 #include "arch/ppc32/internal.h"
+#include "arch/ppc32/vle.h"
 
 // bl _GLOBAL_OFFSET_TABLE_@local-4. Nothing else calls the word before a symbol.
 static bool calls_into_got(const struct elf_reloc *reloc) {
@@ -8,8 +9,23 @@ static bool calls_into_got(const struct elf_reloc *reloc) {
 
 // lis r11,f@plt@ha, where position-independent code adds to r30.
 static bool loads_absolute_slot(const struct refine_job *job, const struct elf_reloc *reloc) {
-  return (reloc->type == PPC32_PLT16_HA || reloc->type == PPC32_PLT16_HI) && reloc->offset >= 2 &&
-         base_register(read_be32(job->bytes + reloc->offset - 2)) == R0;
+  return (reloc->type == PPC32_PLT16_HA || reloc->type == PPC32_PLT16_HI) &&
+         ppc32_is_in_instruction(job, reloc) &&
+         base_register(elf_read32(job->format, job->bytes + reloc->offset -
+                                                   immediate_offset(job->format))) == R0;
+}
+
+// A branch without a symbol has a number for its destination, and PLTREL32 is data.
+static bool keeps_its_field(const struct elf_reloc *reloc) {
+  return !reloc->symbol_index || reloc->type == PPC32_PLTREL32;
+}
+
+// Some tools point SDA21 into the middle of its instruction, which the ABI does not allow. An
+// assembler that uses a section's symbol adds an offset to the addend, which BIT_FLD cannot take.
+static bool is_malformed(const struct refine_job *job, const struct elf_reloc *reloc) {
+  return (reloc->type == PPC32_EMB_SDA21 && reloc->offset % INSTRUCTION_SIZE) ||
+         (reloc->type == PPC32_EMB_BIT_FLD &&
+          elf_symbol_type(&job->symbols[reloc->symbol_index]) == STT_SECTION);
 }
 
 void ppc32_refine(const struct refine_job *job) {
@@ -17,8 +33,7 @@ void ppc32_refine(const struct refine_job *job) {
   for (size_t i = 0; i < job->reloc_count; i++) {
     const struct elf_reloc *reloc = &job->relocs[i];
     enum reloc_action action = job->actions[i] & ACTION_MASK;
-    // A branch without a symbol has a number for its destination.
-    if (action == ACTION_RELAX_GOT || (action == ACTION_CALL_NOTHING && !reloc->symbol_index))
+    if (action == ACTION_RELAX_GOT || (action == ACTION_CALL_NOTHING && keeps_its_field(reloc)))
       refine_unrelax(job, i);
     else if (action >= ACTION_RELAX_GD_TO_IE && action <= ACTION_RELAX_IE_TO_LE)
       has_tls = true;
@@ -26,14 +41,26 @@ void ppc32_refine(const struct refine_job *job) {
       job->actions[i] = ACTION_ERROR_TARGET;
     else if (job->is_pic && loads_absolute_slot(job, reloc))
       job->actions[i] = ACTION_ERROR_NEEDS_PIC;
+    else if (is_malformed(job, reloc))
+      job->actions[i] = ACTION_ERROR_CODE_SEQUENCE;
   }
   if (has_tls)
     ppc32_refine_tls(job);
 }
 
+static void call_nothing(const struct apply_job *job, const struct elf_reloc *reloc) {
+  uint8_t *code = job->bytes + reloc->offset;
+  if (reloc->type == PPC32_VLE_REL8)
+    elf_write16(job->bases.format, code, VLE_SHORT_NOP);
+  else if (reloc->type == PPC32_VLE_REL15 || reloc->type == PPC32_VLE_REL24)
+    elf_write32(job->bases.format, code, VLE_NOP);
+  else
+    elf_write32(job->bases.format, code, NOP);
+}
+
 void ppc32_rewrite(const struct apply_job *job, size_t index) {
   if (job->actions[index] == ACTION_CALL_NOTHING)
-    write_be32(job->bytes + job->relocs[index].offset, NOP);
+    call_nothing(job, &job->relocs[index]);
   else
     ppc32_rewrite_tls(job, index);
 }

@@ -36,13 +36,14 @@ static bool relaxes_call(enum reloc_action action) {
 
 static bool is_known_setup(const struct refine_job *job, size_t index, enum opcode opcode) {
   const struct elf_reloc *reloc = &job->relocs[index];
-  if (reloc->offset < 2 || reloc->addend)
+  if (reloc->addend || !ppc32_is_in_instruction(job, reloc))
     return false;
+  uint64_t start = reloc->offset - immediate_offset(job->format);
   // Before there were markers, the call had to come next.
   if (opcode == OPCODE_ADDI && index + 1 < job->reloc_count && is_direct_call(&reloc[1]) &&
-      reloc[1].offset == reloc->offset + 2)
+      reloc[1].offset == start + INSTRUCTION_SIZE)
     return false;
-  unsigned found = opcode_of(read_be32(job->bytes + reloc->offset - 2));
+  unsigned found = opcode_of(elf_read32(job->format, job->bytes + start));
   return part_of(reloc) == PART_HIGH_ADJUSTED ? found == OPCODE_ADDIS
                                               : part_of(reloc) != PART_HIGH && found == opcode;
 }
@@ -54,8 +55,8 @@ static bool is_known_call(const struct refine_job *job, size_t index) {
   if (index + 1 == job->reloc_count)
     return false;
   if (call->type == PPC32_PLT16_HA || call->type == PPC32_PLT16_LO)
-    return call->offset == marker->offset + 2;
-  bool returns_here = read_be32(job->bytes + marker->offset) & LINK_BIT;
+    return call->offset == marker->offset + immediate_offset(job->format);
+  bool returns_here = elf_read32(job->format, job->bytes + marker->offset) & LINK_BIT;
   return call->offset == marker->offset &&
          (call->type == PPC32_PLTSEQ ||
           (returns_here && (is_direct_call(call) || call->type == PPC32_PLTCALL)));
@@ -81,9 +82,10 @@ uint32_t ppc32_survey_tls(const struct refine_job *job) {
       has_setup = true;
       findings |= is_known_setup(job, i, OPCODE_ADDI) ? 0 : KEEPS_CALLS;
     } else if (reloc->type == PPC32_TLS) {
-      findings |= displacement_opcode(read_be32(job->bytes + reloc->offset), THREAD_POINTER)
-                      ? 0
-                      : KEEPS_INITIAL_EXEC;
+      findings |=
+          displacement_opcode(elf_read32(job->format, job->bytes + reloc->offset), THREAD_POINTER)
+              ? 0
+              : KEEPS_INITIAL_EXEC;
     } else if (reloc->type >= PPC32_GOT_TPREL16 && reloc->type <= PPC32_GOT_TPREL16_HA) {
       findings |= is_known_setup(job, i, OPCODE_LWZ) ? 0 : KEEPS_INITIAL_EXEC;
     }
@@ -116,24 +118,28 @@ static uint64_t tp_offset(const struct apply_job *job, size_t index) {
 static void restate_tp_offset(const struct apply_job *job, size_t index, enum ppc32_reloc type,
                               const uint8_t *code) {
   if (job->actions[index] != ACTION_RELAX_LD_TO_LE)
-    restate_as(job, &job->relocs[index], type, (uint64_t)(code + 2 - job->bytes));
+    restate_as(job, &job->relocs[index], type,
+               (uint64_t)(code - job->bytes) + immediate_offset(job->bases.format));
 }
 
 static void rewrite_setup(const struct apply_job *job, size_t index) {
   const struct elf_reloc *reloc = &job->relocs[index];
-  uint8_t *code = job->bytes + reloc->offset - 2;
-  unsigned result = result_register(read_be32(code)), base = base_register(read_be32(code));
+  uint8_t *code = job->bytes + reloc->offset - immediate_offset(job->bases.format);
+  uint32_t setup = elf_read32(job->bases.format, code);
+  unsigned result = result_register(setup), base = base_register(setup);
   bool is_upper_half = part_of(reloc) == PART_HIGH_ADJUSTED;
   if (job->actions[index] != ACTION_RELAX_GD_TO_IE) {
-    write_be32(code, is_upper_half ? NOP : add_high(result, THREAD_POINTER, tp_offset(job, index)));
+    elf_write32(job->bases.format, code,
+                is_upper_half ? NOP : add_high(result, THREAD_POINTER, tp_offset(job, index)));
     if (!is_upper_half)
       restate_tp_offset(job, index, PPC32_TPREL16_HA, code);
     return;
   }
   if (!is_upper_half)
-    write_be32(code, with_immediate(OPCODE_LWZ, result, base, 0));
-  ppc32_store(job, reloc, PPC32_GOT_TPREL16 + part_of(reloc), reloc->offset,
-              job->subject_value(job, reloc, ACTION_GOT_TP_OFFSET));
+    elf_write32(job->bases.format, code, with_immediate(OPCODE_LWZ, result, base, 0));
+  (job->bases.format.is_big_endian ? ppc32_store : ppc32le_store)(
+      job, reloc, PPC32_GOT_TPREL16 + part_of(reloc), reloc->offset,
+      job->subject_value(job, reloc, ACTION_GOT_TP_OFFSET));
   restate_as(job, reloc, PPC32_GOT_TPREL16 + part_of(reloc), reloc->offset);
 }
 
@@ -141,12 +147,13 @@ static void replace_call(const struct apply_job *job, size_t index) {
   const struct elf_reloc *marker = &job->relocs[index], *call = marker + 1;
   uint8_t *code = job->bytes + marker->offset;
   if (!is_direct_call(call) && call->type != PPC32_PLTCALL) {
-    write_be32(code, NOP);
+    elf_write32(job->bases.format, code, NOP);
   } else if (job->actions[index] == ACTION_RELAX_GD_TO_IE) {
-    write_be32(code, add_registers(R3, R3, THREAD_POINTER));
+    elf_write32(job->bases.format, code, add_registers(R3, R3, THREAD_POINTER));
     restate_as(job, marker, PPC32_TLS, marker->offset);
   } else {
-    write_be32(code, with_immediate(OPCODE_ADDI, R3, R3, tp_offset(job, index)));
+    elf_write32(job->bases.format, code,
+                with_immediate(OPCODE_ADDI, R3, R3, tp_offset(job, index)));
     restate_tp_offset(job, index, PPC32_TPREL16_LO, code);
   }
 }
@@ -157,9 +164,10 @@ void ppc32_rewrite_tls(const struct apply_job *job, size_t index) {
   if (!is_marker(reloc)) {
     rewrite_setup(job, index);
   } else if (reloc->type == PPC32_TLS) {
-    uint32_t use = read_be32(code);
-    write_be32(code, with_immediate(displacement_opcode(use, THREAD_POINTER), result_register(use),
-                                    base_register(use), tp_offset(job, index)));
+    uint32_t use = elf_read32(job->bases.format, code);
+    elf_write32(job->bases.format, code,
+                with_immediate(displacement_opcode(use, THREAD_POINTER), result_register(use),
+                               base_register(use), tp_offset(job, index)));
     restate_tp_offset(job, index, PPC32_TPREL16_LO, code);
   } else {
     replace_call(job, index);

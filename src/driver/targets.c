@@ -2,7 +2,8 @@
 
 // Each is defined in its folder of arch/.
 extern const struct target aarch64_target, amdgpu_target, arm32_target, hexagon_target, i386_target,
-    ppc32_target, riscv32_target, riscv64_target, s390x_target, x32_target, x86_64_target;
+    ppc32_target, ppc32le_target, riscv32_target, riscv64_target, s390x_target, x32_target,
+    x86_64_target;
 
 const struct target *const all_targets[] = {
     &x86_64_target,  //
@@ -13,6 +14,7 @@ const struct target *const all_targets[] = {
     &riscv32_target, //
     &arm32_target,   //
     &ppc32_target,   //
+    &ppc32le_target, //
     &s390x_target,   //
     &hexagon_target, //
     &amdgpu_target,  //

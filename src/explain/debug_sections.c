@@ -75,6 +75,11 @@ static uint64_t no_section_addr(const struct apply_job *job UNUSED,
   return 0;
 }
 
+static const char *no_section_name(const struct apply_job *job UNUSED,
+                                   const struct elf_reloc *reloc UNUSED) {
+  return NULL;
+}
+
 static uint8_t own_type(const struct apply_job *job, const struct elf_reloc *reloc) {
   return (uint8_t)elf_symbol_type(&job->table.symbols[reloc->symbol_index]);
 }
@@ -96,6 +101,7 @@ static struct str relocate(const struct env *env, const struct section_table *ta
                           .subject_value = no_subject,
                           .symbol_type = own_type,
                           .symbol_section_addr = no_section_addr,
+                          .symbol_section_name = no_section_name,
                           .report = ignore_fault};
   elf_reloc_vec scratch = {0};
   if (section_copy(env, table, id, job.bytes))

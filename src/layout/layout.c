@@ -74,6 +74,22 @@ const struct placed_region *layout_region(const struct layout *layout, uint32_t 
   return &layout->regions[region_id].placed;
 }
 
+// A script may put small data after other things in one output section. The area then starts at the
+// rule for .sdata, or at an earlier one that has gathered small data.
+static uint64_t small_area_offset(const struct layout *layout, const struct plan_symbol *symbol) {
+  const struct matches *matches = layout->matches;
+  if (matches->output_ids[symbol->area_id] != symbol->output_id)
+    return 0;
+  vec_each (item, &layout->states[symbol->output_id].steps) {
+    const char *first = item->member_count ? matches->sections->items[item->members[0]].name : "";
+    if (item->step.kind == STATEMENT_INPUT &&
+        (item->step.id == matches->rule_ids[symbol->area_id] || text_after(first, ".sdata") ||
+         text_after(first, ".sbss")))
+      return item->addr - layout_output(layout, symbol->output_id)->addr;
+  }
+  return 0;
+}
+
 static struct value builtin_value(const struct layout *layout, const struct plan_symbol *symbol) {
   switch (symbol->role) {
   case ROLE_SECTION_START:
@@ -81,7 +97,8 @@ static struct value builtin_value(const struct layout *layout, const struct plan
   case ROLE_SECTION_END:
     return (struct value){layout_output(layout, symbol->output_id)->size, symbol->output_id};
   case ROLE_SMALL_DATA:
-    return (struct value){layout->env->target->small_data.bias, symbol->output_id};
+    return (struct value){small_area_offset(layout, symbol) + layout->env->target->small_data.bias,
+                          symbol->output_id};
   case ROLE_TLS_BASE:
     return (struct value){0, layout->first_tls_id};
   default:

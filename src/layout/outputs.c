@@ -130,6 +130,7 @@ static uint64_t choose_flags(const struct layout *layout, uint32_t id, struct ow
   uint64_t flags = tally->any_traits & (OF_ANY | (of_all & ~tally->missing_traits));
   if (!layout->env->options->policy.joins_sections)
     flags |= tally->any_traits & SHF_GNU_RETAIN;
+  flags |= tally->any_traits & layout->env->target->sections.encoding_flag;
   if (own.has_data)
     flags |= SHF_ALLOC;
   else if (!tally->count)

@@ -80,6 +80,15 @@ static void report_rwx(const struct layout *layout, const struct segment_plan *p
       env->diag, "%s has a LOAD segment with RWX permissions%s", options->output.path, cause);
 }
 
+// The target's `encoding_flag`, if the segment has code and all of it is so marked.
+static uint32_t encoding_of(const struct layout *layout, const struct segment_plan *plan) {
+  uint32_t flag = plan->flags & PF_X ? layout->env->target->sections.encoding_flag : 0;
+  vec_each (id, &plan->outputs)
+    if (layout_output(layout, *id)->flags & SHF_EXECINSTR)
+      flag &= layout_output(layout, *id)->flags;
+  return flag;
+}
+
 uint32_t layout_segment_flags(struct layout *layout, const struct segment_plan *plan) {
   uint32_t flags = plan->flags;
   if (plan->request && plan->request->flags)
@@ -91,5 +100,5 @@ uint32_t layout_segment_flags(struct layout *layout, const struct segment_plan *
     flags = execute_only_flags(layout, plan);
   if (plan->type == PT_LOAD && (flags & PF_W) && (flags & PF_X))
     report_rwx(layout, plan);
-  return flags;
+  return flags | encoding_of(layout, plan);
 }

@@ -18,7 +18,7 @@ static const char *remedy_for_range(const struct env *env, const struct image *i
   if (section->kind == SECTION_PLAIN && !env->target->reach &&
       image->scan->actions[section_id][reloc - section->relocs] == ACTION_RELAX_GOT)
     return "pass --no-relax to reach it through the GOT";
-  if (type->base == BASE_SMALL_DATA)
+  if (type->base == BASE_SMALL_DATA || type->base == BASE_SMALL_AREA)
     return "small data is full, or the variable is not in it; compile and link everything with one "
            "-G, or with -G0";
   if (type->subject != SUBJECT_SYMBOL && (type->base == BASE_GOT || type->base == BASE_GOT_PAGE))
@@ -83,7 +83,7 @@ static bool find_origin(const struct fault_details *details, uint64_t *origin) {
     *origin = image_bases(env, image).got_addr;
   else if (type->base == BASE_SMALL_DATA)
     *origin = image_bases(env, image).small_data_addr;
-  return type->base != BASE_TARGET;
+  return type->base != BASE_TARGET && type->base != BASE_SMALL_AREA;
 }
 
 static const char *elaborate(const void *context, const char *summary) {

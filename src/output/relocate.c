@@ -28,11 +28,20 @@ static bool has_slot(const struct apply_job *job, const struct elf_reloc *reloc,
   return image->needs->of[id] & (action == ACTION_GOT ? NEED_GOT : NEED_GOT_TP_OFFSET);
 }
 
-static uint64_t symbol_section_addr(const struct apply_job *job, const struct elf_reloc *reloc) {
+static const struct output_section *symbol_output(const struct apply_job *job,
+                                                  const struct elf_reloc *reloc) {
   const struct section_writer *writer = job->context;
   const struct image *image = writer->image;
   struct symbol symbol = symbol_of_file(image->symbols, writer->file_id, reloc->symbol_index);
-  return image->placement->outputs[placement_symbol_output_id(image->placement, &symbol)].addr;
+  return &image->placement->outputs[placement_symbol_output_id(image->placement, &symbol)];
+}
+
+static uint64_t symbol_section_addr(const struct apply_job *job, const struct elf_reloc *reloc) {
+  return symbol_output(job, reloc)->addr;
+}
+
+static const char *symbol_section_name(const struct apply_job *job, const struct elf_reloc *reloc) {
+  return symbol_output(job, reloc)->index ? symbol_output(job, reloc)->name : NULL;
 }
 
 // Compilers fill the table with words in order, so the first guess is nearly always right.
@@ -182,6 +191,7 @@ struct section_writer relocate_open_file(const struct contents_job *job, uint32_
                                           .has_slot = has_slot,
                                           .symbol_section_addr = symbol_section_addr,
                                           .file_table_entry = file_table_entry,
+                                          .symbol_section_name = symbol_section_name,
                                           .report = report}};
   if (!file_id || !env->options->policy.applies_relocs)
     return writer;

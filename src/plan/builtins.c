@@ -35,15 +35,31 @@ static void provide_named_bound(const struct env *env, struct plan *plan,
   provide(env, plan, symbols, bound);
 }
 
-// Small-data relocations are relative to this base symbol, though they do not name it.
-static void provide_small_data(const struct env *env, struct plan *plan,
-                               struct symbol_table *symbols) {
-  struct plan_symbol base = {.name = env->target->small_data.symbol,
+// Whether a script names the output section, or an input has a section for it.
+static bool is_wanted(const struct plan *plan, const struct matches *matches, uint32_t output_id) {
+  if (plan->outputs.items[output_id].origin != ORIGIN_ORPHAN)
+    return true;
+  for (uint32_t id = SYNTHETIC_COUNT; id < matches->sections->count; id++)
+    if (matches->output_ids[id] == output_id)
+      return true;
+  return false;
+}
+
+// Small-data relocations are relative to a base symbol, though they do not name it. It goes where
+// the script puts the area's initialised sections, or else its zeroed ones.
+static void provide_small_base(const struct env *env, struct plan *plan,
+                               const struct matches *matches, struct symbol_table *symbols,
+                               const char *name, enum synthetic_id area_id) {
+  struct plan_symbol base = {.name = name,
                              .role = ROLE_SMALL_DATA,
-                             .output_id = plan_find_output(plan, ".sdata"),
+                             .output_id = matches->output_ids[area_id],
+                             .area_id = area_id,
                              .is_hidden = true};
   if (!base.output_id)
-    base.output_id = plan_find_output(plan, ".sbss");
+    base.output_id = plan_find_output(plan, matches->sections->items[area_id].name);
+  uint32_t zeros_id = plan_find_output(plan, area_id == SYNTHETIC_SMALL_DATA ? ".sbss" : ".sbss2");
+  if (zeros_id && (!base.output_id || !is_wanted(plan, matches, base.output_id)))
+    base.output_id = zeros_id;
   if (base.output_id)
     symbol_add_reference(env, symbols, str_from(base.name));
   else
@@ -113,8 +129,12 @@ void plan_define_builtins(const struct env *env, struct plan *plan, const struct
   };
   for (size_t i = 0; i < COUNT_OF(fixed); i++)
     provide(env, plan, symbols, fixed[i]);
-  if (env->target->small_data.symbol)
-    provide_small_data(env, plan, symbols);
+  const struct small_data_abi *small = &env->target->small_data;
+  if (small->symbol)
+    provide_small_base(env, plan, matches, symbols, small->symbol, SYNTHETIC_SMALL_DATA);
+  if (small->constants_symbol)
+    provide_small_base(env, plan, matches, symbols, small->constants_symbol,
+                       SYNTHETIC_SMALL_CONSTANTS);
   if (plan->policy->reads_lld_scripts)
     provide_start_up_bounds(env, plan, matches, symbols);
 }

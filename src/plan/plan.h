@@ -78,8 +78,9 @@ enum plan_symbol_role {
 struct plan_symbol {
   const char *name;
   enum plan_symbol_role role;
-  uint32_t output_id;                  // For the bounds of a section.
-  uint32_t symbol_id;                  // SYMBOL_NONE if it is only provided, and is not wanted.
+  uint32_t output_id; // For the bounds of a section.
+  uint32_t area_id;   // For a base of small data: the synthetic section of its area.
+  uint32_t symbol_id; // SYMBOL_NONE if it is only provided, and is not wanted.
   const struct assignment *assignment; // The first that is not a PROVIDE, or NULL.
   const struct assignment *provision;  // A PROVIDE that comes before all the others, or NULL.
   bool reads_itself;                   // In `assignment`.

@@ -51,7 +51,7 @@ static bool measures_absolute(enum reloc_base base, enum symbol_class class,
 
 static uint8_t plan_address(enum reloc_base base, enum symbol_class class, bool is_writable,
                             struct link_traits traits) {
-  if (base == BASE_SMALL_DATA && traits.is_shared)
+  if ((base == BASE_SMALL_DATA && traits.is_shared) || (base == BASE_SMALL_AREA && traits.is_pic))
     return ACTION_ERROR_NEEDS_PIC;
   if (base == BASE_SMALL_DATA && traits.skips_missing_small_data &&
       (class == CLASS_NULL || class == CLASS_OPTIONAL || class == CLASS_TOLERATED))
@@ -74,6 +74,12 @@ static uint8_t plan_address(enum reloc_base base, enum symbol_class class, bool 
   if (traits.is_pic && is_absolute(base))
     action = dynamic_or_error(ACTION_RELATIVE, base, is_writable, traits);
   return class == CLASS_PIECEWISE && action <= ACTION_RELATIVE ? action | ACTION_PIECEWISE : action;
+}
+
+// The slot gets the address that code would, and no dynamic relocation.
+static uint8_t plan_small_slot(enum symbol_class class, struct link_traits traits) {
+  uint8_t action = plan_address(BASE_SMALL_AREA, class, false, traits);
+  return (action & ACTION_MASK) < ACTION_ERROR_UNDEFINED ? ACTION_SMALL_SLOT : action;
 }
 
 // A signed pointer is always left to the loader, so an import needs no copy and no canonical PLT
@@ -114,6 +120,14 @@ static uint8_t plan_tls(enum reloc_subject subject, enum reloc_base base, enum s
                         bool is_writable, struct link_traits traits) {
   if (subject == SUBJECT_TP_OFFSET)
     return plan_local_exec(base, class, is_writable, traits);
+  // Two words of data may make up the argument of __tls_get_addr, as two GOT slots do.
+  bool is_in_pair =
+      subject == SUBJECT_TLS_MODULE || (subject == SUBJECT_DTP_OFFSET && base == BASE_WORD);
+  if (is_in_pair && is_bound_by_loader(class))
+    return dynamic_or_error(ACTION_SYMBOLIC, base, is_writable, traits);
+  if (subject == SUBJECT_TLS_MODULE)
+    return traits.is_shared ? dynamic_or_error(ACTION_OWN_MODULE, base, is_writable, traits)
+                            : ACTION_TLS_MODULE;
   if (subject == SUBJECT_DTP_OFFSET)
     return class == CLASS_TLS_IMPORTED ? ACTION_ERROR_LOCAL_DYNAMIC : ACTION_DTP_OFFSET;
   if (subject == SUBJECT_GOT_DTP_OFFSET)
@@ -181,6 +195,8 @@ uint8_t reloc_plan(enum reloc_subject subject, enum reloc_base base, enum symbol
     if (traits.is_pic && is_absolute(base))
       return ACTION_ERROR_NEEDS_PIC;
     return class == CLASS_LOCAL && traits.relaxes_got ? ACTION_RELAX_GOT : ACTION_GOT;
+  case SUBJECT_SMALL_SLOT:
+    return plan_small_slot(class, traits);
   case SUBJECT_SIGNED:
     return plan_signed(base, class, is_writable, traits);
   case SUBJECT_SIGNED_GOT:

@@ -106,7 +106,8 @@ struct preparing {
 static void survey_section(const struct preparing *preparing, const struct section *section) {
   const struct scanner *scanner = preparing->scanner;
   const struct input_file *file = scanner->sections->inputs.items[section->file_id];
-  struct refine_job job = {.bytes = section->data,
+  struct refine_job job = {.format = scanner->env->target->format,
+                           .bytes = section->data,
                            .size = section->size,
                            .relocs = section->relocs,
                            .reloc_count = section->reloc_count,
@@ -254,6 +255,7 @@ static void refine_if_needed(const struct scanner *scanner, uint32_t section_id,
   if (scanner->env->target->relocs.refine) {
     const struct input_file *file = section_file(scanner->sections, section_id);
     scanner->env->target->relocs.refine(&(struct refine_job){
+        .format = scanner->env->target->format,
         .bytes = section->data,
         .size = section->size,
         .relocs = section->relocs + begin,

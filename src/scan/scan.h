@@ -63,7 +63,7 @@ struct scan {
   VEC(struct reloc_site) offset_slots; // They want a GOT slot for a symbol plus an addend.
   bool has_exported_ifuncs;
 
-  bool needs_tls_module, needs_got_base, has_text_relocs, has_signed_pointers;
+  bool needs_tls_module, needs_got_base, has_text_relocs, has_signed_pointers, has_small_slots;
   bool has_local_exec_relocs; // Dynamic TP-relative ones, which need static TLS.
   bool has_high_absolutes;    // An input has a global absolute symbol that 31 bits cannot hold.
   bool is_compact; // The loaded inputs are far too small to keep GOT loads from being relaxed.

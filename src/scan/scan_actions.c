@@ -17,6 +17,11 @@ static ALWAYS_INLINE uint16_t needs_of(enum reloc_action action, enum symbol_cla
     return NEED_PLT;
   case ACTION_GOT:
     return NEED_GOT | if_ifunc;
+  case ACTION_SMALL_SLOT:
+    return class == CLASS_IMPORTED_DATA       ? NEED_COPY
+           : class == CLASS_IMPORTED_FUNCTION ? NEED_PLT | NEED_CANONICAL_PLT
+           : class == CLASS_OPTIONAL          ? NEED_NULL_ADDRESS
+                                              : if_ifunc;
   case ACTION_SIGNED_GOT:
     return NEED_SIGNED_GOT | if_ifunc;
   case ACTION_SIGNED_TLS_DESC:
@@ -189,6 +194,8 @@ void scanner_record_needs(const struct scanner *scanner, uint32_t section_id, ui
       need_tls_module(scanner, section_id);
     else if (action == ACTION_GOT_BASE)
       scanner_need_got_base(scanner, section_id);
+    else if (action == ACTION_SMALL_SLOT)
+      relaxed_store(&scanner->result->has_small_slots, true);
     else if (action == ACTION_SIZE)
       scanner_note_trait(scanner, section_id, USAGE_SYMBOL_SIZES);
     else if (action >= ACTION_COPY && action <= ACTION_CANONICAL_PLT)

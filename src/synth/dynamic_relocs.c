@@ -56,7 +56,8 @@ static uint32_t dynamic_type_of(const struct target *target, const struct elf_re
                                                    : target->signing->word;
   if ((action & ACTION_MASK) == ACTION_RELATIVE && target->dynamic.wide_relative)
     return target->dynamic.wide_relative;
-  if (row->base != BASE_WORD)
+  if (row->base != BASE_WORD || row->subject == SUBJECT_TLS_MODULE ||
+      row->subject == SUBJECT_DTP_OFFSET)
     return site->type;
   return row->subject == SUBJECT_TP_OFFSET ? target->dynamic.tls_tp_offset : target->dynamic.word;
 }
@@ -69,6 +70,8 @@ static uint64_t own_addend(const struct tables *tables, uint32_t file_id,
     uint32_t id = image_symbol_id(image, file_id, site->symbol_index);
     return got_subject(tables, id, site, NEED_GOT_TP_OFFSET) + (uint64_t)site->addend;
   }
+  if (UNLIKELY(action == ACTION_OWN_MODULE))
+    return 0;
   uint64_t addr = tables_symbol_plus_addend(tables, file_id, site, action & ACTION_PIECEWISE);
   return action == ACTION_BLOCK_OFFSET ? addr - image->placement->tls.addr : addr;
 }

@@ -56,20 +56,24 @@ static uint64_t got_base_addr(const struct target *target, const struct image *i
              : image_addr(image, target->got.symbol_section) + image->got_base_offset;
 }
 
+// `name` may be NULL.
+static uint64_t base_addr(const struct image *image, const char *name) {
+  return name ? image_symbol_addr(image, image_symbol_named(image, name)) : 0;
+}
+
 struct apply_bases image_bases(const struct env *env, const struct image *image) {
   const struct target *target = env->target;
   const struct options *options = env->options;
   return (struct apply_bases){
       .got_addr = got_base_addr(target, image),
-      .small_data_addr =
-          target->small_data.symbol
-              ? image_symbol_addr(image, image_symbol_named(image, target->small_data.symbol))
-              : 0,
+      .small_data_addr = base_addr(image, target->small_data.symbol),
+      .small_constants_addr = base_addr(image, target->small_data.constants_symbol),
       .thread_pointer_addr = thread_pointer_addr(&target->tls, &image->placement->tls),
       .tls_block_addr = image->placement->tls.addr + target->tls.block_bias,
       .segments = image->placement->segments.items,
       .segment_count = image->placement->segments.count,
       .features = image->features,
+      .format = target->format,
       .is_pic = options_is_pic(options),
       .relaxes = options->relocs.relax,
       .relaxes_small_data = options_relaxes_small_data(options),

@@ -258,6 +258,7 @@ static void write_sections(const struct tables *tables, const struct output_buff
   const struct plt *plt = &tables->plt;
   write_relocs(tables, buffer);
   struct plt_job job = {
+      .format = tables->env->target->format,
       .plt = place(image, SYNTHETIC_PLT, buffer),
       .stubs = place(image, SYNTHETIC_PLT_STUBS, buffer),
       .slots = place(image, SYNTHETIC_PLT_SLOTS, buffer),

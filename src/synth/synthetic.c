@@ -55,6 +55,8 @@ void synthetic_declare_sections(const struct env *env, struct section_table *sec
     is_absent |= id == SYNTHETIC_ROUTINES && !target->routines;
     is_absent |= id == SYNTHETIC_SIGNED_RELR && !target->signing;
     is_absent |= id == SYNTHETIC_GATEWAYS && !gateways->vector_size;
+    is_absent |= (id == SYNTHETIC_SMALL_DATA || id == SYNTHETIC_SMALL_CONSTANTS) &&
+                 !target->small_data.constants_symbol;
     writable(sections->items)[id] =
         (struct section){.name = header.name,
                          .type = header.type,

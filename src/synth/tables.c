@@ -14,6 +14,7 @@ static void plan_slots(const struct env *env, struct tables *tables, struct symb
   enum synthetic_id base_id = needs_base ? env->target->got.symbol_section : SECTION_NONE;
   tables->plt = plt_plan(env, image, &needy, base_id == SYNTHETIC_PLT_SLOTS);
   tables->got = got_plan(env, image, &needy, base_id == SYNTHETIC_GOT);
+  tables->small_slots = small_slots_plan(env, image);
   tables->image.got_base_offset =
       (uint64_t)tables->got.base_word * target_got_word_size(env->target) + env->target->got.bias;
   if (symbols->items[base_symbol_id].section_id == SYNTHETIC_GOT)
@@ -128,6 +129,10 @@ uint64_t tables_subject_value(const struct tables *tables, const struct apply_ba
     return bases->got_addr;
   case ACTION_PLT_SLOT:
     return plt_slot_addr(tables->env, image, &tables->plt, id);
+  case ACTION_SMALL_SLOT:
+    return small_slots_subject(tables, file_id, reloc);
+  case ACTION_TLS_MODULE:
+    return 1; // That of an executable.
   case ACTION_TP_OFFSET:
     return value - bases->thread_pointer_addr;
   case ACTION_BLOCK_OFFSET:

@@ -10,6 +10,7 @@
 #include "synth/eh_frame_hdr.h"
 #include "synth/got.h"
 #include "synth/memtag.h"
+#include "synth/small_slots.h"
 #include "synth/symtab.h"
 #include "synth/synthetic.h"
 #include "synth/unwind_index.h"
@@ -23,6 +24,7 @@ struct tables {
   struct copies copies;
   struct plt plt;
   struct got got;
+  small_slot_vec small_slots;
   struct dynsym dynsym; // This and the next three are zeroed in a static executable.
   struct version_tables versions;
   struct dynamic_relocs relocs;

@@ -7,13 +7,14 @@
 
 // Addresses that are the same for the whole output.
 struct apply_bases {
-  uint64_t got_addr; // _GLOBAL_OFFSET_TABLE_
-  uint64_t small_data_addr;
+  uint64_t got_addr;                              // _GLOBAL_OFFSET_TABLE_
+  uint64_t small_data_addr, small_constants_addr; // The bases of struct small_data_abi.
   uint64_t thread_pointer_addr; // A variable's address less this is its offset from that pointer.
   uint64_t tls_block_addr;      // Its address less this is the offset for __tls_get_addr.
   const struct elf_segment *segments;
   size_t segment_count;
   uint32_t features; // The output's feature_bits.
+  struct elf_format format;
   bool is_pic;
   bool relaxes, relaxes_small_data;
   bool writes_dynamic_values; // Whether ACTION_RELATIVE stores anything.
@@ -78,6 +79,8 @@ struct apply_job {
   // output, that word's relocation. Else NULL.
   const struct elf_reloc *(*file_table_entry)(const struct apply_job *job,
                                               const struct elf_reloc *reloc);
+  // The name of that output section, or NULL if the symbol is in none.
+  const char *(*symbol_section_name)(const struct apply_job *job, const struct elf_reloc *reloc);
   void (*report)(const struct apply_job *job, const struct elf_reloc *reloc, enum apply_fault fault,
                  uint64_t value);
   const void *context;

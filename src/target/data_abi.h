@@ -46,5 +46,9 @@ struct got_abi {
 struct small_data_abi {
   const char *symbol; // What BASE_SMALL_DATA counts from, such as _SDA_BASE_; or NULL.
   uint32_t bias;      // Unless an input defines that symbol, it lies this far into .sdata.
+  // Optional. The base of a second area, .sdata2, with the same bias. A target that has it gets
+  // synth/small_slots.h too, whose words go in that area for the type `constant_slot_type`.
+  const char *constants_symbol;
+  uint32_t constant_slot_type;
   bool skips_missing; // A load or store of an undefined weak symbol never runs, so is skipped.
 };

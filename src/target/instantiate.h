@@ -79,7 +79,7 @@ static ALWAYS_INLINE void store_row(const struct reloc_type *row, field_store *s
   if (row->base == BASE_SECTION)
     value -= place.job->symbol_section_addr(place.job, reloc);
 #ifdef TARGET_BASE
-  if (row->base == BASE_TARGET)
+  if (row->base == BASE_TARGET || row->base == BASE_SMALL_AREA)
     value -= TARGET_BASE(place, reloc);
 #endif
   if (TARGET_ADDRESS_BITS == 32)
@@ -149,6 +149,7 @@ static __attribute__((noinline)) void obey_action(const struct apply_job *job, s
   case ACTION_SKIP:
   case ACTION_SIGNED:
   case ACTION_SIGNED_ABSOLUTE:
+  case ACTION_OWN_MODULE:
     return;
   case ACTION_CLEAR:
     subject = 0;

@@ -69,6 +69,7 @@ struct plt_job {
   size_t entry_count, ifunc_count;
   uint64_t got_addr, dynamic_addr;
   feature_bits features;
+  struct elf_format format;
   bool is_pic;
   bool has_signing_abi; // The objects are marked as compiled for it, so the loader knows it too.
   const struct options *options;

@@ -14,10 +14,12 @@ enum reloc_subject {
   SUBJECT_GOT,             // A GOT slot that holds the symbol's address.
   SUBJECT_GOT_BASE,        // _GLOBAL_OFFSET_TABLE_, whatever the symbol.
   SUBJECT_PLT_SLOT,        // The slot that the symbol's PLT entry jumps through.
+  SUBJECT_SMALL_SLOT,      // A word of small data that holds the symbol plus the addend.
   SUBJECT_SIGNED,          // The symbol's address, signed by the loader: see signing_abi.h.
   SUBJECT_SIGNED_GOT,      // A GOT slot that holds that.
   SUBJECT_TP_OFFSET,       // Local exec: a variable's offset from the thread pointer.
   SUBJECT_DTP_OFFSET,      // Its offset in its module's block.
+  SUBJECT_TLS_MODULE,      // The number of that module.
   SUBJECT_GOT_TP_OFFSET,   // Initial exec: a slot that holds its TP offset.
   SUBJECT_GOT_DTP_OFFSET,  // A slot that holds its DTP offset.
   SUBJECT_GOT_TLS_INDEX,   // General dynamic: two slots, module and offset.
@@ -44,6 +46,8 @@ enum reloc_base {
   BASE_GOT,        // _GLOBAL_OFFSET_TABLE_.
   BASE_GOT_PAGE,   // Its 4 KiB page.
   BASE_SMALL_DATA, // The target's small-data symbol, which a register holds.
+  BASE_SMALL_AREA, // That of the area which TARGET_BASE picks. The image must be at a fixed
+                   // address.
   BASE_SECTION,    // The start of the symbol's output section, or zero if it is absolute.
   BASE_TARGET,     // What the target's TARGET_BASE says. The image may move.
   BASE_MARKER,     // Nothing is stored: it marks an instruction that a relaxation would rewrite.
@@ -96,6 +100,7 @@ enum reloc_action {
   ACTION_SIGNED_ABSOLUTE,
   // Initial and local exec, in non-PIC code that is linked into position-independent output.
   ACTION_RELATIVE_TP_SLOT, // ACTION_GOT_TP_OFFSET, and the loader adds the load address.
+  ACTION_OWN_MODULE,       // The loader stores the number of this library's TLS module.
   ACTION_BLOCK_OFFSET,     // Store the offset in our TLS block. The loader adds the block's own.
   ACTION_AT_PLACE,         // For `refine`: the symbol is missing, and taken to lie at the place.
   ACTION_CLEAR,            // A null pointer is not signed, so zero replaces the schema.
@@ -107,10 +112,12 @@ enum reloc_action {
   ACTION_GOT,
   ACTION_GOT_BASE,
   ACTION_PLT_SLOT,
+  ACTION_SMALL_SLOT,
   ACTION_SIGNED_GOT,
   ACTION_SIGNED_TLS_DESC,
   ACTION_TP_OFFSET,
   ACTION_DTP_OFFSET,
+  ACTION_TLS_MODULE,
   ACTION_GOT_TP_OFFSET,
   ACTION_GOT_DTP_OFFSET,
   ACTION_GOT_TLS_INDEX,

@@ -46,6 +46,7 @@ struct refine_job {
   const struct elf_symbol *symbols; // Those of its object.
   // Only for `survey_section`: their count, and the index of the object's own table, or zero.
   uint32_t symbol_count, file_table_index;
+  struct elf_format format;
   bool is_pic;
   bool is_code;             // Whether the section is executable.
   uint32_t object_findings; // What `survey_section` returned for its object's sections, ORed.

@@ -24,6 +24,9 @@ struct section_abi {
   uint32_t pure_code_flag; // Marks code that reads no data from its own section, or zero.
   uint32_t large_flag;     // Marks data that may lie beyond the reach of code, or zero.
   bool has_wide_hash;      // The words of .hash have 8 bytes, not the generic ABI's 4.
+  // Marks code in a second encoding, or zero. An output section has it if any member does, and a
+  // segment gets the same bit if all of its code has it.
+  uint32_t encoding_flag;
   // Optional. The section name for a common symbol with a processor's own index, or NULL.
   const char *(*common_name)(const struct options *options, const struct elf_symbol *symbol);
   const char *synthetic_names[SYNTHETIC_COUNT]; // Optional. They replace those of synthetic.def.

@@ -45,6 +45,16 @@ static uint64_t section_addr(const struct apply_job *job, const struct elf_reloc
   return SECTION_ADDR;
 }
 
+static const char *section_name(const struct apply_job *job, const struct elf_reloc *reloc) {
+  (void)job, (void)reloc;
+  return ".sdata";
+}
+
+// That of a bit field is no displacement, but the field's position and length.
+static int64_t addend_for(const struct reloc_type *type) {
+  return strcmp(type->name, "R_PPC_EMB_BIT_FLD") == 0 ? 32 : -8;
+}
+
 static uint64_t base_of(const struct reloc_type *type) {
   static const uint64_t bases[BASE_COUNT] = {
       [BASE_PC] = PLACE_ADDR,
@@ -61,8 +71,8 @@ static uint64_t base_of(const struct reloc_type *type) {
 // The section after a relocation whose formula comes to `value`.
 static struct section store(const struct row *row, uint64_t value) {
   struct section section = row->input;
-  struct elf_reloc reloc = {.offset = MARGIN, .type = row->number, .addend = -8};
-  uint64_t symbol_value = row->base + value + 8;
+  struct elf_reloc reloc = {.offset = MARGIN, .type = row->number, .addend = addend_for(row->type)};
+  uint64_t symbol_value = row->base + value - (uint64_t)reloc.addend;
   struct apply_job job = {
       .bytes = section.bytes,
       .addr = PLACE_ADDR - MARGIN,
@@ -75,8 +85,12 @@ static struct section store(const struct row *row, uint64_t value) {
                 .kinds = (const uint8_t[]){VALUE_PLAIN},
                 .count = 1},
       // At a fixed address, a field that overflows may give way to an absolute form.
-      .bases = {.got_addr = GOT_ADDR, .small_data_addr = SMALL_DATA_ADDR, .is_pic = true},
+      .bases = {.got_addr = GOT_ADDR,
+                .small_data_addr = SMALL_DATA_ADDR,
+                .format = row->target->format,
+                .is_pic = true},
       .symbol_section_addr = section_addr,
+      .symbol_section_name = section_name,
       .report = record,
       .context = &section,
   };
@@ -150,7 +164,7 @@ static void check_row(const struct target *target, uint32_t number) {
                     .input.fault = NO_FAULT};
   assert_true(is_power_of_two(row.type->alignment));
   row.base = base_of(row.type);
-  if (row.type->base == BASE_TARGET)
+  if (row.type->base == BASE_TARGET || row.type->base == BASE_SMALL_AREA)
     find_base(&row);
   find_instruction(&row);
   if (row.type->subject == SUBJECT_NONE || row.type->base == BASE_MARKER)

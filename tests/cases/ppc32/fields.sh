@@ -14,6 +14,7 @@ back: lis 3,word@h; lis 3,word@ha; ori 3,3,word@l; li 3,half
   HINTED(beq, beq+, TAKEN, ahead); HINTED(beq, beq-, NTAKEN, ahead); HINTED(bdnz, bdnz+, TAKEN, ahead)
   HINTED(beq, beq+, TAKEN, back); HINTED(beq, beq-, NTAKEN, back)
   addis 3,3,(ahead+0x18000-.)@ha; addis 3,3,(ahead+0x18000-.)@h; addi 3,3,(ahead-.)@l
+  addpcis 3,(ahead+0x12348000-.)@ha; addpcis 4,(ahead-0x7654321-.)@ha
   .long word, ahead-.; .short half, ahead-.
 #ifdef KNOWN
   .byte 0; .long word; .short half; .byte 0
@@ -24,15 +25,11 @@ back: lis 3,word@h; lis 3,word@ha; ori 3,3,word@l; li 3,half
 #endif
 ahead: nop
 EOF
-cc -c fields.S -Wa,--noexecstack,-mppc -DKNOWN -o known.o
-cc -c fields.S -Wa,--noexecstack,-mppc -o fields.o
+cc -c fields.S -Wa,--noexecstack,-mppc,-many -DKNOWN -o known.o
+cc -c fields.S -Wa,--noexecstack,-mppc,-many -o fields.o
 expect_no R_PPC readelf -r known.o
 link_raw fields fields.o --defsym={word=0x1234abcd,half=-0x1234,low=0x7ff0,high=0x1fffff0}
 expect_equal "$(section_bytes fields .text)" "$(section_bytes known.o .text)"
 
 refused link_raw refused fields.o --defsym={word=0,half=0x10000,low=2,high=0x2000000}
 expect_message 'fields\.o.*R_PPC_ADDR16\b.*range' 'R_PPC_ADDR24.*range' 'R_PPC_ADDR14.*(align|multiple)'
-
-compile unknown.s <<<'.globl _start; _start: .reloc ., R_PPC_EMB_NADDR32, _start; .long 0'
-refused link_raw refused unknown.o
-expect_message 'unknown\.o.*\.text.*\b101\b'
