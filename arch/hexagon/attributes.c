@@ -89,7 +89,7 @@ void hexagon_merge_attributes(const struct env *env, const struct object_attribu
   uint32_t needed = output->flags & VERSION_MASK, allowed = allowed_version(env);
   if (needed > allowed && env->options->policy.gives_gnu_warnings)
     diag_warning(env->diag,
-                 "%s: is for hexagonv%x, but -mcpu names hexagonv%x; compile and link for one "
+                 "%s: is for hexagonv%x, but the link is for hexagonv%x; compile and link for one "
                  "processor",
                  most_demanding, needed, allowed);
   output->section = merge_attributes(env, objects, count);

@@ -12,9 +12,10 @@ static bool skips_to_next_packet(const struct refine_job *job, size_t index) {
          row_at(job, index)->range.span != UINT64_MAX;
 }
 
-// Only non-PIC code counts from gp, or takes the absolute address of an initial-exec slot.
+// Only non-PIC code counts from gp or _MSG_BASE_, or holds the absolute address of an initial-exec
+// slot. The loader can patch none of those instructions.
 static bool needs_fixed_address(const struct reloc_type *row) {
-  return row->base == BASE_SMALL_DATA ||
+  return row->base == BASE_SMALL_DATA || row->base == BASE_TARGET ||
          (row->subject == SUBJECT_GOT_TP_OFFSET && row->base == BASE_ZERO);
 }
 

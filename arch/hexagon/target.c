@@ -33,6 +33,25 @@ DEFINE_OPERAND_FIELD(long_branch15, 5, 0, MASK_BRANCH15)
 DEFINE_OPERAND_FIELD(long_branch13, 5, 0, MASK_BRANCH13)
 DEFINE_OPERAND_FIELD(long_branch9, 5, 0, MASK_BRANCH9)
 DEFINE_OPERAND_FIELD(long_branch7, 5, 0, MASK_BRANCH7)
+DEFINE_OPERAND_FIELD(message21, 22, 2, MASK_MESSAGE21)
+DEFINE_OPERAND_FIELD(message25, 26, 2, MASK_MESSAGE25)
+
+enum { field_both_halves_size = 2 * INSTRUCTION_SIZE };
+
+// Two instructions, of which the first sets a register's upper half and the second its lower.
+static bool field_both_halves_store(struct reloc_place place, uint64_t value) {
+  enum { SET_UPPER = 0x72, SET_LOWER = 0x71 };
+  uint8_t *second = place.bytes + INSTRUCTION_SIZE;
+  if (read_le32(place.bytes) >> 24 != SET_UPPER || read_le32(second) >> 24 != SET_LOWER)
+    return false;
+  deposit_operand(place.bytes, MASK_HALF, bits_of(value, 31, 16));
+  deposit_operand(second, MASK_HALF, bits_of(value, 15, 0));
+  return true;
+}
+
+static uint64_t message_base(struct reloc_place place, const struct elf_reloc *reloc UNUSED) {
+  return place.job->bases.target_base_addr;
+}
 
 static void call_nothing(const struct apply_job *job, size_t index);
 
@@ -41,6 +60,7 @@ static void call_nothing(const struct apply_job *job, size_t index);
 #define TARGET_RELOC_PREFIX "R_HEX_"
 #define TARGET_ADDRESS_BITS 32
 #define TARGET_WRITES_REL 0
+#define TARGET_BASE message_base
 #define TARGET_REWRITE call_nothing
 #include "target/instantiate.h"
 
@@ -78,11 +98,12 @@ const struct target hexagon_target = {
     .dynamic.got_slot = 33,
     .dynamic.plt_slot = 34,
     .dynamic.relative = 35,
-    .dynamic.tls_module = 44,
+    .dynamic.tls_module = HEXAGON_DTPMOD_32,
     .dynamic.tls_dtp_offset = HEXAGON_DTPREL_32,
     .dynamic.tls_tp_offset = HEXAGON_TPREL_32,
     .tls = {.is_below_thread_pointer = true},
     .relocs.implied_symbol = {"__tls_get_addr", tls_calls, COUNT_OF(tls_calls)},
+    .relocs.base_symbol = "_MSG_BASE_",
     .small_data.skips_missing = true,
     .relocs.refine = hexagon_refine,
     .relocs.refines_all = true,

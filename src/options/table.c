@@ -116,6 +116,16 @@ static void add_target_option(struct option_state *state, const struct option_us
                        use->value ? use->value : ""));
 }
 
+// A processor's version, as in -mv68, is no emulation. It is short for -mcpu=v68.
+static void set_emulation(struct option_state *state, const struct option_use *use) {
+  if (use->value[0] != 'v' || use->value[1] < '0' || use->value[1] > '9') {
+    state->options.machine.emulation = use->value;
+    return;
+  }
+  vec_push(&state->options.machine.words, text_format(state->env->arena, "-mcpu=%s", use->value));
+  vec_push(&state->run.target_uses, (struct target_option_use){"-mcpu", use->value, LLD_REFUSES});
+}
+
 // Actions of single options.
 
 static void set_incremental(struct option_state *state, const struct option_use *use) {

@@ -68,6 +68,7 @@ struct apply_bases image_bases(const struct env *env, const struct image *image)
       .got_addr = got_base_addr(target, image),
       .small_data_addr = base_addr(image, target->small_data.symbol),
       .small_constants_addr = base_addr(image, target->small_data.constants_symbol),
+      .target_base_addr = base_addr(image, target->relocs.base_symbol),
       .thread_pointer_addr = thread_pointer_addr(&target->tls, &image->placement->tls),
       .tls_block_addr = image->placement->tls.addr + target->tls.block_bias,
       .segments = image->placement->segments.items,

@@ -9,6 +9,7 @@
 struct apply_bases {
   uint64_t got_addr;                              // _GLOBAL_OFFSET_TABLE_
   uint64_t small_data_addr, small_constants_addr; // The bases of struct small_data_abi.
+  uint64_t target_base_addr;    // For TARGET_BASE: that of the target's `base_symbol`.
   uint64_t thread_pointer_addr; // A variable's address less this is its offset from that pointer.
   uint64_t tls_block_addr;      // Its address less this is the offset for __tls_get_addr.
   const struct elf_segment *segments;

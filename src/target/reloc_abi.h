@@ -71,6 +71,7 @@ struct reloc_abi {
   uint32_t type_count;
   const struct refused_type *refused_types; // Optional. The last is zeroed.
   struct implied_symbol implied_symbol;     // Optional.
+  const char *base_symbol; // Optional. Its address, or zero, is `target_base_addr` in apply_bases.
   // Whether any PC-relative reference to an undefined weak symbol gets ACTION_CALL_NOTHING.
   bool puts_null_at_place;
   // Optional. In the relocations of a loaded section, replaces the types whose meaning the options

@@ -8,9 +8,8 @@ bad() {
   expect_message "bad\\.o:\\(\\.text\\+0x0\\).*$3"
 }
 bad 'r0.l = #LO(x)' 200 'unknown relocation type 200'
-bad 'r0.l = #LO(x)' 13 'R_HEX_HL16.*not supported'
-bad 'r0.l = #LO(x)' 94 'R_HEX_23_REG.*not supported'
-bad 'r0.l = #LO(x)' 99 'R_HEX_27_REG.*not supported'
+bad 'r0.l = #LO(x)' 32 'R_HEX_COPY is for the dynamic loader'
+bad $'r0.l = #LO(x)\nnop' 13 'R_HEX_HL16.*instruction'
 bad 'r0.l = #LO(x)' 23 'R_HEX_16_X.*instruction'
 bad 'r0.l = #LO(x)' 43 'R_HEX_GOT_16.*instruction'
 bad 'r0.l = #LO(x)' 11 'R_HEX_GPREL16_2.*instruction'

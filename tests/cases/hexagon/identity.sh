@@ -18,6 +18,9 @@ expect 'Flags: +0x8067\b' readelf -h out
 link_raw out -m hexagonelf -march=hexagon -mcpu=hexagonv67t -G 0 -call_shared old.o tiny.o
 warned link_raw out -mcpu=hexagonv67 old.o new.o
 expect_message 'new\.o.*hexagonv73.*hexagonv67'
+for version in 68 71t 81; do link_raw out -m hexagonelf -mv$version old.o tiny.o; done
+warned link_raw out -mv67 old.o new.o
+expect_message 'new\.o: is for hexagonv.*the link is for hexagonv67'
 as_lld link_raw out -mcpu=hexagonv67 old.o new.o
 refused link_raw bad -mcpu=pentium old.o
 expect_message 'mcpu=pentium: unknown processor'

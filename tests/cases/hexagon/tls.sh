@@ -57,3 +57,12 @@ expect_count 1 'JMP_SLOT' readelf -r library.so
 expect 'JMP_SLOT.*__tls_get_addr' readelf -r library.so
 expect 'DTPMOD_32.*shared' readelf -r library.so
 expect 'DTPREL_32.*shared' readelf -r library.so
+
+# Initial exec in a library, by code and by words of data. tests/slow/hexagon runs such words.
+expect 'TPREL_32 .*shared' readelf -r unused
+cc -c "$TOP/tests/support/hexagon-tls-words.s" -o words.o
+link_raw words.so -shared words.o
+expect STATIC_TLS readelf -d words.so
+expect_count 2 'R_HEX_RELATIVE' readelf -r words.so
+expect_count 2 'R_HEX_TPREL_32 .*shared \+ 0$' readelf -r words.so
+expect_count 2 'R_HEX_TPREL_32 +8$' readelf -r words.so
