@@ -112,5 +112,6 @@ feature_bits arm32_architecture_features(uint64_t number, uint64_t profile) {
   if (own->profile != 'M' || !has(own, V8_M_BASE))
     features |= LACKS_SG;
   return features | (has(own, V5T) ? 0 : LACKS_BLX) |
-         (has(own, LONG_BL) ? 0 : LACKS_LONG_THUMB_BL) | (has(own, MOVW) ? 0 : LACKS_MOVW);
+         (has(own, LONG_BL) ? 0 : LACKS_LONG_THUMB_BL) | (has(own, MOVW) ? 0 : LACKS_MOVW) |
+         (has(own, V6T2) ? 0 : LACKS_THUMB2);
 }

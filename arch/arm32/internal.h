@@ -20,6 +20,7 @@ enum {
   LACKS_MOVW = 8,
   MAY_BE_CORTEX_A8 = 16, // The code is for Armv7-A.
   LACKS_SG = 32,         // Only Armv8-M has secure gateways.
+  LACKS_THUMB2 = 64,     // As do Armv6-M and Armv8-M Baseline, but for a few instructions.
 };
 
 // A call through a TLS descriptor, which needs a thunk.

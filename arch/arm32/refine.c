@@ -60,8 +60,9 @@ void arm32_refine(const struct refine_job *job) {
   }
 }
 
-// A branch to an undefined weak function goes on to the next instruction.
-static void remove_branch(uint8_t *bytes, uint32_t type) {
+// A branch to an undefined weak function goes on to the next instruction. The no-ops for Thumb
+// are those of GNU ld's image.
+static void remove_branch(uint8_t *bytes, uint32_t type, feature_bits features) {
   switch (type) {
   case ARM32_CALL:
   case ARM32_JUMP24:
@@ -75,13 +76,14 @@ static void remove_branch(uint8_t *bytes, uint32_t type) {
     write_le16(bytes, THUMB_NOP);
     break;
   default:
-    thumb_write(bytes, THUMB_NOP << 16 | THUMB_NOP);
+    thumb_write(bytes, features & LACKS_THUMB2 ? 0xe000bf00 : 0xf3af8000); // b .+4; nop.w
   }
 }
 
 void arm32_rewrite(const struct apply_job *job, size_t index) {
   if (job->actions[index] == ACTION_CALL_NOTHING)
-    remove_branch(job->bytes + job->relocs[index].offset, job->relocs[index].type);
+    remove_branch(job->bytes + job->relocs[index].offset, job->relocs[index].type,
+                  job->bases.features);
   else
     arm32_rewrite_descriptor(job, index);
 }

@@ -1,7 +1,10 @@
 // A thunk carries a branch beyond its range, or into the other instruction set. Each is in the
 // instruction set of its callers, reaches every address, works at any load address and holds no
 // data, which execute-only memory could not read. The ABI lets it change ip and the flags.
+//
+// The exception is GNU ld's image for the M profile, whose thunks hold their destination's address.
 #include "arch/arm32/internal.h"
+#include "options/parse.h"
 
 enum {
   KIND_ARM,
@@ -10,6 +13,10 @@ enum {
   KIND_BASELINE,
   KIND_ARM_DESCRIPTOR,
   KIND_THUMB_DESCRIPTOR,
+  KIND_GNU_MAINLINE,
+  KIND_GNU_PURE_CODE,
+  KIND_GNU_BASELINE,
+  KIND_GNU_RELATIVE,
 };
 
 static bool write_arm(uint8_t *bytes, uint64_t addr, uint64_t destination) {
@@ -74,7 +81,49 @@ static bool write_thumb_descriptor(uint8_t *bytes, uint64_t addr, uint64_t varia
   return true;
 }
 
-static uint32_t thumb_kind(feature_bits features) {
+static bool write_gnu_mainline(uint8_t *bytes, uint64_t addr UNUSED, uint64_t destination) {
+  thumb_write(bytes, 0xf85ff000); // ldr.w pc, [pc]
+  write_le32(bytes + 4, destination);
+  return true;
+}
+
+static bool write_gnu_pure_code(uint8_t *bytes, uint64_t addr UNUSED, uint64_t destination) {
+  thumb_write(bytes, thumb_with_immediate16(0xf2400c00, destination));           // movw ip
+  thumb_write(bytes + 4, thumb_with_immediate16(0xf2c00c00, destination >> 16)); // movt ip
+  write_le16(bytes + 8, 0x4760);                                                 // bx ip
+  return true;
+}
+
+static bool write_gnu_baseline(uint8_t *bytes, uint64_t addr UNUSED, uint64_t destination) {
+  thumb_write(bytes, 0xb4014802);     // push {r0}; ldr r0, [pc, #8]
+  thumb_write(bytes + 4, 0x4684bc01); // mov ip, r0; pop {r0}
+  thumb_write(bytes + 8, 0x4760bf00); // bx ip; nop
+  write_le32(bytes + 12, destination);
+  return true;
+}
+
+static bool write_gnu_relative(uint8_t *bytes, uint64_t addr, uint64_t destination) {
+  enum { MOV_AT = 4 };
+  thumb_write(bytes, 0xb4014802);          // push {r0}; ldr r0, [pc, #8]
+  thumb_write(bytes + MOV_AT, 0x46fc4484); // mov ip, pc; add ip, r0
+  thumb_write(bytes + 8, 0xbc014760);      // pop {r0}; bx ip
+  write_le32(bytes + 12, destination - (addr + MOV_AT + THUMB_PC_BIAS));
+  return true;
+}
+
+// Where GNU ld would put data among execute-only code, that code gets a thunk that works.
+static uint32_t thumb_kind(const struct branch *branch) {
+  feature_bits features = branch->features;
+  const struct options *options = branch->options;
+  if (options->policy.makes_gnu_image && (features & LACKS_ARM) && !options->layout.execute_only) {
+    bool is_relative = options_target_flag(options, "--pic-veneer", NULL);
+    if (!(branch->section_flags & arm32_target.sections.pure_code_flag))
+      return is_relative               ? KIND_GNU_RELATIVE
+             : features & LACKS_THUMB2 ? KIND_GNU_BASELINE
+                                       : KIND_GNU_MAINLINE;
+    if (!is_relative && !(features & LACKS_MOVW))
+      return KIND_GNU_PURE_CODE;
+  }
   return !(features & LACKS_MOVW) ? KIND_THUMB2
          : features & LACKS_ARM   ? KIND_BASELINE
                                   : KIND_THUMB_BY_ARM;
@@ -112,7 +161,7 @@ static bool route(const struct branch *branch, struct detour *detour) {
   bool to_thumb =
       must_stay || (destination & THUMB_BIT) ||
       (!tells_its_set && assembled_for_thumb(reloc->type, branch->bytes + reloc->offset));
-  detour->kind = is_thumb ? thumb_kind(branch->features) : KIND_ARM;
+  detour->kind = is_thumb ? thumb_kind(branch) : KIND_ARM;
   detour->addend = (int64_t)((destination | to_thumb) - branch->subject);
   bool can_switch = is_call && !(branch->features & LACKS_BLX);
   return !is_in_range || (to_thumb != is_thumb && !can_switch);
@@ -137,6 +186,21 @@ static const struct thunk_kind kinds[] = {
     [KIND_BASELINE] = {22, THUMB_BIT, write_baseline, {{"$t", 0}}, false},
     [KIND_ARM_DESCRIPTOR] = {12, 0, write_arm_descriptor, {{"$a", 0}}, false},
     [KIND_THUMB_DESCRIPTOR] = {6, THUMB_BIT, write_thumb_descriptor, {{"$t", 0}}, false},
+    [KIND_GNU_MAINLINE] = {8, THUMB_BIT, write_gnu_mainline, {{"$t", 0}, {"$d", 4}}, false},
+    [KIND_GNU_PURE_CODE] = {10, THUMB_BIT, write_gnu_pure_code, {{"$t", 0}}, false},
+    [KIND_GNU_BASELINE] = {16, THUMB_BIT, write_gnu_baseline, {{"$t", 0}, {"$d", 12}}, false},
+    [KIND_GNU_RELATIVE] = {16, THUMB_BIT, write_gnu_relative, {{"$t", 0}, {"$d", 12}}, false},
+};
+
+static const struct gnu_thunk_abi gnu_thunks = {
+    .features = LACKS_ARM,
+    .group_size = 4170000,
+    .alignment = 8,
+    .first_serial = 20, // GNU ld reserves 16, and makes four sections for ARM's glue code.
+    .kind_numbers = (const uint8_t[COUNT_OF(kinds)]){[KIND_GNU_MAINLINE] = 22,
+                                                     [KIND_GNU_PURE_CODE] = 23,
+                                                     [KIND_GNU_BASELINE] = 3,
+                                                     [KIND_GNU_RELATIVE] = 12},
 };
 
 const struct thunk_abi arm32_thunks = {
@@ -144,4 +208,5 @@ const struct thunk_abi arm32_thunks = {
     .branch_type_count = COUNT_OF(branch_types),
     .kinds = kinds,
     .route = route,
+    .gnu = &gnu_thunks,
 };

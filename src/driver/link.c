@@ -181,11 +181,13 @@ static bool refit(void *context) {
   struct link *link = context;
   if (!link->env->options->policy.edits_code)
     return false;
-  if (shrinking_refit(link->shrinking) || reach_refit(&link->reach))
+  struct tables *tables = link->tables;
+  if (unwind_index_refit(link->env, &tables->image, &tables->unwind_index, link->chunks) ||
+      shrinking_refit(link->shrinking) || reach_refit(&link->reach))
     return true;
   bool has_grown = thunks_refit(link->thunks);
-  symtab_set_added(link->env, &link->tables->symtab, thunks_list_symbols(link->thunks));
-  return tables_refit(link->tables, link->chunks) || has_grown;
+  symtab_set_added(link->env, &tables->symtab, thunks_list_symbols(link->thunks));
+  return tables_refit(tables, link->chunks) || has_grown;
 }
 
 static bool place_sections(const struct env *env, struct link *link) {
@@ -200,7 +202,11 @@ static bool place_sections(const struct env *env, struct link *link) {
   // outputs.
   link->reach = (struct reach){link->tables, link->layout, link->chunks,
                                headers_entry_name(env, &link->script), false};
-  link->thunks = thunks_create(env, link->tables, link->layout, link->chunks);
+  const struct resolution *first =
+      link->lto.trial ? link->lto.trial->resolution : link->lto.resolution;
+  link->thunks =
+      thunks_create(env, link->tables, link->layout,
+                    (struct gnu_history){&first->gnu_openings, link->inputs}, link->chunks);
   layout_settle(env, link->layout, refit, link);
   diag_end_deferral(env->diag);
   if (layout_has_addresses(link->layout)) {

@@ -20,7 +20,7 @@ enum section_kind {
   SECTION_MERGEABLE,
   SECTION_EH_FRAME,
   SECTION_SFRAME,
-  SECTION_COMMON, // The storage of one common symbol, named "COMMON" (".tcommon" if TLS).
+  SECTION_COMMON, // The storage of a common symbol, named "COMMON" (".tcommon" if TLS).
   SECTION_SYNTHETIC,
 };
 

@@ -368,6 +368,10 @@ static void place_output(struct pass *pass, struct placed_step *item) {
   // To lld, SUBALIGN takes the place of the members' alignments for the output section too.
   bool is_forced = align.forced && plan_is_lld_section(layout->plan, id);
   output->alignment = max_u64(align.stated, is_forced ? 1 : 1ULL << state->tally.align_log2);
+  output->subalignment = align.forced;
+  for (uint32_t i = 0; layout->chunks->tail_alignment && i < output->member_count; i++)
+    if (chunks_tail_size(layout->chunks, output->members[i]))
+      output->alignment = max_u64(output->alignment, layout->chunks->tail_alignment);
   if (output->flags & SHF_GNU_MBIND) // mbind() works on whole pages.
     output->alignment = max_u64(output->alignment, layout_common_page_size(layout));
   if (state->tally.count)

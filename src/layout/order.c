@@ -162,6 +162,12 @@ static uint64_t link_key(const void *context, uint32_t section_id) {
   return layout->placement.addrs[layout->matches->sections->items[section_id].linked_id];
 }
 
+static uint64_t unwind_key(const void *context, uint32_t section_id) {
+  const struct layout *layout = context;
+  return placement_order_key(&layout->placement, layout->chunks,
+                             layout->matches->sections->items[section_id].linked_id);
+}
+
 static bool is_unwind_index(const struct layout *layout, uint32_t output_id) {
   const struct unwind_index_abi *abi = layout->env->target->sections.unwind_index;
   return abi && layout_output(layout, output_id)->type == abi->section_type;
@@ -177,7 +183,7 @@ static bool sort_unwind_index(struct layout *layout, uint32_t output_id) {
     whole.members = whole.members ? whole.members : layout->runs[step->id].members;
     layout->runs[step->id].is_placed = false;
   }
-  return whole.members && sort_run(&whole, link_key, layout);
+  return whole.members && sort_run(&whole, unwind_key, layout);
 }
 
 bool layout_sort_by_links(struct layout *layout) {

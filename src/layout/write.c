@@ -52,6 +52,10 @@ static void fill_between_members(struct writer *writer, const struct placed_step
       layout->env->target->sections.fill_code(bytes - padding, padding);
     output_buffer_clear(writer->buffer, bytes + layout->chunks->sizes[id],
                         chunks_tail_size(layout->chunks, id));
+    if (layout->chunks->tail_alignment && chunks_tail_size(layout->chunks, id)) {
+      end = addr + layout->chunks->sizes[id];
+      fill_gap(writer, end, placement_tail_addr(&layout->placement, layout->chunks, id) - end);
+    }
     writer->member_end = end = addr + chunks_span(layout->chunks, id);
   }
 }

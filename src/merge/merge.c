@@ -6,6 +6,7 @@
 #include "base/atomic.h"
 #include "base/collect.h"
 #include "base/dense_array.h"
+#include "merge/gnu_merge.h"
 #include "merge/split.h"
 #include "merge/string_tails.h"
 #include "options/options.h"
@@ -229,6 +230,26 @@ static void find_mergeable(void *context, size_t begin, size_t end, unsigned wor
       vec_push(found, id);
 }
 
+static bool is_merged_as_by_gnu(const struct merger *merger, uint32_t section_id) {
+  return merger->env->options->policy.makes_gnu_image &&
+         section_is_loaded(&merger->sections->items[section_id]);
+}
+
+// Merges the sections that follow GNU ld's rules, and takes them off the list.
+static void hand_over_loaded(const struct merger *merger, id_vec *ids) {
+  id_vec loaded_ids = {0};
+  size_t left_count = 0;
+  vec_each (id, ids) {
+    if (is_merged_as_by_gnu(merger, *id))
+      vec_push(&loaded_ids, *id);
+    else
+      ids->items[left_count++] = *id;
+  }
+  ids->count = left_count;
+  gnu_merge_sections(merger->env, merger->output_ids, &loaded_ids, merger->chunks);
+  vec_free(&loaded_ids);
+}
+
 static void cut_into_stretches(struct merge_input *input) {
   uint64_t size = input->map.input_size, limit = BYTES_PER_TASK;
   // Padding between pieces depends on all earlier ones, so a section that needs it stays whole.
@@ -244,8 +265,11 @@ static void cut_into_stretches(struct merge_input *input) {
 static uint64_t gather_inputs(struct merger *merger) {
   struct arena *arena = merger->env->arena;
   const struct chunks *chunks = merger->chunks;
-  id_vec ids = merger->section_ids = collect_ids(merger->env->pool, merger->sections->count,
-                                                 SECTIONS_PER_TASK, find_mergeable, merger);
+  id_vec ids = collect_ids(merger->env->pool, merger->sections->count, SECTIONS_PER_TASK,
+                           find_mergeable, merger);
+  if (merger->env->options->policy.makes_gnu_image)
+    hand_over_loaded(merger, &ids);
+  merger->section_ids = ids;
   uint64_t byte_count = 0, task_size = BYTES_PER_TASK;
   bool are_sizes_proven = true; // A compressed section may claim more than it holds.
   vec_each (id, &ids) {
@@ -330,6 +354,10 @@ static int compare_ids(const void *a, const void *b) {
 void merge_write(const struct merger *merger, uint32_t section_id, uint8_t *out,
                  const struct output_buffer *buffer) {
   output_buffer_clear(buffer, out, merger->chunks->sizes[section_id]); // Pieces may be padded.
+  if (is_merged_as_by_gnu(merger, section_id)) {
+    gnu_merge_write(merger->env, merger->chunks, section_id, out);
+    return;
+  }
   const uint32_t *found = vec_search(&merger->section_ids, &section_id, compare_ids);
   const struct merge_input *input = &merger->inputs[found - merger->section_ids.items];
   pool_for(merger->env->pool, input->stretch_count, write_stretch, &(struct writing){input, out});

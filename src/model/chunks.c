@@ -105,3 +105,10 @@ void chunks_grow_island(const struct env *env, struct chunks *chunks, uint32_t i
   }
   (is_head ? writable(chunks->head_sizes) : writable(chunks->tail_sizes))[id] += size;
 }
+
+void chunks_set_aligned_tail(const struct env *env, struct chunks *chunks, uint32_t id,
+                             uint32_t size, uint32_t alignment) {
+  chunks_grow_island(env, chunks, id, false, 0);
+  writable(chunks->tail_sizes)[id] = size;
+  chunks->tail_alignment = alignment;
+}

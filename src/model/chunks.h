@@ -34,6 +34,8 @@ struct chunks {
   const uint32_t *leader_ids;
   // The islands of thunks just before and after each chunk. Both are NULL until there is one.
   const uint32_t *head_sizes, *tail_sizes;
+  // Unless zero, each tail is laid out like an input section of this alignment, after padding.
+  uint32_t tail_alignment;
 };
 
 // `live_bits` has a bit for each input section that gets a chunk, or is NULL if none does.
@@ -56,6 +58,10 @@ void chunks_fold(struct chunks *chunks, uint32_t id, uint32_t leader_id);
 // Adds `size` bytes to the island before or after a chunk.
 void chunks_grow_island(const struct env *env, struct chunks *chunks, uint32_t id, bool is_head,
                         uint32_t size);
+
+// Sets the size of a tail, with its padding. `alignment` becomes that of all tails.
+void chunks_set_aligned_tail(const struct env *env, struct chunks *chunks, uint32_t id,
+                             uint32_t size, uint32_t alignment);
 
 static inline bool chunks_has(const struct chunks *chunks, uint32_t id) {
   return chunks->owners[id] != OWNER_NONE;

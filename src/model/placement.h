@@ -11,6 +11,7 @@ struct output_section {
   uint64_t flags;
   uint64_t addr, load_addr, file_offset, size;
   uint64_t alignment, entry_size;
+  uint64_t subalignment;   // What SUBALIGN gives to its members, or 0.
   uint64_t spare_size;     // Room after it, which --incremental leaves for it to grow into.
   bool has_debug_shares;   // It is made of unloaded shares, which a relink may leave as they are.
   bool is_separate;        // It goes to the debug file: see output/debug_file.h.
@@ -60,6 +61,22 @@ static inline uint64_t placement_file_offset(const struct placement *placement,
                                              uint32_t section_id) {
   const struct output_section *output = placement_output(placement, section_id);
   return output->file_offset + (placement->addrs[section_id] - output->addr);
+}
+
+// Sorts chunks by address, and an empty one before that with which it shares its address.
+static inline uint64_t placement_order_key(const struct placement *placement,
+                                           const struct chunks *chunks, uint32_t section_id) {
+  return 2 * placement->addrs[section_id] + (chunks->sizes[section_id] != 0);
+}
+
+// Where the first thunk in the island after a chunk can start.
+static inline uint64_t placement_tail_addr(const struct placement *placement,
+                                           const struct chunks *chunks, uint32_t section_id) {
+  uint64_t alignment = chunks->tail_alignment;
+  if (alignment && placement_output(placement, section_id)->subalignment)
+    alignment = placement_output(placement, section_id)->subalignment;
+  return align_up(placement->addrs[section_id] + chunks->sizes[section_id],
+                  max_u64(alignment, THUNK_ALIGNMENT));
 }
 
 // The address of a byte of an input section.

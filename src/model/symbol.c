@@ -41,8 +41,9 @@ uint64_t symbol_size(const struct symbol_table *table, uint32_t symbol_id) {
     return 0;
   if (symbol->kind == SYMBOL_COMMON)
     return table->sections->items[symbol->common_id].size;
-  return input_symbol_is_common(record) ? table->sections->items[symbol->section_id].size
-                                        : record->size;
+  return input_symbol_is_common(record) && !table->has_joined_commons
+             ? table->sections->items[symbol->section_id].size
+             : record->size;
 }
 
 void symbol_import(struct symbol_table *table, uint32_t symbol_id, uint32_t library_id,

@@ -65,6 +65,7 @@ struct symbol_table {
   // By file id, then by ELF's number less `first_global`. NULL for a file that is not linked.
   const uint32_t *const *global_ids;
   bool has_commons;
+  bool has_joined_commons; // Several may share a section: see gnu_commons.h.
   uint32_t assigned_count;
   uint32_t internal_count; // Orders the symbols of file 0.
   const struct section_table *sections;

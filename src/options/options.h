@@ -254,8 +254,10 @@ struct debug_options {
 };
 
 struct machine_options {
-  const char *emulation; // -m
-  uint64_t gpsize;       // -G, or SMALL_DATA_SIZE_UNSET.
+  const char *emulation;    // -m
+  uint64_t gpsize;          // -G, or SMALL_DATA_SIZE_UNSET.
+  uint64_t stub_group_size; // 0 or 1 for the target's own.
+  bool stubs_only_follow;   // That size was negative.
   bool relax_gp;
   enum memtag_mode memtag_mode;
   bool memtag_heap, memtag_stack;

@@ -66,6 +66,13 @@ static void store_number(struct option_state *state, const struct option_use *us
     store(state, use, number);
 }
 
+static void set_stub_group_size(struct option_state *state, const struct option_use *use) {
+  struct machine_options *machine = &state->options.machine;
+  machine->stubs_only_follow = use->value[0] == '-';
+  if (!parse_number(use->value + machine->stubs_only_follow, &machine->stub_group_size))
+    refuse_value(state, use, "a number");
+}
+
 static void store_page_size(struct option_state *state, const struct option_use *use) {
   uint64_t size;
   if (parse_number(use->value, &size) && is_power_of_two(size) && size <= 1ULL << 32)

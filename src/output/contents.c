@@ -75,6 +75,27 @@ static void write_shrunk(struct section_writer *writer, const struct section *se
   writer->job.input_relocs = NULL;
 }
 
+static void write_unwind_piece(struct section_writer *writer, const struct section *section) {
+  const struct unwind_index *index = &writer->shared->tables->unwind_index;
+  uint32_t id = writer->section_id, count = section->reloc_count;
+  if (!index->edits || !index->edits[id].is_planned) {
+    write_plain(writer, section);
+    return;
+  }
+  struct elf_reloc *relocs = vec_reserve(&writer->scratch->relocs, count);
+  uint8_t *actions = vec_reserve(&writer->scratch->actions, count);
+  for (uint32_t i = 0; i < count; i++) {
+    relocs[i] = section->relocs[i];
+    actions[i] = writer->image->scan->actions[id][i];
+  }
+  unwind_index_copy(writer->shared->env, writer->image, index, id, writer->job.bytes, relocs,
+                    actions);
+  writer->job.size = writer->image->chunks->sizes[id];
+  writer->job.input_relocs = section->relocs;
+  relocate(writer, relocs, actions, count);
+  writer->job.input_relocs = NULL;
+}
+
 struct frame_writing {
   const struct section_writer *writer;
   const struct trimmed_frame *frame;
@@ -205,8 +226,7 @@ static void write_chunk(struct section_writer *writer) {
     write_group(job, id, writer->job.bytes);
     break;
   case OWNER_UNWIND_INDEX:
-    write_plain(writer, section);
-    unwind_index_write_stop(job->env, image, job->tables->unwind_stops, id, writer->job.bytes);
+    write_unwind_piece(writer, section);
     break;
   case OWNER_RELAX:
     write_shrunk(writer, section);

@@ -7,7 +7,7 @@ static struct sort_order effective_order(const struct options *options,
                                          const struct section_pattern *pattern) {
   struct sort_order order = pattern->order;
   if (order.keys[0] == SORT_UNSAID && options->order.sort_common != COMMONS_UNSORTED &&
-      text_equal(pattern->glob, "COMMON"))
+      text_equal(pattern->glob, "COMMON") && !options->policy.makes_gnu_image)
     return (struct sort_order){{SORT_ALIGNMENT}, options->order.sort_common == COMMONS_ASCENDING};
   // The pieces of .init make up one function, as do those of .fini, so they are never sorted.
   if (options->order.sort_section == SECTIONS_UNSORTED || text_equal(pattern->glob, ".init") ||

@@ -66,6 +66,7 @@ static void examine_branch(const struct search *search, size_t batch, uint32_t s
       .action = action,
       .bytes = section->data,
       .addr = search->islands->placement->addrs[section_id] + reloc->offset,
+      .section_flags = section->flags,
       .subject = subject_addr(search->tables, destination, &symbol),
       .symbol_type = symbol.type,
       .is_in_section = symbol.kind == SYMBOL_IN_SECTION,

@@ -4,12 +4,6 @@ enum { MEMBERS_PER_BATCH = 2048 };
 // How many sections in a row may be passed over for not being code.
 enum { HOST_SEARCH_LIMIT = 64 };
 
-// crti.o and crtn.o open and close one function in each of these, and other objects add to its
-// body.
-static bool falls_through(const char *name) {
-  return text_equal(name, ".init") || text_equal(name, ".fini");
-}
-
 static void add_runs(struct islands *islands, const struct layout *layout, uint32_t output_id) {
   const struct output_section *output = &islands->placement->outputs[output_id];
   bool is_code = output->flags & SHF_EXECINSTR;
@@ -18,7 +12,8 @@ static void add_runs(struct islands *islands, const struct layout *layout, uint3
     if (!step->member_count)
       continue;
     const char *last_name = islands->sections->items[step->members[step->member_count - 1]].name;
-    bool has_no_islands = !is_code || falls_through(output->name) || falls_through(last_name);
+    bool has_no_islands =
+        !is_code || islands_falls_through(output->name) || islands_falls_through(last_name);
     vec_push(&islands->runs, (struct member_run){step->members, step->member_count, output_id,
                                                  is_code, has_no_islands});
   }
@@ -89,7 +84,7 @@ static uint32_t count_up_to(const struct islands *islands, const struct member_r
 
 static bool can_host(const struct islands *islands, uint32_t section_id) {
   return islands_is_plain_code(islands, section_id) &&
-         !falls_through(islands->sections->items[section_id].name);
+         !islands_falls_through(islands->sections->items[section_id].name);
 }
 
 // The last of the first `count` members whose tail can hold an island within `range` of `addr`.

@@ -63,10 +63,9 @@ struct island islands_choose(const struct islands *islands, const struct member_
 struct island_spot islands_reserve(struct islands *islands, struct island island, uint32_t size);
 
 static inline uint64_t island_addr(const struct islands *islands, struct island_spot spot) {
-  uint64_t addr = islands->placement->addrs[spot.island.host_id];
-  uint64_t end = addr + islands->sections->items[spot.island.host_id].size;
-  return (spot.island.is_head ? align_down(addr, THUNK_ALIGNMENT)
-                              : align_up(end, THUNK_ALIGNMENT)) +
+  uint32_t id = spot.island.host_id;
+  return (spot.island.is_head ? align_down(islands->placement->addrs[id], THUNK_ALIGNMENT)
+                              : placement_tail_addr(islands->placement, islands->chunks, id)) +
          (uint64_t)spot.offset;
 }
 
@@ -77,6 +76,12 @@ static inline uint8_t *island_bytes(const struct islands *islands, struct island
   uint8_t *bytes = buffer->sections[output_id];
   return bytes ? bytes + (island_addr(islands, spot) - islands->placement->outputs[output_id].addr)
                : NULL;
+}
+
+// crti.o and crtn.o open and close one function in each of these sections, and other objects add
+// to its body.
+static inline bool islands_falls_through(const char *name) {
+  return text_equal(name, ".init") || text_equal(name, ".fini");
 }
 
 // Whether the section holds instructions, and is copied whole.

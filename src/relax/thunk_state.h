@@ -22,6 +22,7 @@ struct thunks {
   VEC(struct thunk) all;
   far_branch_vec branches;
   unsigned round;
+  struct gnu_thunks *gnu;    // NULL unless thunks go where GNU ld's would.
   VEC(struct veneers) fixes; // For each erratum that an option asks to avoid.
   // Only if the policy leaves room and there are fixes.
   uint64_t *first_addrs; // By section id: in the first round.

@@ -4,7 +4,7 @@
 #include "relax/thunks.h"
 
 #include "options/parse.h"
-#include "relax/thunk_state.h"
+#include "relax/gnu_thunks.h"
 
 // After this many rounds, a branch that still has no thunk is left to be reported as out of range.
 enum { GROWING_ROUND_LIMIT = 30 };
@@ -19,7 +19,8 @@ static bool wants_fix(const struct options *options, const struct erratum_abi *a
 }
 
 struct thunks *thunks_create(const struct env *env, const struct tables *tables,
-                             const struct layout *layout, struct chunks *chunks) {
+                             const struct layout *layout, struct gnu_history history,
+                             struct chunks *chunks) {
   struct thunks *thunks = arena_new(env->arena, struct thunks);
   *thunks = (struct thunks){
       .env = env,
@@ -35,6 +36,7 @@ struct thunks *thunks_create(const struct env *env, const struct tables *tables,
     if (abi && wants_fix(env->options, abi, tables->attributes.merged.features))
       vec_push(&thunks->fixes, (struct veneers){.abi = abi});
   }
+  thunks->gnu = gnu_thunks_create(thunks, history);
   return thunks;
 }
 
@@ -247,9 +249,14 @@ bool thunks_refit(struct thunks *thunks) {
   if (env->target->reach && !thunks->round && !image_may_outgrow_reach(env, &thunks->tables->image))
     return false;
   islands_survey(&thunks->islands, thunks->layout);
+  if (thunks->gnu && gnu_thunks_align(thunks->gnu))
+    return true;
   if (env->target->thunks) {
     far_branches_find(thunks->tables, &thunks->islands, &thunks->branches);
-    redirect_branches(thunks);
+    if (!thunks->gnu)
+      redirect_branches(thunks);
+    else if (!gnu_thunks_redirect(thunks->gnu))
+      thunks->gnu = NULL;
   }
   vec_each (veneers, &thunks->fixes)
     veneers_refit(veneers, &thunks->islands);

@@ -15,20 +15,23 @@
 // Thunks take room, which moves code and can put more branches out of range, so they are added in
 // rounds with the layout. In each, far_branches.c finds the branches, thunks.c gives each a thunk,
 // shared if possible, and islands.c makes room beside input sections. thunk_writer.c then writes
-// the thunks and redirects the branches. target/thunk.h is the targets' side of it.
+// the thunks and redirects the branches. target/thunk.h is the targets' side of it. For GNU ld's
+// image, gnu_thunks.c does the sharing and placing instead.
 //
 // "Veneer" here means only the other use of islands: holding an instruction that would trip a
 // processor's erratum at its own address (veneers.h).
 #pragma once
 
 #include "layout/layout.h"
+#include "relax/gnu_serials.h"
 #include "synth/tables.h"
 
 struct thunks;
 
 // From here on, `chunks` may gain islands.
 struct thunks *thunks_create(const struct env *env, const struct tables *tables,
-                             const struct layout *layout, struct chunks *chunks);
+                             const struct layout *layout, struct gnu_history history,
+                             struct chunks *chunks);
 
 // A step of the layout's refit. Returns whether any section grew.
 bool thunks_refit(struct thunks *thunks);

@@ -31,7 +31,7 @@ static void list_commons(const struct listing *listing) {
   vec_each (item, &order) {
     uint32_t section_id = symbols->items[item->id].section_id;
     listing_column(listing->stream, symbol_describe(listing->env, symbols, item->id), 0, 20);
-    fprintf(listing->stream, "0x%-16" PRIx64, symbols->sections->items[section_id].size);
+    fprintf(listing->stream, "0x%-16" PRIx64, symbol_size(symbols, item->id));
     listing_line(listing->stream, listing_file_name(section_file(symbols->sections, section_id)));
   }
   vec_free(&order);

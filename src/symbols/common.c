@@ -7,6 +7,7 @@
 #include "input/section_table.h"
 #include "input/shared_library.h"
 #include "options/options.h"
+#include "symbols/gnu_commons.h"
 #include "target/target.h"
 
 // One object's record of a common symbol.
@@ -347,5 +348,7 @@ void common_allocate(const struct env *env, struct symbol_table *symbols,
   }
   if (!env->options->policy.allocates_commons)
     leave_unallocated(env, symbols, sections, &commons);
+  else if (env->options->policy.makes_gnu_image)
+    gnu_commons_join(env, symbols, sections);
   vec_free(&commons);
 }

@@ -19,6 +19,7 @@ struct search_unit {
 // One appearance of a unit on the command line.
 struct turn {
   uint32_t unit_index, position, group_number;
+  bool is_probed; // It was found by a search, which looked at an archive's first member.
 };
 
 struct definer {
@@ -84,7 +85,9 @@ static void make_turns(struct gnu_pass *gnu, const gathered_file_vec *gathered) 
   struct str_map searchable = {0}; // By path: the index of its unit.
   uint32_t next = 0;
   vec_each (entry, gathered) {
-    struct turn turn = {.position = entry->position, .group_number = entry->flags.group_number};
+    struct turn turn = {.position = entry->position,
+                        .group_number = entry->flags.group_number,
+                        .is_probed = entry->was_searched};
     struct str path = str_from(entry->file->path);
     const uint32_t *earlier = str_map_find(&searchable, path);
     if (earlier && !entry->flags.is_whole_archive) {
@@ -97,12 +100,13 @@ static void make_turns(struct gnu_pass *gnu, const gathered_file_vec *gathered) 
         break;
       turn.unit_index = next;
       vec_push(&gnu->turns, turn);
+      turn.is_probed = false;
       if (file->kind == FILE_SHARED || (file->is_lazy && file->archive_path))
         str_map_add(&searchable, path, next);
     }
   }
   for (; next < gnu->units.count; next++)
-    vec_push(&gnu->turns, (struct turn){next, POSITION_LAST, 0});
+    vec_push(&gnu->turns, (struct turn){next, POSITION_LAST, 0, false});
   for (uint32_t i = 0; i < gnu->turns.count; i++)
     vec_push(&gnu->units.items[gnu->turns.items[i].unit_index].turn_indices, i);
   str_map_free(&searchable);
@@ -179,6 +183,11 @@ static void seek_open_names(struct gnu_pass *gnu) {
   gnu->pass.open.count = 0;
 }
 
+static void note_opening(struct gnu_pass *gnu, struct gnu_opening opening) {
+  opening.turn_index = (uint32_t)gnu->now;
+  vec_push(&gnu->pass.interning->gnu_openings, opening);
+}
+
 // Only the first library that defines a name can give a common symbol of that name its value.
 static void link_file(struct gnu_pass *gnu, uint32_t file_id) {
   const struct input_file *file = file_at(gnu, file_id);
@@ -187,6 +196,7 @@ static void link_file(struct gnu_pass *gnu, uint32_t file_id) {
   for (uint32_t i = 0; i < count; i++)
     if ((own.uses[i] & USE_SHARED) && !(gnu->pass.uses.items[own.ids[i]] & USE_SHARED))
       gnu->has_library_value[own.ids[i]] = shared_library_gives_value(file, file->first_global + i);
+  note_opening(gnu, (struct gnu_opening){file_id, .purpose = OPENED_TO_LINK});
   pass_link(&gnu->pass, file_id);
   seek_open_names(gnu);
 }
@@ -210,6 +220,14 @@ static bool is_due(const struct gnu_pass *gnu, uint32_t file_id) {
          (!gnu->is_past_the_end && pass_is_block_data(&gnu->pass, file_id, gnu->has_library_value));
 }
 
+static bool defines_a_common(const struct pass *pass, uint32_t member_id) {
+  struct file_names own = pass->interning->files.items[member_id];
+  for (uint32_t i = 0; pass->has_commons && i < own.count; i++)
+    if ((own.uses[i] & USE_DEFINES) && pass_lacks_value(pass->uses.items[own.ids[i]]))
+      return true;
+  return false;
+}
+
 static void search(struct gnu_pass *gnu, struct search_unit *unit) {
   unit->is_scheduled = true;
   if (!is_on_demand(file_at(gnu, unit->first_id)) && !gnu->pass.is_linked.items[unit->first_id])
@@ -219,8 +237,12 @@ static void search(struct gnu_pass *gnu, struct search_unit *unit) {
     unit->search_number = (uint32_t)(entry >> 32);
     unit->last_id = (uint32_t)entry;
     gnu->is_candidate[unit->last_id] = false;
-    if (!gnu->pass.is_linked.items[unit->last_id] && is_due(gnu, unit->last_id))
+    if (gnu->pass.is_linked.items[unit->last_id])
+      continue;
+    if (is_due(gnu, unit->last_id))
       link_file(gnu, unit->last_id);
+    else if (defines_a_common(&gnu->pass, unit->last_id))
+      note_opening(gnu, (struct gnu_opening){unit->last_id, .purpose = OPENED_FOR_COMMON});
   }
   unit->last_id = 0;
   unit->is_scheduled = false;
@@ -251,8 +273,11 @@ static void search_group(struct gnu_pass *gnu, uint32_t first_turn, uint32_t end
   while (gnu->due_turns.count) {
     gnu->now = heap_pop(&gnu->due_turns);
     const struct turn *turn = &gnu->turns.items[(uint32_t)gnu->now];
+    struct search_unit *unit = &gnu->units.items[turn->unit_index];
+    if (turn->is_probed && gnu->now >> 32 == 0 && !gnu->is_past_the_end)
+      note_opening(gnu, (struct gnu_opening){unit->first_id, .purpose = OPENED_FOR_MACHINE});
     act_on_requests(gnu, turn->position);
-    search(gnu, &gnu->units.items[turn->unit_index]);
+    search(gnu, unit);
   }
 }
 
@@ -282,6 +307,7 @@ struct pass gnu_pass_run(struct interning *interning, const gathered_file_vec *g
       .next_request = requests->items,
       .end_request = requests->count ? requests->items + requests->count : requests->items,
   };
+  interning->gnu_openings.count = 0;
   pass_make_room(&gnu.pass);
   list_definers(&gnu);
   make_units(&gnu);

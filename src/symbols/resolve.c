@@ -71,6 +71,7 @@ static struct resolution *number_files(const struct interning *interning, const 
       .common_counts = arena_array(arena, uint32_t, count),
       .has_versioned_names = interning->has_versioned_names,
       .has_tried_gnu_order = interning->has_tried_gnu_order,
+      .gnu_openings = interning->gnu_openings,
       .file_ids = arena_array(arena, uint32_t, count),
   };
   uint8_t *is_linked = arena_array(arena, uint8_t, count);

@@ -16,8 +16,9 @@ struct resolution {
   const uint32_t *common_counts;
   bool has_versioned_names; // Whether any object has an @ in a global name.
   uint32_t request_count;
-  bool has_tried_gnu_order; // See extraction.h. If not, lld's order alone chose the members.
-  const uint32_t *file_ids; // By given id, such as a name's `member_id`.
+  bool has_tried_gnu_order;     // See extraction.h. If not, lld's order alone chose the members.
+  gnu_opening_vec gnu_openings; // With given ids. Empty unless that order was tried.
+  const uint32_t *file_ids;     // By given id, such as a name's `member_id`.
 };
 
 static inline struct name *resolution_edit_names(struct resolution *resolution) {

@@ -85,7 +85,7 @@ struct apply_bases image_bases(const struct env *env, const struct image *image)
 
 static uint64_t output_size(const struct image *image, const struct symbol *symbol,
                             const struct elf_symbol *input) {
-  if (UNLIKELY(input_symbol_is_common(input)))
+  if (UNLIKELY(input_symbol_is_common(input)) && !image->symbols->has_joined_commons)
     return image->sections->items[symbol->section_id].size;
   const struct shrunk_section *shrunk = shrunk_section_of(image->chunks, symbol->section_id);
   return shrunk ? shrunk_offset(shrunk, symbol->value + input->size) -

@@ -75,7 +75,7 @@ void tables_attach(struct tables *tables, const struct placement *placement,
   if (tables->image.kept_relocs)
     symtab_add_sections(env, &tables->image, &tables->symtab);
   symtab_set_added(env, &tables->symtab, tables_list_mapping_symbols(tables));
-  tables->unwind_stops = unwind_index_plan(env, &tables->image, chunks);
+  tables->unwind_index = unwind_index_plan(env, &tables->image, chunks);
   synthetic_size_chunks(tables, chunks);
 }
 

@@ -30,7 +30,7 @@ struct tables {
   struct dynamic_relocs relocs;
   dynamic_entry_vec fixed_dynamic_entries;
   struct symtab symtab;
-  const uint32_t *unwind_stops; // See unwind_index_plan().
+  struct unwind_index unwind_index;
   bool has_wide_eh_frame_hdr;
 };
 

@@ -4,12 +4,33 @@
 
 #include "synth/image.h"
 
-// Resizes the pieces. It needs the order of the code, but no addresses. A piece may gain a stop: a
-// last entry, which says that what follows some section of code cannot be unwound. Returns, by the
-// piece's id, the id of that code.
-const uint32_t *unwind_index_plan(const struct env *env, const struct image *image,
-                                  struct chunks *chunks);
+// What becomes of one piece.
+struct unwind_edit {
+  uint32_t rule_before; // That of the table's entry before the piece. Zero if none can repeat it.
+  // A piece may gain a stop: a last entry, which says that what follows this section of code cannot
+  // be unwound.
+  uint32_t stop_code_id;
+  bool has_sibling; // An earlier piece describes the same code.
+  bool is_planned;  // Otherwise the piece is copied as it is.
+};
 
-// Adds the stop, if it has one, to a piece that has been written at `bytes`.
-void unwind_index_write_stop(const struct env *env, const struct image *image,
-                             const uint32_t *stops, uint32_t piece_id, uint8_t *bytes);
+struct unwind_index {
+  struct unwind_edit *edits; // By the piece's id. NULL if there is no table to make.
+  uint32_t *piece_ids;       // By the id of a section of code.
+  bool merges;               // Whether every repeated entry goes.
+};
+
+// Resizes the pieces. It needs the order of the code, but no addresses.
+struct unwind_index unwind_index_plan(const struct env *env, const struct image *image,
+                                      struct chunks *chunks);
+
+// In GNU ld's image an entry runs on from one output section into the next, so there the addresses
+// matter too. Returns whether any piece changed its size.
+bool unwind_index_refit(const struct env *env, const struct image *image,
+                        struct unwind_index *index, struct chunks *chunks);
+
+// Copies the entries that a piece keeps to `bytes`, and adds its stop. `relocs` and `actions` are
+// copies of the piece's, which are made to fit.
+void unwind_index_copy(const struct env *env, const struct image *image,
+                       const struct unwind_index *index, uint32_t piece_id, uint8_t *bytes,
+                       struct elf_reloc *relocs, uint8_t *actions);

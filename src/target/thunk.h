@@ -39,6 +39,7 @@ struct branch {
   // Whether the subject plus the addend, less the place, is within the row's range.
   bool is_in_range;
   bool is_pic;
+  uint32_t section_flags;
   uint32_t output_flags; // e_flags.
   uint32_t features;     // The output's feature_bits.
   const struct options *options;
@@ -74,6 +75,16 @@ struct thunk_kind {
   bool needs_landing_pad; // It works only with one, whatever the code at the destination.
 };
 
+// What relax/gnu_thunks.h needs to put thunks where GNU ld does.
+struct gnu_thunk_abi {
+  uint32_t features;     // It serves only the outputs that have all of these.
+  uint32_t group_size;   // How much code shares an island, unless --stub-group-size says.
+  uint32_t alignment;    // Of an island.
+  uint32_t first_serial; // See relax/gnu_serials.h.
+  // By kind: its number in the names of GNU ld's stubs. Zero for one that GNU ld lacks.
+  const uint8_t *kind_numbers;
+};
+
 // An instruction that computes an address out of its reach can jump to a thunk of its own instead,
 // which computes it and jumps back. Unlike a slot of the GOT, that needs no dynamic relocation.
 struct address_thunk_abi {
@@ -102,6 +113,7 @@ struct thunk_abi {
   // place of the routed kind wherever some code lies within the reach of both ends.
   const struct thunk_kind *relay;
   const struct address_thunk_abi *address; // For a target that gives REMEDY_ADDRESS_THUNK.
+  const struct gnu_thunk_abi *gnu;         // Optional.
 };
 
 enum { ERRATUM_LIMIT = 2 }; // For one target.

@@ -1,0 +1,90 @@
+#include "symbols/gnu_commons.h"
+
+#include "base/sort.h"
+#include "model/gnu_table.h"
+#include "options/options.h"
+
+// --sort-common does not tell alignments apart beyond this one.
+enum { SORTED_ALIGN_LIMIT_LOG2 = 4 };
+
+// All symbols in the order of GNU ld's table, which they enter as files first mention them.
+static id_vec order_symbols(const struct symbol_table *symbols) {
+  struct input_files inputs = symbols->sections->inputs;
+  bool *is_entered = memory_alloc_zeroed(symbols->count, sizeof *is_entered);
+  id_vec ids = {0};
+  for (uint32_t file_id = 1; file_id < inputs.count; file_id++) {
+    const struct input_file *file = inputs.items[file_id];
+    for (uint32_t i = file->first_global; symbols->global_ids[file_id] && i < file->symbol_count;
+         i++) {
+      uint32_t id = symbol_id_in_file(symbols, file_id, i);
+      if (!is_entered[id])
+        vec_push(&ids, id);
+      is_entered[id] = true;
+    }
+  }
+  for (uint32_t id = 1; id < symbols->count; id++)
+    if (!is_entered[id])
+      vec_push(&ids, id);
+  gnu_hash_vec hashes = {0};
+  vec_each (id, &ids)
+    vec_push(&hashes, gnu_table_hash(symbol_name(symbols, *id)));
+  id_vec order = gnu_table_order(&hashes);
+  vec_each (index, &order)
+    *index = ids.items[*index];
+  vec_free(&hashes);
+  vec_free(&ids);
+  memory_free(is_entered);
+  return order;
+}
+
+static uint64_t sorting_key(const struct options *options, const struct section *section) {
+  switch (options->order.sort_common) {
+  case COMMONS_ASCENDING:
+    return min_u64(section->align_log2, SORTED_ALIGN_LIMIT_LOG2 + 1);
+  case COMMONS_DESCENDING:
+    return ~min_u64(section->align_log2, SORTED_ALIGN_LIMIT_LOG2);
+  default:
+    return 0;
+  }
+}
+
+// The section that takes in the others of its file and name: the first to be allocated.
+static uint32_t find_joint(const struct section_table *sections, id_vec *joints, uint32_t id) {
+  vec_each (joint_id, joints)
+    if (text_equal(sections->items[*joint_id].name, sections->items[id].name))
+      return *joint_id;
+  vec_push(joints, id);
+  return id;
+}
+
+void gnu_commons_join(const struct env *env, struct symbol_table *symbols,
+                      struct section_table *sections) {
+  symbols->has_joined_commons = true;
+  id_vec order = order_symbols(symbols);
+  keyed_id_vec commons = {0};
+  vec_each (id, &order) {
+    const struct symbol *symbol = &symbols->items[*id];
+    const struct section *section = &sections->items[symbol->section_id];
+    if (symbol->kind == SYMBOL_IN_SECTION && section->kind == SECTION_COMMON)
+      vec_push(&commons, (struct keyed_id){sorting_key(env->options, section), *id});
+  }
+  sort_by_key(commons.items, commons.count);
+  id_vec *joints = memory_alloc_zeroed(sections->inputs.count, sizeof *joints); // By file id.
+  vec_each (common, &commons) {
+    struct symbol *symbol = &writable(symbols->items)[common->id];
+    struct section *own = &writable(sections->items)[symbol->section_id];
+    symbol->section_id = find_joint(sections, &joints[own->file_id], symbol->section_id);
+    struct section *joint = &writable(sections->items)[symbol->section_id];
+    if (joint == own)
+      continue;
+    symbol->value = align_up(joint->size, UINT64_C(1) << own->align_log2);
+    joint->size = symbol->value + own->size;
+    joint->align_log2 = (uint8_t)max_u64(joint->align_log2, own->align_log2);
+    own->kind = SECTION_UNUSED;
+  }
+  for (uint32_t file_id = 0; file_id < sections->inputs.count; file_id++)
+    vec_free(&joints[file_id]);
+  memory_free(joints);
+  vec_free(&commons);
+  vec_free(&order);
+}
