@@ -151,7 +151,7 @@ static void check_x3_usage(const struct merging *merging) {
                "%s: has Tag_RISCV_x3_reg_usage %" PRIu64 ", but %s has 0 and counts on x3 staying "
                "as it is; compile both for one ABI",
                merging->object_names[TAG_X3_USAGE], usage, merging->fixed_x3_object_name);
-  if (env->options->machine.relax_gp && usage > X3_IS_GLOBAL_POINTER)
+  if (env->options->machine.relax_gp == CHOICE_YES && usage > X3_IS_GLOBAL_POINTER)
     diag_error(env->diag, "%s: does not keep the global pointer in x3; leave out --relax-gp",
                merging->object_names[TAG_X3_USAGE]);
 }
@@ -221,6 +221,7 @@ void riscv_merge_attributes(const struct env *env, const struct object_attribute
       previous = section;
   }
   check_x3_usage(&merging);
+  output->takes_small_data_register = merging.numbers[TAG_X3_USAGE] > X3_IS_GLOBAL_POINTER;
   output->section = write_attributes(&merging);
   vec_free(&merging.isa);
   output->flags = merge_flags(env, objects, count);

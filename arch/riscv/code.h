@@ -11,6 +11,7 @@ enum { ZERO = 0, RA = 1, SP = 2, GP = 3, TP = 4, T0 = 5, T1 = 6, T2 = 7, T3 = 28
 // Instruction encodings, with every operand zero.
 #define CODE_ADDI 0x00000013U
 #define CODE_AUIPC 0x00000017U
+#define CODE_FLOAT_LOAD 0x00000007U
 #define CODE_JAL 0x0000006fU
 #define CODE_JALR 0x00000067U
 #define CODE_LD 0x00003003U

@@ -35,18 +35,16 @@ static void apply(const struct apply_job *job) {
 static void fill_code(uint8_t *bytes, size_t size) {
   size_t offset = size % COMPRESSED_SIZE;
   memset(bytes, 0, offset);
-  if (size & COMPRESSED_SIZE) {
-    write_le16(bytes + offset, CODE_C_NOP);
-    offset += COMPRESSED_SIZE;
-  }
-  for (; offset < size; offset += INSTRUCTION_SIZE)
+  for (; size - offset >= INSTRUCTION_SIZE; offset += INSTRUCTION_SIZE)
     write_le32(bytes + offset, CODE_NOP);
+  if (offset < size)
+    write_le16(bytes + offset, CODE_C_NOP);
 }
 
 static bool is_load(const uint8_t *section, const struct elf_reloc *reloc) {
-  enum { FLOATING_POINT = 4 }; // The bit of the opcode that makes ld into fld.
+  uint32_t opcode = code_opcode(section[reloc->offset]);
   return reloc->type == RISCV_LO12_I &&
-         (code_opcode(section[reloc->offset]) & ~FLOATING_POINT) == code_opcode(CODE_LD);
+         (opcode == code_opcode(CODE_LD) || opcode == CODE_FLOAT_LOAD);
 }
 
 static bool is_branch(const uint8_t *section UNUSED, const struct elf_reloc *reloc) {
@@ -70,6 +68,7 @@ static void find_sites(const struct shrink_job *job, shrink_site_vec *sites) {
 
 static const struct shrink_abi shrink_abi = {
     .find_sites = find_sites,
+    .sweep = riscv_sweep,
     .marker_type = RISCV_RELAX,
     .padding_type = RISCV_ALIGN,
     .step_log2 = 1,
@@ -111,6 +110,7 @@ static void write_plt(const struct plt_job *job) {
   .got.reserved_count = 1, \
   .small_data.symbol = "__global_pointer$", \
   .small_data.bias = 0x800, \
+  .small_data.is_optional = true, \
   .plt.shape = riscv_plt_shape, \
   .plt.write = write_plt, \
   .plt.variant_call_flag = STO_RISCV_VARIANT_CC, \

@@ -43,6 +43,32 @@ struct high_parts {
 
 size_t riscv_find_high_part(struct high_parts *parts, size_t low_index);
 
+// low_parts.c. What a section's upper and low parts mean to each other.
+struct part_links {
+  uint32_t partner; // Of a low part: the number of its upper part's relocation.
+  // The rest is for an upper part. Its low parts lie this far below and above its own address.
+  uint16_t reach_below, reach_above;
+  bool is_used, must_stay;
+  bool sets_gp; // One of them does.
+};
+
+#define PARTNER_NONE UINT32_MAX
+
+// One for each relocation, for the caller to free.
+struct part_links *riscv_link_parts(const struct shrink_job *job);
+
+// Only at a fixed address can x0 or gp take its place, and few addresses are near zero.
+static inline bool may_remove_auipc(const struct shrink_job *job) {
+  return job->relaxes_small_data || job->makes_gnu_image;
+}
+
+// Whether the instruction of a low part writes gp. It may be the one that gives gp its value, and
+// so must not count from it.
+static inline bool code_sets_gp(uint32_t type, uint32_t code) {
+  return (type == RISCV_LO12_I || type == RISCV_PCREL_LO12_I) &&
+         code_opcode(code) != CODE_FLOAT_LOAD && code_result(code) == GP;
+}
+
 // rewrite.c
 void riscv_refine(const struct refine_job *job);
 void riscv_rewrite(const struct apply_job *job, size_t index, reloc_store *store);
@@ -52,6 +78,9 @@ void riscv_apply_pairs(const struct apply_job *job, unsigned word_size);
 
 // shrink.c
 void riscv_find_sites(const struct shrink_job *job, unsigned word_size, shrink_site_vec *sites);
+
+// gnu_choices.c
+void riscv_sweep(const struct sweep_job *job);
 
 // plt.c
 struct plt_shape riscv_plt_shape(const struct options *options, feature_bits features);

@@ -68,6 +68,28 @@ static void store_low_bits(const struct apply_job *job, const struct elf_reloc *
              is_store ? code_with_low_s(code, value) : code_with_low_i(code, value));
 }
 
+// What the processor makes of a value: on RV32, the top of memory is just below zero.
+static uint64_t wrap(uint64_t value, unsigned word_size) {
+  return word_size == 4 ? (uint64_t)sign_extend(value, 32) : value;
+}
+
+// Makes a low part reach an address from x0, or else from gp, if it can.
+static bool count_from_register(const struct apply_job *job, unsigned word_size,
+                                const struct elf_reloc *reloc, uint64_t addr) {
+  uint32_t code = read_le32(job->bytes + reloc->offset);
+  uint64_t from_gp = addr - job->bases.small_data_addr;
+  if (!upper_part(wrap(addr, word_size))) {
+    store_low_bits(job, reloc, code_with_base(code, ZERO), addr);
+    return true;
+  }
+  if (!job->bases.relaxes_small_data || upper_part(wrap(from_gp, word_size)) ||
+      code_sets_gp(reloc->type, code))
+    return false;
+  store_low_bits(job, reloc, code_with_base(code, GP), from_gp);
+  restate_as_none(job, reloc); // The psABI has no type for it.
+  return true;
+}
+
 static void store_low_part(const struct apply_job *job, unsigned word_size,
                            struct high_parts *parts, size_t index) {
   const struct elf_reloc *reloc = &job->relocs[index];
@@ -82,6 +104,14 @@ static void store_low_part(const struct apply_job *job, unsigned word_size,
   if (high == HIGH_PART_NONE || job->relocs[high].offset != offset ||
       is_descriptor != (parts->relocs[high].type == RISCV_TLSDESC_HI20)) {
     job->report(job, reloc, FAULT_UNPAIRED, 0);
+    return;
+  }
+  if (!is_descriptor && job->relocs[high].type == RISCV_NONE) {
+    // Shrinking has removed the AUIPC.
+    restate_as_none(job, reloc);
+    uint64_t addr = apply_symbol_plus_addend(job, high) + addend;
+    if (!count_from_register(job, word_size, reloc, addr))
+      job->report(job, reloc, FAULT_NO_ROOM, addr);
     return;
   }
   uint64_t value = high_part_value(job, word_size, high);
@@ -100,23 +130,18 @@ static void store_low_part(const struct apply_job *job, unsigned word_size,
     store_low_bits(job, reloc, code, value);
 }
 
-// A low part whose upper part is zero takes `base` for its base register, and one near the global
-// pointer takes gp. Shrinking may have removed the LUI, here or in another section.
-static void bypass_upper_part(const struct apply_job *job, size_t index, uint32_t base) {
-  const struct elf_reloc *reloc = &job->relocs[index];
-  if (!job->bases.relaxes || !reloc_may_relax(job->relocs, job->reloc_count, index))
-    return;
-  uint64_t value = base == TP ? job->subject_value(job, reloc, ACTION_TP_OFFSET) + reloc->addend
-                              : apply_symbol_plus_addend(job, index);
+// Shrinking may have removed a low part's LUI, here or in another section. So each that may change
+// takes another base register if it can.
+static bool may_bypass_upper_part(const struct apply_job *job, size_t index) {
+  return job->bases.relaxes && reloc_may_relax(job->relocs, job->reloc_count, index);
+}
+
+static void count_from_thread_pointer(const struct apply_job *job, unsigned word_size,
+                                      const struct elf_reloc *reloc) {
   uint8_t *place = job->bytes + reloc->offset;
-  if (!upper_part(value)) {
-    write_le32(place, code_with_base(read_le32(place), base));
-  } else if (base == ZERO && job->bases.relaxes_small_data &&
-             !upper_part(value - job->bases.small_data_addr)) {
-    store_low_bits(job, reloc, code_with_base(read_le32(place), GP),
-                   value - job->bases.small_data_addr);
-    restate_as_none(job, reloc); // The psABI has no type for it.
-  }
+  if (!upper_part(
+          wrap(job->subject_value(job, reloc, ACTION_TP_OFFSET) + reloc->addend, word_size)))
+    write_le32(place, code_with_base(read_le32(place), TP));
 }
 
 // The number keeps the length that the assembler gave it.
@@ -167,11 +192,14 @@ static void finish_instruction(const struct apply_job *job, unsigned word_size,
     break;
   case RISCV_LO12_I:
   case RISCV_LO12_S:
-    bypass_upper_part(job, index, ZERO);
+    if (may_bypass_upper_part(job, index) && !job->bases.makes_gnu_image)
+      count_from_register(job, word_size, &job->relocs[index],
+                          apply_symbol_plus_addend(job, index));
     break;
   case RISCV_TPREL_LO12_I:
   case RISCV_TPREL_LO12_S:
-    bypass_upper_part(job, index, TP);
+    if (may_bypass_upper_part(job, index))
+      count_from_thread_pointer(job, word_size, &job->relocs[index]);
     break;
   default:
     break;

@@ -28,47 +28,58 @@ static struct placed_bytes open_block(struct placed_bytes at, uint32_t size, boo
   return placed_at(at, has_pad ? INSTRUCTION_SIZE : 0);
 }
 
-static void write_header(struct placed_bytes at, uint32_t size, bool has_pad, uint64_t slots_addr,
-                         unsigned word_size) {
-  uint64_t first_jump_end = size + (3U + has_pad) * INSTRUCTION_SIZE;
-  at = open_block(at, size, has_pad);
-  uint64_t distance = slots_addr - at.addr;
-  const uint32_t code[] = {
-      code_with_upper(CODE_AUIPC | code_registers(T2, 0), distance),
-      CODE_SUB | code_registers(T1, T1) | T3 << 20, // t3 is still the header's address.
-      i_format(code_load_word(word_size), T3, T2, distance),
-      i_format(CODE_ADDI, T1, T1, -first_jump_end),
-      i_format(CODE_ADDI, T0, T2, distance),
-      i_format(CODE_SRLI, T1, T1, log2_ceil(ENTRY_SIZE / word_size)),
-      i_format(code_load_word(word_size), T0, T0, word_size),
-      i_format(CODE_JALR, ZERO, T3, 0),
-  };
+// What differs among outputs.
+struct variant {
+  unsigned word_size;
+  bool has_pads;
+  uint32_t jump_register; // The psABI's t3, or t2 on the E base, which has no t3.
+};
+
+static void write_header(struct placed_bytes at, uint32_t size, struct variant variant,
+                         uint64_t slots_addr) {
+  uint32_t load = code_load_word(variant.word_size), jump = variant.jump_register;
+  uint64_t first_jump_end = size + (3U + variant.has_pads) * INSTRUCTION_SIZE;
+  at = open_block(at, size, variant.has_pads);
+  // The subtraction takes the header's address from the register of the jump. If that is t2, two
+  // pairs of instructions change places, so that each reads t2 before the other writes it.
+  bool is_embedded = jump == T2;
+  uint64_t distance = slots_addr - (at.addr + is_embedded * INSTRUCTION_SIZE);
+  uint32_t code[8];
+  code[is_embedded] = code_with_upper(CODE_AUIPC | code_registers(T2, 0), distance);
+  code[!is_embedded] = CODE_SUB | code_registers(T1, T1) | jump << 20;
+  code[is_embedded ? 4 : 2] = i_format(load, jump, T2, distance);
+  code[3] = i_format(CODE_ADDI, T1, T1, -first_jump_end);
+  code[is_embedded ? 2 : 4] = i_format(CODE_ADDI, T0, T2, distance);
+  code[5] = i_format(CODE_SRLI, T1, T1, log2_ceil(ENTRY_SIZE / variant.word_size));
+  code[6] = i_format(load, T0, T0, variant.word_size);
+  code[7] = i_format(CODE_JALR, ZERO, jump, 0);
   memcpy(at.bytes, code, sizeof code);
 }
 
-static void write_entry(struct placed_bytes at, bool has_pad, uint64_t slot_addr,
-                        unsigned word_size) {
-  at = open_block(at, ENTRY_SIZE, has_pad);
+static void write_entry(struct placed_bytes at, struct variant variant, uint64_t slot_addr) {
+  at = open_block(at, ENTRY_SIZE, variant.has_pads);
   uint64_t distance = slot_addr - at.addr;
+  uint32_t jump = variant.jump_register;
   const uint32_t code[] = {
-      code_with_upper(CODE_AUIPC | code_registers(T3, 0), distance),
-      i_format(code_load_word(word_size), T3, T3, distance),
-      i_format(CODE_JALR, T1, T3, 0),
+      code_with_upper(CODE_AUIPC | code_registers(jump, 0), distance),
+      i_format(code_load_word(variant.word_size), jump, jump, distance),
+      i_format(CODE_JALR, T1, jump, 0),
   };
   memcpy(at.bytes, code, sizeof code);
 }
 
 void riscv_write_plt(const struct plt_job *job, unsigned word_size) {
   uint32_t header_size = riscv_plt_shape(job->options, job->features).header_size;
-  bool has_pads = job->features & FEATURE_LANDING_PADS;
+  struct variant variant = {word_size, job->features & FEATURE_LANDING_PADS,
+                            job->flags & EF_RISCV_RVE ? T2 : T3};
   if (job->entry_count)
-    write_header(job->plt, header_size, has_pads, job->slots.addr, word_size);
+    write_header(job->plt, header_size, variant, job->slots.addr);
   for (size_t i = 0; i < job->entry_count; i++) {
     struct placed_bytes slot = placed_at(job->slots, (RESERVED_SLOTS + i) * word_size);
-    write_entry(placed_at(job->plt, header_size + i * ENTRY_SIZE), has_pads, slot.addr, word_size);
+    write_entry(placed_at(job->plt, header_size + i * ENTRY_SIZE), variant, slot.addr);
     elf_write_word((struct elf_format){.is_64_bit = word_size == 8}, slot.bytes, job->plt.addr);
   }
   for (size_t i = 0; i < job->ifunc_count; i++)
-    write_entry(placed_at(job->ifunc_plt, i * ENTRY_SIZE), has_pads,
-                job->ifunc_slots_addr + i * word_size, word_size);
+    write_entry(placed_at(job->ifunc_plt, i * ENTRY_SIZE), variant,
+                job->ifunc_slots_addr + i * word_size);
 }

@@ -1,5 +1,6 @@
 // Reviews the core's plan, and makes the rewrites that keep the code's size.
 #include "arch/riscv/internal.h"
+#include "options/options.h"
 
 static uint8_t review(const struct refine_job *job, const struct elf_reloc *reloc, uint8_t action) {
   switch (reloc->type) {
@@ -20,6 +21,9 @@ static uint8_t review(const struct refine_job *job, const struct elf_reloc *relo
     return reloc->addend && action < ACTION_COPY && action != ACTION_RELAX_DESC_TO_LE
                ? ACTION_ERROR_SLOT_ADDEND
                : action;
+  case RISCV_PCREL_HI20:
+    // GNU ld counts back to a missing symbol's zero, as to any other address.
+    return job->options->policy.makes_gnu_image ? reloc_action_unrelaxed(action) : action;
   case RISCV_32_PCREL:
   case RISCV_PLT32:
   case RISCV_GOT32_PCREL:
@@ -43,6 +47,15 @@ static void store_absolute(const struct apply_job *job, const struct elf_reloc *
   store(job, reloc, RISCV_HI20, reloc->offset, value);
 }
 
+static bool branch_reaches(const struct apply_job *job, const struct elf_reloc *reloc,
+                           uint64_t addr) {
+  unsigned bits = reloc->type == RISCV_JAL        ? 21
+                  : reloc->type == RISCV_BRANCH   ? 13
+                  : reloc->type == RISCV_RVC_JUMP ? 12
+                                                  : 9;
+  return !job->bases.is_pic && fits_signed(addr - job->addr - reloc->offset, bits);
+}
+
 // An undefined weak symbol is zero, however far that is from the code.
 static void refer_to_nothing(const struct apply_job *job, const struct elf_reloc *reloc,
                              reloc_store *store) {
@@ -51,13 +64,20 @@ static void refer_to_nothing(const struct apply_job *job, const struct elf_reloc
   case RISCV_CALL:
   case RISCV_CALL_PLT:
     store(job, reloc, RISCV_LO12_I, reloc->offset + INSTRUCTION_SIZE, addend);
+    if (!upper_part(addend)) {
+      uint8_t *jump = job->bytes + reloc->offset + INSTRUCTION_SIZE;
+      write_le32(jump, code_with_base(read_le32(jump), ZERO));
+      store(job, reloc, RISCV_HI20, reloc->offset, 0);
+      break;
+    }
     // fall through
   case RISCV_PCREL_HI20:
     store_absolute(job, reloc, addend, store);
     break;
   default:
-    // A short branch cannot get there, and goes to itself.
-    store(job, reloc, reloc->type, reloc->offset, job->addr + reloc->offset);
+    // A short branch that cannot get there goes to itself.
+    store(job, reloc, reloc->type, reloc->offset,
+          branch_reaches(job, reloc, addend) ? addend : job->addr + reloc->offset);
   }
 }
 

@@ -183,7 +183,7 @@ static bool refit(void *context) {
     return false;
   struct tables *tables = link->tables;
   if (unwind_index_refit(link->env, &tables->image, &tables->unwind_index, link->chunks) ||
-      shrinking_refit(link->shrinking) || reach_refit(&link->reach))
+      shrinking_refit(link->shrinking, link->layout) || reach_refit(&link->reach))
     return true;
   bool has_grown = thunks_refit(link->thunks);
   symtab_set_added(link->env, &tables->symtab, thunks_list_symbols(link->thunks));

@@ -57,6 +57,22 @@ static void shift_run(struct layout *layout, struct run *run, uint64_t shift) {
   run->end += shift;
 }
 
+// For layout_sweep(): places the members one at a time, each after the visitor has seen it.
+static void sweep_run(struct layout *layout, const struct run *run, uint64_t forced_alignment) {
+  for (size_t i = 0; i < run->tally.count; i++) {
+    layout->visit(layout->visit_context, run->members[i]);
+    struct run one = {.members = &run->members[i], .tally.count = 1, .start = layout->dot};
+    layout->dot = place_members(layout, &one, forced_alignment, NULL);
+  }
+}
+
+// Until that pass reaches them, the members of an output section move with its start.
+static void shift_members(struct layout *layout, const struct output_section *output,
+                          uint64_t shift) {
+  for (size_t i = 0; i < output->member_count; i++)
+    writable(layout->placement.addrs)[output->members[i]] += shift;
+}
+
 static void place_run(const struct pass *pass, struct run *run, uint64_t forced_alignment) {
   struct layout *layout = pass->layout;
   if (run->tally.count && !run->shares.count)
@@ -126,7 +142,10 @@ static void run_inner_step(struct pass *pass, struct placed_step *item, uint64_t
   const struct statement *statement = item->step.statement;
   switch (item->step.kind) {
   case STATEMENT_INPUT:
-    place_run(pass, &layout->runs[item->step.id], forced_alignment);
+    if (layout->visit)
+      sweep_run(layout, &layout->runs[item->step.id], forced_alignment);
+    else
+      place_run(pass, &layout->runs[item->step.id], forced_alignment);
     break;
   case STATEMENT_DATA:
     item->value = evaluate_bytes(layout, statement->data.value);
@@ -385,7 +404,10 @@ static void place_output(struct pass *pass, struct placed_step *item) {
   uint64_t dot_before = layout->dot;
   state->is_relro = layout->data_segment.is_in_relro;
   skip_past_host(layout, id);
-  output->addr = choose_address(pass, id, &align);
+  uint64_t addr = choose_address(pass, id, &align);
+  if (layout->visit)
+    shift_members(layout, output, addr - output->addr);
+  output->addr = addr;
   fill_output(pass, id, align.forced);
   output->spare_size = layout_spare_size(layout, id);
   layout->dot = output->addr;

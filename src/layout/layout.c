@@ -244,14 +244,35 @@ void layout_rearrange(struct layout *layout) {
   layout->env = env;
 }
 
+static void forget_placed_runs(struct layout *layout) {
+  for (size_t id = 0; id < layout->plan->rules.count; id++)
+    layout->runs[id].is_placed = false;
+}
+
+bool layout_sweep(struct layout *layout, layout_visitor *visit, void *context) {
+  layout->visit = visit;
+  layout->visit_context = context;
+  layout_run_pass(layout);
+  layout->visit = NULL;
+  forget_placed_runs(layout);
+  return settle_addresses(layout, false);
+}
+
+struct assigned_value layout_swept_value(const struct layout *layout, size_t symbol_index) {
+  struct value value = layout->values[symbol_index].value;
+  // GNU ld moves __stop_NAME from the section's start to its end only after relaxation.
+  if (layout->plan->symbols.items[symbol_index].role == ROLE_SECTION_END)
+    value.number = 0;
+  return (struct assigned_value){layout_absolute(layout, value), value.base};
+}
+
 static bool settle_sizes(struct layout *layout, layout_refit *refit, void *context) {
   for (unsigned count = 0; count < REFIT_LIMIT; count++) {
     if (!settle_addresses(layout, layout->pass == 0))
       return false;
     if (!refit(context))
       return !diag_failed(layout->env->diag);
-    for (size_t id = 0; id < layout->plan->rules.count; id++)
-      layout->runs[id].is_placed = false;
+    forget_placed_runs(layout);
   }
   diag_error(layout->env->diag,
              "the layout does not settle: sizes that depend on addresses still change after %d "

@@ -31,6 +31,16 @@ typedef bool layout_refit(void *context);
 void layout_settle(const struct env *env, struct layout *layout, layout_refit *refit,
                    void *context);
 
+// For a step of the refit. Assigns addresses once more, and shows each input section to `visit`
+// just before it is placed, which may resize it. Sections that the pass has not reached keep their
+// offsets in their output sections. False if the addresses do not settle afterwards.
+typedef void layout_visitor(void *context, uint32_t section_id);
+bool layout_sweep(struct layout *layout, layout_visitor *visit, void *context);
+
+// During that pass: the value that one of the plan's symbols was last given. It has a section only
+// if the expression is relative to one.
+struct assigned_value layout_swept_value(const struct layout *layout, size_t symbol_index);
+
 // Whether layout_settle() came as far as final addresses, even if it then found fault with them.
 bool layout_has_addresses(const struct layout *layout);
 

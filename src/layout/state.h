@@ -140,6 +140,8 @@ struct layout {
   uint32_t current_id; // The output section being filled, or 0.
   size_t step_index;   // Among the steps outside sections.
   struct assigning assigning;
+  layout_visitor *visit; // NULL unless it is layout_sweep()'s.
+  void *visit_context;
 };
 
 static inline const struct output_section *layout_output(const struct layout *layout, uint32_t id) {

@@ -1,5 +1,37 @@
 #include "model/shrunk.h"
 
+struct shrink_job shrunk_job(const struct env *env, const struct section_table *sections,
+                             uint32_t id, const uint8_t *actions, bool relaxes_small_data) {
+  const struct section *section = &sections->items[id];
+  const struct input_file *file = section_file(sections, id);
+  return (struct shrink_job){.bytes = section->data,
+                             .size = section->size,
+                             .relocs = section->relocs,
+                             .actions = actions,
+                             .reloc_count = section->reloc_count,
+                             .symbols = file->symbols,
+                             .object_flags = file->header.flags,
+                             .relaxes = env->options->relocs.relax,
+                             .relaxes_small_data = relaxes_small_data,
+                             .makes_gnu_image = env->options->policy.makes_gnu_image};
+}
+
+// The section is at least as aligned as its padding asks, so this needs no address.
+void shrunk_place_pieces(struct chunks *chunks, struct shrunk_section *shrunk, bool trims_padding) {
+  uint64_t offset = 0;
+  for (uint32_t i = 0; i < shrunk->cut_count; i++) {
+    const struct cut *cut = &shrunk->cuts[i];
+    offset += cut->lead;
+    if (!cut->site.form_count && trims_padding)
+      offset = align_up(offset, UINT64_C(1) << cut->site.align_log2);
+    else
+      offset += cut->form < cut->site.form_count ? cut->site.forms[cut->form].size : cut->site.size;
+    writable(shrunk->map.homes)[i + 1].offset = (uint32_t)offset;
+  }
+  chunks_set_size(chunks, shrunk->section_id, OWNER_RELAX,
+                  shrunk_offset(shrunk, shrunk->map.input_size));
+}
+
 void shrunk_copy(const struct env *env, const struct section *section,
                  const struct shrunk_section *shrunk, uint8_t *out) {
   const uint32_t *starts = shrunk->map.starts;
@@ -10,7 +42,7 @@ void shrunk_copy(const struct env *env, const struct section *section,
     const uint8_t *piece = section->data + starts[i];
     uint8_t *place = mempcpy(out + shrunk->map.homes[i].offset, piece, cut->lead);
     size_t size = (size_t)(out + shrunk->map.homes[i + 1].offset - place);
-    if (!cut->site.form_count)
+    if (!cut->site.form_count && size != cut->site.size)
       env->target->sections.fill_code(place, size);
     else if (cut->form == cut->site.form_count)
       memcpy(place, piece + cut->lead, size);

@@ -52,6 +52,14 @@ static inline uint64_t shrunk_offset(const struct shrunk_section *shrunk, uint64
   return shrunk->map.homes[piece].offset + (offset - shrunk->map.starts[piece]);
 }
 
+// Describes a section to the target.
+struct shrink_job shrunk_job(const struct env *env, const struct section_table *sections,
+                             uint32_t id, const uint8_t *actions, bool relaxes_small_data);
+
+// Moves the pieces to suit the sites' forms, and sets the chunk's size. Unless `trims_padding`,
+// padding stays as the assembler wrote it.
+void shrunk_place_pieces(struct chunks *chunks, struct shrunk_section *shrunk, bool trims_padding);
+
 // Writes the code with each site in its chosen form, not yet relocated.
 void shrunk_copy(const struct env *env, const struct section *section,
                  const struct shrunk_section *shrunk, uint8_t *out);

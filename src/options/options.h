@@ -258,7 +258,7 @@ struct machine_options {
   uint64_t gpsize;          // -G, or SMALL_DATA_SIZE_UNSET.
   uint64_t stub_group_size; // 0 or 1 for the target's own.
   bool stubs_only_follow;   // That size was negative.
-  bool relax_gp;
+  enum choice relax_gp;
   enum memtag_mode memtag_mode;
   bool memtag_heap, memtag_stack;
   text_vec words; // Options that the target reads itself: "-z ibt", "--secure-plt".
@@ -342,5 +342,5 @@ static inline bool options_lists_symbols(const struct options *options) {
 
 // Only at a fixed address is an absolute value a fixed distance from the small-data symbol.
 static inline bool options_relaxes_small_data(const struct options *options) {
-  return options->machine.relax_gp && !options_is_pic(options);
+  return options->policy.uses_small_data_base && options->relocs.relax && !options_is_pic(options);
 }

@@ -75,6 +75,9 @@ static struct policy choose(const struct options *options, const struct script_l
       .infers_execstack = !is_lld,
       .keeps_patch_sites = !is_lld,
       .has_bare_emulations = !is_lld,
+      .uses_small_data_base = options->machine.relax_gp == CHOICE_DEFAULT
+                                  ? !is_lld
+                                  : options->machine.relax_gp == CHOICE_YES,
       .reads_lld_scripts = is_lld,
       .reads_lld_versions = is_lld,
       .extracts_in_lld_order = is_lld,

@@ -30,6 +30,7 @@ struct policy {
   bool infers_execstack;         // From objects without .note.GNU-stack, which lld never does.
   bool keeps_patch_sites;        // Old GCC's __patchable_function_entries survives --gc-sections.
   bool has_bare_emulations;      // -m can mean bare metal. To lld it names only the machine.
+  bool uses_small_data_base;     // In relaxation. --relax-gp and --no-relax-gp overrule the name.
 
   // The name ld.lld turns these on.
   bool reads_lld_scripts;     // Where a linker script means something else to lld than to GNU ld.

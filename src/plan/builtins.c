@@ -60,10 +60,10 @@ static void provide_small_base(const struct env *env, struct plan *plan,
   uint32_t zeros_id = plan_find_output(plan, area_id == SYNTHETIC_SMALL_DATA ? ".sbss" : ".sbss2");
   if (zeros_id && (!base.output_id || !is_wanted(plan, matches, base.output_id)))
     base.output_id = zeros_id;
-  if (base.output_id)
-    symbol_add_reference(env, symbols, str_from(base.name));
-  else
+  if (!base.output_id)
     base.role = ROLE_FILE_HEADER; // crt1.o may refer to it even with no small data.
+  else if (!env->target->small_data.is_optional || env->options->machine.relax_gp == CHOICE_YES)
+    symbol_add_reference(env, symbols, str_from(base.name));
   provide(env, plan, symbols, base);
 }
 

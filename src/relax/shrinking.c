@@ -3,6 +3,7 @@
 #include "base/atomic.h"
 #include "merge/split.h"
 #include "model/shrunk.h"
+#include "relax/sweeps.h"
 
 enum { SECTIONS_PER_BATCH = 512 };
 
@@ -21,6 +22,7 @@ struct shrinking {
   size_t batch_count;
   struct apply_bases bases;
   unsigned round;
+  bool relaxes_small_data;
   bool has_changed;
 };
 
@@ -55,17 +57,9 @@ static void list_sites(const struct shrinking *shrinking, uint32_t id, shrink_si
   const struct env *env = shrinking->env;
   const struct section_table *sections = shrinking->image->sections;
   const struct section *section = &sections->items[id];
-  const struct input_file *file = section_file(sections, id);
   sites->count = 0;
-  struct shrink_job job = {.bytes = section->data,
-                           .size = section->size,
-                           .relocs = section->relocs,
-                           .actions = shrinking->image->scan->actions[id],
-                           .reloc_count = section->reloc_count,
-                           .symbols = file->symbols,
-                           .object_flags = file->header.flags,
-                           .relaxes = env->options->relocs.relax,
-                           .relaxes_small_data = options_relaxes_small_data(env->options)};
+  struct shrink_job job = shrunk_job(env, sections, id, shrinking->image->scan->actions[id],
+                                     shrinking->relaxes_small_data);
   env->target->shrink->find_sites(&job, sites);
   if (!find_disorder(section, sites->items, sites->count))
     return;
@@ -78,22 +72,6 @@ static void list_sites(const struct shrinking *shrinking, uint32_t id, shrink_si
              section_describe_place(env, sections, id, reloc->offset),
              env->target->relocs.types[reloc->type].name);
   sites->count = 0;
-}
-
-// The section is at least as aligned as its padding asks, so this needs no address.
-static void place_pieces(const struct shrinking *shrinking, struct shrunk_section *shrunk) {
-  uint64_t offset = 0;
-  for (uint32_t i = 0; i < shrunk->cut_count; i++) {
-    const struct cut *cut = &shrunk->cuts[i];
-    offset += cut->lead;
-    if (!cut->site.form_count)
-      offset = align_up(offset, UINT64_C(1) << cut->site.align_log2);
-    else
-      offset += cut->form < cut->site.form_count ? cut->site.forms[cut->form].size : cut->site.size;
-    writable(shrunk->map.homes)[i + 1].offset = (uint32_t)offset;
-  }
-  chunks_set_size(shrinking->chunks, shrunk->section_id, OWNER_RELAX,
-                  shrunk_offset(shrunk, shrunk->map.input_size));
 }
 
 static struct shrunk_section *cut_section(const struct shrinking *shrinking, uint32_t id,
@@ -124,7 +102,7 @@ static struct shrunk_section *cut_section(const struct shrinking *shrinking, uin
   split_count_pieces(blocks, size);
   chunks_set_alignment(shrinking->chunks, id, OWNER_RELAX, align_log2);
   chunks_set_shrunk(shrinking->chunks, id, shrunk);
-  place_pieces(shrinking, shrunk);
+  shrunk_place_pieces(shrinking->chunks, shrunk, !shrinking->env->options->policy.makes_gnu_image);
   return shrunk;
 }
 
@@ -152,7 +130,13 @@ struct shrinking *shrinking_create(const struct env *env, const struct image *im
   size_t batch_count = (count + SECTIONS_PER_BATCH - 1) / SECTIONS_PER_BATCH;
   struct shrinking *shrinking = arena_new(env->arena, struct shrinking);
   shrunk_vec *batches = arena_array(env->arena, shrunk_vec, batch_count);
-  *shrinking = (struct shrinking){env, image, plt, chunks, batches, .batch_count = batch_count};
+  *shrinking = (struct shrinking){env,
+                                  image,
+                                  plt,
+                                  chunks,
+                                  batches,
+                                  .batch_count = batch_count,
+                                  .relaxes_small_data = image_relaxes_small_data(env, image)};
   pool_for_ranges(env->pool, count, SECTIONS_PER_BATCH, cut_batch, shrinking);
   // The symbols of folded code follow the bytes of the copy that was kept.
   for (uint32_t id = 0; id < count; id++)
@@ -189,7 +173,7 @@ static void aim_cut(const struct shrinking *shrinking, uint32_t section_id, stru
   cut->is_tp_offset = action == ACTION_TP_OFFSET || action == ACTION_RELAX_DESC_TO_LE;
   cut->distance = reloc->addend;
   cut->home = &cut->whole_home;
-  if (cut->site.forms->base == BASE_SMALL_DATA)
+  if (cut->site.may_serve_other_sections && cut->site.forms->base == BASE_SMALL_DATA)
     reach_whole_symbol(image, &symbol, reloc->addend, &cut->site);
   if (action == ACTION_PLT || (image->needs->of[id] & NEED_CANONICAL_PLT)) {
     cut->whole_home.section_id = plt_entry_section(image, shrinking->plt, id);
@@ -223,13 +207,18 @@ static uint8_t choose_form(const struct shrinking *shrinking, const struct cut *
   if (shrinking->round >= GROWING_ROUND_LIMIT)
     return cut->site.form_count;
   uint64_t subject = subject_of(shrinking, cut);
-  uint8_t number = shrinking->round < FREE_ROUND_LIMIT ? 0 : cut->form;
+  bool is_free = shrinking->round < FREE_ROUND_LIMIT && !shrinking->bases.makes_gnu_image;
+  uint8_t number = is_free ? 0 : cut->form;
   for (; number < cut->site.form_count; number++) {
     const struct shrink_form *form = &cut->site.forms[number];
     uint64_t value = subject - (form->base == BASE_PC           ? addr
                                 : form->base == BASE_SMALL_DATA ? shrinking->bases.small_data_addr
                                                                 : 0);
-    bool serves_all = form->base != BASE_SMALL_DATA ||
+    if (!shrinking->env->target->format.is_64_bit)
+      value = (uint64_t)sign_extend(value, 32);
+    // What shares a LUI's upper part is as near to zero as the LUI's own address.
+    bool serves_all = form->size ||
+                      (form->base == BASE_ZERO && cut->site.may_serve_other_sections) ||
                       (reloc_range_holds(form->range, value - cut->site.reach_below) &&
                        reloc_range_holds(form->range, value + cut->site.reach_above));
     if (serves_all && reloc_range_holds(form->range, value) && !(value & (form->alignment - 1U)))
@@ -263,13 +252,15 @@ static void move_pieces(void *context, size_t index, unsigned worker UNUSED) {
   const struct shrinking *shrinking = context;
   vec_each (shrunk, &shrinking->batches[index])
     if ((*shrunk)->has_changed)
-      place_pieces(shrinking, *shrunk);
+      shrunk_place_pieces(shrinking->chunks, *shrunk, true);
 }
 
-bool shrinking_refit(struct shrinking *shrinking) {
+bool shrinking_refit(struct shrinking *shrinking, struct layout *layout) {
   if (!shrinking)
     return false;
   const struct env *env = shrinking->env;
+  if (shrinking->round == 0 && env->options->policy.makes_gnu_image)
+    sweeps_run(env, shrinking->image, layout, shrinking->chunks);
   shrinking->bases = image_bases(env, shrinking->image);
   shrinking->has_changed = false;
   pool_for(env->pool, shrinking->batch_count, choose_forms, shrinking);

@@ -2,8 +2,11 @@
 // instructions with shorter forms, or padding (target/shrink.h). Each round of the layout chooses
 // every site's form from the addresses of the round before, so the outcome does not depend on the
 // order of the work, and the last round has checked every form at its final address.
+//
+// For GNU ld's image, sweeps.h makes the choices, and the rounds only take back those that fail.
 #pragma once
 
+#include "layout/layout.h"
 #include "synth/plt.h"
 
 struct shrinking;
@@ -14,4 +17,4 @@ struct shrinking *shrinking_create(const struct env *env, const struct image *im
                                    const struct plt *plt, struct chunks *chunks);
 
 // A step of the layout's refit. Returns whether any code moved.
-bool shrinking_refit(struct shrinking *shrinking);
+bool shrinking_refit(struct shrinking *shrinking, struct layout *layout);

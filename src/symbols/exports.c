@@ -159,7 +159,7 @@ static void choose_range(void *context, size_t begin, size_t end, unsigned worke
 
 // RISC-V's psABI: the loader sets gp from this symbol before it runs the program's resolvers.
 static void export_small_data_base(const struct env *env, struct symbol_table *symbols) {
-  if (!env->target->shrink || !options_relaxes_small_data(env->options))
+  if (!env->target->small_data.is_optional || !options_relaxes_small_data(env->options))
     return;
   struct symbol *base =
       &writable(symbols->items)[symbol_find(symbols, str_from(env->target->small_data.symbol))];

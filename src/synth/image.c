@@ -61,6 +61,12 @@ static uint64_t base_addr(const struct image *image, const char *name) {
   return name ? image_symbol_addr(image, image_symbol_named(image, name)) : 0;
 }
 
+bool image_relaxes_small_data(const struct env *env, const struct image *image) {
+  return env->target->small_data.is_optional && options_relaxes_small_data(env->options) &&
+         !image->takes_small_data_register &&
+         image_holds(image, image_symbol_named(image, env->target->small_data.symbol));
+}
+
 struct apply_bases image_bases(const struct env *env, const struct image *image) {
   const struct target *target = env->target;
   const struct options *options = env->options;
@@ -77,14 +83,15 @@ struct apply_bases image_bases(const struct env *env, const struct image *image)
       .format = target->format,
       .is_pic = options_is_pic(options),
       .relaxes = options->relocs.relax,
-      .relaxes_small_data = options_relaxes_small_data(options),
+      .relaxes_small_data = image_relaxes_small_data(env, image),
+      .makes_gnu_image = options->policy.makes_gnu_image,
       .writes_dynamic_values =
           options->relocs.apply_dynamic || options->relocs.pack_relr || !target->has_addends,
   };
 }
 
-static uint64_t output_size(const struct image *image, const struct symbol *symbol,
-                            const struct elf_symbol *input) {
+uint64_t image_symbol_size(const struct image *image, const struct symbol *symbol,
+                           const struct elf_symbol *input) {
   if (UNLIKELY(input_symbol_is_common(input)) && !image->symbols->has_joined_commons)
     return image->sections->items[symbol->section_id].size;
   const struct shrunk_section *shrunk = shrunk_section_of(image->chunks, symbol->section_id);
@@ -138,7 +145,7 @@ struct symbol_entry image_symbol_entry(const struct image *image, const struct s
   }
   entry.record.value = image_symbol_addr(image, symbol);
   if (input)
-    entry.record.size = output_size(image, symbol, input);
+    entry.record.size = image_symbol_size(image, symbol, input);
   if (symbol->type == STT_TLS)
     entry.record.value -= placement->tls.addr;
 

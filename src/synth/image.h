@@ -30,6 +30,7 @@ struct image {
   const struct placement *placement; // NULL until the layout exists.
   uint64_t got_base_offset;          // Of _GLOBAL_OFFSET_TABLE_ in its section.
   feature_bits features;             // Valid once the objects' attributes are merged.
+  bool takes_small_data_register;    // Likewise.
 };
 
 // SYMBOL_NONE for a local symbol that needs nothing of the GOT or the PLT.
@@ -129,6 +130,13 @@ struct apply_bases image_bases(const struct env *env, const struct image *image)
 
 // The symbol as symbol tables and maps show it, where a secure entry function is at its veneer.
 struct symbol image_shown_symbol(const struct image *image, const struct symbol *symbol);
+
+// Whether relaxed code may count from the target's small-data symbol.
+bool image_relaxes_small_data(const struct env *env, const struct image *image);
+
+// The size that a definition has in the output. `input` is its record in its input file.
+uint64_t image_symbol_size(const struct image *image, const struct symbol *symbol,
+                           const struct elf_symbol *input);
 
 // A symbol's output record, without its name, and the full index of its section or 0.
 struct symbol_entry {

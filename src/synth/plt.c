@@ -270,6 +270,7 @@ static void write_sections(const struct tables *tables, const struct output_buff
       .ifunc_count = plt->ifuncs.count,
       .got_addr = image_bases(env, image).got_addr,
       .dynamic_addr = image_addr(image, SYNTHETIC_DYNAMIC),
+      .flags = tables->attributes.merged.flags,
       .features = image->features,
       .is_pic = options_is_pic(env->options),
       .has_signing_abi = has_signing_abi(tables),

@@ -36,6 +36,7 @@ struct tables *tables_create(const struct env *env, struct image image,
   *tables =
       (struct tables){.env = env, .image = image, .attributes = attributes_merge(env, &image)};
   tables->image.features = tables->attributes.merged.features;
+  tables->image.takes_small_data_register = tables->attributes.merged.takes_small_data_register;
   tables->memtag = memtag_plan(env, &tables->image);
   if (env->options->policy.makes_tables)
     plan_slots(env, tables, symbols);

@@ -17,7 +17,7 @@ struct apply_bases {
   uint32_t features; // The output's feature_bits.
   struct elf_format format;
   bool is_pic;
-  bool relaxes, relaxes_small_data;
+  bool relaxes, relaxes_small_data, makes_gnu_image;
   bool writes_dynamic_values; // Whether ACTION_RELATIVE stores anything.
 };
 

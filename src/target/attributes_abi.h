@@ -40,6 +40,7 @@ struct output_attributes {
   feature_bits features;           // On entry, the bits that all the objects have.
   struct property forced_property; // Bits that the note gains, whatever the objects say.
   struct str opaque_property;      // The value of attributes_abi's opaque_property, or empty.
+  bool takes_small_data_register;  // Some object has another use for it.
 };
 
 struct attributes_abi {

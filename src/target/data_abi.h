@@ -50,5 +50,6 @@ struct small_data_abi {
   // synth/small_slots.h too, whose words go in that area for the type `constant_slot_type`.
   const char *constants_symbol;
   uint32_t constant_slot_type;
+  bool is_optional;   // Only relaxation counts from the symbol, so it is defined only on demand.
   bool skips_missing; // A load or store of an undefined weak symbol never runs, so is skipped.
 };

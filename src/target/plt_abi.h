@@ -68,6 +68,7 @@ struct plt_job {
   const uint8_t *guarded_resolvers; // Their addresses, a word each. NULL if there are no guards.
   size_t entry_count, ifunc_count;
   uint64_t got_addr, dynamic_addr;
+  uint32_t flags; // The output's e_flags.
   feature_bits features;
   struct elf_format format;
   bool is_pic;

@@ -32,9 +32,10 @@ struct shrink_site {
   uint8_t form_count;
   // A site without forms is padding, which is made to end at this alignment.
   uint8_t align_log2;
-  // Other instructions may use the site's result for addresses this far below and above its own, or
-  // further into its symbol. A form that counts from BASE_SMALL_DATA must reach them all.
+  // Other instructions may use the site's result for addresses this far below and above its own. A
+  // form that removes it in favour of a base register must reach them all.
   uint16_t reach_below, reach_above;
+  bool may_serve_other_sections; // Their instructions may use it for any later byte of its symbol.
 };
 
 typedef VEC(struct shrink_site) shrink_site_vec;
@@ -50,11 +51,15 @@ struct shrink_job {
   uint32_t object_flags;            // Its object's e_flags.
   bool relaxes;                     // Padding must be cut to size even if this is false.
   bool relaxes_small_data;          // Whether forms may count from BASE_SMALL_DATA.
+  bool makes_gnu_image;             // Whether `sweep` will choose among them.
 };
+
+struct sweep_job;
 
 struct shrink_abi {
   // Appends the places from which bytes may be taken.
   void (*find_sites)(const struct shrink_job *job, shrink_site_vec *sites);
+  void (*sweep)(const struct sweep_job *job); // Chooses forms as GNU ld does: see sweep.h.
   uint32_t marker_type;  // The relocation that allows an instruction to shrink.
   uint32_t padding_type; // The one whose addend is a number of bytes of padding.
   uint8_t step_log2;     // Code moves by multiples of this.

@@ -1,0 +1,182 @@
+"""Random RISC-V firmware in assembly, whose addresses lie at the edges of each short form."""
+
+import random
+from typing import NamedTuple
+
+REGISTERS = ["a0", "a1", "a2", "a5", "t1", "s1", "sp"]
+LOW_PARTS = ["lw a3, {}({})", "sb a3, {}({})", "addi a3, {1}, {0}"]
+# The limits of x0, c.lui and jal.
+EDGES = [0, 0x800, 0x1000, 0x1d800, 0x1e800, 0x1f800, 0x100000]
+
+
+class Site(NamedTuple):
+    """A sequence from `label` to `label`_end, whose accesses must reach `symbol` plus `addends`."""
+    label: str
+    symbol: str
+    addends: list[int]
+    is_thread_local: bool = False
+
+
+class Program:
+    def __init__(self, seed: int) -> None:
+        self.random = random.Random(seed)
+        self.bits = self.random.choice([32, 64])
+        self.files: list[list[str]] = [[] for _ in range(self.random.randint(1, 3))]
+        self.compresses = [self.chance(0.75) for _ in self.files]
+        self.sites: list[Site] = []
+        self.alignments: dict[str, int] = {}
+        self.homes: dict[str, int] = {}  # The file of each local symbol.
+        self.assignments: list[str] = []
+        self.is_daring = self.chance(0.15)  # It has sequences that GNU ld may get wrong.
+        self.functions = [self.name("f", n) for n in range(self.random.randint(6, 30))]
+        self.variables = self.make_variables()
+        self.thread_locals = self.make_thread_locals() if self.chance(0.4) else []
+        self.constants = [self.make_constant(n) for n in range(4)]
+        for function in self.functions:
+            self.make_function(function)
+        self.script = self.make_script()
+        self.options = [option for option, odds in [("--no-relax", 0.04), ("--gc-sections", 0.2)]
+                        if self.chance(odds)]
+
+    def chance(self, odds: float) -> bool:
+        return self.random.random() < odds
+
+    def near(self, value: int, spread: int = 40) -> int:
+        return value + 2 * self.random.randint(-spread // 2, spread // 2)
+
+    def name(self, stem: str, number: int) -> str:
+        if self.chance(0.3):
+            self.homes[f"{stem}{number}"] = self.random.randrange(len(self.files))
+        return f"{stem}{number}"
+
+    def open(self, name: str, section: str, alignment: int) -> int:
+        """Starts a definition, and returns the number of its file."""
+        number = self.homes.get(name, self.random.randrange(len(self.files)))
+        self.files[number] += [f".section {section}", f".balign {alignment}", f"{name}:"]
+        self.files[number] += [] if name in self.homes else [f".globl {name}"]
+        self.alignments[name] = alignment
+        return number
+
+    def make_variables(self) -> list[str]:
+        """Clusters of them in .data, .sdata and .bss, such that gp's reach ends in two."""
+        names: list[str] = []
+        alignments = self.random.choice([[1, 2, 4], [4, 8], [1, 4, 4, 4, 4, 16, 64]])
+        for stem, flags in [(".rodata", "a"), (".data", "aw"), (".sdata", "aw"), (".bss", "aw")]:
+            for number in range(self.random.randint(2, 12)):
+                name = self.name("v", len(names))
+                size = self.random.choice([1, 4, 4, 8, 8, 12, 40])
+                lines = self.files[self.open(name, f'{stem}.{number:02}, "{flags}"',
+                                             self.random.choice(alignments))]
+                lines += [f".skip {size}"] + [f".size {name}, {size}"] * self.chance(0.7)
+                names.append(name)
+        self.files[0] += ['.section .sdata.99, "awR"', f".skip {self.near(3930, 100)}",
+                          '.section .srodata.cst8, "aM", @progbits, 8', ".balign 8",
+                          ".globl merged", "merged: .quad 1"]
+        return [*names, "merged"]
+
+    def make_thread_locals(self) -> list[str]:
+        names = [self.name("t", number) for number in range(6)]
+        self.files[0] += ['.section .tdata.0, "awTR"', f".skip {self.near(2030, 20)}"]
+        for name in names:
+            self.files[self.open(name, '.tdata.1, "awT"', 4)] += [".word 1", f".size {name}, 4"]
+        return names
+
+    def make_constant(self, number: int) -> str:
+        value = self.near(self.random.choice(EDGES), 8) * self.random.choice([1, 1, -1])
+        self.assignments.append(f"c{number} = {value};")
+        return f"c{number}"
+
+    def pick(self, names: list[str], file: int) -> str:
+        return self.random.choice([name for name in names if self.homes.get(name, file) == file]
+                                  or ["missing"])
+
+    def pick_data(self, file: int) -> str:
+        return self.pick(self.random.choices(
+            [self.variables, self.functions, self.constants, ["missing", "inside", "outside"]],
+            [12, 3, 1, 1])[0], file)
+
+    def make_sequence(self, file: int, label: str) -> tuple[list[str], Site]:
+        choice = self.random.choice
+        kind = self.random.choices(["call", "lui", "auipc", "tls"],
+                                   [5, 3, 3, bool(self.thread_locals)])[0]
+        register, low = choice(REGISTERS), choice(LOW_PARTS)
+        if kind == "call":
+            symbol = self.pick(choice([self.functions] * 15 + [self.constants, ["missing"]]), file)
+            return [f"{choice(['call', 'call', 'tail', 'call t0,'])} {symbol}"], \
+                Site(label, symbol, [0])
+        symbol = self.pick(self.thread_locals, file) if kind == "tls" else "missing"
+        if symbol != "missing":
+            return [f"lui {register}, %tprel_hi({symbol})",
+                    f"add {register}, {register}, tp, %tprel_add({symbol})",
+                    low.format(f"%tprel_lo({symbol})", register)], Site(label, symbol, [0], True)
+        symbol, addend = self.pick_data(file), choice([0, 0, 0, 0, 1, 4, 36, -4])
+        addends = [addend] * choice([1, 1, 2])
+        if kind == "auipc":
+            lines = [f"1: auipc {register}, %pcrel_hi({symbol} + {addend})"]
+            lines += [low.format("%pcrel_lo(1b)", register) for _ in addends]
+        else:
+            # A compiler shares an upper part among the bytes of an aligned variable.
+            if self.is_daring and self.alignments.get(symbol, 1) >= 8 and addend == 0:
+                addends.append(4)
+            lines = [f"lui {register}, %hi({symbol} + {addend})"]
+            lines += [low.format(f"%lo({symbol} + {each})", register) for each in addends]
+        if self.is_daring and self.chance(0.005):
+            lines[-1] = f".option push; .option norelax; {lines[-1]}; .option pop"
+        return lines, Site(label, symbol, addends)
+
+    def make_function(self, name: str) -> None:
+        stem = self.random.choice([".text"] * 5 + [".far", ".ram"])
+        file = self.open(name, f'{stem}.{self.random.randrange(4)}, "ax"',
+                         self.random.choice([2] * 12 + [4, 4, 8, 16]))
+        lines = self.files[file]
+        for _ in range(self.random.randint(1, 30)):
+            label = f"site{len(self.sites)}"
+            sequence, site = self.make_sequence(file, label)
+            if self.chance(0.03):
+                sequence = [".option push; .option norelax", *sequence, ".option pop"]
+            lines += [f"{label}:", *sequence, f"{label}_end:"]
+            self.sites.append(site)
+            if self.chance(0.1):
+                lines.append(f".fill {self.random.randint(1, 60)}, 4, 0x13")
+        lines += ["ret", f".size {name}, . - {name}"]
+        lines += [f".type {name}, @function"] * self.chance(0.8)
+
+    def make_script(self) -> str:
+        choice = self.random.choice
+        flash = choice([0, 0x400, 0x1c000, 0x8000000, 0x20000000])
+        ram = choice([0x1d000, 0x1d800, 0x1e800, 0x30000000]) + 0x10000 * (flash == 0x1c000)
+        has_phdrs = self.chance(0.4) and not self.thread_locals
+        where = choice(["inside", "inside", "outside", "provided", "least", "none"])
+        gp = "__global_pointer$ = . + 0x800;"
+
+        def rule(stem: str) -> str:
+            return f"*(SORT({stem}.*))"
+
+        def after(name: str) -> str:
+            return f"AT(ALIGN(LOADADDR({name}) + SIZEOF({name}), 64))"
+
+        is_apart = not has_phdrs
+        data = [f".ram {hex(ram) * is_apart} : {after('.far') * is_apart} "
+                f"{{ {rule('.ram')} LONG(0) }}",
+                f".data : {after('.ram') * is_apart} {{ {rule('.data')} inside = .; LONG(0) }}",
+                "outside = .;",
+                gp * (where == "outside"),
+                f".sdata : {{ {gp * (where == 'inside')} "
+                + f"PROVIDE({gp[:-1]});" * (where == "provided")
+                + f" {rule('.srodata')} {rule('.sdata')} {rule('.bss') * self.chance(0.3)} }}",
+                f".tdata : {{ {rule('.tdata')} }}", f".bss : {{ {rule('.bss')} }}",
+                "__global_pointer$ = MIN(ADDR(.sdata) + 0x800, . - 0x7c0);" * (where == "least")]
+        far = flash + 0x100000 + 4 * self.random.randint(-300, 600)
+        return "\n".join([
+            "PHDRS { flash PT_LOAD; far PT_LOAD; }" * has_phdrs,
+            *self.assignments, "SECTIONS {",
+            f".text {flash:#x} : {{ KEEP(*(.start)) {rule('.text')} }}" + " :flash" * has_phdrs,
+            f".rodata : {{ {rule('.rodata')} LONG(0) }}",
+            f".far {far & -64:#x} : {after('.rodata')} {{ {rule('.far')} LONG(0) }}"
+            + " :far" * has_phdrs,
+            *data, "}", ""])
+
+    def source(self, number: int) -> str:
+        start = ['.section .start, "ax"', ".globl _start", "_start:",
+                 *(f"call {name}" for name in self.functions[:6] if self.homes.get(name, 0) == 0)]
+        return "\n".join([".weak missing", *start * (number == 0), *self.files[number], ""])
