@@ -113,6 +113,10 @@ static bool run_llvm(const struct compilation *compilation, const char *path, co
                            .file_ids = *ids,
                            .redirected_names = compilation->trial->redirected_names,
                            .drafts = llvm_job_has_drafts(env) ? drafts : NULL};
+  // With no module to link, LLVM takes the host for the target, and warns of another's processor.
+  if (!trial_links(compilation->trial, ids->items[0]))
+    vec_each (option, &job.plugin.options)
+      *option = text_after(*option, "mcpu=") ? "mcpu=" : *option;
   if (added_option)
     vec_push(&job.plugin.options, added_option);
   bool goes_on = !diag_failed(env->diag) && run_job(compilation, &unit, job);
