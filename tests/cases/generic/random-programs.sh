@@ -28,6 +28,7 @@ x86_64 | i386) flags=(-fno-plt -fcf-protection -mtls-dialect=gnu2) ;;
 aarch64) flags=(-fno-plt -mbranch-protection=standard -mtls-dialect=trad) ;;
 arm32) flags=(-marm -mlong-calls) ;;
 riscv64) flags=(-fno-plt -mcmodel=medany -mno-relax -msave-restore) ;;
+s390x) flags=(-march=z900 -march=z13) ;;
 *) flags=() ;;
 esac
 
@@ -37,9 +38,9 @@ if ! has ifunc || [[ $TARGET == ppc32 ]]; then left_out=(ifunc); fi
 # Its libgcc has code with an alignment of 1, which no linker keeps aligned after code of odd size.
 # RISC-V's assembler marks even such bytes as instructions, so the checker would object.
 if [[ $TARGET == ppc32 || $TARGET == riscv64 ]]; then left_out+=(odd-code); fi
-# For RISC-V, GNU ld exports whatever has a GOT slot. Any lld exports what a dropped library
-# mentions. So the two would agree by chance on exports that nothing uses.
-if [[ $TARGET == riscv64 ]]; then left_out+=(as-needed); fi
+# For RISC-V and s390x, GNU ld exports whatever has a GOT slot. Any lld exports what a dropped
+# library mentions. So the two would agree by chance on exports that nothing uses.
+if [[ $TARGET == riscv64 || $TARGET == s390x ]]; then left_out+=(as-needed); fi
 # lld is Hexagon's only peer, and mislinks copy relocations and libraries' thread-local variables.
 # It also drops an --as-needed library that only another library uses, and can leave a library's
 # version on the program's definition.
