@@ -55,3 +55,70 @@ unsigned cie_absolute_address_size(struct elf_format format, struct str body) {
              ? cie_encoded_size(format, operands.function.value)
              : 0;
 }
+
+// By opcode below DW_CFA_advance_loc, its operands: u for a LEB128 number, b for a block, a for an
+// address, and a digit for so many bytes.
+static const char *const operand_forms[DW_CFA_advance_loc] = {
+    [DW_CFA_nop] = "",
+    [DW_CFA_set_loc] = "a",
+    [DW_CFA_advance_loc1] = "1",
+    [DW_CFA_advance_loc2] = "2",
+    [DW_CFA_advance_loc4] = "4",
+    [DW_CFA_offset_extended] = "uu",
+    [DW_CFA_restore_extended] = "u",
+    [DW_CFA_undefined] = "u",
+    [DW_CFA_same_value] = "u",
+    [DW_CFA_register] = "uu",
+    [DW_CFA_remember_state] = "",
+    [DW_CFA_restore_state] = "",
+    [DW_CFA_def_cfa] = "uu",
+    [DW_CFA_def_cfa_register] = "u",
+    [DW_CFA_def_cfa_offset] = "u",
+    [DW_CFA_def_cfa_expression] = "b",
+    [DW_CFA_expression] = "ub",
+    [DW_CFA_offset_extended_sf] = "uu",
+    [DW_CFA_def_cfa_sf] = "uu",
+    [DW_CFA_def_cfa_offset_sf] = "u",
+    [DW_CFA_val_offset] = "uu",
+    [DW_CFA_val_offset_sf] = "uu",
+    [DW_CFA_val_expression] = "ub",
+    [DW_CFA_GNU_window_save] = "",
+    [DW_CFA_GNU_args_size] = "u",
+    [DW_CFA_GNU_negative_offset_extended] = "uu",
+};
+
+static void skip_instruction(struct reader *in, unsigned opcode, unsigned address_size) {
+  enum { HIGH_BITS = 0xc0 };
+  const char *forms = (opcode & HIGH_BITS) == DW_CFA_offset ? "u"
+                      : opcode & HIGH_BITS                  ? ""
+                                                            : operand_forms[opcode];
+  in->failed |= !forms;
+  for (; forms && *forms; forms++) {
+    if (*forms == 'u')
+      reader_uleb128(in);
+    else
+      reader_take(in, *forms == 'b'   ? reader_uleb128(in)
+                      : *forms == 'a' ? address_size
+                                      : (unsigned)(*forms - '0'));
+  }
+}
+
+size_t cie_unpadded_size(struct elf_format format, struct str cie, struct str fde) {
+  struct str body = fde.size ? fde : cie;
+  struct cie_operands operands;
+  if (!cie_read_operands(format, cie, &operands) || (!fde.size && !operands.size_offset))
+    return body.size;
+  unsigned address_size = cie_encoded_size(format, operands.function.value);
+  struct reader in = reader_over(body.data, body.size, format.is_big_endian);
+  reader_take(&in, fde.size ? 2 * address_size : operands.size_offset);
+  if (operands.size_offset)
+    reader_take(&in, reader_uleb128(&in));
+  size_t size = body.size - reader_left(&in);
+  while (reader_left(&in) && !in.failed) {
+    unsigned opcode = (unsigned)reader_number(&in, 1);
+    skip_instruction(&in, opcode, address_size);
+    if (opcode != DW_CFA_nop)
+      size = body.size - reader_left(&in);
+  }
+  return in.failed || !address_size ? body.size : size;
+}

@@ -22,6 +22,10 @@ bool cie_read_operands(struct elf_format format, struct str body, struct cie_ope
 // Zero for the forms that no address takes.
 unsigned cie_encoded_size(struct elf_format format, unsigned encoding);
 
+// The size of the body of an FDE, or of its CIE if `fde` is empty, without the DW_CFA_nop
+// instructions that pad it. The whole size if it cannot be read.
+size_t cie_unpadded_size(struct elf_format format, struct str cie, struct str fde);
+
 // The size of an FDE's function address if that is an absolute number of 4 or 8 bytes. Zero if it
 // is relative (DW_EH_PE_pcrel, say), or the CIE cannot be read.
 unsigned cie_absolute_address_size(struct elf_format format, struct str body);

@@ -19,8 +19,10 @@ struct pass {
 };
 
 // Relaxation trims the alignment padding inside a section on the assumption that the section starts
-// at least that aligned, so SUBALIGN cannot go lower.
+// at least that aligned, so SUBALIGN cannot go lower. A section that merging emptied is as if gone.
 static uint64_t subalignment_of(const struct layout *layout, uint32_t id, uint64_t alignment) {
+  if (layout->chunks->owners[id] == OWNER_MERGE && !layout->chunks->sizes[id])
+    return 1;
   const struct shrunk_section *shrunk = shrunk_section_of(layout->chunks, id);
   for (uint32_t i = 0; shrunk && i < shrunk->cut_count; i++)
     alignment = max_u64(alignment, 1ULL << shrunk->cuts[i].site.align_log2);

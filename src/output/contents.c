@@ -101,6 +101,20 @@ struct frame_writing {
   const struct trimmed_frame *frame;
 };
 
+// A reference to what is not in the output is left as zero, which unwinders pass over.
+static uint8_t plan_unscanned(const struct section_writer *writer, const struct elf_reloc *reloc) {
+  const struct target *target = writer->shared->env->target;
+  const struct reloc_type *type = &target->relocs.types[reloc->type];
+  struct symbol symbol =
+      symbol_of_file(writer->image->symbols, writer->file_id, reloc->symbol_index);
+  if (type->subject == SUBJECT_SYMBOL && symbol_is_defined(&symbol) &&
+      writer->job.table.kinds[reloc->symbol_index] == VALUE_PLAIN)
+    return ACTION_DIRECT;
+  if (!target->has_addends)
+    memset(writer->job.bytes + reloc->offset, 0, type->field_size);
+  return ACTION_SKIP;
+}
+
 // Copies the kept records, and applies their relocations where they are now.
 static ALWAYS_INLINE void write_records(const struct frame_writing *writing, size_t begin,
                                         size_t end, unsigned worker, bool is_wide) {
@@ -120,15 +134,18 @@ static ALWAYS_INLINE void write_records(const struct frame_writing *writing, siz
       continue;
     uint32_t start = frame->starts[number], size = frame->starts[number + 1] - start;
     uint32_t offset = homes[number].offset;
+    const uint32_t *sizes = writing->frame->record_sizes;
+    uint32_t stated_size = UNLIKELY(sizes) ? sizes[number] : (uint32_t)align_up(size, 4);
+    size = (uint32_t)min_u64(size, stated_size);
     struct widening widening;
     if (is_wide) {
       widening = wide_record_plan(writer->shared->env, writer->image->sections, frame, number);
       wide_record_copy(format, &widening, section->data + start, size, writer->job.bytes + offset);
-      size += widening.field_count * WIDE_FIELD_GROWTH;
+      stated_size += widening.field_count * WIDE_FIELD_GROWTH;
     } else {
       memcpy(writer->job.bytes + offset, section->data + start, size);
     }
-    uint8_t *cie_field = elf_write32(format, writer->job.bytes + offset, align_up(size, 4) - 4);
+    uint8_t *cie_field = elf_write32(format, writer->job.bytes + offset, stated_size - 4);
     if (record->kind == RECORD_FDE) {
       struct piece_home cie = homes[record->cie];
       elf_write32(format, cie_field,
@@ -142,6 +159,8 @@ static ALWAYS_INLINE void write_records(const struct frame_writing *writing, siz
         wide_record_move_reloc(writer->shared->env->target, &widening, &relocs[count]);
       relocs[count].offset += offset;
       actions[count] = input_actions[i];
+      if (UNLIKELY(writing->frame->is_kept[number] == KEPT_UNSCANNED))
+        actions[count] = plan_unscanned(writer, &relocs[count]);
     }
   }
   relocate(writer, relocs, actions, count);

@@ -53,22 +53,24 @@ static bool gains_common_section(struct counter *counter, const struct input_fil
   return gains;
 }
 
-// What has been done with a file since its archive was last opened.
+// What has been done with a file in one turn. An archive that is named twice is opened twice.
 struct progress {
-  uint32_t turn_number; // From 1.
   uint32_t first_serial;
   bool is_read;
 };
 
 // Returns the first serial of each linked file, by the address of its bytes.
 static keyed_id_vec replay(struct counter *counter, struct gnu_history history, bool has_commons) {
-  struct progress *progress = memory_alloc_zeroed(history.inputs.count, sizeof *progress);
+  struct progress *progress = memory_alloc_zeroed(history.openings->count, sizeof *progress);
+  struct str_map known = {0}; // By file id and turn: the first such opening.
   keyed_id_vec firsts = {0};
   vec_each (opening, history.openings) {
     const struct input_file *file = history.inputs.items[opening->file_id];
-    struct progress *own = &progress[opening->file_id];
-    if (own->turn_number != opening->turn_index + 1) {
-      *own = (struct progress){opening->turn_index + 1, counter->next, false};
+    uint32_t index = (uint32_t)(opening - history.openings->items);
+    struct str key = {(const char *)opening, offsetof(struct gnu_opening, purpose)};
+    struct progress *own = &progress[str_map_add(&known, key, index)];
+    if (own == &progress[index]) {
+      own->first_serial = counter->next;
       counter->next += count_sections(file);
     }
     // A file that is offered to a plugin gets a stand-in with one section, even if it holds no IR.
@@ -81,6 +83,7 @@ static keyed_id_vec replay(struct counter *counter, struct gnu_history history, 
       counter->next += has_commons && gains_common_section(counter, file);
     }
   }
+  str_map_free(&known);
   memory_free(progress);
   sort_by_key(firsts.items, firsts.count);
   return firsts;

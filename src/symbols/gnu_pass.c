@@ -228,8 +228,22 @@ static bool defines_a_common(const struct pass *pass, uint32_t member_id) {
   return false;
 }
 
+// Each time that it comes to an archive, GNU ld opens the members that might initialise a common
+// symbol. That adds none to the link that is not a candidate already, but it shows in the image.
+static void list_common_definers(struct gnu_pass *gnu, struct search_unit *unit) {
+  for (uint32_t id = unit->first_id; id < gnu->pass.interning->inputs.count &&
+                                     gnu->unit_indices[id] == gnu->unit_indices[unit->first_id];
+       id++)
+    if (file_at(gnu, id)->is_lazy && !gnu->is_candidate[id] && defines_a_common(&gnu->pass, id)) {
+      heap_push(&unit->candidates, (uint64_t)unit->search_number << 32 | id);
+      gnu->is_candidate[id] = true;
+    }
+}
+
 static void search(struct gnu_pass *gnu, struct search_unit *unit) {
   unit->is_scheduled = true;
+  if (gnu->pass.has_commons && gnu->pass.interning->env->options->policy.makes_gnu_image)
+    list_common_definers(gnu, unit);
   if (!is_on_demand(file_at(gnu, unit->first_id)) && !gnu->pass.is_linked.items[unit->first_id])
     link_file(gnu, unit->first_id);
   while (unit->candidates.count) {
@@ -237,9 +251,7 @@ static void search(struct gnu_pass *gnu, struct search_unit *unit) {
     unit->search_number = (uint32_t)(entry >> 32);
     unit->last_id = (uint32_t)entry;
     gnu->is_candidate[unit->last_id] = false;
-    if (gnu->pass.is_linked.items[unit->last_id])
-      continue;
-    if (is_due(gnu, unit->last_id))
+    if (!gnu->pass.is_linked.items[unit->last_id] && is_due(gnu, unit->last_id))
       link_file(gnu, unit->last_id);
     else if (defines_a_common(&gnu->pass, unit->last_id))
       note_opening(gnu, (struct gnu_opening){unit->last_id, .purpose = OPENED_FOR_COMMON});

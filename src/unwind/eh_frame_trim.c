@@ -2,6 +2,7 @@
 
 #include "base/atomic.h"
 #include "options/options.h"
+#include "unwind/gnu_frames.h"
 #include "unwind/wide_records.h"
 
 enum { TERMINATOR_SIZE = 4, RECORD_ALIGN_LOG2 = 2, FILES_PER_TASK = 16 };
@@ -18,16 +19,23 @@ struct batch {
   VEC(struct trimmed_frame *) frames;
 };
 
+static void free_batch(struct batch *batch) {
+  vec_free(&batch->frames);
+  vec_free(&batch->cies);
+  vec_free(&batch->keys);
+}
+
 struct trimming {
   const struct env *env;
   const struct symbol_table *symbols;
-  const uint32_t *output_ids;
+  const struct matches *matches;
   const struct eh_frames *parsed;
   struct chunks *chunks;
   struct trimmed_frames *result;
   struct batch *batches;
   size_t batch_count;
   bool has_terminator;
+  bool are_read; // Only for GNU ld's image.
 };
 
 // Two CIEs are equal if their bytes are, and their relocations lead to the same places.
@@ -36,7 +44,7 @@ static void append_key(const struct trimming *trimming, const struct eh_section 
   const struct symbol_table *symbols = trimming->symbols;
   const struct section *section = &symbols->sections->items[in->section_id];
   const struct input_file *file = section_file(symbols->sections, in->section_id);
-  vec_add_bytes(key, &trimming->output_ids[in->section_id], sizeof(uint32_t));
+  vec_add_bytes(key, &trimming->matches->output_ids[in->section_id], sizeof(uint32_t));
   if (trimming->env->options->policy.leaves_room) // Each share then stands alone.
     vec_add_bytes(key, &section->file_id, sizeof(uint32_t));
   vec_add_bytes(key, section->data + in->starts[number],
@@ -65,8 +73,15 @@ static struct trimmed_frame *choose_in_section(const struct trimming *trimming,
               .homes = arena_array(arena, struct piece_home, in->record_count),
               .piece_count = in->record_count,
               .input_size = in->starts[in->record_count]}};
-  for (uint32_t number = 0; number < in->record_count; number++) {
+  if (trimming->env->options->policy.makes_gnu_image)
+    frame->treatment =
+        gnu_frames_treatment(trimming->env, trimming->matches, trimming->are_read, in->section_id);
+  for (uint32_t number = 0; number < in->record_count && frame->treatment != FRAME_DROPPED;
+       number++) {
     const struct eh_record *record = &in->records[number];
+    if (frame->treatment == FRAME_COPIED &&
+        (record->kind == RECORD_CIE || record->kind == RECORD_FDE))
+      is_kept[number] = KEPT_UNSCANNED;
     if (record->kind != RECORD_FDE || !chunks_has(trimming->chunks, record->anchor_id))
       continue;
     if (!is_kept[record->cie]) {
@@ -146,19 +161,17 @@ static void place_records(void *context, size_t index, unsigned worker UNUSED) {
   struct trimming *trimming = context;
   vec_each (frame, &trimming->batches[index].frames)
     place_section(trimming, *frame);
-  vec_free(&trimming->batches[index].frames);
-  vec_free(&trimming->batches[index].cies);
-  vec_free(&trimming->batches[index].keys);
+  free_batch(&trimming->batches[index]);
 }
 
 // Padding between two input sections would read as a terminator, so only the first is aligned.
-static void join_sections(const struct trimming *trimming, const struct matches *matches) {
+static void join_sections(const struct trimming *trimming) {
   struct chunks *chunks = trimming->chunks;
   struct trimmed_frames *frames = trimming->result;
   for (uint32_t file_id = 0; file_id < trimming->symbols->sections->inputs.count; file_id++) {
     for (const struct trimmed_frame *frame = frames->by_file[file_id]; frame; frame = frame->next) {
       uint32_t id = frame->input->section_id;
-      if (trimming->output_ids[id] == trimming->output_ids[frames->last_id])
+      if (trimming->matches->output_ids[id] == trimming->matches->output_ids[frames->last_id])
         chunks_set_alignment(chunks, id, OWNER_EH_FRAME, RECORD_ALIGN_LOG2);
       frames->fde_count += frame->fde_count;
       frames->last_id = id;
@@ -167,7 +180,7 @@ static void join_sections(const struct trimming *trimming, const struct matches 
   // The .eh_frame of C firmware is only crtend.o's terminator, an orphan for which the script
   // leaves no room. --gc-sections drops it.
   bool is_garbage = !frames->fde_count && trimming->env->options->sections.gc_sections &&
-                    (matches->traits[frames->last_id] & TRAIT_UNREACHABLE_ORPHAN);
+                    (trimming->matches->traits[frames->last_id] & TRAIT_UNREACHABLE_ORPHAN);
   if ((trimming->has_terminator && !is_garbage) ||
       (frames->fde_count && trimming->env->options->output.eh_frame_hdr))
     chunks_set_size(chunks, frames->last_id, OWNER_EH_FRAME,
@@ -182,18 +195,26 @@ const struct trimmed_frames *eh_frames_trim(const struct env *env,
   size_t batch_count = ((size_t)file_count + FILES_PER_TASK - 1) / FILES_PER_TASK;
   struct trimming trimming = {.env = env,
                               .symbols = symbols,
-                              .output_ids = matches->output_ids,
+                              .matches = matches,
                               .parsed = frames,
                               .chunks = chunks,
                               .result = arena_new(env->arena, struct trimmed_frames),
                               .batches = arena_array(env->arena, struct batch, batch_count),
                               .batch_count = batch_count};
   trimming.result->by_file = arena_array(env->arena, const struct trimmed_frame *, file_count);
+  bool is_for_gnu = env->options->policy.makes_gnu_image;
+  trimming.are_read = is_for_gnu && gnu_frames_are_read(env, symbols, chunks);
   pool_for_ranges(env->pool, file_count, FILES_PER_TASK, choose_records, &trimming);
   drop_repeated_cies(&trimming);
-  pool_for(env->pool, batch_count, place_records, &trimming);
+  if (is_for_gnu) {
+    gnu_frames_place(env, matches, trimming.are_read, trimming.result, chunks);
+    for (size_t i = 0; i < batch_count; i++)
+      free_batch(&trimming.batches[i]);
+  } else {
+    pool_for(env->pool, batch_count, place_records, &trimming);
+    join_sections(&trimming);
+  }
   lead_to_kept_cies(trimming.result);
-  join_sections(&trimming, matches);
   return trimming.result;
 }
 

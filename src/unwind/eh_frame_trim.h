@@ -6,11 +6,23 @@
 #include "plan/match.h"
 #include "unwind/eh_frame.h"
 
+// Only GNU ld's image has any but the first: see gnu_frames.h.
+enum frame_treatment {
+  FRAME_TRIMMED,
+  FRAME_COPIED, // Every record stays. Those of dead functions get zeros for their addresses.
+  FRAME_DROPPED,
+};
+
+// Marks a record in `is_kept` that is only copied. The scan has not seen its relocations.
+enum { KEPT_UNSCANNED = 2 };
+
 // What is left of one input section.
 struct trimmed_frame {
   const struct eh_section *input;
   const uint8_t *is_kept; // By record.
   struct offset_map map;  // Each record is a piece. A repeated CIE has the home of the first.
+  enum frame_treatment treatment;
+  const uint32_t *record_sizes; // In the output. NULL if they are those of the input.
   uint32_t fde_count;
   uint32_t records_size;            // The terminator may follow.
   const struct trimmed_frame *next; // In the same file.
