@@ -24,15 +24,21 @@ include(third_party/libraries.cmake)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c arch/*.c)
 list(FILTER sources EXCLUDE REGEX "/src/driver/(manual_)?main\\.c$")
 
-# The size report's page is compiled in, each file as a string that is named after it.
-foreach(name size_page.html size_page.js)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/report/${name})
-  file(READ src/report/${name} bytes HEX)
+# Compiles files of the size report's page in, one after another, as the string `symbol`.
+function(skald_embed_page symbol)
+  set(bytes "")
+  foreach(name ${ARGN})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/report/size/page/${name})
+    file(READ src/report/size/page/${name} more HEX)
+    string(APPEND bytes ${more})
+  endforeach()
   string(REGEX REPLACE ".." "0x\\0," bytes "${bytes}")
-  string(MAKE_C_IDENTIFIER ${name} symbol)
   file(CONFIGURE OUTPUT ${symbol}.c CONTENT "const char ${symbol}[] = {${bytes} 0};\n")
-  list(APPEND sources ${PROJECT_BINARY_DIR}/${symbol}.c)
-endforeach()
+  set(sources ${sources} ${PROJECT_BINARY_DIR}/${symbol}.c PARENT_SCOPE)
+endfunction()
+skald_embed_page(size_page_markup page.html)
+skald_embed_page(size_page_script format.js names.js data.js search.js tree.js address.js
+                 treemap.js facts.js lists.js main.js)
 
 add_library(skald STATIC ${sources})
 set_source_files_properties(src/input/search.c PROPERTIES

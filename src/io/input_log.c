@@ -62,7 +62,7 @@ const struct mapped_file *input_log_find(const struct input_log *log, const char
     return NULL;
   for (const struct logged_file *entry = log->last; entry; entry = entry->next)
     if (entry->file->inode == status.st_ino && entry->file->device == status.st_dev &&
-        (!found || strcmp(entry->file->path, found->path) < 0))
+        entry->file != log->renewed && (!found || strcmp(entry->file->path, found->path) < 0))
       found = entry->file;
   return found;
 }

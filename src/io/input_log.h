@@ -35,6 +35,8 @@ struct input_log {
   const struct logged_file *_Atomic last;       // In no particular order.
   const struct logged_file *last_response_file; // It and all its `next` are response files.
   struct logged_contents *_Atomic contents;
+  // The one input that the link may replace, or NULL: the base of a size report that has its name.
+  const struct mapped_file *renewed;
   bool notes_glances; // For a relink, to which a file that appears is a change too.
   const struct glance *_Atomic last_glance;
 };
@@ -45,7 +47,7 @@ void input_log_add(const struct env *env, const struct mapped_file *file);
 // Call it before a directory is listed, or after a file could not be opened.
 void input_log_glance(const struct env *env, const char *path, bool is_missing);
 
-// The regular file that `path` leads to, if the link has read it. Else NULL.
+// The regular file that `path` leads to, if the link has read it and must keep it. Else NULL.
 const struct mapped_file *input_log_find(const struct input_log *log, const char *path);
 
 // Unmaps all the files, as mapped_file_release() does, if they are large enough to be worth it.

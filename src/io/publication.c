@@ -208,22 +208,29 @@ static void name_all_or_none(const struct env *env, const char *output_path) {
   vec_free(&order);
 }
 
+static const char *failed_name(const struct env *env, const struct publication_entry *entry) {
+  const char *path = entry->file.destination.path, *ending = strrchr(text_base_name(path), '.');
+  if (entry->request.role != PUBLICATION_DOCUMENT || !ending)
+    ending = path + strlen(path);
+  return text_format(env->arena, "%.*s.failed%s", (int)(ending - path), path, ending);
+}
+
 static void name_after_failure(const struct env *env, struct publication_entry *entry,
                                const char *output_path) {
   struct destination *destination = &entry->file.destination;
   const char *path = entry->request.path;
   struct stat status;
-  bool gets_suffix = entry->request.role == PUBLICATION_EXPLANATION &&
-                     !destination_is_stream(*destination) && stat(output_path, &status) == 0 &&
-                     S_ISREG(status.st_mode);
+  bool has_old_output = stat(output_path, &status) == 0 && S_ISREG(status.st_mode);
+  bool is_input = env->log->renewed && destination_is_same_file(env->log->renewed->path, path);
+  bool gets_suffix = entry->request.role != PUBLICATION_RECORD &&
+                     !destination_is_stream(*destination) && (has_old_output || is_input);
   // The link may have failed before it added the output, so has_own_name() has not checked this.
   if (!destination_is_stream(*destination) &&
       (destination_is_same_name(env->arena, destination->path, output_path) ||
        destination_is_same_file(destination->path, output_path)))
     return;
   if (gets_suffix)
-    entry->request.path = destination->path =
-        text_format(env->arena, "%s.failed", destination->path);
+    entry->request.path = destination->path = failed_name(env, entry);
   if (!publication_spares_inputs(env, entry->request) || !complete(env, entry) ||
       destination_is_stream(*destination))
     return;
@@ -244,7 +251,8 @@ void publication_finish(const struct env *env, const char *output_path, bool is_
   vec_each (entry, &publication->entries) {
     enum publication_role role = (*entry)->request.role;
     if ((*entry)->state != PUBLICATION_DROPPED && diag_failed(env->diag) &&
-        (role == PUBLICATION_RECORD || (role == PUBLICATION_EXPLANATION && explains)))
+        (role == PUBLICATION_RECORD ||
+         (explains && (role == PUBLICATION_EXPLANATION || role == PUBLICATION_DOCUMENT))))
       name_after_failure(env, *entry, output_path);
   }
   publication_discard(env);

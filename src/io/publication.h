@@ -15,6 +15,9 @@ enum publication_role {
   // A report such as the map, which helps to find the fault. One beside an old output must go on
   // describing that output, so the new one then gets ".failed" added to its name.
   PUBLICATION_EXPLANATION,
+  // The same for a file that is opened by its ending, so ".failed" goes before that. It also gets
+  // that name rather than replace an input.
+  PUBLICATION_DOCUMENT,
   PUBLICATION_RECORD, // Kept, since it describes the link and not the output.
 };
 
@@ -69,7 +72,7 @@ bool publication_check(const struct env *env, struct publication_entry *entry, i
 void publication_complete(const struct env *env);
 
 // Gives the files their names. After an error, keeps only the PUBLICATION_RECORD files, and the
-// PUBLICATION_EXPLANATION ones if `is_explained`.
+// explanations and documents if `is_explained`.
 void publication_finish(const struct env *env, const char *output_path, bool is_explained);
 
 // Removes all the files instead.

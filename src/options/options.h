@@ -282,6 +282,11 @@ struct options {
   struct policy policy; // Unset until policy_settle().
 };
 
+struct size_budget {
+  const char *section_name;
+  uint64_t size;
+};
+
 // Threads, messages and reports. They may fail a link, but never change what it writes.
 struct run_options {
   unsigned threads;       // Zero to choose by the cores and the size of the inputs.
@@ -309,8 +314,15 @@ struct run_options {
   const char *map_path; // "-" for standard output.
   const char *why_extract_path, *dependency_path, *archive_stats_path, *reproduce_path,
       *implib_path;
-  const char *size_json_path, *size_page_path, *time_trace_path;
+  const char *size_json_path, *size_page_path, *size_summary_path, *size_base_path;
+  VEC(struct size_budget) size_budgets; // One for each section name.
+  const char *time_trace_path;
 };
+
+static inline bool options_look_at_sizes(const struct run_options *run) {
+  return run->size_json_path || run->size_page_path || run->size_summary_path ||
+         run->size_base_path || run->size_budgets.count;
+}
 
 static inline bool options_is_pic(const struct options *options) {
   return options->output.kind == OUTPUT_PIE || options->output.kind == OUTPUT_SHARED;

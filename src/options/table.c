@@ -10,6 +10,7 @@
 #include "elf/records.h"
 #include "io/input_log.h"
 #include "script/list_file.h"
+#include "script/parser.h"
 
 static void refuse_value(struct option_state *state, const struct option_use *use,
                          const char *expected) {
@@ -398,8 +399,26 @@ static void set_size_report(struct option_state *state, const struct option_use 
     state->run.size_json_path = use->value;
   else if (extension && text_equal(extension, ".html"))
     state->run.size_page_path = use->value;
+  else if ((extension && text_equal(extension, ".txt")) || text_equal(use->value, "-"))
+    state->run.size_summary_path = use->value;
   else
-    refuse_value(state, use, "a name that ends in .json or .html");
+    refuse_value(state, use, "a name that ends in .json, .html or .txt");
+}
+
+static void add_size_budget(struct option_state *state, const struct option_use *use) {
+  struct size_budget budget;
+  const char *digits = split_off_name(state, use->value, &budget.section_name);
+  if (!digits || !*digits || !number_decode(str_from(digits), &budget.size)) {
+    refuse_value(state, use, "SECTION=BYTES, such as .text=65536 or .text=64K");
+    return;
+  }
+  vec_each (earlier, &state->run.size_budgets) {
+    if (text_equal(earlier->section_name, budget.section_name)) {
+      *earlier = budget;
+      return;
+    }
+  }
+  vec_push(&state->run.size_budgets, budget);
 }
 
 static void set_time_trace(struct option_state *state, const struct option_use *use) {

@@ -20,9 +20,12 @@ static const char *describe_size(const struct env *env, uint64_t size) {
   static const char *const units[] = {"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
   if (size < 1024)
     return text_format(env->arena, "%" PRIu64 " bytes", size);
-  unsigned power = (63 - (unsigned)__builtin_clzll(size)) / 10;
-  return text_format(env->arena, "%.1f %s", (double)size / (double)(UINT64_C(1) << 10 * power),
-                     units[power - 1]);
+  // What would be rounded to 1024.0 takes the next unit.
+  double amount = (double)size / 1024;
+  const char *const *unit = units;
+  for (; amount >= 1023.95; unit++)
+    amount /= 1024;
+  return text_format(env->arena, "%.1f %s", amount, *unit);
 }
 
 static bool takes_addresses(const struct output_section *output) {

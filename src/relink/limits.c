@@ -12,7 +12,7 @@ static bool has_reports(const struct run_options *run) {
          run->print_memory_usage || run->print_reloc_headroom || run->print_gc_sections ||
          run->cref || run->trace || run->trace_symbols.count || run->why_live.count ||
          run->map_path || run->why_extract_path || run->archive_stats_path || run->reproduce_path ||
-         run->implib_path || run->size_json_path || run->size_page_path;
+         run->implib_path || options_look_at_sizes(run);
 }
 
 const char *limits_of_options(const struct env *env) {

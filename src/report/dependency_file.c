@@ -89,8 +89,11 @@ void dependency_file_write(const struct env *env) {
     return;
   logged_file_vec files = input_log_list(env->log);
   text_vec paths = {0};
+  // A file that the link replaces would always be newer than the output.
+  const char *renewed_path = env->log->renewed ? env->log->renewed->path : NULL;
   vec_each (file, &files)
-    if (file == files.items || !text_equal(file[-1].path, file->path))
+    if (file->path != renewed_path &&
+        (file == files.items || !text_equal(file[-1].path, file->path)))
       vec_push(&paths, file->path);
   bool can_name = check_path(env, output_path);
   vec_each (path, &paths)

@@ -1,8 +1,12 @@
 #include "report/json.h"
 
+#include <nettle/base16.h>
+
 // The size of the UTF-8 sequence at `at`, or 0 if it is cut short, overlong, a surrogate or too
 // large.
 static size_t sequence_size(const uint8_t *at, size_t left) {
+  if (at[0] < 0x80)
+    return 1;
   size_t size = at[0] < 0xc2 ? 0 : at[0] < 0xe0 ? 2 : at[0] < 0xf0 ? 3 : at[0] < 0xf5 ? 4 : 0;
   if (!size || size > left)
     return 0;
@@ -14,35 +18,45 @@ static size_t sequence_size(const uint8_t *at, size_t left) {
   return size;
 }
 
-// Returns how many bytes it used.
-static size_t print_beyond_ascii(FILE *stream, const uint8_t *at, size_t left) {
-  size_t size = sequence_size(at, left);
-  if (!size)
-    fputs("\\ufffd", stream);
-  else if (at[0] == 0xc2 && at[1] < 0xa0)
-    fprintf(stream, "\\u%04x", at[1]);
-  else
-    fwrite(at, 1, size, stream);
-  return size ? size : 1;
-}
-
-void json_print_string(FILE *stream, struct str text) {
-  const uint8_t *bytes = (const uint8_t *)text.data;
+// Returns whether the text is valid UTF-8.
+static bool print_string(FILE *stream, struct str text) {
+  bool is_valid = true;
   putc_unlocked('"', stream);
-  for (size_t i = 0; i < text.size;) {
-    if (bytes[i] >= 0x80) {
-      i += print_beyond_ascii(stream, bytes + i, text.size - i);
-      continue;
-    }
-    uint8_t byte = bytes[i++];
-    // Only "</" and "<!" mean anything in a script element, and C++ names are full of other "<".
-    bool is_markup = byte == '<' && i < text.size && (bytes[i] == '/' || bytes[i] == '!');
-    if (byte < ' ' || byte == 0x7f || is_markup)
-      fprintf(stream, "\\u%04x", byte);
-    else if (byte == '"' || byte == '\\')
-      fprintf(stream, "\\%c", byte);
+  for (size_t i = 0, size; i < text.size; i += size ? size : 1) {
+    const uint8_t *at = (const uint8_t *)text.data + i;
+    size = sequence_size(at, text.size - i);
+    is_valid &= size > 0;
+    if (!size)
+      fputs("\\ufffd", stream);
+    else if (*at < ' ' || *at == 0x7f || (*at == 0xc2 && at[1] < 0xa0))
+      fprintf(stream, "\\u%04x", at[size - 1]);
+    else if (*at == '"' || *at == '\\')
+      fprintf(stream, "\\%c", *at);
+    else if (size == 1)
+      putc_unlocked(*at, stream);
     else
-      putc_unlocked(byte, stream);
+      fwrite(at, 1, size, stream);
   }
   putc_unlocked('"', stream);
+  return is_valid;
+}
+
+void json_print_field(FILE *stream, const char *key, const char *text) {
+  fprintf(stream, "\"%s\":%s", key, text ? "" : "null");
+  if (!text || print_string(stream, str_from(text)))
+    return;
+  fprintf(stream, ",\"%s_hex\":\"", key);
+  for (char digits[2]; *text; text++) {
+    base16_encode_single(digits, (uint8_t)*text);
+    fwrite(digits, 1, sizeof digits, stream);
+  }
+  putc_unlocked('"', stream);
+}
+
+void json_make_valid(byte_vec *out, struct str text) {
+  for (size_t i = 0, size; i < text.size; i += size ? size : 1) {
+    size = sequence_size((const uint8_t *)text.data + i, text.size - i);
+    struct str character = size ? (struct str){text.data + i, size} : STR("\xef\xbf\xbd");
+    vec_add_bytes(out, character.data, character.size);
+  }
 }

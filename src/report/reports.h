@@ -34,5 +34,7 @@ void headroom_report(const struct env *env, const struct tables *tables);
 // Once the output is complete, and every input has been read.
 void size_report_write(const struct env *env, const struct tables *tables,
                        const struct headers *headers, uint64_t file_size);
+// The path of a size report or its base, with the output's in place of a %.
+const char *size_report_expand(const struct env *env, const char *path);
 void import_library_write(const struct env *env, const struct tables *tables);
 void dependency_file_write(const struct env *env);

@@ -9,6 +9,7 @@
 #include "io/tar.h"
 #include "options/alias.h"
 #include "options/options.h"
+#include "report/reports.h"
 
 typedef VEC(struct tar_member) member_vec;
 
@@ -62,6 +63,11 @@ static byte_vec response_file(const struct env *env, const char *directory) {
   redirect(env, &text, "-Map", env->run->map_path);
   redirect(env, &text, "--size-report", env->run->size_json_path);
   redirect(env, &text, "--size-report", env->run->size_page_path);
+  redirect(env, &text, "--size-report", env->run->size_summary_path);
+  // The base is an input, and its name must not follow the output's to the replay's directory.
+  if (env->run->size_base_path)
+    add_word(&text, text_format(env->arena, "--size-report-base=%s",
+                                size_report_expand(env, env->run->size_base_path)));
   redirect(env, &text, "--why-extract", env->run->why_extract_path);
   redirect(env, &text, "--print-archive-stats", env->run->archive_stats_path);
   redirect(env, &text, "--dependency-file", env->run->dependency_path);

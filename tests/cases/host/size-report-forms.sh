@@ -12,7 +12,7 @@ compile names.s <<END
 END
 # report OPTION...
 report() {
-  link_raw out main.o names.o --size-report=out.html "$@"
+  link_raw out main.o names.o --size-report=out.html --size-report=out.txt "$@"
   "$TOP/tests/support/check-size-report" out.html out >lines
 }
 
@@ -22,7 +22,8 @@ expect "^section .debug_info_padding [0-9]+ 5000 $(section_size out .debug_info_
 expect '^item .debug_info_padding names.o section .debug_info_padding 5000$' cat lines
 expect "^item .gdb_index \(linker\) section .gdb_index $(section_size out .gdb_index)$" cat lines
 expect_count 4 '^item .data names.o symbol (</script>|<!--|caf\\xe9|bad\\ufffd\\x1b) 1$' cat lines
-expect_count 2 '</script' cat out.html
+expect_count 4 '</script' cat out.html # The three parts of the data, and the script.
+expect 'bad.\\x1b in names\.o' env LC_ALL=C tr '\377' '?' <out.txt
 expect_no '<!--' cat out.html
 
 report --oformat=binary

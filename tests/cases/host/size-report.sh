@@ -42,10 +42,11 @@ compile idle.s <<<'.globl idle; idle: ret'
 compile whole.s <<<'.byte 1'
 archive lib.a first.o second.o asked.o idle.o
 archive whole.a whole.o
-inputs=(main.o lib.a -u asked --whole-archive whole.a --gc-sections --icf=all)
+inputs=(main.o lib.a -u asked --whole-archive whole.a --gc-sections --icf=all --defsym=assigned=twin_a)
 check() { "$TOP/tests/support/check-size-report" "$@" >lines; }
 
-link_raw program "${inputs[@]}" --size-report=%.json --size-report=page.html
+link_raw program "${inputs[@]}" --size-report=%.json --size-report=page.html \
+  --size-report=%.txt
 run ./program
 check program.json program
 for line in 'item .text main.o symbol _start 24' 'item .text main.o symbol twin_a 7' \
@@ -56,10 +57,14 @@ for line in 'item .text main.o symbol _start 24' 'item .text main.o symbol twin_
   "section .text $(section_offset program .text) $(section_size program .text) [0-9]+" \
   'saved main.o gc 100' 'saved main.o icf 7' 'saved first.o merging 11' 'saved first.o comdat 13' \
   'reason first.o reference main.o wanted\(int\)' 'reason second.o reference first.o deeper' \
-  'reason asked.o option asked' 'reason whole.o whole-archive'; do
+  'reason asked.o option asked' 'reason whole.o whole-archive' 'mangled _Z6wantedi wanted\(int\)' \
+  'other .data main.o alias alias 40 table main.o' 'other .data main.o alias inner 8 table main.o' \
+  'other .text main.o folded twin_b 7 twin_a main.o' 'other .text second.o label deeper 0' \
+  'other .text \(linker\) label assigned 0' 'saving .text main.o gc 100' 'saving .text main.o icf 7' \
+  'saving .rodata first.o merging 11' 'saving .rodata first.o comdat 13'; do
   expect "^$line\$" cat lines
 done
-expect_no 'idle|alias|inner|twin_b|unused' cat lines
+expect_no '^item.*(alias|inner|twin_b)|idle|unused' cat lines
 
 # The page holds the same data, and neither the report nor the output depends on anything else.
 mv program.json first.json && mv program reported
@@ -67,9 +72,17 @@ link_raw program "${inputs[@]}"
 cmp program reported
 link_raw program "${inputs[@]}" --size-report=%.json --threads=5 --shuffle-tasks=1
 cmp program.json first.json
-sed -n '/application\/json/,/^<\/script>/p' page.html | sed '$d; 1s/^[^{]*//' | cmp - first.json
+"$TOP/tests/support/check-size-report" page.html program | cmp - lines
 
-refused link_raw other "${inputs[@]}" --size-report=report.txt
-expect_message "--size-report: expected a name that ends in .json or .html, but got 'report.txt'"
+# The summary has the largest of each kind of thing.
+expect "^program: $(stat -c %s program | sed -E 's/([0-9])([0-9]{3})$/\1,\2/') bytes in the file" cat program.txt
+expect '^ +64 +\.bss  shared in lib\.a\(first\.o\)$' cat program.txt
+expect '^ +[0-9]+ +77  lib\.a$' cat program.txt
+expect_equal "$(grep -A1 'Largest symbols' program.txt | tail -n 1 | tr -s ' ')" \
+  ' 64 .bss shared in lib.a(first.o)'
+link_raw program "${inputs[@]}" --size-report=- | cmp - program.txt
+
+refused link_raw other "${inputs[@]}" --size-report=report.csv
+expect_message "--size-report: expected a name that ends in .json, .html or .txt, but got 'report.csv'"
 refused link_raw other "${inputs[@]}" --size-report=missing/report.json
 expect_message 'cannot write the size report to missing/report.json: No such file'

@@ -1,5 +1,5 @@
 // Cuts the output into regions: its headers, its sections and the padding between them.
-#include "report/sizes.h"
+#include "report/size/account.h"
 
 // A header or padding: bytes of the file that belong to no section.
 static void add_span(size_region_vec *regions, const char *name, enum size_item_kind kind,
