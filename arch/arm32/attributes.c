@@ -155,7 +155,9 @@ static enum attribute_form form_of(uint64_t tag) {
   return tag == TAG_CPU_RAW_NAME || tag == TAG_CPU_NAME ? ATTRIBUTE_TEXT : ATTRIBUTE_NUMBER;
 }
 
-static const struct attribute_vendor aeabi = {.name = "aeabi", .form_of = form_of};
+static struct attribute_vendor aeabi_for(const struct target *target) {
+  return (struct attribute_vendor){.name = "aeabi", .format = target->format, .form_of = form_of};
+}
 
 static const char *describe_choice(const struct convention *convention, uint64_t value) {
   for (size_t i = 0; i < COUNT_OF(convention->choices); i++)
@@ -287,6 +289,7 @@ static void complete_values(uint64_t *values) {
 
 static void merge_object(struct merging *merging, const struct object_attributes *object) {
   attribute_vec attributes = {0};
+  struct attribute_vendor aeabi = aeabi_for(merging->env->target);
   if (!attributes_read(&aeabi, object->attributes, object->attributes_size, &attributes)) {
     diag_error(merging->env->diag, "%s: .ARM.attributes is damaged; rebuild the file",
                object->name);
@@ -317,6 +320,7 @@ static struct str write_attributes(const struct merging *merging) {
   for (unsigned tag = 0; tag < TAG_LIMIT; tag++)
     if (merging->values[tag])
       vec_push(&attributes, (struct attribute){.tag = tag, .number = merging->values[tag]});
+  struct attribute_vendor aeabi = aeabi_for(merging->env->target);
   struct str section = attributes_write(merging->env->arena, &aeabi, &attributes);
   vec_free(&attributes);
   return section;
@@ -330,6 +334,11 @@ static void check_header(const struct env *env, const struct object_attributes *
   if (is_old && object->has_code && !tolerates_mismatch(env))
     diag_error(env->diag,
                "%s: is for the old ABI, before version 4 of the EABI; compile it with -mabi=aapcs",
+               object->name);
+  if ((header->flags & EF_ARM_BE8) && object->has_code)
+    diag_error(env->diag,
+               "%s: has its instructions reversed for BE8 already, which only a final link may do; "
+               "make it without --be8",
                object->name);
   if (header->ident[EI_OSABI] == OS_ABI_FDPIC && object->has_code)
     diag_error(env->diag, "%s: is for FDPIC, which is not supported; compile it with -mno-fdpic",
@@ -359,6 +368,8 @@ void arm32_merge_attributes(const struct env *env, const struct object_attribute
   }
   output->section = write_attributes(&merging);
   output->flags = EF_ARM_EABI_VER5 | float_flag(&merging);
+  if (options_target_flag(env->options, arm32_be8.option, NULL))
+    output->flags |= EF_ARM_BE8;
   output->features =
       arm32_architecture_features(merging.values[TAG_CPU_ARCH], merging.values[TAG_PROFILE]);
 }

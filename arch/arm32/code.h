@@ -18,13 +18,34 @@ enum { REGISTER_IP = 12, REGISTER_LR = 14, REGISTER_PC = 15 };
 #define THUMB_LINKS 0x4000U // BL or BLX.
 #define THUMB_STAYS 0x1000U // BL rather than BLX; B rather than a conditional B.
 
+// Code has the byte order of data, until --be8 reverses it. See big_endian.c.
+#ifndef IS_BIG_ENDIAN
+#define IS_BIG_ENDIAN 0
+#endif
+
+static inline uint16_t arm_read16(const uint8_t *bytes) {
+  return IS_BIG_ENDIAN ? read_be16(bytes) : read_le16(bytes);
+}
+
+static inline uint32_t arm_read32(const uint8_t *bytes) {
+  return IS_BIG_ENDIAN ? read_be32(bytes) : read_le32(bytes);
+}
+
+static inline void arm_write16(uint8_t *bytes, uint64_t value) {
+  (IS_BIG_ENDIAN ? write_be16 : write_le16)(bytes, value);
+}
+
+static inline void arm_write32(uint8_t *bytes, uint64_t value) {
+  (IS_BIG_ENDIAN ? write_be32 : write_le32)(bytes, value);
+}
+
 static inline uint32_t thumb_read(const uint8_t *bytes) {
-  return (uint32_t)read_le16(bytes) << 16 | read_le16(bytes + 2);
+  return (uint32_t)arm_read16(bytes) << 16 | arm_read16(bytes + 2);
 }
 
 static inline void thumb_write(uint8_t *bytes, uint32_t code) {
-  write_le16(bytes, code >> 16);
-  write_le16(bytes + 2, code);
+  arm_write16(bytes, code >> 16);
+  arm_write16(bytes + 2, code);
 }
 
 static inline bool thumb_is_wide(uint16_t first_half) {

@@ -21,7 +21,7 @@ static bool is_branch(uint32_t code) {
 
 // Relocation may turn a branch into no-ops, but those are narrow.
 static uint32_t find(const uint8_t *bytes, uint64_t size) {
-  bool is_hazard = size >= (uint64_t)2 * WIDE_SIZE && thumb_is_wide(read_le16(bytes)) &&
+  bool is_hazard = size >= (uint64_t)2 * WIDE_SIZE && thumb_is_wide(arm_read16(bytes)) &&
                    !is_branch(thumb_read(bytes)) && is_branch(thumb_read(bytes + WIDE_SIZE));
   return is_hazard ? WIDE_SIZE : 0;
 }
@@ -32,7 +32,7 @@ static bool confirm(const uint8_t *code, uint64_t offset) {
   if (offset < WIDE_SIZE)
     return false;
   uint64_t start = offset - WIDE_SIZE;
-  while (start >= 2 && thumb_is_wide(read_le16(code + start - 2)))
+  while (start >= 2 && thumb_is_wide(arm_read16(code + start - 2)))
     start -= 2;
   return (offset - start) % WIDE_SIZE == 0;
 }

@@ -15,12 +15,12 @@
   }
 
 static inline bool put_word(uint8_t *bytes, uint32_t mask, uint64_t bits) {
-  write_le32(bytes, (read_le32(bytes) & ~mask) | (bits & mask));
+  arm_write32(bytes, (arm_read32(bytes) & ~mask) | (bits & mask));
   return true;
 }
 
 static inline bool put_half(uint8_t *bytes, uint32_t mask, uint64_t bits) {
-  write_le16(bytes, (read_le16(bytes) & ~mask) | (bits & mask));
+  arm_write16(bytes, (arm_read16(bytes) & ~mask) | (bits & mask));
   return true;
 }
 
@@ -50,17 +50,29 @@ static inline int64_t with_sign_of(uint32_t code, uint64_t magnitude) {
 
 // Data, and instructions that take no value.
 
+#if IS_BIG_ENDIAN
+#define DATA_FIELD(rest) field_be##rest
+#else
+#define DATA_FIELD(rest) field_le##rest
+#endif
+
+enum { field_data16_size = 2, field_data32_size = 4 };
+#define field_data16_store DATA_FIELD(16_store)
+#define field_data16_load DATA_FIELD(16_load)
+#define field_data32_store DATA_FIELD(32_store)
+#define field_data32_load DATA_FIELD(32_load)
+
 static inline bool prel31_store(uint8_t *bytes, uint64_t value) {
   return put_word(bytes, INT32_MAX, value);
 }
 
 static inline int64_t prel31_load(const uint8_t *bytes) {
-  return sign_extend(read_le32(bytes), 31);
+  return sign_extend(arm_read32(bytes), 31);
 }
 
 // bx rN becomes mov pc, rN. Anything else is fit for Armv4 already.
 static inline bool bx_store(uint8_t *bytes, uint64_t value UNUSED) {
-  return (read_le32(bytes) & 0x0ffffff0) != 0x012fff10 || put_word(bytes, 0x0ffffff0, 0x01a0f000);
+  return (arm_read32(bytes) & 0x0ffffff0) != 0x012fff10 || put_word(bytes, 0x0ffffff0, 0x01a0f000);
 }
 
 #define bx_load field_none_load
@@ -77,20 +89,20 @@ DEFINE_FIELD(bx, 4, bx)
 // Branches. A call becomes BL or BLX, as its destination demands; no other can switch.
 
 static inline bool call_store(uint8_t *bytes, uint64_t value) {
-  if (!arm_is_call(read_le32(bytes)) || value % 4 == 2)
+  if (!arm_is_call(arm_read32(bytes)) || value % 4 == 2)
     return false;
   uint32_t opcode = value & THUMB_BIT ? ARM_BLX | bits_of(value, 1, 1) << 24 : ARM_BL;
-  write_le32(bytes, opcode | bits_of(value, 25, 2));
+  arm_write32(bytes, opcode | bits_of(value, 25, 2));
   return true;
 }
 
 static inline int64_t call_load(const uint8_t *bytes) {
-  uint32_t code = read_le32(bytes);
+  uint32_t code = arm_read32(bytes);
   return sign_extend(code << 2 | (arm_is_blx(code) ? bits_of(code, 24, 24) << 1 : 0), 26);
 }
 
 static inline bool jump_store(uint8_t *bytes, uint64_t value) {
-  return !arm_is_blx(read_le32(bytes)) && put_word(bytes, 0xffffff, value >> 2);
+  return !arm_is_blx(arm_read32(bytes)) && put_word(bytes, 0xffffff, value >> 2);
 }
 
 #define jump_load call_load
@@ -124,7 +136,7 @@ static inline bool narrow_jump_store(uint8_t *bytes, uint64_t value, unsigned bi
 }
 
 static inline int64_t narrow_jump_load(const uint8_t *bytes, unsigned bit_count) {
-  return sign_extend((uint64_t)read_le16(bytes) << 1, bit_count + 1);
+  return sign_extend((uint64_t)arm_read16(bytes) << 1, bit_count + 1);
 }
 
 // A field that only counts forwards holds the usual addend, -4, by wrapping.
@@ -138,7 +150,7 @@ static inline bool cbz_store(uint8_t *bytes, uint64_t value) {
 }
 
 static inline int64_t cbz_load(const uint8_t *bytes) {
-  uint16_t code = read_le16(bytes);
+  uint16_t code = arm_read16(bytes);
   return unwrap_addend(bits_of(code, 9, 9) << 6 | bits_of(code, 7, 3) << 1, 7);
 }
 
@@ -174,7 +186,7 @@ static inline bool half_store(uint8_t *bytes, uint64_t value, unsigned shift) {
 }
 
 static inline int64_t half_load(const uint8_t *bytes, unsigned shift UNUSED) {
-  uint32_t code = read_le32(bytes);
+  uint32_t code = arm_read32(bytes);
   return sign_extend(bits_of(code, 19, 16) << 12 | bits_of(code, 11, 0), 16);
 }
 
@@ -192,7 +204,7 @@ static inline bool quarter_store(uint8_t *bytes, uint64_t value, unsigned shift)
 }
 
 static inline int64_t quarter_load(const uint8_t *bytes, unsigned shift UNUSED) {
-  return *bytes;
+  return arm_read16(bytes) & 0xff;
 }
 
 DEFINE_FIELD(movw, 4, half, 0)
@@ -211,7 +223,7 @@ static inline bool thumb_ldr5_store(uint8_t *bytes, uint64_t value) {
 }
 
 static inline int64_t thumb_ldr5_load(const uint8_t *bytes) {
-  return (int64_t)bits_of(read_le16(bytes), 10, 6) << 2;
+  return (int64_t)bits_of(arm_read16(bytes), 10, 6) << 2;
 }
 
 static inline bool thumb_ldr8_store(uint8_t *bytes, uint64_t value) {
@@ -219,7 +231,7 @@ static inline bool thumb_ldr8_store(uint8_t *bytes, uint64_t value) {
 }
 
 static inline int64_t thumb_ldr8_load(const uint8_t *bytes) {
-  return unwrap_addend((uint64_t)*bytes << 2, 10);
+  return unwrap_addend(bits_of(arm_read16(bytes), 7, 0) << 2, 10);
 }
 
 static inline bool thumb_offset_store(uint8_t *bytes, uint64_t value) {
@@ -227,7 +239,7 @@ static inline bool thumb_offset_store(uint8_t *bytes, uint64_t value) {
 }
 
 static inline int64_t thumb_offset_load(const uint8_t *bytes) {
-  return read_le16(bytes + 2) & 0xfff;
+  return arm_read16(bytes + 2) & 0xfff;
 }
 
 static inline bool thumb_ldr12_store(uint8_t *bytes, uint64_t value) {
@@ -275,7 +287,7 @@ static inline uint32_t residue_before(unsigned group, uint64_t value) {
 enum { ALU_OPCODE_MASK = 0xfe00000, ALU_ADD = 0x2800000, ALU_SUB = 0x2400000 };
 
 static inline bool alu_store(uint8_t *bytes, uint64_t value, unsigned group, bool is_last) {
-  uint32_t opcode = read_le32(bytes) & ALU_OPCODE_MASK, residue = residue_before(group, value);
+  uint32_t opcode = arm_read32(bytes) & ALU_OPCODE_MASK, residue = residue_before(group, value);
   if ((opcode != ALU_ADD && opcode != ALU_SUB) || (is_last && residue_before(group + 1, value)))
     return false;
   return put_word(bytes, ALU_OPCODE_MASK | 0xfff,
@@ -284,7 +296,7 @@ static inline bool alu_store(uint8_t *bytes, uint64_t value, unsigned group, boo
 }
 
 static inline int64_t alu_load(const uint8_t *bytes, unsigned group UNUSED, bool is_last UNUSED) {
-  uint32_t code = read_le32(bytes);
+  uint32_t code = arm_read32(bytes);
   uint64_t doubled = bits_of(code, 7, 0) << 32 | bits_of(code, 7, 0);
   return with_sign_of(code, (uint32_t)(doubled >> 2 * bits_of(code, 11, 8)));
 }
@@ -295,7 +307,7 @@ static inline bool ldr_store(uint8_t *bytes, uint64_t value, unsigned group) {
 }
 
 static inline int64_t ldr_load(const uint8_t *bytes, unsigned group UNUSED) {
-  return with_sign_of(read_le32(bytes), read_le32(bytes) & 0xfff);
+  return with_sign_of(arm_read32(bytes), arm_read32(bytes) & 0xfff);
 }
 
 static inline bool ldrs_store(uint8_t *bytes, uint64_t value, unsigned group) {
@@ -305,7 +317,7 @@ static inline bool ldrs_store(uint8_t *bytes, uint64_t value, unsigned group) {
 }
 
 static inline int64_t ldrs_load(const uint8_t *bytes, unsigned group UNUSED) {
-  uint32_t code = read_le32(bytes);
+  uint32_t code = arm_read32(bytes);
   return with_sign_of(code, bits_of(code, 11, 8) << 4 | bits_of(code, 3, 0));
 }
 
@@ -315,7 +327,7 @@ static inline bool ldc_store(uint8_t *bytes, uint64_t value, unsigned group) {
 }
 
 static inline int64_t ldc_load(const uint8_t *bytes, unsigned group UNUSED) {
-  return with_sign_of(read_le32(bytes), (uint64_t)*bytes << 2);
+  return with_sign_of(arm_read32(bytes), bits_of(arm_read32(bytes), 7, 0) << 2);
 }
 
 DEFINE_FIELD(alu0_nc, 4, alu, 0, false)

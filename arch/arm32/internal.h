@@ -34,7 +34,7 @@ static inline bool is_function_type(unsigned symbol_type) {
 static inline bool assembled_for_thumb(uint32_t type, const uint8_t *bytes) {
   switch (type) {
   case ARM32_CALL:
-    return arm_is_blx(read_le32(bytes));
+    return arm_is_blx(arm_read32(bytes));
   case ARM32_THM_CALL:
     return thumb_read(bytes) & THUMB_STAYS;
   default:
@@ -42,8 +42,13 @@ static inline bool assembled_for_thumb(uint32_t type, const uint8_t *bytes) {
   }
 }
 
+static inline void emit_word(struct placed_bytes *at, uint32_t code) {
+  arm_write32(at->bytes, code);
+  *at = placed_at(*at, 4);
+}
+
 static inline void emit_half(struct placed_bytes *at, uint32_t code) {
-  write_le16(at->bytes, code);
+  arm_write16(at->bytes, code);
   *at = placed_at(*at, 2);
 }
 
@@ -74,5 +79,6 @@ bool arm32_write_thumb2_thunk(uint8_t *bytes, uint64_t addr, uint64_t destinatio
 void arm32_merge_attributes(const struct env *env, const struct object_attributes *objects,
                             size_t count, struct output_attributes *output);
 
+extern const struct code_order_abi arm32_be8;
 extern const struct gateway_abi arm32_gateways;
 extern const struct erratum_abi arm32_erratum_657417;

@@ -24,12 +24,12 @@ struct plt_shape arm32_plt_shape(const struct options *options UNUSED, feature_b
 
 static void write_arm_jump(struct placed_bytes at, uint32_t number, uint64_t slot_addr) {
   if (number == REGISTER_LR)
-    emit_le32(&at, 0xe52de004); // push {lr}
+    emit_word(&at, 0xe52de004); // push {lr}
   uint32_t distance = (uint32_t)(slot_addr - (at.addr + ARM_PC_BIAS));
-  emit_le32(&at, arm_add(number, REGISTER_PC, distance, 28));
-  emit_le32(&at, arm_add(number, number, distance, 20));
-  emit_le32(&at, arm_add(number, number, distance, 12));
-  emit_le32(&at, 0xe5b0f000 | number << 16 | (distance & 0xfff)); // ldr pc, [rN, #offset]!
+  emit_word(&at, arm_add(number, REGISTER_PC, distance, 28));
+  emit_word(&at, arm_add(number, number, distance, 20));
+  emit_word(&at, arm_add(number, number, distance, 12));
+  emit_word(&at, 0xe5b0f000 | number << 16 | (distance & 0xfff)); // ldr pc, [rN, #offset]!
 }
 
 static void write_thumb_jump(struct placed_bytes at, uint32_t number, uint64_t slot_addr) {
@@ -46,14 +46,14 @@ void arm32_write_plt(const struct plt_job *job) {
   void (*write_jump)(struct placed_bytes, uint32_t, uint64_t) =
       job->features & LACKS_ARM ? write_thumb_jump : write_arm_jump;
   if (job->slots.bytes)
-    write_le32(job->slots.bytes, job->dynamic_addr);
+    arm_write32(job->slots.bytes, job->dynamic_addr);
   if (job->entry_count)
     write_jump(job->plt, REGISTER_LR, job->slots.addr + (uint64_t)RESOLVER_SLOT * SLOT_SIZE);
   for (size_t i = 0; job->slots.bytes && i < job->entry_count; i++) {
     struct placed_bytes slot = placed_at(job->slots, (RESERVED_SLOTS + i) * SLOT_SIZE);
     write_jump(placed_at(job->plt, shape.header_size + i * shape.entry_size), REGISTER_IP,
                slot.addr);
-    write_le32(slot.bytes, job->plt.addr + shape.entry_offset);
+    arm_write32(slot.bytes, job->plt.addr + shape.entry_offset);
   }
   for (size_t i = 0; i < job->ifunc_count; i++)
     write_jump(placed_at(job->ifunc_plt, i * shape.entry_size), REGISTER_IP,

@@ -8,7 +8,7 @@ static bool is_for_bare_metal(const struct options *options, bool has_system_lib
   // To lld, armelf is only another name for Linux's.
   bool is_bare_emulation =
       !options->machine.emulation ||
-      (text_equal(options->machine.emulation, "armelf") && options->policy.has_bare_emulations);
+      (!strstr(options->machine.emulation, "linux") && options->policy.has_bare_emulations);
   return is_bare_emulation && !has_system_libc && !options_is_pic(options) &&
          !options->dynamic.linker;
 }
@@ -68,12 +68,12 @@ static void remove_branch(uint8_t *bytes, uint32_t type, feature_bits features) 
   case ARM32_JUMP24:
   case ARM32_PC24:
   case ARM32_PLT32:
-    write_le32(bytes, ARM_NOP);
+    arm_write32(bytes, ARM_NOP);
     break;
   case ARM32_THM_JUMP11:
   case ARM32_THM_JUMP8:
   case ARM32_THM_JUMP6:
-    write_le16(bytes, THUMB_NOP);
+    arm_write16(bytes, THUMB_NOP);
     break;
   default:
     thumb_write(bytes, features & LACKS_THUMB2 ? 0xe000bf00 : 0xf3af8000); // b .+4; nop.w

@@ -1,4 +1,4 @@
-// Little-endian 32-bit Arm with the EABI, in both of its instruction sets: ARM and Thumb.
+// 32-bit Arm with the EABI, in both of its instruction sets: ARM and Thumb.
 #include "arch/arm32/fields.h"
 #include "arch/arm32/internal.h"
 
@@ -152,13 +152,13 @@ static void write_addends(const struct apply_job *job) {
 enum { INDEX_ENTRY_SIZE = 8, CANNOT_UNWIND = 1 };
 
 static uint32_t rule_in_entry(const uint8_t *entry) {
-  uint32_t word = read_le32(entry + 4);
+  uint32_t word = arm_read32(entry + 4);
   return word == CANNOT_UNWIND || word >> 31 ? word : 0;
 }
 
 static void write_stop_entry(uint8_t *entry, uint64_t addr, uint64_t code_addr) {
-  write_le32(entry, (code_addr - addr) & INT32_MAX);
-  write_le32(entry + 4, CANNOT_UNWIND);
+  arm_write32(entry, (code_addr - addr) & INT32_MAX);
+  arm_write32(entry + 4, CANNOT_UNWIND);
 }
 
 static const struct unwind_index_abi unwind_index = {
@@ -174,7 +174,7 @@ static const struct unwind_index_abi unwind_index = {
     .write_stop = write_stop_entry,
 };
 
-static bool is_branch(const uint8_t *section UNUSED, const struct elf_reloc *reloc) {
+static bool is_on_branch(const uint8_t *section UNUSED, const struct elf_reloc *reloc) {
   return reloc_types[reloc->type].subject == SUBJECT_CALL && reloc->type != ARM32_PREL31;
 }
 
@@ -197,23 +197,36 @@ static bool is_arm_sum_with_pc(uint32_t code) {
 // every sum counts, in either instruction set.
 static uint64_t find_address_from_pc(const uint8_t *section, uint64_t size, uint64_t offset) {
   for (offset = align_up(offset, 2); offset + 2 <= size; offset += 2)
-    if (is_thumb_sum_with_pc(read_le16(section + offset)) ||
-        (offset % 4 == 0 && offset + 4 <= size && is_arm_sum_with_pc(read_le32(section + offset))))
+    if (is_thumb_sum_with_pc(arm_read16(section + offset)) ||
+        (offset % 4 == 0 && offset + 4 <= size && is_arm_sum_with_pc(arm_read32(section + offset))))
       return offset;
   return size;
 }
 
+#define PROCESSORS "arm", "armv*", "arm[17-9]*", "cortex-*", "xscale", "iwmmxt*", "strongarm*"
+#define OPTIONS                                                                                    \
+  "--thumb-entry", "*-fix-cortex-a8", "--fix-v4bx", "--target[12]*", "*-exidx-entries",            \
+      "--long-plt", "-z execute-only-report", "--pic-veneer", "*-size-warning", "--cmse-implib",   \
+      "--in-implib"
+
 const struct target arm32_target = {
+#if IS_BIG_ENDIAN
+    .name = "ARM32 BE",
+    .emulations = (const char *const[]){"armelfb_linux_eabi", "armelfb", NULL},
+    .format_name = "elf32-bigarm",
+    .architectures = (const char *const[]){PROCESSORS, "armeb*", "thumbeb*", NULL},
+    .options = (const char *const[]){OPTIONS, "--be8", NULL},
+    .triple = "armeb-linux-gnueabihf",
+    .format.is_big_endian = true,
+    .code_order = &arm32_be8,
+#else
     .name = "ARM32",
     .emulations = (const char *const[]){"armelf_linux_eabi", "armelf", NULL},
     .format_name = "elf32-littlearm",
-    .architectures = (const char *const[]){"arm", "armv*", "arm[17-9]*", "thumb", "thumbv*",
-                                           "cortex-*", "xscale", "iwmmxt*", "strongarm*", NULL},
-    .options = (const char *const[]){"--thumb-entry", "*-fix-cortex-a8", "--fix-v4bx",
-                                     "--target[12]*", "*-exidx-entries", "--long-plt",
-                                     "-z execute-only-report", "--pic-veneer", "*-size-warning",
-                                     "--cmse-implib", "--in-implib", NULL},
+    .architectures = (const char *const[]){PROCESSORS, "thumb", "thumbv*", NULL},
+    .options = (const char *const[]){OPTIONS, NULL},
     .triple = "arm-linux-gnueabihf",
+#endif
     .machine = EM_ARM,
     .image_base = 0x10000,
     .max_page_size = 0x10000,
@@ -243,7 +256,7 @@ const struct target arm32_target = {
     .relocs.misfit =
         "does not fit the instruction there, which cannot hold that value or switch between "
         "ARM and Thumb; use a longer sequence, or check the assembly",
-    .relocs.branches = &(const struct branch_abi){is_branch, find_address_from_pc},
+    .relocs.branches = &(const struct branch_abi){is_on_branch, find_address_from_pc},
     .relocs.apply = apply_relocs,
     .relocs.read_addends = read_addends,
     .relocs.write_addends = write_addends,

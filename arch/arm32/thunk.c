@@ -23,9 +23,9 @@ static bool write_arm(uint8_t *bytes, uint64_t addr, uint64_t destination) {
   struct placed_bytes at = {bytes, addr};
   uint32_t distance = (uint32_t)(destination - (addr + ARM_PC_BIAS));
   for (unsigned shift = 0; shift < 32; shift += 8)
-    emit_le32(&at, arm_add(REGISTER_IP, shift ? REGISTER_IP : REGISTER_PC, distance, shift));
+    emit_word(&at, arm_add(REGISTER_IP, shift ? REGISTER_IP : REGISTER_PC, distance, shift));
   // Armv4 has neither Thumb nor BX.
-  emit_le32(&at, destination & THUMB_BIT ? 0xe12fff1c : 0xe1a0f00c); // bx ip; mov pc, ip
+  emit_word(&at, destination & THUMB_BIT ? 0xe12fff1c : 0xe1a0f00c); // bx ip; mov pc, ip
   return true;
 }
 
@@ -67,9 +67,9 @@ static bool write_baseline(uint8_t *bytes, uint64_t addr, uint64_t destination) 
 // A descriptor is at the return address plus r0, and has its function in the second word.
 static bool write_arm_descriptor(uint8_t *bytes, uint64_t addr, uint64_t variable UNUSED) {
   struct placed_bytes at = {bytes, addr};
-  emit_le32(&at, 0xe08e0000); // add r0, lr, r0
-  emit_le32(&at, 0xe5901004); // ldr r1, [r0, #4]
-  emit_le32(&at, 0xe12fff11); // bx r1
+  emit_word(&at, 0xe08e0000); // add r0, lr, r0
+  emit_word(&at, 0xe5901004); // ldr r1, [r0, #4]
+  emit_word(&at, 0xe12fff11); // bx r1
   return true;
 }
 
@@ -83,14 +83,14 @@ static bool write_thumb_descriptor(uint8_t *bytes, uint64_t addr, uint64_t varia
 
 static bool write_gnu_mainline(uint8_t *bytes, uint64_t addr UNUSED, uint64_t destination) {
   thumb_write(bytes, 0xf85ff000); // ldr.w pc, [pc]
-  write_le32(bytes + 4, destination);
+  arm_write32(bytes + 4, destination);
   return true;
 }
 
 static bool write_gnu_pure_code(uint8_t *bytes, uint64_t addr UNUSED, uint64_t destination) {
   thumb_write(bytes, thumb_with_immediate16(0xf2400c00, destination));           // movw ip
   thumb_write(bytes + 4, thumb_with_immediate16(0xf2c00c00, destination >> 16)); // movt ip
-  write_le16(bytes + 8, 0x4760);                                                 // bx ip
+  arm_write16(bytes + 8, 0x4760);                                                // bx ip
   return true;
 }
 
@@ -98,7 +98,7 @@ static bool write_gnu_baseline(uint8_t *bytes, uint64_t addr UNUSED, uint64_t de
   thumb_write(bytes, 0xb4014802);     // push {r0}; ldr r0, [pc, #8]
   thumb_write(bytes + 4, 0x4684bc01); // mov ip, r0; pop {r0}
   thumb_write(bytes + 8, 0x4760bf00); // bx ip; nop
-  write_le32(bytes + 12, destination);
+  arm_write32(bytes + 12, destination);
   return true;
 }
 
@@ -107,7 +107,7 @@ static bool write_gnu_relative(uint8_t *bytes, uint64_t addr, uint64_t destinati
   thumb_write(bytes, 0xb4014802);          // push {r0}; ldr r0, [pc, #8]
   thumb_write(bytes + MOV_AT, 0x46fc4484); // mov ip, pc; add ip, r0
   thumb_write(bytes + 8, 0xbc014760);      // pop {r0}; bx ip
-  write_le32(bytes + 12, destination - (addr + MOV_AT + THUMB_PC_BIAS));
+  arm_write32(bytes + 12, destination - (addr + MOV_AT + THUMB_PC_BIAS));
   return true;
 }
 

@@ -51,11 +51,11 @@ static enum step step_at(const struct refine_job *job, struct site site) {
   if (!range_fits(site.offset, 2, job->size))
     return STEP_UNKNOWN;
   const uint8_t *bytes = job->bytes + site.offset;
-  if (site.is_thumb && !thumb_is_wide(read_le16(bytes)))
-    return narrow_step(read_le16(bytes));
+  if (site.is_thumb && !thumb_is_wide(arm_read16(bytes)))
+    return narrow_step(arm_read16(bytes));
   if (!range_fits(site.offset, 4, job->size))
     return STEP_UNKNOWN;
-  return site.is_thumb ? wide_step(thumb_read(bytes)) : arm_step(read_le32(bytes));
+  return site.is_thumb ? wide_step(thumb_read(bytes)) : arm_step(arm_read32(bytes));
 }
 
 static bool is_call(const struct elf_reloc *reloc) {
@@ -83,7 +83,7 @@ uint64_t arm32_descriptor_bias(const struct apply_job *job, const struct elf_rel
   if (!range_fits(anchor.offset, 4, job->size))
     return 0;
   const uint8_t *bytes = job->bytes + anchor.offset;
-  bool calls = anchor.is_thumb ? thumb_is_call(thumb_read(bytes)) : arm_is_call(read_le32(bytes));
+  bool calls = anchor.is_thumb ? thumb_is_call(thumb_read(bytes)) : arm_is_call(arm_read32(bytes));
   uint64_t return_bias = 4 + anchor.is_thumb;
   return anchor.is_thumb + (calls ? return_bias : pc_bias(anchor));
 }
@@ -126,14 +126,14 @@ void arm32_rewrite_descriptor(const struct apply_job *job, size_t index) {
   if (job->actions[index] == ACTION_DESCRIPTOR_CALL) // It got no thunk.
     job->report(job, reloc, FAULT_INSTRUCTION, 0);
   else if (reloc->type == ARM32_TLS_GOTDESC && has_slot)
-    write_le32(place, job->subject_value(job, reloc, ACTION_GOT_TP_OFFSET) -
-                          (job->addr + site.offset + pc_bias(site)));
+    arm_write32(place, job->subject_value(job, reloc, ACTION_GOT_TP_OFFSET) -
+                           (job->addr + site.offset + pc_bias(site)));
   else if (reloc->type == ARM32_TLS_GOTDESC)
-    write_le32(place, job->subject_value(job, reloc, ACTION_TP_OFFSET));
+    arm_write32(place, job->subject_value(job, reloc, ACTION_TP_OFFSET));
   else if (!site.is_thumb)
-    write_le32(place, relax_arm(read_le32(place), has_slot));
-  else if (thumb_is_wide(read_le16(place)) && range_fits(reloc->offset, 4, job->size))
+    arm_write32(place, relax_arm(arm_read32(place), has_slot));
+  else if (thumb_is_wide(arm_read16(place)) && range_fits(reloc->offset, 4, job->size))
     thumb_write(place, relax_wide(thumb_read(place), has_slot));
   else
-    write_le16(place, relax_narrow(read_le16(place), has_slot));
+    arm_write16(place, relax_narrow(arm_read16(place), has_slot));
 }

@@ -1,9 +1,9 @@
 #include "driver/targets.h"
 
 // Each is defined in its folder of arch/.
-extern const struct target aarch64_target, amdgpu_target, arm32_target, hexagon_target, i386_target,
-    ppc32_target, ppc32le_target, riscv32_target, riscv64_target, s390x_target, x32_target,
-    x86_64_target;
+extern const struct target aarch64_target, amdgpu_target, arm32_target, armeb_target,
+    hexagon_target, i386_target, ppc32_target, ppc32le_target, riscv32_target, riscv64_target,
+    s390x_target, x32_target, x86_64_target;
 
 const struct target *const all_targets[] = {
     &x86_64_target,  //
@@ -13,6 +13,7 @@ const struct target *const all_targets[] = {
     &riscv64_target, //
     &riscv32_target, //
     &arm32_target,   //
+    &armeb_target,   //
     &ppc32_target,   //
     &ppc32le_target, //
     &s390x_target,   //

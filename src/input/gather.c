@@ -341,6 +341,8 @@ gathered_file_vec gather_inputs(struct env *env, target_list targets, struct scr
       diag_error(env->diag, "unknown emulation: -m %s; --help lists them", emulation);
     return gathering.files;
   }
+  if (emulation)
+    env->target = identify_apply_byte_order(targets, env->options, env->target);
   start(&gathering);
   open_named_files(&gathering);
   for (size_t i = 0; i < env->options->input.files.count; i++)

@@ -4,6 +4,7 @@
 
 #include "elf/decode.h"
 #include "input/archive.h"
+#include "options/parse.h"
 
 // Enough to tell a script from a damaged binary.
 enum { TEXT_PROBE_SIZE = 64 };
@@ -83,6 +84,17 @@ const struct target *identify_target_of_architecture(target_list targets, const 
   while (*targets && !identify_is_architecture_of(*targets, name))
     targets++;
   return *targets;
+}
+
+const struct target *identify_apply_byte_order(target_list targets, const struct options *options,
+                                               const struct target *target) {
+  struct machine machine = {target->machine, target->format};
+  if (options_target_flag(options, "-EB", "-EL"))
+    machine.format.is_big_endian = true;
+  else if (options_target_flag(options, "-EL", "-EB"))
+    machine.format.is_big_endian = false;
+  const struct target *other = identify_target_of_machine(targets, machine);
+  return other && !identify_is_for_target(machine, target) ? other : target;
 }
 
 const char *identify_describe(const struct env *env, target_list targets, struct machine machine) {

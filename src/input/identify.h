@@ -31,5 +31,9 @@ const char *identify_describe(const struct env *env, target_list targets, struct
 // The name of the refused variant that has this emulation, or NULL.
 const char *identify_refused_emulation(target_list targets, const char *emulation);
 
+// The target of the same machine with the byte order that -EB or -EL asks for, or else `target`.
+const struct target *identify_apply_byte_order(target_list targets, const struct options *options,
+                                               const struct target *target);
+
 // Reports a file that is not for the link's target, and returns false.
 bool identify_check_target(const struct env *env, const struct input_file *file);

@@ -227,7 +227,8 @@ static struct input_files add_dependencies(const struct env *env, const struct s
   return input_files_of_list(env->arena, &all);
 }
 
-static const struct target *last_resort_target(target_list targets, const struct script *script,
+static const struct target *last_resort_target(const struct options *options, target_list targets,
+                                               const struct script *script,
                                                struct input_files inputs) {
   const struct target *target = NULL;
   uint32_t id = 1;
@@ -238,11 +239,13 @@ static const struct target *last_resort_target(target_list targets, const struct
   if (id < inputs.count && !target)
     target = identify_target_of_machine(
         targets, (struct machine){inputs.items[id]->header.machine, inputs.items[id]->format});
-  if (!target && script->output_format)
+  if (target)
+    return target;
+  if (script->output_format)
     target = identify_target_of_format(targets, script->output_format);
   if (!target && script->architecture)
     target = identify_target_of_architecture(targets, script->architecture);
-  return target ? target : targets[0];
+  return identify_apply_byte_order(targets, options, target ? target : targets[0]);
 }
 
 struct input_files load_more_inputs(struct env *env, target_list targets,
@@ -263,7 +266,7 @@ struct input_files load_more_inputs(struct env *env, target_list targets,
 
   struct input_files inputs = number_files(&loading, earlier);
   if (!env->target)
-    env->target = last_resort_target(targets, script, inputs);
+    env->target = last_resort_target(env->options, targets, script, inputs);
   for (struct input_file *file = loading.files; file < loading.files + loading.pending.count;
        file++) {
     if (file->source == SOURCE_BYTES)

@@ -3,6 +3,7 @@
 #include "base/trace.h"
 #include "debug/dead_code.h"
 #include "io/mapped_file.h"
+#include "output/reversed_code.h"
 
 // Small files share a task.
 enum { BATCH_SIZE = 1 << 20 };
@@ -148,5 +149,6 @@ void chunk_writer_run(const struct contents_job *job, const struct layout *layou
 
   layout_write(layout, buffer);
   thunk_writer_write_islands(job->thunks, buffer);
+  reversed_code_write(job->tables, job->thunks, buffer);
   dead_code_erase(env, &job->tables->image, buffer);
 }

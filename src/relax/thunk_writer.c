@@ -182,3 +182,37 @@ void thunk_writer_write_islands(const struct thunk_writer *writer,
   for (size_t i = 0; i < thunks->fixes.count; i++)
     veneers_write(&thunks->fixes.items[i], &thunks->islands, writer->veneers[i], buffer);
 }
+
+static void reverse_thunk(const struct thunk_kind *kind, const struct code_order_abi *abi,
+                          uint8_t *bytes) {
+  uint32_t end = kind->size;
+  for (size_t i = THUNK_MAX_MARKS; i-- > 0;) {
+    const struct thunk_mark *mark = &kind->marks[i];
+    if (!mark->name)
+      continue;
+    code_order_reverse(bytes + mark->offset, end - mark->offset, abi->unit_size(mark->name));
+    end = mark->offset;
+  }
+}
+
+void thunk_writer_reverse_islands(const struct thunk_writer *writer,
+                                  const struct code_order_abi *abi,
+                                  const struct output_buffer *buffer) {
+  const struct thunks *thunks = writer->thunks;
+  vec_each (thunk, &thunks->all) {
+    uint8_t *out = island_bytes(&thunks->islands, thunk->spot, buffer);
+    if (out)
+      reverse_thunk(kind_of(thunks, thunk), abi, out);
+  }
+  for (size_t i = 0; i < thunks->fixes.count; i++) {
+    const struct veneers *veneers = &thunks->fixes.items[i];
+    for (size_t n = 0; n < veneers->hazards.count; n++) {
+      uint8_t *out = writer->veneers[i].is_used[n]
+                         ? island_bytes(&thunks->islands, veneers->hazards.items[n].veneer, buffer)
+                         : NULL;
+      if (out)
+        code_order_reverse(out, veneers->abi->veneer_size,
+                           abi->unit_size(veneers->abi->mapping_symbol));
+    }
+  }
+}

@@ -24,3 +24,8 @@ void thunk_writer_redirect(const struct thunk_writer *writer, uint32_t section_i
 // Once all input sections have been written.
 void thunk_writer_write_islands(const struct thunk_writer *writer,
                                 const struct output_buffer *buffer);
+
+// After that, for --be8: see target/code_order.h.
+void thunk_writer_reverse_islands(const struct thunk_writer *writer,
+                                  const struct code_order_abi *abi,
+                                  const struct output_buffer *buffer);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "input/gateway_library.h"
+#include "model/gnu_table.h"
 #include "options/options.h"
 #include "target/target.h"
 
@@ -73,31 +74,16 @@ static void add_function(const struct finder *finder, uint32_t symbol_id, uint32
   vec_push(&finder->gateways->all, (struct gateway){symbol_id, body_id, .has_veneer = has_veneer});
 }
 
-// ---- Their order ----
-
-// GNU ld writes veneers in the order of a hash table of their names.
-static uint64_t gnu_bucket_of(struct str name) {
-  enum { BUCKET_COUNT = 4051 };
-  uint64_t hash = 0;
-  for (size_t i = 0; i <= name.size; i++) {
-    uint64_t part = i < name.size ? (uint8_t)name.data[i] : name.size;
-    hash += part + (part << 17);
-    hash ^= hash >> 2;
-  }
-  return hash % BUCKET_COUNT;
-}
-
-// Within a bucket, the last definition comes first.
 static void sort_as_gnu(const struct finder *finder, id_vec *body_ids) {
-  keyed_id_vec keyed = {0};
-  for (size_t i = body_ids->count; i-- > 0;) {
-    uint32_t id = body_ids->items[i];
-    vec_push(&keyed, (struct keyed_id){gnu_bucket_of(function_name(finder, id)), id});
-  }
-  sort_by_key(keyed.items, keyed.count);
-  for (size_t i = 0; i < keyed.count; i++)
-    body_ids->items[i] = keyed.items[i].id;
-  vec_free(&keyed);
+  gnu_hash_vec hashes = {0};
+  vec_each (id, body_ids)
+    vec_push(&hashes, gnu_table_hash(function_name(finder, *id)));
+  id_vec sorted = gnu_table_order(&hashes);
+  vec_each (item, &sorted)
+    *item = body_ids->items[*item];
+  vec_free(&hashes);
+  vec_free(body_ids);
+  *body_ids = sorted;
 }
 
 // ---- The addresses that an earlier link has promised ----
@@ -229,7 +215,7 @@ struct gateways entry_functions_find(const struct env *env, struct symbol_table 
     return gateways;
   struct finder finder = {env, abi, symbols, str_from(abi->body_prefix), &gateways};
   id_vec body_ids = symbol_select(env, symbols, is_body, &finder);
-  if (!options->policy.orders_lld_gateways)
+  if (body_ids.count && !options->policy.orders_lld_gateways)
     sort_as_gnu(&finder, &body_ids);
   vec_each (body_id, &body_ids) {
     uint32_t symbol_id = symbol_find(symbols, function_name(&finder, *body_id));

@@ -68,6 +68,10 @@ static bool lists_local(const struct counting *counting, const struct symbol *lo
     return false;
   if (kept && kept->is_local_used[local->file_id][local->index])
     return true;
+  // The final link may need the mapping symbols to write its code.
+  const struct code_order_abi *order = counting->env->target->code_order;
+  if (order && !counting->env->options->policy.edits_code && order->unit_size(name))
+    return true;
   if (counting->retained)
     return str_map_find(counting->retained, str_from(name));
   if (discard == DISCARD_LOCALS)

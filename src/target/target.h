@@ -2,6 +2,7 @@
 // relocation, and may run concurrently with itself. An optional hook is NULL when not needed.
 #pragma once
 
+#include "target/code_order.h"
 #include "target/data_abi.h"
 #include "target/gateway_abi.h"
 #include "target/plt_abi.h"
@@ -81,6 +82,7 @@ struct target {
   const struct memtag_abi *memtag;
   const struct signing_abi *signing;
   const struct gateway_abi *gateways;
+  const struct code_order_abi *code_order;
 };
 
 // NULL for a type that the target does not know.

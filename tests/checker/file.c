@@ -95,6 +95,10 @@ static bool read_header(struct file *file) {
   header->e_shnum = take_number(&fields, 2);
   header->e_shstrndx = take_number(&fields, 2);
   file->machine = machine_find(header->e_machine, header->e_ident[EI_CLASS] == ELFCLASS32);
+  REQUIRE(file, CODE_ORDER,
+          header->e_machine != EM_ARM || !(header->e_flags & EF_ARM_BE8) ||
+              file->bytes.is_big_endian,
+          "the file is little-endian, but marked as BE8");
   return REQUIRE(file, HEADER,
                  (ident[EI_CLASS] == ELFCLASS32 || ident[EI_CLASS] == ELFCLASS64) &&
                      (ident[EI_DATA] == ELFDATA2LSB || ident[EI_DATA] == ELFDATA2MSB) &&

@@ -80,6 +80,16 @@ static void check_gateway(const struct table *table, const char *name, uint64_t 
   }
 }
 
+// An ARM entry of any linker's PLT begins with an instruction whose condition, the top four bits,
+// is "always". BE8 has little-endian instructions among big-endian data.
+static void check_plt_order(const struct file *file, uint64_t address) {
+  struct cursor code = memory_from(file, address);
+  code.is_big_endian &= !(file->header.e_flags & EF_ARM_BE8);
+  uint64_t instruction = take_number(&code, 4);
+  REQUIRE(file, CODE_ORDER, code.has_failed || instruction >> 28 == 0xe, "the PLT has " HEX,
+          instruction);
+}
+
 // The rest of the name, or null if it has another prefix.
 static const char *after_prefix(const char *name, const char *prefix) {
   return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : NULL;
@@ -112,8 +122,12 @@ static void check_symbol(const struct table *table, const Elf64_Sym *symbol, uin
                                                       : symbol->st_shndx);
   if (REQUIRE(file, SYMBOL_TABLE, section->sh_type != SHT_NULL, "%s is in no section", name))
     check_value(table, symbol, name, section);
-  if (file->header.e_type != ET_REL)
-    check_reserved_name(table, name, symbol->st_value);
+  if (file->header.e_type == ET_REL)
+    return;
+  check_reserved_name(table, name, symbol->st_value);
+  if (file->header.e_machine == EM_ARM && strcmp(name, "$a") == 0 &&
+      section->sh_type == SHT_PROGBITS && strcmp(section_name(file, section), ".plt") == 0)
+    check_plt_order(file, symbol->st_value);
 }
 
 static void check_table(const struct file *file, const Elf64_Shdr *section) {

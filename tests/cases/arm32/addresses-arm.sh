@@ -12,8 +12,8 @@ compile main.s <<'END'
   sub r0, r0, 42
   check
   .endm
-  .macro literal type, symbol, addend=0
-  ldr r0, 1f
+  .macro literal type, symbol, addend=0, load=ldr
+  \load r0, 1f
   adr r1, 1f
   b 2f
 1: .reloc ., R_ARM_\type, \symbol
@@ -25,7 +25,7 @@ compile main.s <<'END'
   add r2, r1, #:\kind\()_g1_nc:(value - 4 * \bias)
   add r0, r2, #:\kind\()_g2:(value)
   check
-  .irp load, ldr, ldrh
+  .irp load, ldr, ldrd
   add r1, \base, #:\kind\()_g0_nc:(value - 8 * \bias)
   add r1, r1, #:\kind\()_g1_nc:(value - 4 * \bias)
   \load r0, [r1, #:\kind\()_g2:(value)]
@@ -58,8 +58,8 @@ _start:
   literal GOTOFF32, value; add r0, r0, r4; check
   literal GOT32, value; ldr r0, [r0, r4]; check
   literal GOT_PREL, value; ldr r0, [r0, r1]; check
-  literal ABS16, small; add r0, r0, r9; check
-  literal ABS8, small; add r0, r0, r9; check
+  literal ABS16, small, 0, ldrh; add r0, r0, r9; check
+  literal ABS8, small, 0, ldrb; add r0, r0, r9; check
 
   ldr r5, =thumb
   literal ABS32, thumb, 1; check
