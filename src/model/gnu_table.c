@@ -46,6 +46,17 @@ static void drain(struct table *table, id_vec *order) {
   memory_free(table->firsts);
 }
 
+// Neighbours with the very same hash move together, and so keep their order.
+static void refill(struct table *table, const id_vec *order) {
+  const uint64_t *hashes = table->hashes->items;
+  for (size_t begin = 0, end = 0; begin < order->count; begin = end) {
+    while (end < order->count && hashes[order->items[end]] == hashes[order->items[begin]])
+      end++;
+    for (size_t i = end; i-- > begin;)
+      insert(table, order->items[i]);
+  }
+}
+
 id_vec gnu_table_order(const gnu_hash_vec *hashes) {
   struct table table = {hashes, memory_alloc_zeroed(FIRST_BUCKET_COUNT, sizeof(uint32_t)),
                         memory_alloc(hashes->count, sizeof(uint32_t)), FIRST_BUCKET_COUNT};
@@ -57,8 +68,7 @@ id_vec gnu_table_order(const gnu_hash_vec *hashes) {
     drain(&table, &order);
     table.bucket_count = prime_below(1U << grown_log2++);
     table.firsts = memory_alloc_zeroed(table.bucket_count, sizeof(uint32_t));
-    vec_each (entry, &order)
-      insert(&table, *entry);
+    refill(&table, &order);
   }
   drain(&table, &order);
   memory_free(table.nexts);

@@ -1,5 +1,6 @@
-// GNU ld lays out common symbols and thunks in the order in which it walks a hash table of their
-// names. That order shows in the image, so this is a model of the table, checked against images.
+// GNU ld lays out common symbols, thunks and secure gateways in the order in which it walks a hash
+// table of their names. That order shows in the image, so this is a model of the table, checked
+// against images.
 #pragma once
 
 #include "base/str.h"

@@ -15,7 +15,9 @@ functions() {
 entry_functions() {
   local name
   for name in "${@:2}"; do
-    echo ".section .text.$name, \"ax\"; $(functions "$name" "__acle_se_$name") nop; bxns lr"
+    echo ".section .text.$name, \"ax\""
+    functions "$name" "__acle_se_$name"
+    echo 'nop; bxns lr'
   done | secure_assemble "$1.s"
 }
 

@@ -86,4 +86,7 @@ expect_count 2 ' arm_function\.thunk$' nm main
 try armv5te arm926 arm,thumb
 try armv4t ti925t arm,thumb
 try armv6s-m cortex-a8 thumb
+expect_no 'movw|[[:space:]]bx[[:space:]]+pc' objdump -d main
+# Only the thunks of GNU ld's image hold data.
+as_lld try armv6s-m cortex-a8 thumb
 expect_no 'movw|[[:space:]]bx[[:space:]]+pc|\.word' objdump -d main

@@ -22,6 +22,10 @@ expect_gnu_image collected -T secure.ld "${objects[@]}" --gc-sections -e _start
 entry_functions others {write,erase}_{1..60}_bytes
 warned expect_gnu_image second -T secure.ld "${objects[@]}" --in-implib=first.lib
 
+# With this many, GNU ld's table grows twice.
+entry_functions crowd f{1..3100}
+expect_gnu_image crowd -T secure.ld start.o crowd.o
+
 # The veneers come last in their section, wherever its rule is, and even without one.
 entry_functions few alpha beta gamma
 after='.after : { LONG(end) LONG(.) }'

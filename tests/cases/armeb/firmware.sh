@@ -61,7 +61,7 @@ for processor in cortex-m0 cortex-m33; do
   expect_gnu_image -T far.ld far.o --be8
 done
 
-objcopy --wildcard --strip-symbol='$*' start.o bare.o
+llvm-objcopy-22 --strip-symbol=\$t start.o bare.o
 refused link_raw bad bare.o --be8
 expect_message 'bare\.o: has no mapping symbols.*_start'
 compile little.s -mlittle-endian <<<'.globl _start; _start: nop'
