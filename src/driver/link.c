@@ -190,12 +190,15 @@ static bool refit(void *context) {
   return tables_refit(tables, link->chunks) || has_grown;
 }
 
-static bool place_sections(const struct env *env, struct link *link) {
-  if (!begin(env, "layout"))
-    return false;
+// Fits thunks, code and tables to a new layout. Returns false if it must start again, since they
+// have overfilled a region and sections have moved to another.
+static bool try_layout(const struct env *env, struct link *link) {
   link->shrinking = shrinking_create(env, &link->tables->image, &link->tables->plt, link->chunks);
-  link->layout = layout_create(env, link->plan, link->image.matches, link->image.symbols,
-                               link->chunks, link->image.scan->object_findings);
+  if (link->layout)
+    layout_rearrange(link->layout);
+  else
+    link->layout = layout_create(env, link->image.matches, link->image.symbols, link->chunks,
+                                 link->image.scan->object_findings);
   tables_attach(link->tables, layout_placement(link->layout), link->chunks);
   realign_joined_code(env, &link->tables->image, link->chunks);
   // The one step that revises the plan, the matches and the scan's actions, and only in huge
@@ -207,7 +210,16 @@ static bool place_sections(const struct env *env, struct link *link) {
   link->thunks =
       thunks_create(env, link->tables, link->layout,
                     (struct gnu_history){&first->gnu_openings, link->inputs}, link->chunks);
-  layout_settle(env, link->layout, refit, link);
+  return layout_settle(env, link->layout, refit, link);
+}
+
+static bool place_sections(const struct env *env, struct link *link) {
+  if (!begin(env, "layout"))
+    return false;
+  const struct chunks *unfitted =
+      layout_may_spill(env, link->plan) ? chunks_save(env, link->chunks) : NULL;
+  while (!try_layout(env, link))
+    chunks_restore(link->chunks, unfitted);
   diag_end_deferral(env->diag);
   if (layout_has_addresses(link->layout)) {
     map_write(env, link->tables, link->layout, &link->gathered);

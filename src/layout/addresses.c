@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "input/section_table.h"
-#include "layout/state.h"
+#include "layout/spill.h"
 #include "model/shrunk.h"
 
 struct pass {
@@ -411,7 +411,7 @@ static void place_output(struct pass *pass, struct placed_step *item) {
     shift_members(layout, output, addr - output->addr);
   output->addr = addr;
   fill_output(pass, id, align.forced);
-  output->spare_size = layout_spare_size(layout, id);
+  output->spare_size = layout->spill ? spill_spare_size(layout, id) : layout_spare_size(layout, id);
   layout->dot = output->addr;
   output->load_addr = choose_load_address(pass, id, &align);
   if (syntax->overlay == OVERLAY_FIRST) {

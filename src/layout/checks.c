@@ -98,6 +98,9 @@ static void check_regions(const struct layout *layout) {
                    planned->origin == ORIGIN_SCRIPT
                        ? "add >REGION after its closing brace"
                        : "it is an orphan, so describe it in the script or discard it");
+    // Alignment may take a section past the region's end after all its members have spilled.
+    if (layout->spill && !output->size)
+      continue;
     check_fit(layout, *id, state->region_id, output->addr, overflows);
     if (output->type != SHT_NOBITS)
       check_fit(layout, *id, state->load_region_id, output->load_addr, overflows);

@@ -1,14 +1,14 @@
 // Runs passes until the addresses, the program headers and the sizes that depend on them agree.
 #include "layout/layout.h"
 
-#include "layout/state.h"
+#include "layout/spill.h"
 
 // The header count may shrink only in the first few passes, so that it cannot swing for ever.
 enum { SHRINKING_PASS_LIMIT = 4, REFIT_LIMIT = 100 };
 
 static struct layout *arrange(const struct env *env, const struct matches *matches,
-                              const struct symbol_table *symbols, const struct chunks *chunks,
-                              struct section_ranks ranks) {
+                              struct spill *spill, const struct symbol_table *symbols,
+                              const struct chunks *chunks, struct section_ranks ranks) {
   const struct plan *plan = matches->plan;
   struct arena *arena = env->arena;
   size_t section_count = matches->sections->count, output_count = plan->outputs.count;
@@ -20,6 +20,7 @@ static struct layout *arrange(const struct env *env, const struct matches *match
       .symbols = symbols,
       .chunks = chunks,
       .ranks = ranks,
+      .spill = spill,
       .placement = {.outputs = arena_array(arena, struct output_section, output_count),
                     .output_count = output_count,
                     .output_ids = arena_array(arena, uint32_t, section_count),
@@ -37,6 +38,8 @@ static struct layout *arrange(const struct env *env, const struct matches *match
   layout->least_page_size = min_u64(layout->page_size, env->target->common_page_size);
   layout_edit_output(layout, 0)->name = "";
   layout_gather(layout);
+  if (spill)
+    spill_add_candidates(layout);
   layout_sort_members(layout, ranks);
   if (env->options->policy.leaves_room)
     layout_make_shares(layout);
@@ -202,46 +205,39 @@ static bool settle_addresses(struct layout *layout, bool is_first) {
   return is_settled;
 }
 
-// --enable-non-contiguous-regions: tries layouts until no more sections can move to a region with
-// room. Trials report nothing; the real layout reports what is still wrong.
-static const struct matches *spill_matches(const struct env *env, const struct matches *matches,
-                                           const struct symbol_table *symbols,
-                                           const struct chunks *chunks,
-                                           struct section_ranks ranks) {
-  size_t count = matches->sections->count;
-  uint32_t *rule_ids = arena_copy(env->arena, matches->rule_ids, count, sizeof *rule_ids);
-  uint32_t *output_ids = arena_copy(env->arena, matches->output_ids, count, sizeof *output_ids);
-  struct matches *spilled = arena_copy(env->arena, matches, 1, sizeof *matches);
-  spilled->rule_ids = rule_ids;
-  spilled->output_ids = output_ids;
+// Tries layouts until no more sections can move to a region with room. Trials report nothing; the
+// real layout reports what is still wrong.
+static void spill_by_trials(const struct env *env, struct spill *spill,
+                            const struct symbol_table *symbols, const struct chunks *chunks,
+                            struct section_ranks ranks) {
   struct env muted = env_muted(env);
   struct layout *trial;
   do
-    trial = arrange(&muted, spilled, symbols, chunks, ranks);
-  while (settle_addresses(trial, true) && layout_spill(trial, rule_ids, output_ids));
-  if (env->run->warn_non_contiguous)
-    layout_report_spills(env, matches, spilled);
-  return spilled;
+    trial = arrange(&muted, spill_matches(spill), spill, symbols, chunks, ranks);
+  while (settle_addresses(trial, true) && spill_after_trial(trial));
 }
 
-struct layout *layout_create(const struct env *env, const struct plan *plan,
-                             const struct matches *matches, const struct symbol_table *symbols,
-                             const struct chunks *chunks, const uint32_t *object_findings) {
+struct layout *layout_create(const struct env *env, const struct matches *matches,
+                             const struct symbol_table *symbols, const struct chunks *chunks,
+                             const uint32_t *object_findings) {
   struct section_ranks ranks = {.by_symbol =
                                     symbol_order_ranks(env, symbols, chunks, matches->output_ids)};
   ranks.by_name = name_order_ranks(env, chunks);
   ranks.by_reach = reach_order_ranks(env, matches->sections, object_findings);
-  if ((env->options->layout.non_contiguous_regions || plan->commands->classes.count) &&
-      plan->commands->regions.count)
-    matches = spill_matches(env, matches, symbols, chunks, ranks);
-  return arrange(env, matches, symbols, chunks, ranks);
+  struct spill *spill = spill_create(env, matches, chunks);
+  if (spill)
+    spill_by_trials(env, spill, symbols, chunks, ranks);
+  return arrange(env, spill ? spill_matches(spill) : matches, spill, symbols, chunks, ranks);
 }
 
 void layout_rearrange(struct layout *layout) {
   const struct env *env = layout->env;
   struct env muted = env_muted(env);
-  *layout = *arrange(&muted, layout->matches, layout->symbols, layout->chunks, layout->ranks);
+  *layout = *arrange(&muted, layout->matches, layout->spill, layout->symbols, layout->chunks,
+                     layout->ranks);
   layout->env = env;
+  if (layout->spill)
+    layout_check_cross_refs(layout);
 }
 
 static void forget_placed_runs(struct layout *layout) {
@@ -281,10 +277,12 @@ static bool settle_sizes(struct layout *layout, layout_refit *refit, void *conte
   return false;
 }
 
-void layout_settle(const struct env *env, struct layout *layout, layout_refit *refit,
+bool layout_settle(const struct env *env, struct layout *layout, layout_refit *refit,
                    void *context) {
   if (diag_failed(env->diag) || !settle_sizes(layout, refit, context))
-    return;
+    return true;
+  if (layout->spill && spill_after_refit(layout))
+    return false;
   layout->reports_errors = true;
   run_whole_pass(layout, false);
   if (env->run->print_memory_usage)
@@ -292,4 +290,5 @@ void layout_settle(const struct env *env, struct layout *layout, layout_refit *r
   layout_check_addresses(layout);
   if (!diag_failed(env->diag))
     layout_place_loaded(layout);
+  return true;
 }

@@ -9,9 +9,12 @@ struct layout;
 
 // Gathers and sorts the live members of each output section, and settles which output sections
 // are in the file. Sizes may change afterwards, but what is live only with layout_rearrange().
-struct layout *layout_create(const struct env *env, const struct plan *plan,
-                             const struct matches *matches, const struct symbol_table *symbols,
-                             const struct chunks *chunks, const uint32_t *object_findings);
+struct layout *layout_create(const struct env *env, const struct matches *matches,
+                             const struct symbol_table *symbols, const struct chunks *chunks,
+                             const uint32_t *object_findings);
+
+// Whether sections that do not fit their memory region may move to another.
+bool layout_may_spill(const struct env *env, const struct plan *plan);
 
 // For a step of the refit that has changed the plan, the matches or which chunks there are: starts
 // afresh, in place, without repeating any warning. There are no addresses until the next round.
@@ -27,8 +30,9 @@ enum raw_format layout_raw_format(const struct layout *layout);
 typedef bool layout_refit(void *context);
 
 // Assigns addresses and calls `refit` until nothing changes, then makes the segments and checks
-// the result. Reports errors.
-void layout_settle(const struct env *env, struct layout *layout, layout_refit *refit,
+// the result. Reports errors. Returns false if sections have had to spill into other regions: the
+// caller must then undo all that it has fitted to this layout, rearrange it, and call this again.
+bool layout_settle(const struct env *env, struct layout *layout, layout_refit *refit,
                    void *context);
 
 // For a step of the refit. Assigns addresses once more, and shows each input section to `visit`

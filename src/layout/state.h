@@ -115,6 +115,7 @@ struct layout {
   const struct symbol_table *symbols;
   const struct chunks *chunks;
   struct section_ranks ranks;
+  struct spill *spill; // NULL unless sections may move between regions: see spill.h.
   struct placement placement;
   uint64_t page_size, least_page_size; // The largest and the smallest that a system may have.
 
@@ -302,12 +303,6 @@ void layout_place_loaded(struct layout *layout);
 // checks.c
 void layout_report_orphans(const struct layout *layout);
 void layout_check_addresses(const struct layout *layout);
-
-// spill.c. Finds the first overfull region of a trial layout from which input sections can move,
-// and gives them later rules, in the arrays of the trial's matches. Returns whether any moved.
-bool layout_spill(const struct layout *trial, uint32_t *rule_ids, uint32_t *output_ids);
-void layout_report_spills(const struct env *env, const struct matches *before,
-                          const struct matches *after);
 
 // memory_usage.c
 void layout_print_memory_usage(const struct layout *layout);

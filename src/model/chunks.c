@@ -59,6 +59,28 @@ struct chunks *chunks_create(const struct env *env, const struct section_table *
   return chunks;
 }
 
+// The arrays stay where they are, since others may point to them. Any islands are dropped.
+void chunks_restore(struct chunks *chunks, const struct chunks *saved) {
+  size_t count = chunks->sections->count;
+#define RESTORE(array) memcpy(writable(chunks->array), saved->array, count * sizeof *saved->array)
+  RESTORE(owners);
+  RESTORE(sizes);
+  RESTORE(align_log2);
+  RESTORE(maps);
+  RESTORE(leader_ids);
+  if (chunks->shrunk)
+    RESTORE(shrunk);
+#undef RESTORE
+  chunks->head_sizes = chunks->tail_sizes = NULL;
+  chunks->tail_alignment = 0;
+}
+
+const struct chunks *chunks_save(const struct env *env, const struct chunks *chunks) {
+  struct chunks *saved = chunks_create(env, chunks->sections, NULL);
+  chunks_restore(saved, chunks);
+  return saved;
+}
+
 void chunks_drop(struct chunks *chunks, uint32_t id) {
   writable(chunks->owners)[id] = OWNER_NONE;
 }

@@ -42,6 +42,10 @@ struct chunks {
 struct chunks *chunks_create(const struct env *env, const struct section_table *sections,
                              const uint64_t *live_bits);
 
+// For a layout that may have to start again. The second undoes all changes since the first.
+const struct chunks *chunks_save(const struct env *env, const struct chunks *chunks);
+void chunks_restore(struct chunks *chunks, const struct chunks *saved);
+
 // Calls for different chunks may run concurrently.
 void chunks_add(struct chunks *chunks, uint32_t id, enum chunk_owner owner);
 void chunks_drop(struct chunks *chunks, uint32_t id);

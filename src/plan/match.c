@@ -185,10 +185,10 @@ static void match_rules(struct matcher *matcher) {
   const struct env *env = matcher->env;
   struct plan *plan = matcher->plan;
   if (plan->commands->has_input_rules)
-    matcher->keep_index = rule_index_create(env, plan, RULES_UNDER_KEEP, RULE_NONE);
+    matcher->keep_index = rule_index_create(env, plan, RULES_UNDER_KEEP);
   do {
     matcher->output_traits = arena_array(env->arena, uint32_t, plan->outputs.count);
-    matcher->index = rule_index_create(env, plan, RULES_ENABLED, RULE_NONE);
+    matcher->index = rule_index_create(env, plan, RULES_ENABLED);
     vec_free(&matcher->unloaded_roots);
     matcher->unloaded_roots =
         collect_ids(env->pool, matcher->sections->count, SECTIONS_PER_TASK, match_range, matcher);

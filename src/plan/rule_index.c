@@ -186,7 +186,7 @@ static bool is_chosen(const struct plan *plan, const struct plan_rule *rule,
 }
 
 struct rule_index *rule_index_create(const struct env *env, const struct plan *plan,
-                                     enum rule_choice choice, uint32_t after_id) {
+                                     enum rule_choice choice) {
   struct rule_index *index = arena_new(env->arena, struct rule_index);
   vec_push(&index->candidates, (struct candidate){0});
   allocate_edges(index, plan);
@@ -194,11 +194,9 @@ struct rule_index *rule_index_create(const struct env *env, const struct plan *p
   index->names_whole_archives = !plan->policy->makes_gnu_image;
   while (index->nodes.count <= COMMON_ROOT)
     vec_push(&index->nodes, (struct node){0});
-  uint32_t passed_output_id = plan->rules.items[after_id].output_id;
-  for (uint32_t id = after_id; id < plan->rules.count; id++) {
+  for (uint32_t id = 0; id < plan->rules.count; id++) {
     const struct plan_rule *rule = &plan->rules.items[id];
-    if (!is_chosen(plan, rule, choice) ||
-        (after_id && (!rule->output_id || rule->output_id == passed_output_id)))
+    if (!is_chosen(plan, rule, choice))
       continue;
     for (const struct section_pattern *pattern = rule->patterns; pattern != rule->patterns_end;
          pattern = pattern->next)
@@ -293,12 +291,13 @@ static uint32_t first_to_try(const struct rule_index *index, const struct node *
 
 // The first candidate under `node` that accepts the section, or `best` if that is earlier.
 static uint32_t search(const struct rule_index *index, struct worker_cache *cache, uint32_t node,
-                       const struct section *section, uint32_t best) {
+                       const struct section *section, uint32_t after_id, uint32_t best) {
   const struct node *nodes = index->nodes.items;
   for (const char *rest = section->name; node; rest++) {
     for (uint32_t id = first_to_try(index, &nodes[node], rest); id && id < best;
          id = index->candidates.items[id].next)
-      if (accepts(index, cache, id, rest, section->flags))
+      if (index->candidates.items[id].rule_id > after_id &&
+          accepts(index, cache, id, rest, section->flags))
         best = id;
     node = find_edge(index, node, *rest)->child;
   }
@@ -315,8 +314,9 @@ static void add_file_roots(const struct rule_index *index, struct str path, id_v
     vec_push(roots, *root);
 }
 
-uint32_t rule_index_find(const struct rule_index *index, unsigned worker,
-                         const struct input_file *file, const struct section *section) {
+uint32_t rule_index_find_after(const struct rule_index *index, unsigned worker,
+                               const struct input_file *file, const struct section *section,
+                               uint32_t after_id) {
   struct worker_cache *cache = &index->caches[worker];
   if (cache->file != file) {
     cache->file = file;
@@ -325,8 +325,13 @@ uint32_t rule_index_find(const struct rule_index *index, unsigned worker,
     if (file->archive_path)
       add_file_roots(index, str_from(file->archive_path), &cache->roots);
   }
-  uint32_t best = search(index, cache, COMMON_ROOT, section, UINT32_MAX);
+  uint32_t best = search(index, cache, COMMON_ROOT, section, after_id, UINT32_MAX);
   vec_each (root, &cache->roots)
-    best = search(index, cache, *root, section, best);
+    best = search(index, cache, *root, section, after_id, best);
   return best == UINT32_MAX ? RULE_NONE : index->candidates.items[best].rule_id;
+}
+
+uint32_t rule_index_find(const struct rule_index *index, unsigned worker,
+                         const struct input_file *file, const struct section *section) {
+  return rule_index_find_after(index, worker, file, section, RULE_NONE);
 }

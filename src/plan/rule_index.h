@@ -11,13 +11,16 @@ enum rule_choice {
   RULES_UNDER_KEEP, // Disabled or not, as in GNU ld.
 };
 
-// Unless `after_id` is RULE_NONE, indexes only the rules after that one which lead neither to its
-// output section nor to /DISCARD/.
 struct rule_index *rule_index_create(const struct env *env, const struct plan *plan,
-                                     enum rule_choice choice, uint32_t after_id);
+                                     enum rule_choice choice);
 void rule_index_destroy(struct rule_index *index);
 
 // RULE_NONE for an orphan. May run concurrently, and is quickest when each worker sees the
 // sections of a file one after another.
 uint32_t rule_index_find(const struct rule_index *index, unsigned worker,
                          const struct input_file *file, const struct section *section);
+
+// The same among the rules after `after_id`.
+uint32_t rule_index_find_after(const struct rule_index *index, unsigned worker,
+                               const struct input_file *file, const struct section *section,
+                               uint32_t after_id);

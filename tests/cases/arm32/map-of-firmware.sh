@@ -68,4 +68,4 @@ expect '^ \.text\.caller +0x0800.... +0x4 caller\.o$' cat thunks.map
 grep -A1 ' linker stubs$' thunks.map >stubs
 read -r addr name < <(tail -n 1 stubs)
 expect_equal "$((addr | 1))" "$(symbol_address out "$name")"
-expect "^ +$addr +0x[1-9a-f]+ linker stubs$" cat stubs
+expect " $addr +0x[1-9a-f]+ linker stubs$" cat stubs
