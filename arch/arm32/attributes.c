@@ -372,4 +372,8 @@ void arm32_merge_attributes(const struct env *env, const struct object_attribute
     output->flags |= EF_ARM_BE8;
   output->features =
       arm32_architecture_features(merging.values[TAG_CPU_ARCH], merging.values[TAG_PROFILE]);
+  // An ARM1176, which may run any code from before Thumb-2, can mispredict BLX with an offset.
+  if ((output->features & LACKS_THUMB2) && !(output->features & LACKS_ARM) &&
+      options_target_flag(env->options, "--fix-arm1176", "--no-fix-arm1176"))
+    output->features |= LACKS_BLX;
 }

@@ -3,14 +3,13 @@
 #include "arch/arm32/internal.h"
 #include "options/parse.h"
 
-// Drivers for Linux and Android name their emulation, and bare metal has no loader.
+// The emulation decides, as in GNU ld; to lld, armelf is only another name for Linux's. Without -m,
+// GNU ld has the one that it was built for, and here the link must show whether it has a system.
 static bool is_for_bare_metal(const struct options *options, bool has_system_libc) {
-  // To lld, armelf is only another name for Linux's.
-  bool is_bare_emulation =
-      !options->machine.emulation ||
-      (!strstr(options->machine.emulation, "linux") && options->policy.has_bare_emulations);
-  return is_bare_emulation && !has_system_libc && !options_is_pic(options) &&
-         !options->dynamic.linker;
+  const char *emulation = options->machine.emulation;
+  if (emulation)
+    return !strstr(emulation, "linux") && options->policy.has_bare_emulations;
+  return !has_system_libc && !options_is_pic(options) && !options->dynamic.linker;
 }
 
 // R_ARM_TARGET2 leads from an exception table to a type_info: on bare metal, not through the GOT.
@@ -60,15 +59,21 @@ void arm32_refine(const struct refine_job *job) {
   }
 }
 
-// A branch to an undefined weak function goes on to the next instruction. The no-ops for Thumb
-// are those of GNU ld's image.
+// It keeps the branch's condition. BLX has none.
+static uint32_t arm_nop_for(uint32_t branch, feature_bits features) {
+  uint32_t nop = features & LACKS_THUMB2 ? ARM_NOP : 0xe320f000;
+  return arm_is_blx(branch) ? nop : (branch & 0xf0000000) | (nop & 0x0fffffff);
+}
+
+// A branch to an undefined weak function goes on to the next instruction. The no-ops are
+// those of GNU ld's image.
 static void remove_branch(uint8_t *bytes, uint32_t type, feature_bits features) {
   switch (type) {
   case ARM32_CALL:
   case ARM32_JUMP24:
   case ARM32_PC24:
   case ARM32_PLT32:
-    arm_write32(bytes, ARM_NOP);
+    arm_write32(bytes, arm_nop_for(arm_read32(bytes), features));
     break;
   case ARM32_THM_JUMP11:
   case ARM32_THM_JUMP8:

@@ -205,9 +205,9 @@ static uint64_t find_address_from_pc(const uint8_t *section, uint64_t size, uint
 
 #define PROCESSORS "arm", "armv*", "arm[17-9]*", "cortex-*", "xscale", "iwmmxt*", "strongarm*"
 #define OPTIONS                                                                                    \
-  "--thumb-entry", "*-fix-cortex-a8", "--fix-v4bx", "--target[12]*", "*-exidx-entries",            \
-      "--long-plt", "-z execute-only-report", "--pic-veneer", "*-size-warning", "--cmse-implib",   \
-      "--in-implib"
+  "--thumb-entry", "*-fix-cortex-a8", "--fix-arm1176", "--fix-v4bx", "--target[12]*",              \
+      "*-exidx-entries", "--long-plt", "-z execute-only-report", "--pic-veneer", "*-size-warning", \
+      "--cmse-implib", "--in-implib"
 
 const struct target arm32_target = {
 #if IS_BIG_ENDIAN

@@ -12,8 +12,7 @@ const struct refusal refusals[] = {
      "--pcrel-optimize, --toc-optimize, --toc-sort, --dotsyms, --save-restore-funcs, "
      "--non-overlapping-opd, --tls-get-addr-regsave",
      "it is for 64-bit PowerPC, which is not a target"},
-    {"--fix-v4bx-interworking, --fix-arm1176, "
-     "--vfp11-denorm-fix, --fix-stm32l4xx-629360, --sdata-got, --ppc476-workaround, "
+    {"--fix-v4bx-interworking, --sdata-got, --ppc476-workaround, "
      "--vle-reloc-fixup, --plt-align, --tls-get-addr-optimize",
      "skald does not link for that variant of the processor"},
     {"--no-tls-optimize, --no-inline-optimize", "--no-relax turns off every optional rewrite"},

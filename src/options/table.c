@@ -74,6 +74,13 @@ static void set_stub_group_size(struct option_state *state, const struct option_
     refuse_value(state, use, "a number");
 }
 
+static void refuse_erratum_fix(struct option_state *state, const struct option_use *use) {
+  if (!use->value || !text_equal(use->value, "none"))
+    diag_error(state->env->diag,
+               "%.*s is not supported but as =none: skald does not work around that erratum",
+               STR_ARGS(option_row_syntax(use->row).names));
+}
+
 static void store_page_size(struct option_state *state, const struct option_use *use) {
   uint64_t size;
   if (parse_number(use->value, &size) && is_power_of_two(size) && size <= 1ULL << 32)

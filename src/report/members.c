@@ -18,16 +18,19 @@ static bool is_listed(const void *context, uint32_t id) {
   return !index || plan->symbols.items[*index].symbol_id != id;
 }
 
+static struct symbol shown_symbol(const struct image *image, uint32_t id) {
+  return image_shown_symbol(image, &image->symbols->items[id]);
+}
+
 static void index_globals(const struct listing *listing, struct section_symbols *index) {
   const struct image *image = listing->image;
-  const struct symbol *symbols = image->symbols->items;
   id_vec ids = symbol_select(listing->env, image->symbols, is_listed, image);
   vec_each (id, &ids)
-    vec_push(&index->globals, (struct keyed_id){symbols[*id].value, *id});
+    vec_push(&index->globals, (struct keyed_id){shown_symbol(image, *id).value, *id});
   vec_free(&ids);
   sort_by_key(index->globals.items, index->globals.count);
   vec_each (item, &index->globals)
-    item->key = chunks_live_id(image->chunks, symbols[item->id].section_id);
+    item->key = chunks_live_id(image->chunks, shown_symbol(image, item->id).section_id);
   sort_by_key(index->globals.items, index->globals.count);
   index->first_globals = arena_array(listing->env->arena, uint32_t, image->sections->count);
   for (size_t i = index->globals.count; i-- > 0;)
@@ -71,9 +74,9 @@ static void print_globals(const struct listing *listing, const struct section_sy
   for (size_t i = index->first_globals[id];
        i < index->globals.count && index->globals.items[i].key == id; i++) {
     uint32_t symbol_id = index->globals.items[i].id;
-    const struct symbol *symbol = &image->symbols->items[symbol_id];
-    uint64_t addr = image_symbol_addr(image, symbol);
-    print_symbol(listing, listing_without_mode(listing, symbol->type, addr),
+    struct symbol symbol = shown_symbol(image, symbol_id);
+    uint64_t addr = image_symbol_addr(image, &symbol);
+    print_symbol(listing, listing_without_mode(listing, symbol.type, addr),
                  symbol_describe(listing->env, image->symbols, symbol_id));
   }
 }
@@ -165,8 +168,12 @@ static void print_section(const struct listing *listing, const struct placed_ste
   if (!size && image->chunks->owners[id] == OWNER_MERGE &&
       listing->env->options->policy.makes_gnu_image)
     size = section->size;
-  listing_section(listing, section->name, addr, size,
-                  listing_file_name(owner_of(image->sections, id)));
+  if (id == SYNTHETIC_GATEWAYS)
+    listing_section(listing, text_format(listing->env->arena, "%s.__stub", section->name), addr,
+                    size, "linker stubs");
+  else
+    listing_section(listing, section->name, addr, size,
+                    listing_file_name(owner_of(image->sections, id)));
   if (size != section->size && section->kind != SECTION_COMMON &&
       section->kind != SECTION_SYNTHETIC) {
     fprintf(listing->stream, "%*s", LISTING_NAME_WIDTH + listing_addr_width(listing), "");

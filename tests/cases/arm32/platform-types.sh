@@ -20,6 +20,7 @@ gives .first 34120000 --target1-rel --target1-abs
 gives .second 14120000
 gives .second 34120000 --target2=abs
 gives .second 14120000 -m armelf
+gives .second 14120000 -m armelf -dynamic-linker /lib/ld.so -u __libc_start_main
 gives .second 14120000 -m armelf_linux_eabi --target2=rel
 gives .second 64000000 -dynamic-linker /lib/ld-linux-armhf.so.3
 as_lld gives .second 64000000 -m armelf

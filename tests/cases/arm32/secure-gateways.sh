@@ -25,6 +25,13 @@ done
 expect_count 3 ' 8 FUNC +GLOBAL +DEFAULT +ABS ' readelf -s secure.lib
 expect '^.{48}0{16}$' section_bytes secure .gnu.sgstubs
 
+# Both maps show a function at its gateway.
+link_raw secure -T secure.ld start.o three.o -Map=gnu.map
+expect '^ +0x10008000 +0x20 linker stubs$' cat gnu.map
+expect '^ +0x10008008 +beta$' cat gnu.map
+as_lld link_raw secure -T secure.ld start.o three.o -Map=lld.map
+expect '^10008009 .* 8 +1 +beta$' cat lld.map
+
 # Folded bodies keep their own gateways, and stripping spares the library.
 link_raw secure -T secure.ld start.o three.o "${library[@]}" --icf=all
 expect_equal "$(symbol_address secure __acle_se_alpha)" "$(symbol_address secure __acle_se_gamma)"
