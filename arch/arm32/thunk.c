@@ -180,16 +180,16 @@ static const struct branch_type branch_types[] = {
 };
 
 static const struct thunk_kind kinds[] = {
-    [KIND_ARM] = {20, 0, write_arm, {{"$a", 0}}, false},
-    [KIND_THUMB2] = {12, THUMB_BIT, arm32_write_thumb2_thunk, {{"$t", 0}}, false},
-    [KIND_THUMB_BY_ARM] = {24, THUMB_BIT, write_thumb_by_arm, {{"$t", 0}, {"$a", 4}}, false},
-    [KIND_BASELINE] = {22, THUMB_BIT, write_baseline, {{"$t", 0}}, false},
-    [KIND_ARM_DESCRIPTOR] = {12, 0, write_arm_descriptor, {{"$a", 0}}, false},
-    [KIND_THUMB_DESCRIPTOR] = {6, THUMB_BIT, write_thumb_descriptor, {{"$t", 0}}, false},
-    [KIND_GNU_MAINLINE] = {8, THUMB_BIT, write_gnu_mainline, {{"$t", 0}, {"$d", 4}}, false},
-    [KIND_GNU_PURE_CODE] = {10, THUMB_BIT, write_gnu_pure_code, {{"$t", 0}}, false},
-    [KIND_GNU_BASELINE] = {16, THUMB_BIT, write_gnu_baseline, {{"$t", 0}, {"$d", 12}}, false},
-    [KIND_GNU_RELATIVE] = {16, THUMB_BIT, write_gnu_relative, {{"$t", 0}, {"$d", 12}}, false},
+    [KIND_ARM] = {20, 0, write_arm, .marks = {{"$a", 0}}},
+    [KIND_THUMB2] = {12, THUMB_BIT, arm32_write_thumb2_thunk, .marks = {{"$t", 0}}},
+    [KIND_THUMB_BY_ARM] = {24, THUMB_BIT, write_thumb_by_arm, .marks = {{"$t", 0}, {"$a", 4}}},
+    [KIND_BASELINE] = {22, THUMB_BIT, write_baseline, .marks = {{"$t", 0}}},
+    [KIND_ARM_DESCRIPTOR] = {12, 0, write_arm_descriptor, .marks = {{"$a", 0}}},
+    [KIND_THUMB_DESCRIPTOR] = {6, THUMB_BIT, write_thumb_descriptor, .marks = {{"$t", 0}}},
+    [KIND_GNU_MAINLINE] = {8, THUMB_BIT, write_gnu_mainline, .marks = {{"$t", 0}, {"$d", 4}}},
+    [KIND_GNU_PURE_CODE] = {10, THUMB_BIT, write_gnu_pure_code, .marks = {{"$t", 0}}},
+    [KIND_GNU_BASELINE] = {16, THUMB_BIT, write_gnu_baseline, .marks = {{"$t", 0}, {"$d", 12}}},
+    [KIND_GNU_RELATIVE] = {16, THUMB_BIT, write_gnu_relative, .marks = {{"$t", 0}, {"$d", 12}}},
 };
 
 static const struct gnu_thunk_abi gnu_thunks = {
