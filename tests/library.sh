@@ -237,14 +237,16 @@ kept_relocs() {
 elf_complaints() {
   { eu-elflint --gnu-ld "$1" 2>&1 || (($? == 1)); } | sed -E '/^No errors$/d
     /stapsdt|unrecognized .* attribute|: invalid type$|relocation type invalid for/d
-    /\((__ehdr_start|__global_pointer\$)\): st_value out of bounds/d
+    /\((__ehdr_start|__global_pointer\$|\.TOC\.)\): st_value out of bounds/d
     /\.iplt.: relocation [0-9]+: invalid symbol index/d
+    /\.plt. has wrong type|unknown bit set in st_other/d
     /\.bss. not fully contained in segment/d'
 }
 
 symbol_field() {
   local value
-  value=$(readelf -s "$1" | awk -v name="$2" -v field="$3" '$8 == name && !n++ { print $field }')
+  value=$(readelf -s "$1" |
+    awk -v name="$2" -v field="$3" '{ sub(/\[<localentry>: [0-9]+\]/, "") } $8 == name && !n++ { print $field }')
   [[ -n $value ]] || fail "$1 has no symbol $2"
   echo $(($4$value))
 }

@@ -2,8 +2,8 @@
 
 // Each is defined in its folder of arch/.
 extern const struct target aarch64_target, amdgpu_target, arm32_target, armeb_target,
-    hexagon_target, i386_target, ppc32_target, ppc32le_target, riscv32_target, riscv64_target,
-    s390x_target, x32_target, x86_64_target;
+    hexagon_target, i386_target, ppc32_target, ppc32le_target, ppc64le_target, riscv32_target,
+    riscv64_target, s390x_target, x32_target, x86_64_target;
 
 const struct target *const all_targets[] = {
     &x86_64_target,  //
@@ -16,6 +16,7 @@ const struct target *const all_targets[] = {
     &armeb_target,   //
     &ppc32_target,   //
     &ppc32le_target, //
+    &ppc64le_target, //
     &s390x_target,   //
     &hexagon_target, //
     &amdgpu_target,  //

@@ -8,10 +8,11 @@ const struct refusal refusals[] = {
      "--version-exports-section, --default-imported-symver, -z buildd, -z wxneeded, "
      "-z nobtcfi, -z ifunc-noplt, -z hazardplt",
      "it is for other systems and formats than skald's targets"},
-    {"--plt-static-chain, --plt-thread-safe, --plt-localentry, --power10-stubs, "
-     "--pcrel-optimize, --toc-optimize, --toc-sort, --dotsyms, --save-restore-funcs, "
-     "--non-overlapping-opd, --tls-get-addr-regsave",
-     "it is for 64-bit PowerPC, which is not a target"},
+    {"--plt-static-chain, --plt-thread-safe, --dotsyms, --non-overlapping-opd",
+     "it is for the ELFv1 ABI of 64-bit PowerPC, which skald does not support"},
+    {"--plt-localentry, --toc-sort, --tls-get-addr-regsave",
+     "skald writes the stubs and the TOC of 64-bit PowerPC in one form only"},
+    {"--save-restore-funcs", "every final link gets the routines that it calls, and -r gets none"},
     {"--fix-v4bx-interworking, --sdata-got, --ppc476-workaround, "
      "--vle-reloc-fixup, --plt-align, --tls-get-addr-optimize",
      "skald does not link for that variant of the processor"},

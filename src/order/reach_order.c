@@ -13,7 +13,7 @@ const uint32_t *reach_order_ranks(const struct env *env, const struct section_ta
     return NULL;
   uint32_t *ranks = arena_array(env->arena, uint32_t, sections->count);
   for (uint32_t file_id = 1; file_id < sections->inputs.count; file_id++)
-    if (!(findings[file_id] & short_reach))
-      ranks[section_find_file_table(env, sections, file_id)] = 1;
+    ranks[section_find_file_table(env, sections, file_id)] =
+        findings[file_id] & short_reach ? 1 : 2;
   return ranks;
 }

@@ -196,6 +196,11 @@ void far_errors_report(const struct tables *tables) {
     report_references(tables);
   if (!target->plt.reach)
     return;
+  // A register holds such a base, and stubs count from it.
+  if (target->got.base_symbol) {
+    check_plt(tables, SYNTHETIC_GOT, SYNTHETIC_PLT_SLOTS);
+    check_plt(tables, SYNTHETIC_GOT, SYNTHETIC_IFUNC_SLOTS);
+  }
   if (target->got.tag)
     check_plt(tables, SYNTHETIC_PLT, SYNTHETIC_GOT);
   check_plt(tables, SYNTHETIC_PLT, SYNTHETIC_PLT_SLOTS);

@@ -215,24 +215,6 @@ static bool is_needed(const struct image *image, enum synthetic_id id) {
          (id != SYNTHETIC_PLT_SLOTS || image->chunks->sizes[SYNTHETIC_PLT]);
 }
 
-static void check_span(const struct tables *tables) {
-  const struct image *image = &tables->image;
-  uint64_t low = UINT64_MAX, high = 0;
-  for (size_t i = 0; i < COUNT_OF(job_ids); i++) {
-    if (!is_needed(image, job_ids[i]))
-      continue;
-    low = min_u64(low, image_addr(image, job_ids[i]));
-    high = max_u64(high, image_addr(image, job_ids[i]) + image->chunks->sizes[job_ids[i]]);
-  }
-  uint64_t got_addr =
-      image_has(image, SYNTHETIC_GOT) ? image_bases(tables->env, image).got_addr : low;
-  if (low < high &&
-      max_u64(high, got_addr) - min_u64(low, got_addr) > tables->plt.shape.greatest_span)
-    diag_error(tables->env->diag,
-               "%s cannot reach its slots; place it, them and .got closer together",
-               image->sections->items[SYNTHETIC_IFUNC_PLT].name);
-}
-
 void plt_check_kept(const struct tables *tables) {
   const struct image *image = &tables->image;
   for (size_t i = 0; i < COUNT_OF(job_ids); i++)
@@ -242,8 +224,6 @@ void plt_check_kept(const struct tables *tables) {
                  image->sections->items[job_ids[i]].name);
       return;
     }
-  if (tables->plt.shape.greatest_span)
-    check_span(tables);
   // The loader rounds the address of a jump down to find the start of its entry.
   const struct plt *plt = &tables->plt;
   if (plt_is_marked(plt) && image_addr(image, plt_call_section(plt)) % plt_call_size(plt))

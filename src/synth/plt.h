@@ -71,6 +71,5 @@ static inline uint64_t plt_symbol_value(const struct image *image, const struct 
   return image_symbol_addr(image, symbol);
 }
 
-// Reports a script that leaves out a section of the PLT that is needed, spreads those too widely,
-// or misaligns a marked PLT.
+// Reports a script that leaves out a section of the PLT that is needed, or misaligns a marked PLT.
 void plt_check_kept(const struct tables *tables);

@@ -1,9 +1,12 @@
 // The routines that the target's ABI leaves to the linker: see struct routines_abi.
+#include "options/parse.h"
 #include "synth/tables.h"
 
 void routines_define_symbols(const struct env *env, struct symbol_table *symbols) {
   const struct routines_abi *abi = env->target->routines;
-  for (uint32_t number = 0; abi && number < abi->count; number++) {
+  if (!abi || options_target_flag(env->options, abi->negation, NULL))
+    return;
+  for (uint32_t number = 0; number < abi->count; number++) {
     char name[64];
     uint32_t offset = abi->describe(number, name, sizeof name);
     symbol_define(env, symbols, str_from(name),

@@ -42,8 +42,6 @@ struct plt_shape {
   // Optional. A dynamic tag for the address of entry 0 less `entries_tag_bias`, and one for flags.
   uint32_t entries_tag, entries_tag_bias;
   uint32_t flags_tag, flags;
-  // Unless zero, the entries, their slots and the GOT must all lie within this many bytes.
-  uint32_t greatest_span;
   struct plt_marks marks;
 };
 

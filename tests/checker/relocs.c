@@ -47,7 +47,8 @@ static void check_place(struct walk *walk, uint64_t place, uint32_t type, const 
   REQUIRE(file, RELOC_PLACE, is_loaded(file, place, size, walk->may_write_text ? 0 : PF_W),
           HEX " is not writable", place);
   // PowerPC's loader runs the resolvers in the PLT's table again, but only if it binds at once.
-  bool may_repeat = machine->number == EM_PPC && type == machine->irelative && walk->is_plt;
+  bool may_repeat = (machine->number == EM_PPC || machine->number == EM_PPC64) &&
+                    type == machine->irelative && walk->is_plt;
   REQUIRE(file, RELOC_PLACE, type == machine->copy || !mark_place(walk, place, size) || may_repeat,
           HEX " is relocated twice", place);
 }
@@ -96,6 +97,19 @@ static void check_plt_mark(const struct dynamic *dynamic, Elf64_Rela reloc) {
           "the addend of the slot at " HEX " is not in a marked PLT", reloc.r_offset);
 }
 
+// On 64-bit PowerPC the loader ignores what a lazy slot holds. It points slot n, after two of its
+// own, at instruction n of a run that DT_PPC64_GLINK locates.
+static void check_lazy_entry(const struct dynamic *dynamic, uint64_t place) {
+  const struct file *file = dynamic->file;
+  uint64_t number = (place - tag_value(dynamic, DT_PLTGOT)) / 8 - 2;
+  uint64_t entry = tag_value(dynamic, DT_PPC64_GLINK) + 32 + 4 * number;
+  REQUIRE(file, RELOC_VALUE,
+          has_tag(dynamic, DT_PPC64_GLINK) && is_code(file, entry) &&
+              (!memory_from(file, place).size || !word_at(file, place) ||
+               word_at(file, place) == entry),
+          "DT_PPC64_GLINK does not lead to the entry for the lazy slot at " HEX, place);
+}
+
 static void check_destination(const struct walk *walk, Elf64_Rela reloc) {
   const struct file *file = walk->dynamic->file;
   uint32_t type = ELF64_R_TYPE(reloc.r_info);
@@ -103,10 +117,12 @@ static void check_destination(const struct walk *walk, Elf64_Rela reloc) {
   if (type == file->machine->jump_slot && walk->is_plt && walk->is_lazy) {
     REQUIRE(file, RELRO_WRITTEN, !is_protected_by_relro(file, walk->relro, place),
             "the lazy slot at " HEX " becomes read-only", place);
-    // The loader itself fills a PLT that is not in the file, as PowerPC's old one is not.
-    REQUIRE(file, RELOC_VALUE,
-            !memory_from(file, place).size || is_code(file, word_at(file, place)),
-            "the lazy slot at " HEX " does not lead to code", place);
+    if (file->machine->number == EM_PPC64)
+      check_lazy_entry(walk->dynamic, place);
+    else // The loader itself fills a PLT that is not in the file, as PowerPC's old one is not.
+      REQUIRE(file, RELOC_VALUE,
+              !memory_from(file, place).size || is_code(file, word_at(file, place)),
+              "the lazy slot at " HEX " does not lead to code", place);
   }
   if (type == file->machine->jump_slot && file->machine->number == EM_X86_64)
     check_plt_mark(walk->dynamic, reloc);

@@ -1,6 +1,10 @@
 # Words for the cases about linker scripts, whose oracle is the target's GNU ld.
 
-gnu_ld() { binutil ld.bfd "$@"; }
+# On PPC64LE it would add an empty .eh_frame for its stubs, whose alignment moves what follows.
+gnu_ld() {
+  if [[ $TARGET == ppc64le ]]; then set -- --no-ld-generated-unwind-info "$@"; fi
+  binutil ld.bfd "$@"
+}
 
 # sections NAME.s <<LIST: assembles one section for each line "NAME FLAGS SIZE ALIGNMENT", with a
 # global symbol at its start. The flags are the assembler's; a trailing 0 makes it zeroed.

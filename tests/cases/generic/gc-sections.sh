@@ -1,6 +1,8 @@
 # Unreachable sections go, cycles and their undefined symbols with them.
-# With -fPIC or -fPIE, PowerPC would gather every address in one section, which keeps all alive.
-compile main.c -fpic -ffunction-sections -fdata-sections <<'EOF'
+# With any other model, PowerPC would gather every address in one section, which keeps all alive.
+model=-fpic
+[[ $TARGET != ppc64le ]] || model=-fPIE
+compile main.c "$model" -ffunction-sections -fdata-sections <<'EOF'
 int missing(void), dead_pong(void);
 int live_data = 7, dead_data = 8, dead_zeros[100];
 int live_leaf(void) { return live_data; }

@@ -5,6 +5,8 @@ int g(void) { return f() + 1; }
 EOF
 link near.so -shared -nostdlib main.o
 if ((WORD_SIZE == 8)); then
-  refused link far.so -shared -nostdlib main.o -Wl,--section-start=.got.plt=0x400000000
-  expect_message '\.plt cannot reach its slots in \.got\.plt'
+  code=.plt slots=.got.plt
+  [[ $TARGET != ppc64le ]] || code=.glink slots=.plt
+  refused link far.so -shared -nostdlib main.o -Wl,--section-start=$slots=0x400000000
+  expect_message "$code cannot reach its slots in $slots"
 fi

@@ -29,6 +29,7 @@ aarch64) flags=(-fno-plt -mbranch-protection=standard -mtls-dialect=trad) ;;
 arm32) flags=(-marm -mlong-calls) ;;
 riscv64) flags=(-fno-plt -mcmodel=medany -mno-relax -msave-restore) ;;
 s390x) flags=(-march=z900 -march=z13) ;;
+ppc64le) flags=(-fno-plt -mcpu=power10 -mcmodel=small -mcmodel=large -mlongcall) ;;
 *) flags=() ;;
 esac
 
