@@ -2,6 +2,7 @@
 // slot leads to the header, which turns that into the slot's offset for the loader's resolver.
 // Under Zicfilp both are reached by indirect jumps, and so begin with a landing pad.
 #include "arch/riscv/internal.h"
+#include "options/options.h"
 
 enum { PLAIN_HEADER_SIZE = 32, GUARDED_HEADER_SIZE = 48, ENTRY_SIZE = 16 };
 // The loader keeps its resolver in slot 0, and its handle for this image in slot 1.
@@ -72,6 +73,9 @@ void riscv_write_plt(const struct plt_job *job, unsigned word_size) {
   uint32_t header_size = riscv_plt_shape(job->options, job->features).header_size;
   struct variant variant = {word_size, job->features & FEATURE_LANDING_PADS,
                             job->flags & EF_RISCV_RVE ? T2 : T3};
+  // GNU ld marks the resolver's slot.
+  if (job->slots.bytes && job->options->policy.makes_gnu_image)
+    memset(job->slots.bytes, 0xff, word_size);
   if (job->entry_count)
     write_header(job->plt, header_size, variant, job->slots.addr);
   for (size_t i = 0; i < job->entry_count; i++) {

@@ -74,3 +74,33 @@ id_vec gnu_table_order(const gnu_hash_vec *hashes) {
   memory_free(table.nexts);
   return order;
 }
+
+id_vec gnu_table_order_symbols(const struct symbol_table *symbols) {
+  struct input_files inputs = symbols->sections->inputs;
+  bool *is_entered = memory_alloc_zeroed(symbols->count, sizeof *is_entered);
+  id_vec ids = {0};
+  for (uint32_t file_id = 1; file_id < inputs.count; file_id++) {
+    const struct input_file *file = inputs.items[file_id];
+    for (uint32_t i = file->first_global; symbols->global_ids[file_id] && i < file->symbol_count;
+         i++) {
+      uint32_t id = symbol_id_in_file(symbols, file_id, i);
+      if (!is_entered[id])
+        vec_push(&ids, id);
+      is_entered[id] = true;
+    }
+  }
+  for (uint32_t id = 1; id < symbols->count; id++)
+    if (!is_entered[id] && symbols->items[id].kind != SYMBOL_UNUSED &&
+        !(symbols->items[id].flags & SYMBOL_IS_FILE_LOCAL))
+      vec_push(&ids, id);
+  gnu_hash_vec hashes = {0};
+  vec_each (id, &ids)
+    vec_push(&hashes, gnu_table_hash(symbol_name(symbols, *id)));
+  id_vec order = gnu_table_order(&hashes);
+  vec_each (index, &order)
+    *index = ids.items[*index];
+  vec_free(&hashes);
+  vec_free(&ids);
+  memory_free(is_entered);
+  return order;
+}

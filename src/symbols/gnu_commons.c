@@ -7,36 +7,6 @@
 // --sort-common does not tell alignments apart beyond this one.
 enum { SORTED_ALIGN_LIMIT_LOG2 = 4 };
 
-// All symbols in the order of GNU ld's table, which they enter as files first mention them.
-static id_vec order_symbols(const struct symbol_table *symbols) {
-  struct input_files inputs = symbols->sections->inputs;
-  bool *is_entered = memory_alloc_zeroed(symbols->count, sizeof *is_entered);
-  id_vec ids = {0};
-  for (uint32_t file_id = 1; file_id < inputs.count; file_id++) {
-    const struct input_file *file = inputs.items[file_id];
-    for (uint32_t i = file->first_global; symbols->global_ids[file_id] && i < file->symbol_count;
-         i++) {
-      uint32_t id = symbol_id_in_file(symbols, file_id, i);
-      if (!is_entered[id])
-        vec_push(&ids, id);
-      is_entered[id] = true;
-    }
-  }
-  for (uint32_t id = 1; id < symbols->count; id++)
-    if (!is_entered[id])
-      vec_push(&ids, id);
-  gnu_hash_vec hashes = {0};
-  vec_each (id, &ids)
-    vec_push(&hashes, gnu_table_hash(symbol_name(symbols, *id)));
-  id_vec order = gnu_table_order(&hashes);
-  vec_each (index, &order)
-    *index = ids.items[*index];
-  vec_free(&hashes);
-  vec_free(&ids);
-  memory_free(is_entered);
-  return order;
-}
-
 static uint64_t sorting_key(const struct options *options, const struct section *section) {
   switch (options->order.sort_common) {
   case COMMONS_ASCENDING:
@@ -60,7 +30,7 @@ static uint32_t find_joint(const struct section_table *sections, id_vec *joints,
 void gnu_commons_join(const struct env *env, struct symbol_table *symbols,
                       struct section_table *sections) {
   symbols->has_joined_commons = true;
-  id_vec order = order_symbols(symbols);
+  id_vec order = gnu_table_order_symbols(symbols);
   keyed_id_vec commons = {0};
   vec_each (id, &order) {
     const struct symbol *symbol = &symbols->items[*id];

@@ -452,7 +452,8 @@ static uint64_t measure(const struct tables *tables, enum synthetic_id id) {
     return (id == SYNTHETIC_RELR ? relocs->relr : relocs->signed_relr).size;
   if (packs_for_android(tables))
     return relocs->packed_size;
-  return count_outside_relr(relocs) * elf_reloc_size(target->format, target->has_addends);
+  return (count_outside_relr(relocs) + tables->null_reloc_count) *
+         elf_reloc_size(target->format, target->has_addends);
 }
 
 static void write_section(const struct tables *tables, enum synthetic_id id, uint8_t *out) {
@@ -463,6 +464,8 @@ static void write_section(const struct tables *tables, enum synthetic_id id, uin
     // Empty bitmaps fill the room that an earlier round of the layout needed.
     for (size_t i = 0; i < table->size / elf_word_size(format); i++)
       out = elf_write_word(format, out, i < table->words.count ? table->words.items[i] : 1);
+  } else if (tables->null_reloc_count) {
+    memset(out, 0, measure(tables, id));
   } else if (relocs->packed.count) {
     memcpy(out, relocs->packed.items, relocs->packed.count);
   } else {

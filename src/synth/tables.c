@@ -1,5 +1,7 @@
 #include "synth/tables.h"
 
+#include "synth/gnu_got.h"
+
 static bool has_needs(const void *context, uint32_t symbol_id) {
   return ((const struct needs *)context)->of[symbol_id];
 }
@@ -12,8 +14,13 @@ static void plan_slots(const struct env *env, struct tables *tables, struct symb
   bool needs_base = image->scan->needs_got_base || base_symbol_id ||
                     (env->target->got.tag && image->exports->is_dynamic);
   enum synthetic_id base_id = needs_base ? env->target->got.symbol_section : SECTION_NONE;
+  if (gnu_got_applies(env, image)) {
+    gnu_got_sort(image, &needy);
+    tables->null_reloc_count = gnu_got_count_null_relocs(image, &needy);
+  }
   tables->plt = plt_plan(env, image, &needy, base_id == SYNTHETIC_PLT_SLOTS);
   tables->got = got_plan(env, image, &needy, base_id == SYNTHETIC_GOT);
+  tables->plt.keeps_slots |= gnu_got_applies(env, image) && tables->got.words.count;
   tables->small_slots = small_slots_plan(env, image);
   tables->image.got_base_offset =
       (uint64_t)tables->got.base_word * target_got_word_size(env->target) + env->target->got.bias;

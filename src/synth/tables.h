@@ -28,6 +28,7 @@ struct tables {
   struct dynsym dynsym; // This and the next three are zeroed in a static executable.
   struct version_tables versions;
   struct dynamic_relocs relocs;
+  size_t null_reloc_count; // If not zero, .rela.dyn has only these: see gnu_got.h.
   dynamic_entry_vec fixed_dynamic_entries;
   struct symtab symtab;
   struct unwind_index unwind_index;

@@ -41,6 +41,7 @@ struct got_abi {
   struct got_load_types loads; // Optional.
   // Code that bypasses the GOT can form only addresses with this many low bits clear.
   uint8_t bypass_align_log2;
+  bool has_gnu_image; // Whether synth/gnu_got.h describes GNU ld's static GOT for this target.
 };
 
 struct small_data_abi {

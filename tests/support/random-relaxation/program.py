@@ -30,7 +30,10 @@ class Program:
         self.is_daring = self.chance(0.15)  # It has sequences that GNU ld may get wrong.
         self.functions = [self.name("f", n) for n in range(self.random.randint(6, 30))]
         self.variables = self.make_variables()
-        self.thread_locals = self.make_thread_locals() if self.chance(0.4) else []
+        self.style = self.random.choice(["regions", "regions", "segments", "paged"])
+        has_tls = self.style != "segments" and self.chance(0.5)
+        self.thread_locals = self.make_thread_locals() if has_tls else []
+        self.has_got = self.chance(0.3)
         self.constants = [self.make_constant(n) for n in range(4)]
         for function in self.functions:
             self.make_function(function)
@@ -72,7 +75,9 @@ class Program:
         self.files[0] += ['.section .sdata.99, "awR"', f".skip {self.near(3930, 100)}",
                           '.section .srodata.cst8, "aM", @progbits, 8', ".balign 8",
                           ".globl merged", "merged: .quad 1"]
-        return [*names, "merged"]
+        self.files[-1] += [".comm common, 24, 4", '.section set, "aR"', ".word 1, 2"]
+        self.assignments.append(f"alias = {self.pick(names, -1)};".replace("missing", "merged"))
+        return [*names, "merged", "common", "alias"]
 
     def make_thread_locals(self) -> list[str]:
         names = [self.name("t", number) for number in range(6)]
@@ -92,7 +97,7 @@ class Program:
 
     def pick_data(self, file: int) -> str:
         return self.pick(self.random.choices(
-            [self.variables, self.functions, self.constants, ["missing", "inside", "outside"]],
+            [self.variables, self.functions, self.constants, ["missing", "inside", "outside", "__start_set", "__stop_set"]],
             [12, 3, 1, 1])[0], file)
 
     def make_sequence(self, file: int, label: str) -> tuple[list[str], Site]:
@@ -102,8 +107,11 @@ class Program:
         register, low = choice(REGISTERS), choice(LOW_PARTS)
         if kind == "call":
             symbol = self.pick(choice([self.functions] * 15 + [self.constants, ["missing"]]), file)
-            return [f"{choice(['call', 'call', 'tail', 'call t0,'])} {symbol}"], \
-                Site(label, symbol, [0])
+            call = choice(["call", "call", "tail", "call t0,"])
+            if self.chance(0.003):
+                addr = self.near(choice(EDGES)) % (1 << 24)
+                return [f"{call} {addr}"], Site(label, "missing", [addr])
+            return [f"{call} {symbol}"], Site(label, symbol, [0])
         symbol = self.pick(self.thread_locals, file) if kind == "tls" else "missing"
         if symbol != "missing":
             return [f"lui {register}, %tprel_hi({symbol})",
@@ -124,6 +132,12 @@ class Program:
             lines[-1] = f".option push; .option norelax; {lines[-1]}; .option pop"
         return lines, Site(label, symbol, addends)
 
+    def make_got_access(self, file: int) -> str:
+        symbol = self.pick(self.thread_locals, file)
+        if symbol != "missing" and self.chance(0.1):
+            return f"la.tls.{self.random.choice(['ie', 'gd'])} a0, {symbol}"
+        return f".option push; .option pic; la a0, {self.pick_data(file)}; .option pop"
+
     def make_function(self, name: str) -> None:
         stem = self.random.choice([".text"] * 5 + [".far", ".ram"])
         file = self.open(name, f'{stem}.{self.random.randrange(4)}, "ax"',
@@ -136,6 +150,8 @@ class Program:
                 sequence = [".option push; .option norelax", *sequence, ".option pop"]
             lines += [f"{label}:", *sequence, f"{label}_end:"]
             self.sites.append(site)
+            if self.has_got and self.chance(0.1):
+                lines.append(self.make_got_access(file))
             if self.chance(0.1):
                 lines.append(f".fill {self.random.randint(1, 60)}, 4, 0x13")
         lines += ["ret", f".size {name}, . - {name}"]
@@ -145,36 +161,43 @@ class Program:
         choice = self.random.choice
         flash = choice([0, 0x400, 0x1c000, 0x8000000, 0x20000000])
         ram = choice([0x1d000, 0x1d800, 0x1e800, 0x30000000]) + 0x10000 * (flash == 0x1c000)
-        has_phdrs = self.chance(0.4) and not self.thread_locals
+        far = flash + 0x100000 + 64 * self.random.randint(-20, 40)
+        style = self.style
         where = choice(["inside", "inside", "outside", "provided", "least", "none"])
-        gp = "__global_pointer$ = . + 0x800;"
+        gp = "__global_pointer$ = . + 0x800"
+        subalign = f"SUBALIGN({choice([2, 4, 16])})" * self.chance(0.1)
 
-        def rule(stem: str) -> str:
-            return f"*(SORT({stem}.*))"
+        def output(name: str, place: str = "", head: str = "", tail: str = "") -> str:
+            address = {".text": flash, ".far": far}.get(name) if style == "segments" else None
+            return (f"{name} {'' if address is None else hex(address)} : "
+                    f"{subalign * (name == '.text')} {{ {head} *(SORT({name}.*)) {tail} }} "
+                    + {"regions": place, "paged": "",
+                       "segments": f":s{name[1:]}" * (address is not None)}[style])
 
-        def after(name: str) -> str:
-            return f"AT(ALIGN(LOADADDR({name}) + SIZEOF({name}), 64))"
-
-        is_apart = not has_phdrs
-        data = [f".ram {hex(ram) * is_apart} : {after('.far') * is_apart} "
-                f"{{ {rule('.ram')} LONG(0) }}",
-                f".data : {after('.ram') * is_apart} {{ {rule('.data')} inside = .; LONG(0) }}",
-                "outside = .;",
-                gp * (where == "outside"),
-                f".sdata : {{ {gp * (where == 'inside')} "
-                + f"PROVIDE({gp[:-1]});" * (where == "provided")
-                + f" {rule('.srodata')} {rule('.sdata')} {rule('.bss') * self.chance(0.3)} }}",
-                f".tdata : {{ {rule('.tdata')} }}", f".bss : {{ {rule('.bss')} }}",
-                "__global_pointer$ = MIN(ADDR(.sdata) + 0x800, . - 0x7c0);" * (where == "least")]
-        far = flash + 0x100000 + 4 * self.random.randint(-300, 600)
+        in_ram = "> ram AT> flash"
+        has_relro = self.chance(0.5)
         return "\n".join([
-            "PHDRS { flash PT_LOAD; far PT_LOAD; }" * has_phdrs,
+            f"MEMORY {{ flash : o = {flash}, l = 64K  far : o = {far}, l = 64K "
+            f"ram : o = {ram}, l = 64K }}" * (style == "regions"),
+            "PHDRS { stext PT_LOAD; sfar PT_LOAD; }" * (style == "segments"),
             *self.assignments, "SECTIONS {",
-            f".text {flash:#x} : {{ KEEP(*(.start)) {rule('.text')} }}" + " :flash" * has_phdrs,
-            f".rodata : {{ {rule('.rodata')} LONG(0) }}",
-            f".far {far & -64:#x} : {after('.rodata')} {{ {rule('.far')} LONG(0) }}"
-            + " :far" * has_phdrs,
-            *data, "}", ""])
+            f". = {flash & -0x1000} + ALIGN({choice(['1', 'SIZEOF_HEADERS'])}, 0x400);"
+            * (style == "paged"),
+            output(".text", "> flash", "KEEP(*(.start))"), output(".rodata", "> flash"),
+            *(line + " > flash" * (style == "regions")
+              for line in ["set : { *(set) }", ".rela.dyn : { *(.rela.*) }"]),
+            output(".far", "> far AT> flash"), output(".ram", in_ram),
+            ". = DATA_SEGMENT_ALIGN(0x1000, 0x1000);" * (style == "paged"),
+            output(".tdata", in_ram),
+            ". = DATA_SEGMENT_RELRO_END(0, .);" * (style == "paged" and has_relro),
+            output(".data", in_ram, tail="inside = .; *(.got .got.*)"), "outside = .;",
+            f"{gp};" * (where == "outside"),
+            output(".sdata", in_ram,
+                   {"inside": f"{gp};", "provided": f"PROVIDE({gp});"}.get(where, "")
+                   + " *(.srodata.*)", "*(SORT(.bss.*))" * self.chance(0.3)),
+            output(".bss", "> ram", tail="*(COMMON)"),
+            "__global_pointer$ = MIN(ADDR(.sdata) + 0x800, . - 0x7c0);" * (where == "least"),
+            ". = DATA_SEGMENT_END(.);" * (style == "paged"), "}", ""])
 
     def source(self, number: int) -> str:
         start = ['.section .start, "ax"', ".globl _start", "_start:",
