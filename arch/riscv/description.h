@@ -66,9 +66,14 @@ static void find_sites(const struct shrink_job *job, shrink_site_vec *sites) {
   riscv_find_sites(job, WORD_SIZE, sites);
 }
 
+static bool needs_code(uint32_t type) {
+  return type == RISCV_RELAX || type == RISCV_PCREL_LO12_I || type == RISCV_PCREL_LO12_S;
+}
+
 static const struct shrink_abi shrink_abi = {
     .find_sites = find_sites,
     .sweep = riscv_sweep,
+    .needs_code = needs_code,
     .marker_type = RISCV_RELAX,
     .padding_type = RISCV_ALIGN,
     .step_log2 = 1,

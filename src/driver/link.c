@@ -24,6 +24,7 @@
 #include "scan/groups.h"
 #include "scan/imports.h"
 #include "scan/split_stack.h"
+#include "scan/stray_code.h"
 #include "symbols/bind.h"
 #include "symbols/comdat.h"
 #include "symbols/dependent_libraries.h"
@@ -132,6 +133,7 @@ static bool find_live_sections(const struct env *env, struct link *link, struct 
   struct image *image = &link->image;
   if (!begin(env, "scan"))
     return false;
+  stray_code_adopt(env, sections);
   split_stack_adjust(env, symbols, sections);
   imports_name_old_variables(env, symbols);
   do {

@@ -24,7 +24,7 @@ static uint64_t subalignment_of(const struct layout *layout, uint32_t id, uint64
   if (layout->chunks->owners[id] == OWNER_MERGE && !layout->chunks->sizes[id])
     return 1;
   const struct shrunk_section *shrunk = shrunk_section_of(layout->chunks, id);
-  for (uint32_t i = 0; shrunk && i < shrunk->cut_count; i++)
+  for (uint32_t i = 0; shrunk && !shrunk->pads_in_place && i < shrunk->cut_count; i++)
     alignment = max_u64(alignment, 1ULL << shrunk->cuts[i].site.align_log2);
   return alignment;
 }

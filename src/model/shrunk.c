@@ -16,14 +16,14 @@ struct shrink_job shrunk_job(const struct env *env, const struct section_table *
                              .makes_gnu_image = env->options->policy.makes_gnu_image};
 }
 
-// The section is at least as aligned as its padding asks, so this needs no address.
 void shrunk_place_pieces(struct chunks *chunks, struct shrunk_section *shrunk, bool trims_padding) {
   uint64_t offset = 0;
   for (uint32_t i = 0; i < shrunk->cut_count; i++) {
     const struct cut *cut = &shrunk->cuts[i];
     offset += cut->lead;
     if (!cut->site.form_count && trims_padding)
-      offset = align_up(offset, UINT64_C(1) << cut->site.align_log2);
+      offset = align_up(shrunk->assumed_addr + offset, UINT64_C(1) << cut->site.align_log2) -
+               shrunk->assumed_addr;
     else
       offset += cut->form < cut->site.form_count ? cut->site.forms[cut->form].size : cut->site.size;
     writable(shrunk->map.homes)[i + 1].offset = (uint32_t)offset;

@@ -25,6 +25,10 @@ struct shrunk_section {
   uint32_t cut_count;
   uint32_t section_id;
   bool has_changed;
+  // Padding is cut to suit a section at `assumed_addr`. That is zero, and SUBALIGN cannot lower the
+  // section's alignment, unless it `pads_in_place` as in GNU ld.
+  bool pads_in_place;
+  uint64_t assumed_addr;
 };
 
 static inline bool section_is_plain_code(const struct section *section) {

@@ -23,7 +23,7 @@ struct shrinking {
   struct apply_bases bases;
   unsigned round;
   bool relaxes_small_data;
-  bool has_changed;
+  bool has_changed, has_misplaced_padding;
 };
 
 static void sort_sites(const struct section *section, struct shrink_site *sites, size_t count) {
@@ -85,8 +85,12 @@ static struct shrunk_section *cut_section(const struct shrinking *shrinking, uin
   struct piece_home *homes = arena_array(arena, struct piece_home, count + 1);
   uint32_t *starts = arena_array(arena, uint32_t, count + 1);
   struct offset_block *blocks = arena_array(arena, struct offset_block, split_block_count(size));
-  *shrunk = (struct shrunk_section){
-      {blocks, starts, homes, count + 1, size, NULL}, cuts, count, .section_id = id};
+  *shrunk =
+      (struct shrunk_section){{blocks, starts, homes, count + 1, size, NULL},
+                              cuts,
+                              count,
+                              .section_id = id,
+                              .pads_in_place = shrinking->env->options->policy.makes_gnu_image};
   homes[0].section_id = id;
   blocks[0].starts = 1;
   for (uint32_t i = 0; i < count; i++) {
@@ -235,8 +239,12 @@ static void choose_forms(void *context, size_t index, unsigned worker UNUSED) {
     shrunk->has_changed = false;
     for (uint32_t i = 0; i < shrunk->cut_count; i++) {
       struct cut *cut = &writable(shrunk->cuts)[i];
-      if (!cut->site.form_count)
+      if (!cut->site.form_count) {
+        if ((addr - shrunk->assumed_addr) % (UINT64_C(1) << cut->site.align_log2) &&
+            shrunk->pads_in_place)
+          relaxed_store(&shrinking->has_misplaced_padding, true);
         continue;
+      }
       if (shrinking->round == 0)
         aim_cut(shrinking, shrunk->section_id, cut);
       uint8_t form = choose_form(shrinking, cut, addr + shrunk->map.homes[i].offset + cut->lead);
@@ -250,9 +258,16 @@ static void choose_forms(void *context, size_t index, unsigned worker UNUSED) {
 
 static void move_pieces(void *context, size_t index, unsigned worker UNUSED) {
   const struct shrinking *shrinking = context;
-  vec_each (shrunk, &shrinking->batches[index])
-    if ((*shrunk)->has_changed)
-      shrunk_place_pieces(shrinking->chunks, *shrunk, true);
+  vec_each (item, &shrinking->batches[index]) {
+    struct shrunk_section *shrunk = *item;
+    // Under SUBALIGN, GNU ld may cut padding for an address that the section then leaves.
+    if (shrinking->has_misplaced_padding) {
+      shrunk->pads_in_place = false;
+      shrunk->assumed_addr = 0;
+    }
+    if (shrunk->has_changed || shrinking->has_misplaced_padding)
+      shrunk_place_pieces(shrinking->chunks, shrunk, true);
+  }
 }
 
 bool shrinking_refit(struct shrinking *shrinking, struct layout *layout) {
@@ -262,8 +277,9 @@ bool shrinking_refit(struct shrinking *shrinking, struct layout *layout) {
   if (shrinking->round == 0 && env->options->policy.makes_gnu_image)
     sweeps_run(env, shrinking->image, layout, shrinking->chunks);
   shrinking->bases = image_bases(env, shrinking->image);
-  shrinking->has_changed = false;
+  shrinking->has_changed = shrinking->has_misplaced_padding = false;
   pool_for(env->pool, shrinking->batch_count, choose_forms, shrinking);
+  shrinking->has_changed |= shrinking->has_misplaced_padding;
   if (shrinking->has_changed)
     pool_for(env->pool, shrinking->batch_count, move_pieces, shrinking);
   shrinking->round++;

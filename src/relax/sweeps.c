@@ -41,7 +41,7 @@ static struct sweep_subject describe_symbol(const struct sweeping *sweeping,
           image, symbol, &image->sections->inputs.items[symbol->file_id]->symbols[symbol->index]);
     if (symbol->kind == SYMBOL_IN_SECTION) {
       subject.output_id = image->placement->output_ids[symbol->section_id];
-      flags = image->sections->items[symbol->section_id].flags;
+      flags = image->matches->traits[symbol->section_id];
     }
   }
   subject.output_alignment = image->placement->outputs[subject.output_id].alignment;
@@ -131,8 +131,10 @@ static bool sweep_until_stable(struct sweeping *sweeping) {
 static void trim_padding(void *context, uint32_t id) {
   const struct sweeping *sweeping = context;
   struct shrunk_section *shrunk = edit_shrunk(sweeping, id);
-  if (shrunk)
-    shrunk_place_pieces(sweeping->chunks, shrunk, true);
+  if (!shrunk)
+    return;
+  shrunk->assumed_addr = image_addr(sweeping->image, id);
+  shrunk_place_pieces(sweeping->chunks, shrunk, true);
 }
 
 static void survey_outputs(struct sweeping *sweeping) {

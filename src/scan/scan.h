@@ -11,9 +11,9 @@
 // What live code needs the linker to make for a symbol.
 enum symbol_need {
   NEED_GOT = 1 << 0,
-  NEED_GOT_TP_OFFSET = 1 << 1,
-  NEED_GOT_DTP_OFFSET = 1 << 2,
-  NEED_GOT_TLS_INDEX = 1 << 3,
+  NEED_GOT_TLS_INDEX = 1 << 1,
+  NEED_GOT_TP_OFFSET = 1 << 2,
+  NEED_GOT_DTP_OFFSET = 1 << 3,
   NEED_GOT_TLS_DESC = 1 << 4,
   NEED_PLT = 1 << 5,
   NEED_CANONICAL_PLT = 1 << 6, // Its address is taken, and is to be that of its PLT entry.

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "synth/gnu_got.h"
 #include "synth/tables.h"
 
 enum {
@@ -74,14 +75,6 @@ static void add_words(const struct planner *planner, const struct symbol *symbol
                (symbol->kind == SYMBOL_IN_SECTION || symbol->kind == SYMBOL_ASSIGNED);
   if (needs & NEED_GOT)
     add(planner, types->got_slot, GOT_ADDR, moves ? types->relative : 0);
-  // An undefined weak variable gets no relocation: the library may have no TLS block, and glibc
-  // would divide by the block's alignment.
-  bool block_moves = planner->is_shared && symbol_is_defined(symbol);
-  if (needs & NEED_GOT_TP_OFFSET)
-    add(planner, types->tls_tp_offset, block_moves ? GOT_BLOCK_OFFSET : GOT_TP_OFFSET,
-        block_moves ? types->tls_tp_offset : 0);
-  if (needs & NEED_GOT_DTP_OFFSET)
-    add(planner, types->tls_dtp_offset, GOT_DTP_OFFSET, 0);
   if (needs & NEED_GOT_TLS_INDEX) {
     // glibc gives a protected symbol its own module, but learns of a GNU-unique instance, which
     // other libraries are then to share, only by looking it up.
@@ -90,6 +83,14 @@ static void add_words(const struct planner *planner, const struct symbol *symbol
     add_module(planner, planner->is_preemptible || is_announced);
     add(planner, types->tls_dtp_offset, GOT_DTP_OFFSET, 0);
   }
+  // An undefined weak variable gets no relocation: the library may have no TLS block, and glibc
+  // would divide by the block's alignment.
+  bool block_moves = planner->is_shared && symbol_is_defined(symbol);
+  if (needs & NEED_GOT_TP_OFFSET)
+    add(planner, types->tls_tp_offset, block_moves ? GOT_BLOCK_OFFSET : GOT_TP_OFFSET,
+        block_moves ? types->tls_tp_offset : 0);
+  if (needs & NEED_GOT_DTP_OFFSET)
+    add(planner, types->tls_dtp_offset, GOT_DTP_OFFSET, 0);
   if (needs & NEED_GOT_TLS_DESC) {
     // A REL relocation has no addend field, so the descriptor's second word holds the addend.
     add(planner, types->tls_descriptor, GOT_BLOCK_OFFSET, types->tls_descriptor);
@@ -224,6 +225,10 @@ uint64_t got_word_value(const struct tables *tables, const struct apply_bases *b
     return far_slots_value(tables, (size_t)(word - tables->got.words.items) -
                                        got_first_far_word(&tables->got));
   case GOT_TP_OFFSET:
+    // GNU ld takes a missing variable to lie at address zero.
+    if (gnu_got_applies(tables->env, image) &&
+        !symbol_is_defined(&image->symbols->items[word->symbol_id]))
+      return -bases->thread_pointer_addr;
     return symbol_plus_addend(tables, word) - bases->thread_pointer_addr;
   case GOT_DTP_OFFSET:
     return symbol_plus_addend(tables, word) - bases->tls_block_addr;

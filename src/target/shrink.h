@@ -60,7 +60,8 @@ struct shrink_abi {
   // Appends the places from which bytes may be taken.
   void (*find_sites)(const struct shrink_job *job, shrink_site_vec *sites);
   void (*sweep)(const struct sweep_job *job); // Chooses forms as GNU ld does: see sweep.h.
-  uint32_t marker_type;  // The relocation that allows an instruction to shrink.
-  uint32_t padding_type; // The one whose addend is a number of bytes of padding.
-  uint8_t step_log2;     // Code moves by multiples of this.
+  bool (*needs_code)(uint32_t type); // Whether a relocation works in full only in loaded code.
+  uint32_t marker_type;              // The relocation that allows an instruction to shrink.
+  uint32_t padding_type;             // The one whose addend is a number of bytes of padding.
+  uint8_t step_log2;                 // Code moves by multiples of this.
 };

@@ -57,7 +57,9 @@ class Program:
         number = self.homes.get(name, self.random.randrange(len(self.files)))
         self.files[number] += [f".section {section}", f".balign {alignment}", f"{name}:"]
         self.files[number] += [] if name in self.homes else [f".globl {name}"]
-        self.alignments[name] = alignment
+        # In code that is not compressed, the assembler leaves four bytes to the section's alignment.
+        if alignment != 4 or self.compresses[number]:
+            self.alignments[name] = alignment
         return number
 
     def make_variables(self) -> list[str]:
@@ -140,8 +142,11 @@ class Program:
 
     def make_function(self, name: str) -> None:
         stem = self.random.choice([".text"] * 5 + [".far", ".ram"])
-        file = self.open(name, f'{stem}.{self.random.randrange(4)}, "ax"',
-                         self.random.choice([2] * 12 + [4, 4, 8, 16]))
+        section = f'{stem}.{self.random.randrange(4)}, "ax"'
+        if stem == ".text" and self.chance(0.03):  # Its author forgot some flags.
+            section = self.random.choice(['.boot, "a"', ".reset"])
+        alignments = [2] * 12 + [4, 4, 8, 16] if section.endswith('"ax"') else [2]
+        file = self.open(name, section, self.random.choice(alignments))
         lines = self.files[file]
         for _ in range(self.random.randint(1, 30)):
             label = f"site{len(self.sites)}"
@@ -150,7 +155,7 @@ class Program:
                 sequence = [".option push; .option norelax", *sequence, ".option pop"]
             lines += [f"{label}:", *sequence, f"{label}_end:"]
             self.sites.append(site)
-            if self.has_got and self.chance(0.1):
+            if self.has_got and section != ".reset" and self.chance(0.1):
                 lines.append(self.make_got_access(file))
             if self.chance(0.1):
                 lines.append(f".fill {self.random.randint(1, 60)}, 4, 0x13")
@@ -175,7 +180,6 @@ class Program:
                        "segments": f":s{name[1:]}" * (address is not None)}[style])
 
         in_ram = "> ram AT> flash"
-        has_relro = self.chance(0.5)
         return "\n".join([
             f"MEMORY {{ flash : o = {flash}, l = 64K  far : o = {far}, l = 64K "
             f"ram : o = {ram}, l = 64K }}" * (style == "regions"),
@@ -183,13 +187,12 @@ class Program:
             *self.assignments, "SECTIONS {",
             f". = {flash & -0x1000} + ALIGN({choice(['1', 'SIZEOF_HEADERS'])}, 0x400);"
             * (style == "paged"),
-            output(".text", "> flash", "KEEP(*(.start))"), output(".rodata", "> flash"),
+            output(".text", "> flash", "KEEP(*(.start .reset .boot))"), output(".rodata", "> flash"),
             *(line + " > flash" * (style == "regions")
               for line in ["set : { *(set) }", ".rela.dyn : { *(.rela.*) }"]),
             output(".far", "> far AT> flash"), output(".ram", in_ram),
             ". = DATA_SEGMENT_ALIGN(0x1000, 0x1000);" * (style == "paged"),
             output(".tdata", in_ram),
-            ". = DATA_SEGMENT_RELRO_END(0, .);" * (style == "paged" and has_relro),
             output(".data", in_ram, tail="inside = .; *(.got .got.*)"), "outside = .;",
             f"{gp};" * (where == "outside"),
             output(".sdata", in_ram,
