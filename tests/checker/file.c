@@ -94,7 +94,7 @@ static bool read_header(struct file *file) {
   header->e_shentsize = take_number(&fields, 2);
   header->e_shnum = take_number(&fields, 2);
   header->e_shstrndx = take_number(&fields, 2);
-  file->machine = machine_find(header->e_machine, header->e_ident[EI_CLASS] == ELFCLASS32);
+  file->machine = machine_find(header->e_machine, ident[EI_CLASS] == ELFCLASS32);
   REQUIRE(file, CODE_ORDER,
           header->e_machine != EM_ARM || !(header->e_flags & EF_ARM_BE8) ||
               file->bytes.is_big_endian,

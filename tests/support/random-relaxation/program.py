@@ -137,7 +137,10 @@ class Program:
     def make_got_access(self, file: int) -> str:
         symbol = self.pick(self.thread_locals, file)
         if symbol != "missing" and self.chance(0.1):
-            return f"la.tls.{self.random.choice(['ie', 'gd'])} a0, {symbol}"
+            # GNU ld lets the two kinds of slot overlap, if a local symbol has both.
+            model = self.random.choice(["ie", "gd"]) if symbol not in self.homes else \
+                ["ie", "gd"][int(symbol[1:]) % 2]
+            return f"la.tls.{model} a0, {symbol}"
         return f".option push; .option pic; la a0, {self.pick_data(file)}; .option pop"
 
     def make_function(self, name: str) -> None:
@@ -203,6 +206,6 @@ class Program:
             ". = DATA_SEGMENT_END(.);" * (style == "paged"), "}", ""])
 
     def source(self, number: int) -> str:
-        start = ['.section .start, "ax"', ".globl _start", "_start:",
+        start = ['.section .start, "ax"', ".globl _start", "_start:", "lla a0, alias",
                  *(f"call {name}" for name in self.functions[:6] if self.homes.get(name, 0) == 0)]
         return "\n".join([".weak missing", *start * (number == 0), *self.files[number], ""])
