@@ -40,7 +40,7 @@ static void check_value(const struct table *table, const Elf64_Sym *symbol, cons
   // Labels without a size, such as those that scripts define, may be anywhere.
   // So may the nameless ones that GCC's LTO leaves in debug information: in a big-endian ELF64
   // file, it fails to clear their sizes.
-  if (!symbol->st_size || !symbol->st_name || section_is_compressed(file, section))
+  if (!symbol->st_size || !*name || section_is_compressed(file, section))
     return;
   if (type == STT_TLS) {
     REQUIRE(file, SYMBOL_VALUE, section->sh_flags & SHF_TLS, "%s is not in a thread-local section",

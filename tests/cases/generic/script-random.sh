@@ -5,7 +5,7 @@ source "$TOP/tests/support/scripts.sh"
 read -r first last <<<"${SKALD_TEST_SEEDS:-1 4}"
 # The three exceptions below are among the differences in docs/scripts.md.
 flags=()
-[[ $TARGET != ppc* && $TARGET != arm32 ]] || flags=(--usual-names)
+[[ $TARGET != @(ppc*|arm32|s390x) ]] || flags=(--usual-names)
 "$TOP/tests/support/random-firmware" "$first" "$last" "${flags[@]}"
 for seed in $(seq "$first" "$last"); do
   for stem in a b; do binutil as "$seed-$stem.s" -o "$seed-$stem.o"; done
