@@ -1,7 +1,7 @@
 // The view as the fields of the page's address, so that history and bookmarks work. A place goes by
 // its names, and so outlasts a relink.
 
-const SETTINGS = ["search", "order", "measure", "area"];
+const MENUS = ["order", "measure", "area"], SETTINGS = ["search", ...MENUS];
 
 const readAddress = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 
@@ -48,4 +48,3 @@ function findPlace(report, fields) {
     notice = `${fields.symbol} is no longer here.`;
   return {place, item, notice};
 }
-

@@ -131,4 +131,3 @@ async function loadReport() {
   labelOwners(report);
   return report;
 }
-

@@ -1,6 +1,6 @@
 // What there is to say of the place in view: why it is linked, and what the link saved in it.
 
-const CHAIN_STEP_LIMIT = 100;
+const LINE_LIMIT = 100;
 
 const SAVING_NAMES = {
   gc: "Garbage collection", icf: "Identical code folding", merging: "Merged strings and constants",
@@ -30,14 +30,14 @@ function chainOf(object, limit, nameObject) {
       "reference": () => [wanted, nameObject(reason.object)],
       "option": () => [wanted, "an option or a script"],
       "whole-archive": () => ["--whole-archive links every member"],
-      "other": () => ["No remaining reference wants it; link-time optimisation may have removed one"],
+      "other": () => ["No remaining reference wants it; LTO may have removed one"],
     }[reason.kind]());
   }
   return reason ? [...steps, ["\u2026"]] : steps;
 }
 
 function describeReasons(object) {
-  const steps = chainOf(object, CHAIN_STEP_LIMIT,
+  const steps = chainOf(object, LINE_LIMIT,
                         (wanter) => linkTo(fullLabel(wanter), placeOfObject(wanter)));
   if (object.change === "removed")
     return [paragraph("It is no longer linked.")];
@@ -54,7 +54,8 @@ function savingsIn(report, place) {
   for (const {object, cause, size} of savings)
     if (isInPlace(place, {section: place.section, ...placeOfObject(object)}))
       saved[cause] += size;
-  saved.compression = sumOf(report.shares, (share) => isInPlace(place, share) ? share.compressed : 0);
+  const shares = report.shares.filter((share) => isInPlace(place, share));
+  saved.compression = sumOf(shares, (share) => share.compressed);
   return Object.entries(saved).filter(([, size]) => size > 0);
 }
 
@@ -70,25 +71,31 @@ function describeKinship(item, nameTwin) {
   return {alias: ["alias of ", name], folded: ["folded into ", name], label: ["label"]}[item.kind];
 }
 
+const itemLinker = (from) => (to) => {
+  const {object} = to.share, home = object === from.share.object ? "" : ` in ${fullLabel(object)}`;
+  return linkTo(shortName(to.name) + home, placeOfItem(to), to);
+};
+
 function describeItem(report, item) {
-  const linkToItem = (to) => linkTo(
-    shortName(to.name) + (to.share.object === item.share.object ? "" : ` in ${fullLabel(to.share.object)}`),
-    placeOfItem(to), to);
-  const others = report.otherNames.filter(({name, other}) =>
-    other.twin === item.name && other.twinShare === item.share && name !== item.name);
   const growth = report.growth && formatGrowth(growthOfItem(item), formatCount);
   return [
     element("p", {className: "name"}, item.name),
     item.mangled && element("p", {className: "name faint"}, item.mangled),
-    item.other ? paragraph("No bytes of its own: ", ...describeKinship(item, linkToItem))
+    item.other ? paragraph("No bytes of its own: ", ...describeKinship(item, itemLinker(item)))
                : paragraph(formatBytes(item.size), growth && ` (${growth})`,
                            item.kind === "section" && " that no symbol covers"),
-    others.length && paragraph("Also named ", ...others.slice(0, CHAIN_STEP_LIMIT)
-      .flatMap((other, index) => [index && ", ", linkToItem(other)])),
   ];
 }
 
-function showFacts(report, place, item) {
+function describeOtherNames(report, item) {
+  const others = report.otherNames.filter(({name, other}) =>
+    other.twin === item.name && other.twinShare === item.share && name !== item.name);
+  const links = others.slice(0, LINE_LIMIT).map((other) => paragraph(itemLinker(item)(other)));
+  return underHeading(`Also named${others.length > LINE_LIMIT ? ", among others" : ""}`, links);
+}
+
+// Savings are of a whole place, and would mislead beside the part of it that a search keeps.
+function showFacts(report, place, item, isSearching) {
   const {library, object} = place, isArchive = library && !library.isMadeUp;
   const path = isArchive && object ? `${library.name}(${object.name})`
                                    : (isArchive ? library : object)?.name;
@@ -96,8 +103,8 @@ function showFacts(report, place, item) {
     ...item ? describeItem(report, item) : [],
     path && element("p", {className: "faint"}, path),
     ...object ? describeReasons(object) : [],
-    ...describeSavings(report, place),
+    ...item ? describeOtherNames(report, item) : [],
+    ...isSearching && !place.object ? [] : describeSavings(report, place),
   ].filter(Boolean));
   byId("facts").scrollTop = 0;
 }
-

@@ -45,4 +45,3 @@ function formatGrowth(growth, format = formatSize) {
 
 const cutMiddle = (text, room) =>
   text.length <= room ? text : `${text.slice(0, room / 2)}\u2026${text.slice(1 - room / 2)}`;
-

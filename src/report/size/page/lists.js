@@ -29,7 +29,8 @@ function makeList({id, title, things, describe, count = SHORT_LIST, rest = "more
       byId("lists").scrollTop = scrollTop;
       list.querySelectorAll(".row")[shownCount].focus({preventScroll: true});
     };
-    list.replaceChildren(element("h2", {}, title), ...describe(things.slice(0, shownCount)).map(makeRow),
+    list.replaceChildren(element("h2", {}, title),
+                         ...describe(things.slice(0, shownCount)).map(makeRow),
                          ...left > 0 ? [more] : []);
   }
   fill(things.length === count + 1 ? count + 1 : count);
@@ -55,7 +56,8 @@ function changeOfItem({kind, size, baseSize}) {
 function describeItems(within, items) {
   const {hasBase} = within.settings, isAtHome = !nextLevel(within);
   return tellApart(items).map(({label, detail}, index) => {
-    const item = items[index], {section, object} = item.share, leaf = makeLeaf(within.settings, item);
+    const item = items[index], {section, object} = item.share;
+    const leaf = makeLeaf(within.settings, item);
     const kinship = item.other && describeKinship(item, ({name}) => shortName(name)).join("");
     const home = !isAtHome && `${section.label}, ${fullLabel(object)}`;
     const growth = isAtHome ? growthOf(leaf) : growthOfItem(item);
@@ -72,10 +74,12 @@ const byGrowth = (a, b) => Math.abs(Math.round(growthOf(b))) - Math.abs(Math.rou
 function listContents(node) {
   const {hasBase, area} = node.settings, isOfItems = !nextLevel(node);
   const children = childrenOf(node).filter(({change}) => area !== "changes" || change >= .5);
+  // With a base, the lists of changes below matter more than what has stayed the same.
+  const ownerCount = children.some(hasGrowth) && hasBase ? SHORT_LIST - 2 : CONTENTS_LIST;
   return makeList({
     id: "contents", title: `Contents: ${describeSize(node)}`,
     things: hasBase ? children.sort(byGrowth) : children,
-    count: isOfItems ? LONG_LIST : CONTENTS_LIST, rest: hasBase ? "more" : "smaller ones",
+    count: isOfItems ? LONG_LIST : ownerCount, rest: hasBase ? "more" : "smaller ones",
     describe: (nodes) => isOfItems ? describeItems(node, nodes.map(({item}) => item))
                                    : describeOwners(node, nodes)});
 }
@@ -86,8 +90,18 @@ const listItems = (node, id, title, things, count) =>
 const listOwners = (node, id, title, things) => makeList(
   {id, title, things, describe: (nodes) => describeOwners(node, nodes, id === "objects")});
 
+// Nodes for those of the objects that are in the node's place. Some have no bytes at all.
+function nodesOfObjects(node, objects) {
+  const {settings, place} = node;
+  const nodes = new Map(divide(node, "object").map((child) => [child.owner, child]));
+  return objects.filter((object) => isInPlace({library: place.library}, object))
+    .map((object) => nodes.get(object) ?? makeNode(settings, placeOfObject(object), [], object))
+    .filter(({parts}) => parts.length || !place.section);
+}
+
 function listNewReferences(node) {
-  const rows = [...groupByNewReference(divide(node, "object"))].map(([first, members]) => {
+  const groups = groupByNewReference(nodesOfObjects(node, view.report.objects));
+  const rows = [...groups].map(([first, members]) => {
     const size = sumOf(members, (member) => member.size), growth = sumOf(members, growthOf);
     return {label: chainOf(first, 1, fullLabel)[0].join(""), title: first.reason.symbol,
             notes: [formatCounted(members.length, "new member")], growth, size,
@@ -95,6 +109,14 @@ function listNewReferences(node) {
   });
   return makeList({id: "references", title: "New references", describe: (some) => some,
                    things: rows.sort((a, b) => b.growth - a.growth), count: SHORT_LIST / 2});
+}
+
+// The other members of a row of that list.
+function listFollowers({settings, place: {object}}) {
+  const whole = makeTree(settings, {}, view.found.kept);
+  const members = groupByNewReference(nodesOfObjects(whole, view.report.objects)).get(object) ?? [];
+  return listOwners(whole, "objects", "New members that it led to",
+                    members.filter(({owner}) => owner !== object).sort(byGrowth));
 }
 
 // Null where the contents are that list.
@@ -114,16 +136,13 @@ function listChangedItems(node) {
 }
 
 function listsOfSearch(node, {hits, objects}) {
-  const {settings, place} = node;
-  const nodes = new Map(divide(node, "object").map((child) => [child.owner, child]));
-  const found = objects.filter((object) => !place.object && isInPlace({library: place.library}, object))
-    .map((object) => nodes.get(object) ?? makeNode(settings, placeOfObject(object), [], object))
-    .filter(({parts}) => parts.length || !place.section);
+  const here = hits.filter(({share}) => isInPlace(node.place, share)), isHit = new Set(here);
+  const repeatsHits = !nextLevel(node) && childrenOf(node).every(({item}) => isHit.has(item));
   return [
-    listItems(node, "symbols", "Symbols that match",
-              hits.filter(({share}) => isInPlace(place, share)), CONTENTS_LIST),
-    listOwners(node, "objects", "Objects that match", found),
-    listContents(node),
+    listItems(node, "symbols", "Symbols that match", here, CONTENTS_LIST),
+    !node.place.object &&
+      listOwners(node, "objects", "Objects that match", nodesOfObjects(node, objects)),
+    !repeatsHits && listContents(node),
   ];
 }
 
@@ -133,11 +152,12 @@ function listsOf(node, found) {
   if (!nextLevel(node))
     return [listContents(node)];
   if (node.settings.hasBase && node.change >= .5)
-    return [node.place.object ? null : listNewReferences(node), listContents(node),
+    return [node.place.object ? listFollowers(node) : listNewReferences(node), listContents(node),
             listChangedOwners(node, "library", "libraries", "Changed libraries"),
-            listChangedOwners(node, "object", "objects", "Changed objects"), listChangedItems(node)];
-  return [listContents(node), listItems(node, "symbols", "Largest symbols",
-                                        rankItems(node, ({kind, size}) => kind === "symbol" && size))];
+            listChangedOwners(node, "object", "objects", "Changed objects"),
+            listChangedItems(node)];
+  const largest = rankItems(node, ({kind, size}) => kind === "symbol" && size);
+  return [listContents(node), listItems(node, "symbols", "Largest symbols", largest)];
 }
 
 // `found` is the result of a search, or null.
@@ -147,4 +167,3 @@ function showLists(node, found) {
   byId("lists").replaceChildren(...lists.length ? lists : [element("h2", {}, nothing)]);
   byId("lists").scrollTop = 0;
 }
-

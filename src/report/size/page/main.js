@@ -2,35 +2,43 @@
 // it, and leads only when the user moves through the history.
 
 const TYPING_PAUSE_MS = 150;
-const view = {report: null, fields: readAddress(), searched: null, found: null, shown: "", node: null,
-              item: null, tiles: [], timer: 0};
+const view = {report: null, fields: readAddress(), searched: null, found: null, shown: "",
+              node: null, item: null, tiles: [], timer: 0};
 
 // ---- Showing ----
 
 const choiceOf = (name) =>
   [...byId(name).options].find(({value}) => value === view.fields[name])?.value;
 
-// A measure in which the view has no bytes gives way to the other. So does the default one, if it
-// lacks the best hit.
+// Memory, if the file lacks the best hit, or if most of the growth is in a section such as .bss.
+function defaultMeasure(place) {
+  const best = view.found.hits.find(({share}) => isInPlace(place, share)), {growth} = view.report;
+  if (best && !best.share.isIn.file)
+    return "memory";
+  const isOfMemory = growth && Math.abs(growth.memory_growth) > 2 * Math.abs(growth.file_growth);
+  return isOfMemory ? "memory" : "file";
+}
+
+// A measure in which the view has no bytes gives way to the other.
 function chooseMeasure(place) {
   const shares = [...view.found.kept.keys()].filter((share) => isInPlace(place, share));
-  const best = view.found.hits.find(({share}) => isInPlace(place, share));
   const hasBytes = (measure) => shares.some(({isIn}) => isIn[measure]);
-  const wanted = choiceOf("measure") ?? (best && !best.share.isIn.file ? "memory" : "file");
-  const other = wanted === "file" ? "memory" : "file";
-  const measure = !hasBytes(wanted) && hasBytes(other) ? other : wanted;
-  const isAsAsked = measure === (choiceOf("measure") ?? "file");
-  return {measure, notice: isAsAsked ? "" : measure === "memory"
-    ? "This takes no bytes in the file, so the map shows memory."
-    : "This takes no memory, so the map shows the file."};
+  const wanted = choiceOf("measure") ?? defaultMeasure(place);
+  if (hasBytes(wanted) || !shares.length)
+    return {measure: wanted, notice: ""};
+  return wanted === "file"
+    ? {measure: "memory", notice: "This takes no bytes in the file, so the map shows memory."}
+    : {measure: "file", notice: "This takes no memory, so the map shows the file."};
 }
 
 function showSummary(measure) {
   const {report, found, searched, node} = view, whole = formatBytes(report[`${measure}_size`]);
-  const growth = report.growth && formatGrowth(report.growth[`${measure}_growth`], formatCount);
+  const growthIn = (own) => formatGrowth(report.growth[`${own}_growth`], formatCount) || "0";
   byId("summary").textContent =
     searched ? `${formatBytes(makeTree(node.settings, {}, found.kept).size)} match, of ${whole}`
-    : report.growth ? `${whole}, ${growth || "the same"} since ${report.growth.base}` : whole;
+    : !report.growth ? whole
+    : `${whole}. Since ${report.growth.base}: ${growthIn("file")} in the file, ` +
+      `${growthIn("memory")} in memory`;
 }
 
 function showPath(place, order) {
@@ -61,7 +69,8 @@ function show() {
     Object.assign(view, {searched: text, found: search(report, text)});
   const {place, item, notice} = findPlace(report, fields), chosen = chooseMeasure(place);
   const settings = {order: choiceOf("order") ?? "section", measure: chosen.measure,
-                    area: report.growth && choiceOf("area") || "all", hasBase: Boolean(report.growth)};
+                    area: report.growth && choiceOf("area") || "all",
+                    hasBase: Boolean(report.growth)};
   const focused = document.activeElement, oldPlace = view.node?.place ?? {};
   const shown = JSON.stringify([text, settings, fieldsOfPlace(place)]);
   // Choosing an item leaves the lists as they are.
@@ -72,12 +81,12 @@ function show() {
     showLists(view.node, text ? view.found : null);
   }
   view.item = item;
-  for (const name of ["order", "measure", "area"])
+  for (const name of MENUS)
     byId(name).value = settings[name];
   for (const row of document.querySelectorAll(".row"))
     row.classList.toggle("chosen", Boolean(item) && row.item === item);
   byId("notice").textContent = `${notice} ${chosen.notice}`.trim();
-  showFacts(report, place, item);
+  showFacts(report, place, item, Boolean(text));
   showMap();
   if (!focused.isConnected)
     restoreFocus(oldPlace);
@@ -123,6 +132,11 @@ function type() {
   view.timer = setTimeout(() => (finishTyping(), show()), TYPING_PAUSE_MS);
 }
 
+function choose({target}) {
+  record({...view.fields, [target.id]: target.value}, history.state);
+  show();
+}
+
 function followAddress() {
   clearTimeout(view.timer);
   Object.assign(view, {fields: readAddress(), timer: 0});
@@ -163,8 +177,8 @@ function start(report) {
   show();
 }
 
-for (const name of ["order", "measure", "area"])
-  byId(name).onchange = () => (record({...view.fields, [name]: byId(name).value}, history.state), show());
+for (const name of MENUS)
+  byId(name).onchange = choose;
 byId("search").oninput = type;
 onpopstate = followAddress;
 // The user may have begun to type while the file was being read.

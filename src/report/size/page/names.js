@@ -1,10 +1,13 @@
 // Short labels that can still be told apart. A C++ name may run to kilobytes, begin with a return
 // type that it shares with hundreds of others, and differ from them only near its end.
 
-const WHOLE_NAME_LENGTH = 56, LABEL_LENGTH = 140, DIFFERENCE_LENGTH = 60;
+const WHOLE_NAME_LENGTH = 56, LABEL_LENGTH = 140;
 
 // The brackets in the longer ones open and close nothing.
-const BRACKETS = /\boperator(?:<=>|<<=?|>>=?|->\*?|[<>]=?|\(\))|\(anonymous namespace\)|->|[<>(){}]/g;
+const BRACKETS =
+  /\boperator(?:<=>|<<=?|>>=?|->\*?|[<>]=?|\(\))|\(anonymous namespace\)|->|[<>(){}]/g;
+
+const WORDS = /(?:[\w:$\u0080-\uffff]|\(anonymous namespace\))+|[^\s,]/g;
 
 // Replaces what is in each outermost bracket with an ellipsis. Null if they do not match.
 function collapse(name) {
@@ -35,7 +38,8 @@ function returnTypeOf(collapsed) {
   if (end < 0 || / (?:for|to) /.test(collapsed))
     return "";
   const head = collapsed.slice(0, end).replace(/\boperator\b.*/, "");
-  const unspaced = head.replace(/\(anonymous namespace\)| const::/g, (part) => part.replace(" ", "_"));
+  const unspaced =
+    head.replace(/\(anonymous namespace\)| const::/g, (part) => part.replace(" ", "_"));
   return collapsed.slice(0, unspaced.lastIndexOf(" ") + 1);
 }
 
@@ -67,7 +71,7 @@ function findDifferences(members) {
       continue;
     for (const [word, branch] of branches) {
       for (const member of word ? branch : [])
-        member.differences.push(cutMiddle(word, DIFFERENCE_LENGTH));
+        member.differences.push(word);
       if (branch.length > 1)
         pending.push({members: branch, at: at + 1});
     }
@@ -81,7 +85,7 @@ function tellApart(items) {
     if (alike.length === 1)
       continue;
     for (const member of alike)
-      member.words = member.item.name.match(/[\w:$\u0080-\uffff]+|[^\s,]/g) ?? [];
+      member.words = member.item.name.match(WORDS) ?? [];
     findDifferences(alike);
     // A class's constructors or destructors differ only in their mangled names, as in D0 and D2.
     for (const same of groupBy(alike, ({item}) => item.name).values()) {
@@ -106,4 +110,3 @@ function labelPaths(files, depth = 1) {
       alike.forEach((file) => file.label = label);
   }
 }
-

@@ -3,8 +3,8 @@
 const patternOf = (text, before = "") =>
   new RegExp(before + text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "i");
 
-// Directories count only for a word with a slash, or "linux" would find all of the C library. Mangled
-// names count only for a word that looks mangled, since a row would not show why it matched.
+// Directories count only for a word with a slash, or "linux" would find all of the C library.
+// Mangled names count only for a word that looks mangled, as a row would not show why it matched.
 const wordsOf = (text) => text.split(/\s+/).filter(Boolean).map((word) => ({
   pattern: patternOf(word), isPath: word.includes("/"), isMangled: /^_[ZR]|\d[a-z_]/i.test(word)}));
 
@@ -77,4 +77,3 @@ function search(report, typed) {
   objects.sort((a, b) => isExact(b) - isExact(a) || b.file_size - a.file_size);
   return {kept, objects, hits: hits.map(({item}) => item).filter((hit) => !repeatsTwin(hit, text))};
 }
-

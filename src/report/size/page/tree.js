@@ -4,7 +4,10 @@
 // A place has any of a section, a library and an object, and stands for the shares that have those.
 // It means the same in each grouping, which only says what divides it next.
 
-const LEVELS = {section: ["section", "library", "object"], library: ["library", "object", "section"]};
+const LEVELS = {
+  section: ["section", "library", "object"],
+  library: ["library", "object", "section"],
+};
 
 const isInPlace = (place, thing) =>
   LEVELS.section.every((level) => !place[level] || place[level] === thing[level]);
@@ -22,7 +25,8 @@ function pathTo(place, order) {
   const steps = [{place: {}}];
   for (const level of LEVELS[order])
     if (place[level] && !steps.at(-1).place[level])
-      steps.push({place: narrow(steps.at(-1).place, level, place[level]), label: place[level].label});
+      steps.push({place: narrow(steps.at(-1).place, level, place[level]),
+                  label: place[level].label});
   return steps;
 }
 
@@ -104,4 +108,3 @@ function groupByNewReference(objectNodes) {
   }
   return groupBy(objectNodes.filter(({owner}) => isNewMember(owner)), ({owner}) => firstOf(owner));
 }
-

@@ -32,21 +32,32 @@ function squarify(nodes, {x, y, width, height}) {
 
 // Red has grown and blue has shrunk, the deeper the greater the part of the tile that did.
 function colourOfGrowth(node, depth) {
-  const growth = growthOf(node), part = Math.abs(growth) / Math.max(node.size, node.base, node.change);
+  const growth = growthOf(node);
+  const part = Math.abs(growth) / Math.max(node.size, node.base, node.change);
   return Math.abs(growth) < .5
     ? `hsl(215 8% ${76 + depth * 5}%)`
-    : `hsl(${growth > 0 ? 8 : 208} 85% ${80 - 20 * Math.sqrt(part) + depth * 3.5}%)`;
+    : `hsl(${growth > 0 ? 8 : 208} 85% ${77 - 15 * Math.sqrt(part) + depth * 5.5}%)`;
 }
 
 const colourOfOwner = ({item}, depth, hue) =>
   `hsl(${hue} ${item?.kind === "padding" ? 0 : 58}% ${68 + depth * 7}%)`;
+
+// Drops what says least, until it fits: a function's scopes, or the affixes of a file's name.
+function fitLabel(label, room, isOfItem) {
+  const affixes = isOfItem ? [/^[^(]*::(?=.)/] : [/(?<=.)(\.\w+)?\.[oa]$/, /^lib(?=.)/];
+  const text =
+    affixes.reduce((rest, affix) => rest.length > room ? rest.replace(affix, "") : rest, label);
+  if (text.length <= room)
+    return text;
+  return isOfItem && room > 24 ? cutMiddle(text, room) : `${text.slice(0, room - 1)}\u2026`;
+}
 
 // A tile that holds others has one line for its label. In an item, a long name wraps.
 function drawLabel(pen, {node, x, y, width, height}, label) {
   const room = Math.floor((width - 8) / pen.measureText("m").width);
   const size = node.settings.hasBase && formatGrowth(growthOf(node)) || formatSize(node.size);
   const lineCount = node.item ? Math.floor((height - 4) / LINE_HEIGHT) : 1;
-  const name = cutMiddle(label, room * Math.max(lineCount - 1, 1)), lines = [];
+  const name = fitLabel(label, room * Math.max(lineCount - 1, 1), node.item), lines = [];
   for (let at = 0; at < name.length; at += room)
     lines.push(name.slice(at, at + room));
   if (name.length + size.length < room)
@@ -69,15 +80,18 @@ function drawLabels(pen, tiles) {
 // Adds the tiles to `drawn`, each after the one that holds it.
 function drawInside(pen, node, area, depth, hue, drawn) {
   const tiles = squarify(childrenOf(node), area);
+  const colourOf = node.settings.hasBase ? colourOfGrowth : colourOfOwner;
   tiles.forEach((tile, index) => {
     const {x, y, width, height} = tile, ownHue = depth ? hue : (212 + index * 137.5) % 360;
-    pen.fillStyle = (node.settings.hasBase ? colourOfGrowth : colourOfOwner)(tile.node, depth, ownHue);
+    pen.fillStyle = colourOf(tile.node, depth, ownHue);
     pen.fillRect(x + .5, y + .5, width - 1, height - 1);
+    if (node.settings.hasBase)
+      pen.strokeRect(x, y, width, height);
     drawn.push(tile);
+    const inner =
+      {x: x + 2, y: y + TITLE_HEIGHT, width: width - 4, height: height - TITLE_HEIGHT - 2};
     if (width > LEAST_LABEL_WIDTH && height > 2 * TITLE_HEIGHT)
-      drawInside(pen, tile.node,
-                 {x: x + 2, y: y + TITLE_HEIGHT, width: width - 4, height: height - TITLE_HEIGHT - 2},
-                 depth + 1, ownHue, drawn);
+      drawInside(pen, tile.node, inner, depth + 1, ownHue, drawn);
   });
   drawLabels(pen, tiles);
 }
@@ -90,9 +104,10 @@ function drawMap(canvas, node, chosen) {
   const pen = canvas.getContext("2d");
   pen.scale(devicePixelRatio, devicePixelRatio);
   pen.font = "11px ui-monospace, monospace";
+  pen.strokeStyle = "#fff6";
   drawInside(pen, node, {x: 0, y: 0, width, height}, 0, 0, drawn);
   const tile = chosen && drawn.find((tile) => tile.node.item === chosen);
-  pen.lineWidth = 2;
+  Object.assign(pen, {lineWidth: 2, strokeStyle: "#14181f"});
   if (tile)
     pen.strokeRect(tile.x + 1.5, tile.y + 1.5, tile.width - 3, tile.height - 3);
   return drawn;
@@ -116,4 +131,3 @@ function showTip(tiles, event) {
   tip.style.left = `${Math.min(event.clientX + 14, innerWidth - tip.offsetWidth - 4)}px`;
   tip.style.top = `${Math.min(event.clientY + 14, innerHeight - tip.offsetHeight - 4)}px`;
 }
-
