@@ -11,3 +11,8 @@ refused link_raw out huge.o use.o -T order.ld
 expect_message 'the reference is at use\.c:2 in _start' 'between 0x.* in \.text and 0x.* in \.bss lie' \
   '3\.0 GiB of \.bss, with 3\.0 GiB from huge\.o:\(\.bss\), mostly huge$' \
   '^  -mcmodel=medium: huge\.o$'
+
+# A size that would be rounded to 1024 KiB takes the next unit.
+compile nearly.s <<<'.globl _start, far; _start: .reloc ., R_X86_64_PC16, far; .zero 1048570; far: ret'
+refused link_raw nearly nearly.o
+expect_message ' 1\.0 MiB of \.text'

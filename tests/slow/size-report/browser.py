@@ -135,12 +135,15 @@ class Browser:
           const box = found.getBoundingClientRect();
           [box.x + box.width / 3, box.y + box.height / 2] }}""")
         self.move_mouse(x, y, is_click)
+        self.settle()
 
     def press(self, key: str) -> None:
         text = {"Enter": "\r"}.get(key, "" if key in KEY_CODES else key)
         fields = {"key": key, "windowsVirtualKeyCode": KEY_CODES.get(key, 0)}
         self.call("Input.dispatchKeyEvent", type="keyDown", text=text, **fields)
         self.call("Input.dispatchKeyEvent", type="keyUp", **fields)
+        if key == "Enter":
+            self.settle()
 
     def search(self, words: str) -> None:
         self.point_at("#search")

@@ -12,19 +12,19 @@ const settingsOf = (fields) => Object.fromEntries(SETTINGS.map((name) => [name, 
 
 function fieldsOfPlace({section, library, object}, item) {
   return {section: section?.name, library: library?.name, object: object?.name, with: object?.mark,
-          symbol: item && exactName(item)};
+          symbol: item?.mangled || item?.name};
 }
 
 function findObjects(library, fields) {
   const namesakes = library.objectsByName?.get(fields.object) ?? [];
   return namesakes.filter((object) => !fields.with || object.mark === fields.with ||
-    symbolsOf(object).some((item) => exactName(item) === fields.with));
+    symbolsOf(object).some(({name}) => name === fields.with));
 }
 
 function findItem(place, name) {
   const items = (place.object?.shares ?? []).filter((share) => isInPlace(place, share))
     .flatMap((share) => share.items);
-  return items.find((item) => exactName(item) === name);
+  return items.find((item) => item.mangled === name || item.name === name);
 }
 
 // Gives as much of the place as the report has, and a notice about the rest.

@@ -56,13 +56,13 @@ function linkShare(report, region, section, share) {
   return share;
 }
 
-function linkRegion(report, region, section, nextName, nextMangled) {
+function linkRegion(report, region, section, nextName) {
   const shares = new Map();
   for (const share of region.shares) {
     shares.set(share.object, linkShare(report, region, section, share));
-    share.items = share.items.map(([kind, size, baseSize = 0]) => ({
-      name: nextName(), mangled: nextMangled(), kind: ITEM_KINDS[kind], size, baseSize,
-      share, other: null})).filter(({size, baseSize}) => size || baseSize);
+    share.listed = share.items.map(([kind, size, baseSize = 0]) => ({
+      name: nextName(), mangled: "", kind: ITEM_KINDS[kind], size, baseSize, share, other: null}));
+    share.items = share.listed.filter(({size, baseSize}) => size || baseSize);
   }
   for (const other of region.other_names) {
     if (!shares.has(other.object))
@@ -80,7 +80,6 @@ function linkRegion(report, region, section, nextName, nextMangled) {
 }
 
 const isSymbol = ({kind, other}) => kind === "symbol" || other !== null;
-const exactName = ({name, mangled}) => mangled || name;
 const symbolsOf = (object) => object.shares.flatMap(({items}) => items.filter(isSymbol));
 
 // The item that has the bytes of another name, if any has.
@@ -95,10 +94,10 @@ function twinOf({other}) {
 
 // Objects with one path, as two util.o in an archive, go by a symbol that only they have.
 function markNamesakes(namesakes) {
-  const users = groupBy(namesakes.flatMap(symbolsOf), exactName);
+  const users = groupBy(namesakes.flatMap(symbolsOf), ({name}) => name);
   namesakes.forEach((object, index) => {
-    const own = symbolsOf(object).find((item) => users.get(exactName(item)).length === 1);
-    object.mark = own ? exactName(own) : `#${index + 1}`;
+    const own = symbolsOf(object).find(({name}) => users.get(name).length === 1);
+    object.mark = own?.name ?? `#${index + 1}`;
     object.label += own ? ` with ${shortName(own.name)}` : ` ${object.mark}`;
   });
 }
@@ -117,9 +116,9 @@ function labelOwners(report) {
 const fullLabel = ({library, label}) => library.isMadeUp ? label : `${library.label}(${label})`;
 
 async function loadReport() {
-  const [outline, names, mangled] = await Promise.all(["outline", "names", "mangled"].map(unpack));
+  const [outline, names] = await Promise.all(["outline", "names"].map(unpack));
   const report = {...JSON.parse(outline), shares: [], otherNames: [], sectionsByName: new Map()};
-  const readers = [nameReader(names), nameReader(mangled)];
+  const nextName = nameReader(names);
   linkOwners(report);
   // Regions of one name, such as the gaps between sections, count as one.
   for (const [name, regions] of groupBy(report.sections, (region) => region.name)) {
@@ -127,7 +126,16 @@ async function loadReport() {
     report.sectionsByName.set(name, {name, label: name, change: isAlike && change, savings: []});
   }
   for (const region of report.sections)
-    linkRegion(report, region, report.sectionsByName.get(region.name), ...readers);
+    linkRegion(report, region, report.sectionsByName.get(region.name), nextName);
   labelOwners(report);
   return report;
+}
+
+// They are a third of the data, and the first view needs none.
+async function loadMangledNames(report) {
+  const nextName = nameReader(await unpack("mangled"));
+  for (const {listed = []} of report.shares)
+    for (const item of listed)
+      item.mangled = nextName();
+  report.hasMangledNames = true;
 }

@@ -3,7 +3,7 @@
 
 const TYPING_PAUSE_MS = 150;
 const view = {report: null, fields: readAddress(), searched: null, found: null, shown: "",
-              node: null, item: null, tiles: [], timer: 0};
+              node: null, item: null, tiles: [], timer: 0, loading: null};
 
 // ---- Showing ----
 
@@ -65,6 +65,11 @@ function show() {
   const {report, fields} = view, text = fields.search?.trim() ?? "";
   if (!report)
     return;
+  if ((text || fields.object) && !report.hasMangledNames) {
+    document.body.ariaBusy = true;
+    view.loading ??= loadMangledNames(report).then(show);
+    return;
+  }
   if (view.searched !== text)
     Object.assign(view, {searched: text, found: search(report, text)});
   const {place, item, notice} = findPlace(report, fields), chosen = chooseMeasure(place);
@@ -144,13 +149,19 @@ function followAddress() {
   show();
 }
 
+async function openFirstHit() {
+  finishTyping();
+  show();
+  await view.loading;
+  if (view.searched)
+    document.querySelector(".row")?.click();
+}
+
 function pressKey(event) {
   const isTyping = event.target === byId("search");
   if (event.key === "Enter" && isTyping) {
-    finishTyping();
-    show();
-    document.querySelector(".row")?.click();
-  } else if (event.key === "Escape" && !isTyping) {
+    openFirstHit();
+  } else if (event.key === "Escape" && !isTyping && view.node) {
     openPlace(pathTo(view.node.place, view.node.settings.order).at(-2)?.place ?? {});
   } else if (event.key === "/" && !isTyping) {
     event.preventDefault();
@@ -173,7 +184,7 @@ function start(report) {
   byId("map").onmousemove = (event) => showTip(view.tiles, event);
   byId("map").onmouseleave = () => byId("tip").hidden = true;
   onkeydown = pressKey;
-  onresize = showMap;
+  onresize = () => view.node && showMap();
   show();
 }
 

@@ -81,16 +81,21 @@ function childrenOf(node) {
     .sort((a, b) => areaOf(b) - areaOf(a));
 }
 
-// The items at any depth that have a weight, heaviest first. The node is not divided.
+// The items at any depth that have a weight, heaviest first. The node is not divided, and only the
+// items that are asked for are put in order.
 function rankItems(node, weigh) {
-  const weighed = [];
-  for (const {items} of node.parts)
-    for (const item of items) {
-      const weight = weigh(item);
-      if (weight)
-        weighed.push({item, weight});
-    }
-  return weighed.sort((a, b) => b.weight - a.weight).map(({item}) => item);
+  const items = [];
+  for (const part of node.parts)
+    for (const item of part.items)
+      if (weigh(item))
+        items.push(item);
+  const weights = new Float64Array(items.length).map((_, index) => weigh(items[index])).sort();
+  function slice(begin, end) {
+    const least = weights.at(-end) ?? 0;
+    return items.filter((item) => weigh(item) >= least)
+      .sort((a, b) => weigh(b) - weigh(a)).slice(begin, end);
+  }
+  return {length: items.length, slice};
 }
 
 const growthOfItem = ({size, baseSize}) => size - baseSize;

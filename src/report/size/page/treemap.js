@@ -106,6 +106,10 @@ function drawMap(canvas, node, chosen) {
   pen.font = "11px ui-monospace, monospace";
   pen.strokeStyle = "#fff6";
   drawInside(pen, node, {x: 0, y: 0, width, height}, 0, 0, drawn);
+  if (!drawn.length) {
+    Object.assign(pen, {font: "14px system-ui", textAlign: "center", fillStyle: "gray"});
+    pen.fillText("There are no bytes to draw here", width / 2, height / 2);
+  }
   const tile = chosen && drawn.find((tile) => tile.node.item === chosen);
   Object.assign(pen, {lineWidth: 2, strokeStyle: "#14181f"});
   if (tile)
