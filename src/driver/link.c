@@ -157,7 +157,8 @@ static bool size_sections(const struct env *env, struct link *link, struct symbo
     return false;
   if (env->options->policy.leaves_room)
     image->debug_strings = relink_size_strings(link->relink, env, link->chunks);
-  image->merged = merge_sections(env, image->sections, image->matches->output_ids, link->chunks);
+  image->merged = merge_sections(env, &link->lto.resolution->gnu_openings,
+                                 image->matches->output_ids, link->chunks);
   if (!diag_checkpoint(env->diag))
     return false;
   icf_fold(env, image->symbols, image->matches, image->scan, link->chunks);
@@ -207,11 +208,8 @@ static bool try_layout(const struct env *env, struct link *link) {
   // outputs.
   link->reach = (struct reach){link->tables, link->layout, link->chunks,
                                headers_entry_name(env, &link->script), false};
-  const struct resolution *first =
-      link->lto.trial ? link->lto.trial->resolution : link->lto.resolution;
-  link->thunks =
-      thunks_create(env, link->tables, link->layout,
-                    (struct gnu_history){&first->gnu_openings, link->inputs}, link->chunks);
+  struct gnu_history history = {&link->lto.resolution->gnu_openings, link->inputs};
+  link->thunks = thunks_create(env, link->tables, link->layout, history, link->chunks);
   return layout_settle(env, link->layout, refit, link);
 }
 

@@ -216,19 +216,33 @@ static void keep_whole(const struct env *env, struct chunks *chunks, uint32_t id
   chunks_set_map(chunks, id, OWNER_MERGE, map);
 }
 
-void gnu_merge_sections(const struct env *env, const uint32_t *output_ids, const id_vec *ids,
-                        struct chunks *chunks) {
-  const struct section *sections = chunks->sections->items;
-  keyed_id_vec members = {0};
+static keyed_id_vec sort_by_opening(const struct section_table *sections,
+                                    const gnu_opening_vec *openings, const id_vec *ids) {
+  keyed_id_vec linked = gnu_openings_of_linked(openings), sorted = {0};
   vec_each (id, ids) {
-    const struct section *section = &sections[*id];
-    uint64_t key = (uint64_t)output_ids[*id] << 32 | (uint32_t)section->entry_size << 16 |
-                   chunks->align_log2[*id] << 8 | (section->flags & SHF_STRINGS);
-    if (chunks->align_log2[*id] < 32 && is_mergeable(section, 1U << chunks->align_log2[*id]))
-      vec_push(&members, (struct keyed_id){key, *id});
-    else
-      keep_whole(env, chunks, *id);
+    const struct keyed_id *found = sort_find(&linked, gnu_file_key(section_file(sections, *id)));
+    vec_push(&sorted, (struct keyed_id){found ? found->id : UINT64_MAX, *id});
   }
+  sort_by_key(sorted.items, sorted.count);
+  vec_free(&linked);
+  return sorted;
+}
+
+void gnu_merge_sections(const struct env *env, const gnu_opening_vec *openings,
+                        const uint32_t *output_ids, const id_vec *ids, struct chunks *chunks) {
+  const struct section *sections = chunks->sections->items;
+  keyed_id_vec opened = sort_by_opening(chunks->sections, openings, ids), members = {0};
+  vec_each (item, &opened) {
+    uint32_t id = item->id;
+    const struct section *section = &sections[id];
+    uint64_t key = (uint64_t)output_ids[id] << 32 | (uint32_t)section->entry_size << 16 |
+                   chunks->align_log2[id] << 8 | (section->flags & SHF_STRINGS);
+    if (chunks->align_log2[id] < 32 && is_mergeable(section, 1U << chunks->align_log2[id]))
+      vec_push(&members, (struct keyed_id){key, id});
+    else
+      keep_whole(env, chunks, id);
+  }
+  vec_free(&opened);
   sort_by_key(members.items, members.count);
   VEC(struct string_pool) pools = {0};
   vec_each (member, &members) {

@@ -10,10 +10,12 @@
 #pragma once
 
 #include "model/chunks.h"
+#include "symbols/gnu_openings.h"
 
-// Sets the sizes and offset maps of the sections `ids`, which ascend.
-void gnu_merge_sections(const struct env *env, const uint32_t *output_ids, const id_vec *ids,
-                        struct chunks *chunks);
+// Sets the sizes and offset maps of the sections `ids`, which ascend. After LTO, the order in which
+// GNU ld opens the files is not that of their ids, and it decides which copy is first.
+void gnu_merge_sections(const struct env *env, const gnu_opening_vec *openings,
+                        const uint32_t *output_ids, const id_vec *ids, struct chunks *chunks);
 
 // Copies the pieces that a section kept. `out` has been cleared.
 void gnu_merge_write(const struct env *env, const struct chunks *chunks, uint32_t section_id,

@@ -41,6 +41,7 @@ struct merger {
   struct piece_table table;
   const struct env *env;
   const struct section_table *sections;
+  const gnu_opening_vec *openings;
   const uint32_t *output_ids;
   struct chunks *chunks;
   id_vec section_ids;         // Ascending.
@@ -246,7 +247,8 @@ static void hand_over_loaded(const struct merger *merger, id_vec *ids) {
       ids->items[left_count++] = *id;
   }
   ids->count = left_count;
-  gnu_merge_sections(merger->env, merger->output_ids, &loaded_ids, merger->chunks);
+  gnu_merge_sections(merger->env, merger->openings, merger->output_ids, &loaded_ids,
+                     merger->chunks);
   vec_free(&loaded_ids);
 }
 
@@ -314,11 +316,14 @@ static bool intern_inputs(struct merger *merger) {
   return !diag_failed(merger->env->diag);
 }
 
-const struct merger *merge_sections(const struct env *env, const struct section_table *sections,
+const struct merger *merge_sections(const struct env *env, const gnu_opening_vec *openings,
                                     const uint32_t *output_ids, struct chunks *chunks) {
   struct merger *merger = arena_new(env->arena, struct merger);
-  *merger =
-      (struct merger){.env = env, .sections = sections, .output_ids = output_ids, .chunks = chunks};
+  *merger = (struct merger){.env = env,
+                            .sections = chunks->sections,
+                            .openings = openings,
+                            .output_ids = output_ids,
+                            .chunks = chunks};
   piece_table_init(env, &merger->table, gather_inputs(merger));
   if (intern_inputs(merger)) {
     if (env->options->sections.optimize >= 2) {

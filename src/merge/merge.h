@@ -5,11 +5,13 @@
 
 #include "model/chunks.h"
 #include "model/output_buffer.h"
+#include "symbols/gnu_openings.h"
 
 struct merger;
 
-// Sets the sizes and offset maps of the live mergeable sections.
-const struct merger *merge_sections(const struct env *env, const struct section_table *sections,
+// Sets the sizes and offset maps of the live mergeable sections. `openings` matter only to GNU ld's
+// image: see gnu_merge.h.
+const struct merger *merge_sections(const struct env *env, const gnu_opening_vec *openings,
                                     const uint32_t *output_ids, struct chunks *chunks);
 
 // Copies the pieces that a merged section kept.

@@ -1,22 +1,27 @@
 #include "relax/gnu_serials.h"
 
-#include "base/sort.h"
+#include "base/str_map.h"
+#include "input/ir.h"
 #include "options/options.h"
 
 struct counter {
   const struct env *env;
   uint32_t next;
+  bool has_stabs;
   struct str_map definitions; // By name: an index into `sizes`.
   VEC(uint64_t) sizes;        // Of the largest common symbol so far. The most for a definition.
 };
 
-// GNU ld keeps symbols, their names and relocations beside its sections.
-static bool is_numbered(const struct elf_section *header) {
+// GNU ld keeps symbols, names and relocations beside its sections. .stabstr is one of them.
+static bool is_numbered(const struct input_file *file, uint32_t index) {
+  const struct elf_section *header = &file->sections[index];
+  const char *bytes = (const char *)file->data + min_u64(header->offset, file->size);
   switch (header->type) {
+  case SHT_STRTAB:
+    return bytes != file->symbol_names.data && bytes != file->section_names.data;
   case SHT_NULL:
   case SHT_SYMTAB:
   case SHT_SYMTAB_SHNDX:
-  case SHT_STRTAB:
   case SHT_REL:
   case SHT_RELA:
     return false;
@@ -30,7 +35,7 @@ static uint32_t count_sections(const struct input_file *file) {
     return 1;
   uint32_t count = 0;
   for (uint32_t index = 1; index < file->section_count; index++)
-    count += is_numbered(&file->sections[index]);
+    count += is_numbered(file, index);
   return count;
 }
 
@@ -48,66 +53,84 @@ static bool gains_common_section(struct counter *counter, const struct input_fil
       vec_push(&counter->sizes, 0);
     uint64_t *size = &counter->sizes.items[at];
     gains |= is_common && record->size > *size;
-    *size = is_common ? max_u64(*size, record->size) : UINT64_MAX;
+    if (!ir_is_source_of(file)) // Compiled code takes the place of IR.
+      *size = is_common ? max_u64(*size, record->size) : UINT64_MAX;
   }
   return gains;
 }
 
-// What has been done with a file in one turn. An archive that is named twice is opened twice.
-struct progress {
-  uint32_t first_serial;
-  bool is_read;
-};
+// The first file with stabs, as newlib's libnosys has, gets a section for the strings of them all.
+static bool gains_stabs_section(struct counter *counter, const struct input_file *file) {
+  if (counter->env->options->debug.strip != STRIP_NONE)
+    return false;
+  for (uint32_t index = 1; !counter->has_stabs && index < file->section_count; index++)
+    if (text_equal(input_file_section_name(file, index), ".stabstr"))
+      return counter->has_stabs = true;
+  return false;
+}
 
-// Returns the first serial of each linked file, by the address of its bytes.
-static keyed_id_vec replay(struct counter *counter, struct gnu_history history, bool has_commons) {
-  struct progress *progress = memory_alloc_zeroed(history.openings->count, sizeof *progress);
-  struct str_map known = {0}; // By file id and turn: the first such opening.
-  keyed_id_vec firsts = {0};
-  vec_each (opening, history.openings) {
-    const struct input_file *file = history.inputs.items[opening->file_id];
-    uint32_t index = (uint32_t)(opening - history.openings->items);
-    struct str key = {(const char *)opening, offsetof(struct gnu_opening, purpose)};
-    struct progress *own = &progress[str_map_add(&known, key, index)];
-    if (own == &progress[index]) {
-      own->first_serial = counter->next;
-      counter->next += count_sections(file);
+// A file that is offered to a plugin gets a stand-in, even if it holds no IR. That has one section;
+// for IR it has two, and two for each COMDAT group.
+static uint32_t count_stand_in(const struct options *options, const struct input_file *file) {
+  uint32_t count = ir_is_source_of(file) ? 2 : options->lto.gcc.path || options->lto.llvm.path;
+  for (uint32_t index = 1; ir_is_source_of(file) && index < file->section_count; index++)
+    count += file->sections[index].type == SHT_GROUP ? 2 : 0;
+  return count;
+}
+
+// Returns, by opening, the serial of its file's first section. A member is numbered and offered to
+// the plugin once for each time that its archive is named.
+static uint32_t *replay(struct counter *counter, struct gnu_history history) {
+  size_t count = history.openings->count;
+  uint32_t *firsts = memory_alloc(count, sizeof *firsts);
+  bool *is_offered = memory_alloc_zeroed(count, sizeof *is_offered);
+  uint64_t(*keys)[2] = memory_alloc(count, sizeof *keys);
+  struct str_map known = {0}; // By key: the first opening that has it.
+  for (uint32_t index = 0; index < count; index++) {
+    const struct gnu_opening *opening = &history.openings->items[index];
+    const struct input_file *file = opening->file;
+    keys[index][0] = gnu_file_key(file);
+    keys[index][1] = opening->source_index;
+    uint32_t first = str_map_add(&known, (struct str){(char *)keys[index], sizeof *keys}, index);
+    firsts[index] = first == index ? counter->next : firsts[first];
+    if (first == index)
+      counter->next +=
+          count_sections(ir_is_source_of(file) ? history.inputs.items[opening->given_id] : file);
+    if (!is_offered[first] &&
+        (opening->purpose == OPENED_FOR_COMMON || opening->purpose == OPENED_TO_LINK)) {
+      is_offered[first] = true;
+      counter->next += count_stand_in(counter->env->options, file);
     }
-    // A file that is offered to a plugin gets a stand-in with one section, even if it holds no IR.
-    if (opening->purpose != OPENED_FOR_MACHINE && !own->is_read) {
-      own->is_read = true;
-      counter->next += counter->env->options->lto.gcc.path || counter->env->options->lto.llvm.path;
-    }
-    if (opening->purpose == OPENED_TO_LINK) {
-      vec_push(&firsts, (struct keyed_id){(uintptr_t)file->data, own->first_serial});
-      counter->next += has_commons && gains_common_section(counter, file);
-    }
+    if (opening->purpose >= OPENED_TO_LINK)
+      counter->next += gains_common_section(counter, file) + gains_stabs_section(counter, file);
   }
   str_map_free(&known);
-  memory_free(progress);
-  sort_by_key(firsts.items, firsts.count);
+  memory_free(keys);
+  memory_free(is_offered);
   return firsts;
 }
 
 const uint32_t *gnu_serials_count(const struct env *env, struct gnu_history history,
-                                  const struct symbol_table *symbols, uint32_t first) {
-  const struct section_table *sections = symbols->sections;
+                                  const struct section_table *sections, uint32_t first) {
   struct counter counter = {env, .next = first};
-  keyed_id_vec firsts = replay(&counter, history, symbols->has_commons);
+  uint32_t *firsts = replay(&counter, history);
+  keyed_id_vec linked = gnu_openings_of_linked(history.openings);
   uint32_t *serials = arena_array(env->arena, uint32_t, sections->count);
   for (uint32_t file_id = 1; file_id < sections->inputs.count; file_id++) {
     const struct object *object = &sections->objects[file_id];
     if (!object->ids)
       continue;
-    // What joined the link afterwards, such as the results of LTO, is numbered last.
-    const struct keyed_id *known = sort_find(&firsts, (uintptr_t)object->file->data);
-    uint32_t serial = known ? known->id : counter.next;
+    // A file that GNU ld would not have linked is numbered last.
+    const struct keyed_id *known = sort_find(&linked, gnu_file_key(object->file));
+    uint32_t serial = known ? firsts[known->id] : counter.next;
     for (uint32_t index = 1; index < object->file->section_count; index++)
-      if (is_numbered(&object->file->sections[index]))
+      if (is_numbered(object->file, index))
         serials[object->ids[index]] = serial++;
     counter.next = known ? counter.next : serial;
   }
-  vec_free(&firsts);
+  serials[SECTION_NONE] = 0;
+  vec_free(&linked);
+  memory_free(firsts);
   vec_free(&counter.sizes);
   str_map_free(&counter.definitions);
   return serials;

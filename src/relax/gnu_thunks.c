@@ -58,8 +58,7 @@ static void group_code(struct gnu_thunks *gnu, const id_vec *code_ids) {
 static void make_groups(struct gnu_thunks *gnu) {
   const struct islands *islands = &gnu->thunks->islands;
   const struct env *env = islands->env;
-  gnu->serials = gnu_serials_count(env, gnu->history, gnu->thunks->tables->image.symbols,
-                                   gnu->abi->first_serial);
+  gnu->serials = gnu_serials_count(env, gnu->history, islands->sections, gnu->abi->first_serial);
   gnu->host_ids = arena_array(env->arena, uint32_t, islands->sections->count);
   gnu->island_sizes = arena_array(env->arena, uint32_t, islands->sections->count);
   id_vec code_ids = {0};

@@ -3,6 +3,7 @@
 #include "base/sort.h"
 #include "options/options.h"
 #include "symbols/gnu_pass.h"
+#include "symbols/gnu_rescan.h"
 #include "symbols/lld_pass.h"
 
 struct request_list {
@@ -172,6 +173,7 @@ static struct pass resume(struct interning *interning, const name_request_vec *r
     if (!file->is_lazy || file->was_extracted || (global_ids && global_ids[id]))
       pass_link(&pass, id);
   }
+  pass.resumed_count = pass.linked.count;
   vec_each (request, requests)
     pass_request(&pass, *request);
   lld_pass_follow(&pass);
@@ -225,6 +227,8 @@ id_vec extraction_choose(struct interning *interning, const struct symbol_reques
   name_request_vec list = list_requests(interning, requests, matches);
   struct pass pass = requests->trial ? resume(interning, &list, NULL)
                                      : choose_pass(interning, requests->gathered, &list);
+  if (requests->trial && interning->env->options->policy.makes_gnu_image)
+    gnu_rescan_order(interning, requests, &pass.linked, pass.resumed_count);
   if (requests->provisions.count)
     extract_for_provides(&pass, requests);
   id_vec linked = {0};

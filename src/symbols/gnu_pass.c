@@ -19,7 +19,8 @@ struct search_unit {
 // One appearance of a unit on the command line.
 struct turn {
   uint32_t unit_index, position, group_number;
-  bool is_probed; // It was found by a search, which looked at an archive's first member.
+  uint32_t source_index;
+  bool is_probed; // See OPENED_FOR_MACHINE.
 };
 
 struct definer {
@@ -87,7 +88,8 @@ static void make_turns(struct gnu_pass *gnu, const gathered_file_vec *gathered) 
   vec_each (entry, gathered) {
     struct turn turn = {.position = entry->position,
                         .group_number = entry->flags.group_number,
-                        .is_probed = entry->was_searched};
+                        .source_index = (uint32_t)(entry - gathered->items),
+                        .is_probed = entry->was_searched || entry->flags.is_static};
     struct str path = str_from(entry->file->path);
     const uint32_t *earlier = str_map_find(&searchable, path);
     if (earlier && !entry->flags.is_whole_archive) {
@@ -106,7 +108,7 @@ static void make_turns(struct gnu_pass *gnu, const gathered_file_vec *gathered) 
     }
   }
   for (; next < gnu->units.count; next++)
-    vec_push(&gnu->turns, (struct turn){next, POSITION_LAST, 0, false});
+    vec_push(&gnu->turns, (struct turn){next, .position = POSITION_LAST});
   for (uint32_t i = 0; i < gnu->turns.count; i++)
     vec_push(&gnu->units.items[gnu->turns.items[i].unit_index].turn_indices, i);
   str_map_free(&searchable);
@@ -183,9 +185,10 @@ static void seek_open_names(struct gnu_pass *gnu) {
   gnu->pass.open.count = 0;
 }
 
-static void note_opening(struct gnu_pass *gnu, struct gnu_opening opening) {
-  opening.turn_index = (uint32_t)gnu->now;
-  vec_push(&gnu->pass.interning->gnu_openings, opening);
+static void note_opening(struct gnu_pass *gnu, uint32_t file_id, enum opening_purpose purpose) {
+  uint32_t source_index = gnu->turns.items[(uint32_t)gnu->now].source_index;
+  vec_push(&gnu->pass.interning->gnu_openings,
+           (struct gnu_opening){file_at(gnu, file_id), source_index, purpose, file_id});
 }
 
 // Only the first library that defines a name can give a common symbol of that name its value.
@@ -196,7 +199,7 @@ static void link_file(struct gnu_pass *gnu, uint32_t file_id) {
   for (uint32_t i = 0; i < count; i++)
     if ((own.uses[i] & USE_SHARED) && !(gnu->pass.uses.items[own.ids[i]] & USE_SHARED))
       gnu->has_library_value[own.ids[i]] = shared_library_gives_value(file, file->first_global + i);
-  note_opening(gnu, (struct gnu_opening){file_id, .purpose = OPENED_TO_LINK});
+  note_opening(gnu, file_id, OPENED_TO_LINK);
   pass_link(&gnu->pass, file_id);
   seek_open_names(gnu);
 }
@@ -253,8 +256,8 @@ static void search(struct gnu_pass *gnu, struct search_unit *unit) {
     gnu->is_candidate[unit->last_id] = false;
     if (!gnu->pass.is_linked.items[unit->last_id] && is_due(gnu, unit->last_id))
       link_file(gnu, unit->last_id);
-    else if (defines_a_common(&gnu->pass, unit->last_id))
-      note_opening(gnu, (struct gnu_opening){unit->last_id, .purpose = OPENED_FOR_COMMON});
+    else if (!gnu->is_past_the_end && defines_a_common(&gnu->pass, unit->last_id))
+      note_opening(gnu, unit->last_id, OPENED_FOR_COMMON);
   }
   unit->last_id = 0;
   unit->is_scheduled = false;
@@ -287,7 +290,7 @@ static void search_group(struct gnu_pass *gnu, uint32_t first_turn, uint32_t end
     const struct turn *turn = &gnu->turns.items[(uint32_t)gnu->now];
     struct search_unit *unit = &gnu->units.items[turn->unit_index];
     if (turn->is_probed && gnu->now >> 32 == 0 && !gnu->is_past_the_end)
-      note_opening(gnu, (struct gnu_opening){unit->first_id, .purpose = OPENED_FOR_MACHINE});
+      note_opening(gnu, unit->first_id, OPENED_FOR_MACHINE);
     act_on_requests(gnu, turn->position);
     search(gnu, unit);
   }

@@ -7,6 +7,7 @@
 #include "base/str_map.h"
 #include "input/file.h"
 #include "model/name_table.h"
+#include "symbols/gnu_openings.h"
 
 // What a symbol does with its name.
 enum name_use {
@@ -39,19 +40,6 @@ struct symbol_span {
 
 typedef VEC(struct symbol_span) symbol_span_vec;
 
-// A file that GNU ld would open, and why. Its image depends on these: see relax/gnu_serials.h.
-struct gnu_opening {
-  uint32_t file_id;
-  uint32_t turn_index; // Which of the mentions of files on the command line it belongs to.
-  enum {
-    OPENED_FOR_MACHINE, // The first member of an archive that is searched for.
-    OPENED_FOR_COMMON,  // A member that might initialise a common symbol.
-    OPENED_TO_LINK,
-  } purpose;
-};
-
-typedef VEC(struct gnu_opening) gnu_opening_vec;
-
 struct interning {
   const struct env *env;
   struct input_files inputs; // Those that define versions are copies: see versioned_records.h.
@@ -59,7 +47,7 @@ struct interning {
   VEC(struct file_names) files; // By file id.
   bool has_versioned_names;     // Whether any object has an @ in a global name.
   bool has_tried_gnu_order;     // extraction.c sets it.
-  gnu_opening_vec gnu_openings; // gnu_pass.c sets it.
+  gnu_opening_vec gnu_openings; // gnu_pass.c and gnu_rescan.c set it.
 
   // The rest is interning.c's own.
   input_file_list file_list; // Holds `inputs`.

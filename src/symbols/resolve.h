@@ -17,7 +17,7 @@ struct resolution {
   bool has_versioned_names; // Whether any object has an @ in a global name.
   uint32_t request_count;
   bool has_tried_gnu_order;     // See extraction.h. If not, lld's order alone chose the members.
-  gnu_opening_vec gnu_openings; // With given ids. Empty unless that order was tried.
+  gnu_opening_vec gnu_openings; // Empty unless that order was tried.
   const uint32_t *file_ids;     // By given id, such as a name's `member_id`.
 };
 
