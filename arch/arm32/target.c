@@ -267,6 +267,8 @@ const struct target arm32_target = {
     // Code from -msingle-pic-base counts from a register that holds the start of .got.
     .got.symbol_section = SYNTHETIC_GOT,
     .got.reserved_count = 1,
+    .got.has_gnu_image = true,
+    .got.gnu_counts_from_output = true,
     .plt.shape = arm32_plt_shape,
     .plt.write = arm32_write_plt,
 

@@ -114,6 +114,7 @@ static void write_plt(const struct plt_job *job) {
   .got.symbol_section = SYNTHETIC_GOT, \
   .got.reserved_count = 1, \
   .got.has_gnu_image = true, \
+  .got.has_null_tls_relocs = true, \
   .small_data.symbol = "__global_pointer$", \
   .small_data.bias = 0x800, \
   .small_data.is_optional = true, \

@@ -11,7 +11,14 @@ static inline bool gnu_got_applies(const struct env *env, const struct image *im
          !image->exports->is_dynamic;
 }
 
+static inline bool gnu_got_counts_from_output(const struct env *env, const struct image *image) {
+  return env->target->got.gnu_counts_from_output && gnu_got_applies(env, image);
+}
+
 // Reorders the symbols that have needs.
 void gnu_got_sort(const struct image *image, id_vec *needy);
+
+// If code counts from the output section: moves _GLOBAL_OFFSET_TABLE_ to .got.plt, if that is where the output section starts.
+void gnu_got_move_symbol(const struct image *image, size_t word_count, struct symbol *symbol);
 
 size_t gnu_got_count_null_relocs(const struct image *image, const id_vec *needy);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "synth/gnu_got.h"
+#include "synth/gnu_got.h"
 #include "synth/tables.h"
 
 enum {
@@ -154,6 +155,7 @@ struct got got_plan(const struct env *env, const struct image *image, const id_v
                             .code_word_count =
                                 code_of(env).size / target_got_word_size(env->target),
                             .is_shared = options_is_shared(env->options)};
+  planner.has_reserved_words = gnu_got_counts_from_output(env, image);
   if (image->scan->needs_tls_module) {
     got.module_word = make_room(&planner, 2);
     add_module(&planner, false);
@@ -278,7 +280,9 @@ const struct synthetic_owner got_owner = {
 void got_check_kept(const struct tables *tables) {
   const struct got_abi *abi = &tables->env->target->got;
   bool serves_plt = abi->tag && tables->plt.imports.count;
-  if ((tables->got.words.count > abi->reserved_count || serves_plt) &&
+  size_t reserved_count =
+      gnu_got_counts_from_output(tables->env, &tables->image) ? 0 : abi->reserved_count;
+  if ((tables->got.words.count > reserved_count || serves_plt) &&
       !image_has_bytes(&tables->image, SYNTHETIC_GOT))
     diag_error(tables->env->diag,
                "the script discards .got or gives it no contents, but code needs it; keep it");

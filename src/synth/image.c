@@ -1,5 +1,6 @@
 #include "synth/image.h"
 
+#include "synth/gnu_got.h"
 #include "model/shrunk.h"
 #include "options/options.h"
 
@@ -48,7 +49,12 @@ static uint64_t thread_pointer_addr(const struct tls_abi *abi, const struct elf_
   return align_down(tls->addr - abi->control_block_size, alignment) + abi->thread_pointer_bias;
 }
 
-static uint64_t got_base_addr(const struct target *target, const struct image *image) {
+static uint64_t got_base_addr(const struct env *env, const struct image *image) {
+  const struct target *target = env->target;
+  if (gnu_got_counts_from_output(env, image))
+    return placement_output(image->placement,
+                            image_has(image, SYNTHETIC_GOT) ? SYNTHETIC_GOT : SYNTHETIC_PLT_SLOTS)
+        ->addr;
   const struct symbol *own =
       target->got.base_symbol ? image_symbol_named(image, target->got.base_symbol) : NULL;
   return own && symbol_is_defined(own)
@@ -71,7 +77,7 @@ struct apply_bases image_bases(const struct env *env, const struct image *image)
   const struct target *target = env->target;
   const struct options *options = env->options;
   return (struct apply_bases){
-      .got_addr = got_base_addr(target, image),
+      .got_addr = got_base_addr(env, image),
       .small_data_addr = base_addr(image, target->small_data.symbol),
       .small_constants_addr = base_addr(image, target->small_data.constants_symbol),
       .target_base_addr = base_addr(image, target->relocs.base_symbol),

@@ -16,7 +16,8 @@ static void plan_slots(const struct env *env, struct tables *tables, struct symb
   enum synthetic_id base_id = needs_base ? env->target->got.symbol_section : SECTION_NONE;
   if (gnu_got_applies(env, image)) {
     gnu_got_sort(image, &needy);
-    tables->null_reloc_count = gnu_got_count_null_relocs(image, &needy);
+    if (env->target->got.has_null_tls_relocs)
+      tables->null_reloc_count = gnu_got_count_null_relocs(image, &needy);
   }
   tables->plt = plt_plan(env, image, &needy, base_id == SYNTHETIC_PLT_SLOTS);
   tables->got = got_plan(env, image, &needy, base_id == SYNTHETIC_GOT);
@@ -24,6 +25,10 @@ static void plan_slots(const struct env *env, struct tables *tables, struct symb
   tables->small_slots = small_slots_plan(env, image);
   tables->image.got_base_offset =
       (uint64_t)tables->got.base_word * target_got_word_size(env->target) + env->target->got.bias;
+  if (gnu_got_counts_from_output(env, image) && needs_base) {
+    tables->plt.keeps_slots = true;
+    gnu_got_move_symbol(image, tables->got.words.count, &writable(symbols->items)[base_symbol_id]);
+  }
   if (symbols->items[base_symbol_id].section_id == SYNTHETIC_GOT)
     writable(symbols->items)[base_symbol_id].value = image->got_base_offset;
   vec_free(&needy);

@@ -41,7 +41,11 @@ struct got_abi {
   struct got_load_types loads; // Optional.
   // Code that bypasses the GOT can form only addresses with this many low bits clear.
   uint8_t bypass_align_log2;
+  // In GNU ld's image .got has no reserved words, and code counts from the start of its output
+  // section, where scripts often put .got.plt.
+  bool gnu_counts_from_output;
   bool has_gnu_image; // Whether synth/gnu_got.h describes GNU ld's static GOT for this target.
+  bool has_null_tls_relocs; // Whether that GOT's thread-local slots get room for relocations.
 };
 
 struct small_data_abi {

@@ -12,8 +12,8 @@ for flags in -pie -static -shared '-no-pie -Wl,-z,now,-z,separate-code'; do
   link plain "${flags[@]}" main.o -Wl,--verbose | script_between_rules >default.ld
   expect SECTIONS cat default.ld
   link scripted "${flags[@]}" main.o -Wl,-T,default.ld
-  # Under a script, a static program for RISC-V is relaxed as by GNU ld.
-  if [[ $TARGET == riscv64 && ${flags[0]} == -static ]]; then
+  # Under a script, a static program gets GNU ld's image instead.
+  if [[ ${flags[0]} == -static ]]; then
     expect_output fine ./scripted
   else
     cmp plain scripted
