@@ -22,10 +22,18 @@ void gnu_got_sort(const struct image *image, id_vec *needy) {
 
 void gnu_got_move_symbol(const struct image *image, size_t word_count, struct symbol *symbol) {
   const struct matches *matches = image->matches;
-  bool comes_first = matches->output_ids[SYNTHETIC_PLT_SLOTS] == matches->output_ids[SYNTHETIC_GOT] &&
-                     matches->rule_ids[SYNTHETIC_PLT_SLOTS] < matches->rule_ids[SYNTHETIC_GOT];
+  bool comes_first =
+      matches->output_ids[SYNTHETIC_PLT_SLOTS] == matches->output_ids[SYNTHETIC_GOT] &&
+      matches->rule_ids[SYNTHETIC_PLT_SLOTS] < matches->rule_ids[SYNTHETIC_GOT];
   if (symbol->section_id == SYNTHETIC_GOT && (comes_first || !word_count))
     symbol->section_id = SYNTHETIC_PLT_SLOTS;
+}
+
+size_t gnu_got_count_locals(const struct image *image, const id_vec *needy) {
+  size_t count = 0;
+  while (count < needy->count && is_local(image, needy->items[count]))
+    count++;
+  return count;
 }
 
 size_t gnu_got_count_null_relocs(const struct image *image, const id_vec *needy) {

@@ -18,7 +18,11 @@ static inline bool gnu_got_counts_from_output(const struct env *env, const struc
 // Reorders the symbols that have needs.
 void gnu_got_sort(const struct image *image, id_vec *needy);
 
-// If code counts from the output section: moves _GLOBAL_OFFSET_TABLE_ to .got.plt, if that is where the output section starts.
+// If code counts from the output section: moves _GLOBAL_OFFSET_TABLE_ to .got.plt, if that is where
+// the output section starts.
 void gnu_got_move_symbol(const struct image *image, size_t word_count, struct symbol *symbol);
+
+// The slots for local-dynamic TLS come after so many of the sorted symbols.
+size_t gnu_got_count_locals(const struct image *image, const id_vec *needy);
 
 size_t gnu_got_count_null_relocs(const struct image *image, const id_vec *needy);

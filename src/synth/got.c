@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "synth/gnu_got.h"
-#include "synth/gnu_got.h"
 #include "synth/tables.h"
 
 enum {
@@ -147,6 +146,15 @@ static uint32_t add_slots(struct planner *planner, const struct image *image, ui
   return first_word;
 }
 
+// The two words with which local-dynamic code asks for the start of this module's TLS block.
+static void add_module_pair(struct planner *planner) {
+  planner->symbol_id = 0;
+  planner->is_preemptible = false;
+  planner->got->module_word = make_room(planner, 2);
+  add_module(planner, false);
+  add_own(planner, GOT_ZERO, 0);
+}
+
 struct got got_plan(const struct env *env, const struct image *image, const id_vec *needy,
                     bool is_kept) {
   struct got got = {.first_words = arena_array(env->arena, uint32_t, image->symbols->count)};
@@ -156,13 +164,14 @@ struct got got_plan(const struct env *env, const struct image *image, const id_v
                                 code_of(env).size / target_got_word_size(env->target),
                             .is_shared = options_is_shared(env->options)};
   planner.has_reserved_words = gnu_got_counts_from_output(env, image);
-  if (image->scan->needs_tls_module) {
-    got.module_word = make_room(&planner, 2);
-    add_module(&planner, false);
-    add_own(&planner, GOT_ZERO, 0);
+  size_t module_place = gnu_got_applies(env, image) ? gnu_got_count_locals(image, needy) : 0;
+  for (size_t i = 0; i <= needy->count; i++) {
+    if (i == module_place && image->scan->needs_tls_module)
+      add_module_pair(&planner);
+    if (i < needy->count)
+      writable(got.first_words)[needy->items[i]] =
+          add_slots(&planner, image, needy->items[i], image->needs->of[needy->items[i]]);
   }
-  vec_each (id, needy)
-    writable(got.first_words)[*id] = add_slots(&planner, image, *id, image->needs->of[*id]);
   got.offset_slot_words = arena_array(env->arena, uint32_t, image->needs->offset_slots.count);
   for (size_t i = 0; i < image->needs->offset_slots.count; i++) {
     const struct offset_slot *slot = &image->needs->offset_slots.items[i];

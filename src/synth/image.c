@@ -1,8 +1,8 @@
 #include "synth/image.h"
 
-#include "synth/gnu_got.h"
 #include "model/shrunk.h"
 #include "options/options.h"
+#include "synth/gnu_got.h"
 
 bool image_is_reversed(const struct env *env, const struct image *image, uint32_t section_id) {
   const struct section *section = &image->sections->items[section_id];
