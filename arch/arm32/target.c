@@ -281,6 +281,12 @@ const struct target arm32_target = {
                            "    *(.ARM.exidx* .gnu.linkonce.armexidx.*)\n"
                            "    PROVIDE_HIDDEN(__exidx_end = .);\n"
                            "  }\n",
+    .script.after_data = "  .persistent : {\n"
+                         "    PROVIDE(__persistent_start = .);\n"
+                         "    *(.persistent .persistent.* .gnu.linkonce.p.*)\n"
+                         "    PROVIDE(__persistent_end = .);\n"
+                         "  }\n",
+    .script.stack_addr = 0x80000,
     .sections.segments = (const struct section_segment[]){{SHT_ARM_EXIDX, PT_ARM_EXIDX}, {0}},
 
     .attributes.merge = arm32_merge_attributes,

@@ -296,6 +296,20 @@ static void add_writable_segments(struct writer *writer) {
                 elf_word_size(writer->target->format));
 }
 
+// newlib's stack grows down from a fixed address, towards the heap at `end`. This layout spreads a
+// program wider than GNU ld's, so it could reach that address where GNU ld's does not, and the
+// stack then moves up. Whoever places the code by hand knows the memory, so there it moves less.
+static void provide_stack(struct writer *writer) {
+  enum { GNU_IMAGE_BASE = 0x8000, LEAST_ROOM = 0x10000 };
+  unsigned long long usual = writer->target->script.stack_addr;
+  if (!usual || options_is_pic(writer->options))
+    return;
+  const char *addr = text_format(
+      writer->env->arena, "ADDR(.text) < %1$#llx ? MAX(%1$#llx, ALIGN(8) + %2$#llx) : %1$#llx",
+      usual, puts_code_first(writer) ? LEAST_ROOM : usual - GNU_IMAGE_BASE);
+  add_formatted(writer, "  PROVIDE(__stack = %1$s);\n  PROVIDE(_stack = %1$s);\n", addr);
+}
+
 const char *default_script(const struct env *env, bool is_raw_image) {
   // Under -r every section is an orphan, which keeps its name and gets no address.
   if (!env->options->policy.makes_segments)
@@ -313,6 +327,7 @@ const char *default_script(const struct env *env, bool is_raw_image) {
                 (unsigned long long)base);
   add_read_only_segments(&writer);
   add_writable_segments(&writer);
+  provide_stack(&writer);
   // With --gdwarf-sections, the assembler spreads one table of lines over several sections.
   add(&writer, "  .comment 0 : { *(.comment) }\n"
                "  .debug_line 0 : { *(.debug_line .debug_line.* .debug_line_end) }\n"

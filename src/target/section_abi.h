@@ -40,5 +40,6 @@ struct section_abi {
 // Output sections that the default script gains, in script syntax. Each is optional.
 struct script_additions {
   const char *after_rodata, *in_relro, *after_data, *before_bss, *after_bss;
-  const char *in_got; // Not a section, but more rules for .got.
+  const char *in_got;  // Not a section, but more rules for .got.
+  uint64_t stack_addr; // Where newlib's start-up code puts the stack unless __stack is defined.
 };
