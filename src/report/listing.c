@@ -4,6 +4,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "model/gnu_table.h"
+
 // Tasks run in batches, so that a large map is never all in memory.
 enum { TASKS_PER_BATCH = 128 };
 
@@ -40,6 +42,20 @@ void listing_extent(const struct listing *listing, uint64_t addr, uint64_t size)
 uint64_t listing_without_mode(const struct listing *listing, uint8_t type, uint64_t value) {
   bool is_function = type == STT_FUNC || type == STT_GNU_IFUNC;
   return is_function ? value & ~(uint64_t)listing->env->target->entry_mode_bit : value;
+}
+
+id_vec listing_select(const struct listing *listing, bool (*is_wanted)(const void *, uint32_t),
+                      const void *context) {
+  const struct symbol_table *symbols = listing->image->symbols;
+  if (!listing->env->options->policy.makes_gnu_image)
+    return symbol_select(listing->env, symbols, is_wanted, context);
+  id_vec ids = gnu_table_order_symbols(symbols);
+  size_t count = 0;
+  vec_each (id, &ids)
+    if (is_wanted(context, *id))
+      ids.items[count++] = *id;
+  ids.count = count;
+  return ids;
 }
 
 void listing_indent(const struct listing *listing) {

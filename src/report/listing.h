@@ -26,6 +26,10 @@ void listing_extent(const struct listing *listing, uint64_t addr, uint64_t size)
 // A Thumb function's value has a bit set that is no part of its address. `type` is an STT_ value.
 uint64_t listing_without_mode(const struct listing *listing, uint8_t type, uint64_t value);
 
+// As symbol_select(), but for GNU ld's image in the order of its map too.
+id_vec listing_select(const struct listing *listing, bool (*is_wanted)(const void *, uint32_t),
+                      const void *context);
+
 // An empty column of names.
 void listing_indent(const struct listing *listing);
 

@@ -19,22 +19,16 @@ static bool is_common(const void *context, uint32_t id) {
 
 static void list_commons(const struct listing *listing) {
   const struct symbol_table *symbols = listing->image->symbols;
-  id_vec ids = symbol_select(listing->env, symbols, is_common, symbols);
+  id_vec ids = listing_select(listing, is_common, symbols);
   if (ids.count)
     fputs("\nAllocating common symbols\nCommon symbol       size              file\n\n",
           listing->stream);
-  keyed_id_vec order = {0};
-  vec_each (id, &ids)
-    vec_push(&order,
-             (struct keyed_id){image_symbol_addr(listing->image, &symbols->items[*id]), *id});
-  sort_by_key(order.items, order.count);
-  vec_each (item, &order) {
-    uint32_t section_id = symbols->items[item->id].section_id;
-    listing_column(listing->stream, symbol_describe(listing->env, symbols, item->id), 0, 20);
-    fprintf(listing->stream, "0x%-16" PRIx64, symbol_size(symbols, item->id));
+  vec_each (id, &ids) {
+    uint32_t section_id = symbols->items[*id].section_id;
+    listing_column(listing->stream, symbol_describe(listing->env, symbols, *id), 0, 20);
+    fprintf(listing->stream, "0x%-16" PRIx64, symbol_size(symbols, *id));
     listing_line(listing->stream, listing_file_name(section_file(symbols->sections, section_id)));
   }
-  vec_free(&order);
   vec_free(&ids);
 }
 
@@ -43,8 +37,9 @@ static void list_commons(const struct listing *listing) {
 static bool is_discarded(const struct image *image, const struct elf_section *header, uint32_t id) {
   if (id)
     return !chunks_has(image->chunks, id) || !image->placement->output_ids[id];
-  return header->type == SHT_GROUP || ((header->flags & (SHF_GROUP | SHF_EXCLUDE)) && header->type != SHT_RELA && header->type != SHT_REL &&
-         header->type != SHT_CREL);
+  return header->type == SHT_GROUP ||
+         ((header->flags & (SHF_GROUP | SHF_EXCLUDE)) && header->type != SHT_RELA &&
+          header->type != SHT_REL && header->type != SHT_CREL);
 }
 
 static void list_discarded(const struct listing *listing, const void *context UNUSED,

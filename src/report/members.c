@@ -24,7 +24,7 @@ static struct symbol shown_symbol(const struct image *image, uint32_t id) {
 
 static void index_globals(const struct listing *listing, struct section_symbols *index) {
   const struct image *image = listing->image;
-  id_vec ids = symbol_select(listing->env, image->symbols, is_listed, image);
+  id_vec ids = listing_select(listing, is_listed, image);
   vec_each (id, &ids)
     vec_push(&index->globals, (struct keyed_id){shown_symbol(image, *id).value, *id});
   vec_free(&ids);
