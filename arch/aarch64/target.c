@@ -85,6 +85,13 @@ static uint64_t find_address_from_pc(const uint8_t *section, uint64_t size, uint
   return size;
 }
 
+static const struct gnu_placeholder gnu_placeholders[] = {
+    {".iplt", SHT_NULL, SHF_ALLOC | SHF_EXECINSTR, 4, false},
+    {".rela.iplt", SHT_RELA, SHF_ALLOC, 3, false},
+    {".igot.plt", SHT_NULL, SHF_ALLOC | SHF_WRITE, 3, false},
+    {0},
+};
+
 const struct target aarch64_target = {
     .name = "AArch64",
     .emulations = (const char *const[]){"aarch64linux", "aarch64elf", NULL},
@@ -140,6 +147,7 @@ const struct target aarch64_target = {
 
     .attributes.section_type = SHT_LOPROC + 3, // SHT_AARCH64_ATTRIBUTES
     .sections.synthetic_names[SYNTHETIC_ATTRIBUTES] = ".ARM.attributes",
+    .sections.gnu_placeholders = gnu_placeholders,
     .sections.fill_code = fill_code,
     .sections.has_zero_gaps = true,
 

@@ -209,6 +209,17 @@ static uint64_t find_address_from_pc(const uint8_t *section, uint64_t size, uint
       "*-exidx-entries", "--long-plt", "-z execute-only-report", "--pic-veneer", "*-size-warning", \
       "--cmse-implib", "--in-implib"
 
+static const struct gnu_placeholder gnu_placeholders[] = {
+    {".glue_7", SHT_NULL, SHF_ALLOC | SHF_EXECINSTR, 2, true},
+    {".glue_7t", SHT_NULL, SHF_ALLOC | SHF_EXECINSTR, 2, true},
+    {".vfp11_veneer", SHT_NULL, SHF_ALLOC | SHF_EXECINSTR, 2, true},
+    {".v4_bx", SHT_NULL, SHF_ALLOC | SHF_EXECINSTR, 2, true},
+    {".iplt", SHT_NULL, SHF_ALLOC | SHF_EXECINSTR, 2, false},
+    {".rel.iplt", SHT_REL, SHF_ALLOC, 2, false},
+    {".igot.plt", SHT_NULL, SHF_ALLOC | SHF_WRITE, 2, false},
+    {0},
+};
+
 const struct target arm32_target = {
 #if IS_BIG_ENDIAN
     .name = "ARM32 BE",
@@ -272,6 +283,7 @@ const struct target arm32_target = {
     .plt.shape = arm32_plt_shape,
     .plt.write = arm32_write_plt,
 
+    .sections.gnu_placeholders = gnu_placeholders,
     .sections.unwind_index = &unwind_index,
     .attributes.section_type = SHT_ARM_ATTRIBUTES,
     .sections.synthetic_names[SYNTHETIC_ATTRIBUTES] = ".ARM.attributes",

@@ -422,7 +422,10 @@ static void place_output(struct pass *pass, struct placed_step *item) {
 
   if (item->is_idle || state->has_no_address) {
     // An empty section with AT still says how far those after it are loaded from their addresses.
-    if (syntax->load_address && (output->flags & SHF_ALLOC))
+    // In GNU ld so does any whose members are all empty, and it rounds that up by their alignment.
+    bool has_members = state->tally.count || layout_planned(layout, id)->placeholder;
+    if ((output->flags & SHF_ALLOC) &&
+        (syntax->load_address || (has_members && layout->plan->policy->makes_gnu_image)))
       note_distance(layout, id);
     layout->dot = dot_before;
     return;

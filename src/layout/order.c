@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "layout/state.h"
+#include "plan/rules.h"
 
 enum { LAST_PRIORITY = 65535 };
 
@@ -30,10 +31,18 @@ static int compare_numbers(int64_t a, int64_t b) {
   return (a > b) - (a < b);
 }
 
-// Sections without a priority follow those that have one.
-static int compare_priorities(const char *a, const char *b) {
-  uint64_t first = init_priority(a), second = init_priority(b);
-  return first == second ? strcmp(a, b) : first < second ? -1 : 1;
+// Sections without a priority follow those that have one, but GNU ld compares them by name.
+static int compare_priorities(const struct policy *policy, const char *a, const char *b) {
+  long first = init_priority(a), second = init_priority(b);
+  if (first == second || (policy->makes_gnu_image && (first < 0 || second < 0)))
+    return strcmp(a, b);
+  return (uint64_t)first < (uint64_t)second ? -1 : 1;
+}
+
+// Dead sections are compared too: see interleave.c.
+static uint8_t align_log2_of(const struct layout *layout, uint32_t id) {
+  return chunks_has(layout->chunks, id) ? layout->chunks->align_log2[id]
+                                        : layout->matches->sections->items[id].align_log2;
 }
 
 static int compare_by_key(const struct layout *layout, enum sort_key key, uint32_t a, uint32_t b) {
@@ -42,9 +51,9 @@ static int compare_by_key(const struct layout *layout, enum sort_key key, uint32
   case SORT_NAME:
     return strcmp(sections[a].name, sections[b].name);
   case SORT_ALIGNMENT:
-    return compare_numbers(layout->chunks->align_log2[b], layout->chunks->align_log2[a]);
+    return compare_numbers(align_log2_of(layout, b), align_log2_of(layout, a));
   case SORT_INIT_PRIORITY:
-    return compare_priorities(sections[a].name, sections[b].name);
+    return compare_priorities(layout->plan->policy, sections[a].name, sections[b].name);
   default:
     return 0;
   }
@@ -58,26 +67,25 @@ static int compare_files(const struct input_file *a, const struct input_file *b)
   return order ? order : strcmp(a->path, b->path);
 }
 
-static int compare_members(const void *first, const void *second, void *context) {
-  const struct sorter *sorter = context;
-  uint32_t a = *(const uint32_t *)first, b = *(const uint32_t *)second;
-  const struct section_table *table = sorter->layout->matches->sections;
-  struct sort_order by_file = sorter->rule->syntax->file_order, by_section = sorter->rule->order;
+int layout_compare_members(const struct layout *layout, const struct plan_rule *rule, uint32_t a,
+                           uint32_t b) {
+  const struct section_table *table = layout->matches->sections;
+  struct sort_order by_file = rule->syntax->file_order, by_section = rule->order;
   int order = by_file.keys[0] == SORT_NAME
                   ? compare_files(section_file(table, a), section_file(table, b))
                   : 0;
   if (order)
     return by_file.is_reversed ? -order : order;
   for (size_t i = 0; i < COUNT_OF(by_section.keys) && !order; i++)
-    order = compare_by_key(sorter->layout, by_section.keys[i], a, b);
-  if (order)
-    return by_section.is_reversed ? -order : order;
-  return compare_numbers(a, b);
+    order = compare_by_key(layout, by_section.keys[i], a, b);
+  return by_section.is_reversed ? -order : order;
 }
 
-static bool is_sorted_by_script(const struct plan_rule *rule) {
-  return rule->syntax &&
-         (rule->order.keys[0] > SORT_NONE || rule->syntax->file_order.keys[0] == SORT_NAME);
+static int compare_members(const void *first, const void *second, void *context) {
+  const struct sorter *sorter = context;
+  uint32_t a = *(const uint32_t *)first, b = *(const uint32_t *)second;
+  int order = layout_compare_members(sorter->layout, sorter->rule, a, b);
+  return order ? order : compare_numbers(a, b);
 }
 
 typedef uint64_t member_key(const void *context, uint32_t section_id);
@@ -114,7 +122,7 @@ static void sort_rule(void *context, size_t index, unsigned worker UNUSED) {
   uint32_t rule_id = sorting->rule_ids.items[index];
   struct sorter sorter = {sorting->layout, &sorting->layout->plan->rules.items[rule_id]};
   struct run *run = &sorting->layout->runs[rule_id];
-  if (is_sorted_by_script(sorter.rule)) {
+  if (rule_is_sorted(sorter.rule)) {
     qsort_r(run->members, run->tally.count, sizeof *run->members, compare_members, &sorter);
     return;
   }
@@ -148,12 +156,13 @@ void layout_sort_members(struct layout *layout, struct section_ranks ranks) {
     bool is_in_got =
         ranks.by_reach && rule->output_id == layout->matches->output_ids[SYNTHETIC_GOT];
     bool is_ranked = (reorders || is_in_got) && rule->order.keys[0] != SORT_NONE;
-    if (rule->output_id && layout->runs[id].tally.count > 1 &&
-        (is_ranked || is_sorted_by_script(rule)))
+    if (rule->output_id && layout->runs[id].tally.count > 1 && (is_ranked || rule_is_sorted(rule)))
       vec_push(&sorting.rule_ids, id);
   }
   pool_for(layout->env->pool, sorting.rule_ids.count, sort_rule, &sorting);
   vec_free(&sorting.rule_ids);
+  if (layout->plan->policy->makes_gnu_image)
+    layout_interleave(layout);
   sort_huge_debug_runs(layout);
 }
 

@@ -6,6 +6,7 @@
 // What the statements of an output section add to its members.
 struct own_contents {
   bool has_data, begins_with_data, moves_dot;
+  bool assigns_before_data;
 };
 
 // The forms of assignment to the location counter that do not by themselves keep an empty section
@@ -47,6 +48,7 @@ static struct own_contents survey_steps(struct output_state *state) {
     has_members |= item->member_count > 0;
     own.has_data |= item->step.kind == STATEMENT_DATA;
     own.begins_with_data |= own.has_data && !has_members;
+    own.assigns_before_data |= item->step.kind == STATEMENT_ASSIGNMENT && !own.has_data;
     if (item->step.kind != STATEMENT_ASSIGNMENT || item->is_idle)
       continue;
     const struct assignment *assignment = &item->step.statement->assignment;
@@ -174,33 +176,74 @@ static uint64_t choose_entry_size(const struct layout *layout,
   return is_table || (output->flags & SHF_MERGE) ? first->entry_size : 0;
 }
 
-// On a REL target GNU ld takes any section named .rel*, such as Microchip's .relocate, for a table
-// of relocations, so data orphans do not follow it and stay in flash. Firmware relies on that: in
-// RAM they would lie beyond what its start-up code copies.
-static bool passes_for_relocs(const struct layout *layout, uint32_t id) {
-  const struct output_section *output = layout_output(layout, id);
-  return output->type == SHT_PROGBITS && layout_planned(layout, id)->origin == ORIGIN_SCRIPT &&
-         text_after(output->name, ".rel") && !layout->env->target->has_addends &&
-         !layout->env->options->policy.reads_lld_scripts;
+// The type that GNU ld gives an output section for its name alone, or SHT_NULL. On a REL target any
+// .rel*, such as Microchip's .relocate, passes for relocations, so data orphans do not follow it
+// and stay in flash. Firmware relies on that: in RAM they would lie beyond what its start-up code
+// copies.
+static uint32_t presumed_type(const struct layout *layout, uint32_t id) {
+  const char *name = layout_output(layout, id)->name;
+  if (layout->env->options->policy.reads_lld_scripts ||
+      layout_planned(layout, id)->origin != ORIGIN_SCRIPT)
+    return SHT_NULL;
+  if (text_after(name, ".rel") && !layout->env->target->has_addends)
+    return SHT_REL;
+  static const char *const usual[] = {".text", ".rodata", ".data", ".tdata"};
+  for (size_t i = 0; i < COUNT_OF(usual); i++) {
+    const char *rest = text_after(name, usual[i]);
+    if (rest && (!*rest || *rest == '.'))
+      return SHT_PROGBITS;
+  }
+  return SHT_NULL;
 }
 
-// For placing orphans, a section is as writable as its members, one with only data statements is
-// writable data, and .text is read-only.
+// GNU ld places each orphan as it meets the first live member, in the order of the inputs.
+static uint64_t arrival_of(const struct layout *layout, uint32_t id) {
+  const struct output_section *output = layout_output(layout, id);
+  const struct gnu_placeholder *placeholder = layout_planned(layout, id)->placeholder;
+  if (!layout->plan->policy->makes_gnu_image || layout_planned(layout, id)->origin == ORIGIN_SCRIPT)
+    return 0;
+  // Within one section's turn: the section, the placeholders in order, and the linker's real ones.
+  enum { TURN = 256 };
+  uint64_t own_turn = (uint64_t)layout->matches->last_before_own * TURN, arrival = UINT64_MAX;
+  if (placeholder)
+    arrival = (placeholder->precedes_inputs ? 0 : own_turn) + 1 +
+              (placeholder - layout->env->target->sections.gnu_placeholders);
+  for (const uint32_t *at = output->members; at < output->members + output->member_count; at++)
+    if (*at >= SYNTHETIC_COUNT || output->member_count == 1)
+      arrival =
+          min_u64(arrival, *at < SYNTHETIC_COUNT ? own_turn + TURN - 1 : *at * (uint64_t)TURN);
+  return arrival;
+}
+
+// For placing orphans, a section is as writable as its members, and .text is read-only. One with
+// only data statements is writable if an assignment comes before them.
 static struct output_summary summarize(const struct layout *layout, uint32_t id,
                                        struct own_contents own) {
   const struct output_section *output = layout_output(layout, id);
+  const struct plan_output *planned = layout_planned(layout, id);
   const struct tally *tally = &layout->states[id].tally;
-  bool has_members_type = tally->count && layout_planned(layout, id)->syntax->type != TYPE_NOLOAD &&
-                          !passes_for_relocs(layout, id);
-  uint32_t traits = (output->flags & ~SHF_WRITE) |
-                    (tally->count ? tally->any_traits & SHF_WRITE : SHF_WRITE) |
-                    (output->type == SHT_NOBITS ? 0 : TRAIT_CONTENTS);
-  if (text_equal(output->name, ".text"))
-    traits &= ~SHF_WRITE;
   uint32_t first_id = tally->count ? output->members[0] : SECTION_NONE;
-  return (struct output_summary){has_members_type ? output->type : SHT_NULL, traits,
-                                 tally->count || own.has_data, first_id,
-                                 layout->matches->is_kept[first_id]};
+  bool is_writable =
+      tally->count ? tally->any_traits & SHF_WRITE : own.assigns_before_data || !own.has_data;
+  struct output_summary summary = {
+      .type = presumed_type(layout, id),
+      .traits = (output->flags & ~SHF_WRITE) | (is_writable ? SHF_WRITE : 0) |
+                (output->type == SHT_NOBITS ? 0 : TRAIT_CONTENTS),
+      .has_contents = tally->count || own.has_data || planned->placeholder,
+      .first_id = first_id,
+      .is_first_kept = layout->matches->is_kept[first_id],
+      .arrival = arrival_of(layout, id)};
+  if (planned->syntax->type != TYPE_NOLOAD && planned->placeholder) {
+    summary.traits = planned->placeholder->flags | (tally->count ? summary.traits : 0) |
+                     (planned->placeholder->type == SHT_NOBITS ? 0 : TRAIT_CONTENTS);
+    if (!summary.type && !tally->count)
+      summary.type = planned->placeholder->type;
+  }
+  if (planned->syntax->type != TYPE_NOLOAD && tally->count && summary.type != SHT_REL)
+    summary.type = output->type;
+  if (text_equal(output->name, ".text"))
+    summary.traits &= ~SHF_WRITE;
+  return summary;
 }
 
 static struct output_summary describe_output(struct layout *layout, uint32_t id) {
@@ -212,6 +255,7 @@ static struct output_summary describe_output(struct layout *layout, uint32_t id)
   if (planned->is_disabled)
     return (struct output_summary){0};
   state->steps = copy_steps(layout, &planned->steps);
+  state->tally.align_log2 = max_u64(state->tally.align_log2, planned->placeholder_align_log2);
   struct own_contents own = survey_steps(state);
   output->type = choose_type(layout, id, own);
   output->flags = choose_flags(layout, id, own);

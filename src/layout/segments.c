@@ -217,8 +217,8 @@ static void report_unloaded(const struct layout *layout) {
   }
 }
 
-// A section that names no segments is in those of the one before it; at the start, of the first
-// that names any.
+// A section that names no segments is in those of its host if it is an orphan, or else of the one
+// before it; at the start, of the first that names any.
 static void add_requested_segments(struct layout *layout) {
   struct str_map indices = {0};
   vec_each (request, &layout->plan->commands->segments) {
@@ -238,11 +238,15 @@ static void add_requested_segments(struct layout *layout) {
     if (item->step.kind != STATEMENT_OUTPUT)
       continue;
     const text_vec *own = &layout_planned(layout, item->step.id)->syntax->segment_names;
+    uint32_t host_id = layout->states[item->step.id].home.host_id;
     if (own->count)
       names = own;
+    const text_vec *chosen = names;
+    if (!own->count && host_id && layout_planned(layout, host_id)->syntax->segment_names.count)
+      chosen = &layout_planned(layout, host_id)->syntax->segment_names;
     if (own->count ? layout->states[item->step.id].is_present
                    : layout_is_loaded(layout, item->step.id))
-      join_named_segments(layout, &indices, item->step.id, names);
+      join_named_segments(layout, &indices, item->step.id, chosen);
   }
   str_map_free(&indices);
   add_target_segments(layout);

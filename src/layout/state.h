@@ -252,8 +252,14 @@ static inline struct segment_plan *layout_add_segment(struct layout *layout, uin
 void layout_gather(struct layout *layout);
 
 // order.c
+// By the rule's sorting commands alone, so 0 for a tie.
+int layout_compare_members(const struct layout *layout, const struct plan_rule *rule, uint32_t a,
+                           uint32_t b);
 void layout_sort_members(struct layout *layout, struct section_ranks ranks);
 bool layout_sort_by_links(struct layout *layout); // Returns whether anything moved.
+
+// interleave.c
+void layout_interleave(struct layout *layout);
 
 // room.c. The first cuts runs into shares, once their members are sorted.
 void layout_make_shares(struct layout *layout);

@@ -301,6 +301,46 @@ static void adopt_orphans(struct matcher *matcher, bool adopts_followers) {
     str_map_free(&matcher->orphan_rules[i]);
 }
 
+// The output section that GNU ld would put one of its empty sections in; 0 if it is discarded.
+static uint32_t home_of_placeholder(const struct matcher *matcher, const struct rule_index *index,
+                                    const struct gnu_placeholder *placeholder) {
+  struct section section = {.name = placeholder->name, .flags = placeholder->flags};
+  uint32_t rule_id =
+      rule_index_find(index, 0, section_file(matcher->sections, SYNTHETIC_GOT), &section);
+  if (rule_id != RULE_NONE)
+    return matcher->plan->rules.items[rule_id].output_id;
+  if (matcher->env->options->sections.orphan_handling == ORPHANS_DISCARD)
+    return 0;
+  uint32_t id = plan_find_output(matcher->plan, section.name);
+  return matcher->plan->outputs.items[id].is_disabled
+             ? plan_add_output(matcher->env, matcher->plan, section.name, ORIGIN_ORPHAN)
+             : id;
+}
+
+static void match_placeholders(const struct matcher *matcher, bool has_relocs) {
+  struct rule_index *index = rule_index_create(matcher->env, matcher->plan, RULES_ENABLED);
+  for (const struct gnu_placeholder *placeholder = matcher->env->target->sections.gnu_placeholders;
+       placeholder->name; placeholder++) {
+    if (!placeholder->precedes_inputs && !has_relocs)
+      continue;
+    uint32_t id = home_of_placeholder(matcher, index, placeholder);
+    struct plan_output *output = &matcher->plan->outputs.items[id];
+    if (id && !output->placeholder)
+      output->placeholder = placeholder;
+    output->placeholder_align_log2 =
+        max_u64(output->placeholder_align_log2, placeholder->align_log2);
+  }
+  rule_index_destroy(index);
+}
+
+// The last section of the first object that has relocations for a loaded section, or SECTION_NONE.
+static uint32_t find_last_before_own(const struct section_table *sections) {
+  for (uint32_t id = SYNTHETIC_COUNT; id < sections->count; id++)
+    if (sections->items[id].reloc_count && section_is_loaded(&sections->items[id]))
+      return sections->objects[sections->items[id].file_id].end_id - 1;
+  return SECTION_NONE;
+}
+
 static void add_symbol_tables(const struct matcher *matcher) {
   for (uint32_t id = SYNTHETIC_SYMTAB; id <= SYNTHETIC_STRTAB; id++) {
     const struct section *section = &matcher->sections->items[id];
@@ -332,12 +372,18 @@ struct matches *plan_match(const struct env *env, struct plan *plan,
   adopt_orphans(&matcher, false);
   if (!env->options->policy.joins_sections)
     adopt_orphans(&matcher, true);
+  uint32_t last_before_own = SECTION_NONE;
+  if (plan->policy->makes_gnu_image) {
+    last_before_own = find_last_before_own(sections);
+    if (env->target->sections.gnu_placeholders)
+      match_placeholders(&matcher, last_before_own);
+  }
   add_symbol_tables(&matcher);
   glob_set_free(&matcher.unique_patterns);
   plan_check_outputs(env, plan, matcher.output_traits);
   plan_check_classes(env, plan, sections, matcher.rule_ids);
   struct matches matches = {
-      matcher.output_ids, matcher.is_kept,     matcher.rule_ids,      matcher.traits, plan,
-      sections,           plan->outputs.count, matcher.unloaded_roots};
+      matcher.output_ids, matcher.is_kept,     matcher.rule_ids,       matcher.traits, plan,
+      sections,           plan->outputs.count, matcher.unloaded_roots, last_before_own};
   return arena_copy(env->arena, &matches, 1, sizeof matches);
 }

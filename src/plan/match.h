@@ -27,6 +27,8 @@ struct matches {
   size_t output_count;
   // Retained or under KEEP, yet discarded or not loaded. What they refer to stays live.
   id_vec unloaded_roots;
+  // GNU ld adds its own sections to an object, after this one. Only set for GNU ld's image.
+  uint32_t last_before_own;
 };
 
 // Whether the default script of a final link would KEEP a section of this name. lld keeps these

@@ -63,6 +63,7 @@ struct placer {
   VEC(struct node) nodes;
   uint32_t *output_nodes;      // By output id.
   uint32_t tails[CLASS_COUNT]; // The last orphan of each class.
+  uint32_t likes[CLASS_COUNT]; // The section that it takes its regions from.
 };
 
 static uint32_t next_node(const struct placer *placer, uint32_t at) {
@@ -109,7 +110,7 @@ static enum orphan_class class_of(const struct placer *placer, uint32_t id) {
     return CLASS_RELRO_COPIES;
   if (!(traits & TRAIT_CONTENTS))
     return is_large ? CLASS_LARGE_ZEROS : CLASS_ZEROS;
-  if ((traits & SHF_WRITE) && (traits & SHF_EXECINSTR))
+  if ((traits & SHF_WRITE) && (traits & SHF_EXECINSTR) && !placer->plan->policy->makes_gnu_image)
     return CLASS_WRITABLE_CODE;
   if (traits & SHF_WRITE)
     return is_large ? CLASS_LARGE_DATA : CLASS_DATA;
@@ -120,8 +121,10 @@ static enum orphan_class class_of(const struct placer *placer, uint32_t id) {
   return is_large ? CLASS_LARGE_READ_ONLY : CLASS_READ_ONLY;
 }
 
-// The last section so far whose traits agree with `wanted` in the bits of `mask`, and that has
-// `type` unless that is SHT_NULL. 0 if there is none.
+#define ANY_TYPE UINT32_MAX
+
+// The last section so far that has `type`, and whose traits agree with `wanted` in the bits of
+// `mask`. 0 if there is none.
 static uint32_t last_alike(const struct placer *placer, uint32_t type, uint32_t wanted,
                            uint32_t mask) {
   uint32_t found = 0;
@@ -129,30 +132,32 @@ static uint32_t last_alike(const struct placer *placer, uint32_t type, uint32_t 
     uint32_t id = output_at(placer, at);
     const struct output_summary *summary = &placer->summaries[id];
     if (summary->has_contents && !((summary->traits ^ wanted) & mask) &&
-        (!type || summary->type == type))
+        (type == ANY_TYPE || summary->type == type))
       found = id;
   }
   return found;
 }
 
 enum { LOADED = SHF_ALLOC | TRAIT_CONTENTS, KIND = LOADED | SHF_TLS };
+enum { EXACT_KIND = KIND | SHF_WRITE | SHF_EXECINSTR };
 
 static uint32_t most_similar(const struct placer *placer, uint32_t type, uint32_t traits) {
-  uint32_t found = last_alike(placer, type, traits, KIND | SHF_WRITE | SHF_EXECINSTR);
+  uint32_t found = last_alike(placer, type, traits, EXACT_KIND);
   if (found)
     return found;
   if (traits & SHF_TLS)
-    return last_alike(placer, SHT_NULL, LOADED, KIND);
+    return last_alike(placer, ANY_TYPE, LOADED, KIND);
   if (!(traits & TRAIT_CONTENTS))
     return last_alike(placer, type, traits, SHF_ALLOC);
+  if ((traits & SHF_EXECINSTR) && (!(traits & SHF_WRITE) || placer->plan->policy->makes_gnu_image))
+    return last_alike(placer, type, traits, KIND | SHF_EXECINSTR);
   if (traits & SHF_WRITE)
     return last_alike(placer, type, traits, KIND);
-  if (traits & SHF_EXECINSTR)
-    return last_alike(placer, type, traits, KIND | SHF_EXECINSTR);
   found = last_alike(placer, type, traits, KIND | SHF_WRITE);
   // Code may count as writable only because the constructors' table is in its section.
-  return found || type ? found
-                       : last_alike(placer, type, LOADED | SHF_EXECINSTR, KIND | SHF_EXECINSTR);
+  return found || type != ANY_TYPE
+             ? found
+             : last_alike(placer, type, LOADED | SHF_EXECINSTR, KIND | SHF_EXECINSTR);
 }
 
 // A name counts for nothing if the section is of another kind, such as a .comment that is loaded.
@@ -177,7 +182,7 @@ static uint32_t region_of(const struct placer *placer, uint32_t id) {
 // that may be ROM.
 static uint32_t host_in_ram(const struct placer *placer, uint32_t host) {
   enum { WRITABLE = SHF_ALLOC | SHF_WRITE };
-  uint32_t writable_id = last_alike(placer, SHT_NULL, WRITABLE, WRITABLE);
+  uint32_t writable_id = last_alike(placer, ANY_TYPE, WRITABLE, WRITABLE);
   bool is_elsewhere = writable_id && region_of(placer, writable_id) != region_of(placer, host);
   return is_elsewhere && !(placer->summaries[host].traits & SHF_WRITE) ? writable_id : host;
 }
@@ -187,19 +192,19 @@ static uint32_t choose_host(const struct placer *placer, enum orphan_class class
                             const struct output_summary *orphan) {
   // There is one TLS segment, best with .tdata before .tbss.
   uint32_t last_tls_id =
-      orphan->traits & SHF_TLS ? last_alike(placer, SHT_NULL, KIND, SHF_ALLOC | SHF_TLS) : 0;
+      orphan->traits & SHF_TLS ? last_alike(placer, ANY_TYPE, KIND, SHF_ALLOC | SHF_TLS) : 0;
   if (class == CLASS_TLS_ZEROS && last_tls_id)
     return last_tls_id;
   uint32_t host = usual_host(placer, class, orphan->traits);
   if (!host && last_tls_id)
-    host = last_alike(placer, SHT_NULL, KIND, KIND);
+    host = last_alike(placer, ANY_TYPE, KIND, KIND);
   if (!host)
     host = last_tls_id;
   if (!host)
     host = most_similar(placer, orphan->type, orphan->traits);
   if (host)
     return host;
-  host = most_similar(placer, SHT_NULL, orphan->traits);
+  host = most_similar(placer, ANY_TYPE, orphan->traits);
   return host && class == CLASS_ZEROS ? host_in_ram(placer, host) : host;
 }
 
@@ -383,6 +388,21 @@ static uint32_t outside_relro(const struct placer *placer, uint32_t wanted) {
   return wanted;
 }
 
+// In GNU ld an orphan follows the last one of its class, yet has the regions of the section that is
+// most like itself, unless an earlier orphan of the class found one that is exactly alike.
+static void choose_own_regions(struct placer *placer, uint32_t id, enum orphan_class class) {
+  const struct output_summary *last = &placer->summaries[placer->tails[class]];
+  const struct output_summary *summary = &placer->summaries[id];
+  if (!((placer->summaries[placer->likes[class]].traits ^ last->traits) & EXACT_KIND))
+    return;
+  uint32_t host = choose_host(placer, class, summary);
+  if (!host)
+    return;
+  placer->likes[class] = host;
+  placer->homes[id].host_id = is_orphan(placer, host) ? placer->homes[host].host_id : host;
+  placer->homes[id].is_unlike_host = is_orphan(placer, host) && placer->homes[host].is_unlike_host;
+}
+
 // Returns false for an orphan that goes after everything else.
 static bool place_orphan(struct placer *placer, uint32_t id, enum orphan_class class) {
   const struct plan_output *outputs = placer->plan->outputs.items;
@@ -393,10 +413,12 @@ static bool place_orphan(struct placer *placer, uint32_t id, enum orphan_class c
       !(summary->has_contents || outputs[id].is_floating))
     return false;
   uint32_t tail = placer->tails[class], at = placer->output_nodes[tail];
+  bool is_loaded = class < CLASS_NOT_LOADED;
   if (tail) {
     *home = placer->homes[tail];
+    if (is_loaded && placer->plan->policy->makes_gnu_image)
+      choose_own_regions(placer, id, class);
   } else {
-    bool is_loaded = class < CLASS_NOT_LOADED;
     uint32_t host = is_loaded ? choose_host(placer, class, summary) : usual_host(placer, class, 0);
     if (!host && !is_loaded)
       return false;
@@ -412,6 +434,7 @@ static bool place_orphan(struct placer *placer, uint32_t id, enum orphan_class c
       *home = placer->homes[host];
     else
       home->host_id = host;
+    placer->likes[class] = host;
     at = insertion_point(placer, host, id);
     if (placer->has_relro && is_loaded && class >= CLASS_WRITABLE_CODE)
       at = outside_relro(placer, at);
@@ -458,9 +481,13 @@ step_vec orphans_place(const struct env *env, const struct plan *plan,
   list_steps(&placer);
   step_vec steps = {0}, last = {0};
   id_vec tls_zeros = {0};
-  for (uint32_t id = 1; id < plan->outputs.count; id++) {
-    if (!is_orphan(&placer, id))
-      continue;
+  keyed_id_vec arrivals = {0};
+  for (uint32_t id = 1; id < plan->outputs.count; id++)
+    if (is_orphan(&placer, id))
+      vec_push(&arrivals, (struct keyed_id){summaries[id].arrival, id});
+  sort_by_key(arrivals.items, arrivals.count);
+  vec_each (arrival, &arrivals) {
+    uint32_t id = arrival->id;
     struct step step = {STATEMENT_OUTPUT, id, NULL};
     enum orphan_class class = class_of(&placer, id);
     // ELF wants the header of a group before those of its members.
@@ -478,6 +505,7 @@ step_vec orphans_place(const struct env *env, const struct plan *plan,
     vec_push(&steps, placer.nodes.items[node].step);
   vec_append(&steps, &last);
   insertions_apply_late(plan, &steps);
+  vec_free(&arrivals);
   vec_free(&last);
   vec_free(&tls_zeros);
   vec_free(&placer.nodes);

@@ -60,8 +60,10 @@ struct plan_output {
   const struct expr *address; // The script's, unless an option overrides it. May be NULL.
   step_vec steps;
   enum output_origin origin;
-  uint32_t region_id, load_region_id; // 0 for none.
-  bool is_disabled;                   // By ONLY_IF_RO or ONLY_IF_RW.
+  uint32_t region_id, load_region_id;        // 0 for none.
+  bool is_disabled;                          // By ONLY_IF_RO or ONLY_IF_RW.
+  const struct gnu_placeholder *placeholder; // The first that it would hold in GNU ld, or NULL.
+  uint8_t placeholder_align_log2;            // The strictest of them all.
   bool is_floating; // Only OVERWRITE_SECTIONS describes it, so it is placed like an orphan.
 };
 

@@ -1,6 +1,7 @@
 #include "plan/rule_index.h"
 
 #include "plan/exclusions.h"
+#include "plan/rules.h"
 #include "script/glob.h"
 #include "script/glob_set.h"
 
@@ -182,6 +183,8 @@ static bool is_chosen(const struct plan *plan, const struct plan_rule *rule,
                       enum rule_choice choice) {
   if (choice == RULES_UNDER_KEEP)
     return rule->syntax && rule->syntax->is_kept;
+  if (choice == RULES_MIXED && !rule_is_mixed(rule))
+    return false;
   return !rule->output_id || !plan->outputs.items[rule->output_id].is_disabled;
 }
 

@@ -9,6 +9,7 @@ struct rule_index;
 enum rule_choice {
   RULES_ENABLED,    // All but those of disabled output sections.
   RULES_UNDER_KEEP, // Disabled or not, as in GNU ld.
+  RULES_MIXED,      // The enabled ones that share their description with another.
 };
 
 struct rule_index *rule_index_create(const struct env *env, const struct plan *plan,

@@ -22,7 +22,7 @@ static struct sort_order effective_order(const struct options *options,
   return order;
 }
 
-static bool orders_equal(struct sort_order a, struct sort_order b) {
+bool orders_equal(struct sort_order a, struct sort_order b) {
   return a.keys[0] == b.keys[0] && a.keys[1] == b.keys[1] && a.is_reversed == b.is_reversed;
 }
 

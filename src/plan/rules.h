@@ -4,6 +4,19 @@
 
 #include "plan/plan.h"
 
+static inline bool rule_is_sorted(const struct plan_rule *rule) {
+  return rule->syntax &&
+         (rule->order.keys[0] > SORT_NONE || rule->syntax->file_order.keys[0] == SORT_NAME);
+}
+
+// Whether the rule has only some of its description's patterns, since they are sorted differently.
+static inline bool rule_is_mixed(const struct plan_rule *rule) {
+  return rule->output_id && rule->syntax && !rule->syntax->section_class &&
+         (rule->patterns != rule->syntax->patterns || rule->patterns_end);
+}
+
+bool orders_equal(struct sort_order a, struct sort_order b);
+
 // Adds the rules of one description, and their steps unless `output_id` is 0, for /DISCARD/.
 void rules_add(const struct env *env, struct plan *plan, const struct statement *statement,
                uint32_t output_id, step_vec *steps);

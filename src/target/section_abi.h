@@ -18,6 +18,15 @@ struct mark_segment {
   uint32_t type;
 };
 
+// A section that GNU ld makes for every program, and drops again if it stays empty. By then it has
+// aligned the output section that took it, or has been an orphan that others follow.
+struct gnu_placeholder {
+  const char *name;
+  uint32_t type, flags; // Most have no type until they are written.
+  uint8_t align_log2;
+  bool precedes_inputs; // Otherwise it follows the sections of the first object with relocations.
+};
+
 struct section_abi {
   uint32_t unwind_type; // The type that .eh_frame may have besides PROGBITS, or zero.
   const struct unwind_index_abi *unwind_index; // Optional.
@@ -33,8 +42,9 @@ struct section_abi {
   // Optional. Writes all `size` bytes, as no-ops where they fit. Without it, padding is zero.
   void (*fill_code)(uint8_t *bytes, size_t size);
   bool has_zero_gaps; // As in GNU ld, the gaps between sections of code get no no-ops unasked.
-  const struct section_segment *segments; // Optional. The last is zeroed.
-  struct mark_segment mark;               // Optional.
+  const struct section_segment *segments;         // Optional. The last is zeroed.
+  const struct gnu_placeholder *gnu_placeholders; // Optional. The last is zeroed.
+  struct mark_segment mark;                       // Optional.
 };
 
 // Output sections that the default script gains, in script syntax. Each is optional.

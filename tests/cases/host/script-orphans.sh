@@ -16,6 +16,16 @@ done <<'EOF'
 .code 0x1000 : { *(.text) } .stack : { . += 16; } .variables : { *(.data) }
 EOF
 
+# They come in the order of their first live sections, writable code among the data.
+sections b.s <<<$'.one aw 1 1\n.two aw 2 1'
+sections c.s <<<$'.two aw 3 1\n.code awx 4 1\n.one aw 5 1'
+script_agrees --gc-sections -u a_data -u c_one -u c_two -u c_code a.o b.o c.o --no-warn-rwx-segments \
+  <<<'SECTIONS { .data 0x1000 : { *(.data) } }'
+# Constants follow a section of data statements, unless that begins with an assignment.
+for body in 'LONG(1)' 'x = .; LONG(1)'; do
+  script_agrees a.o <<<"SECTIONS { .text 0x1000 : { *(.text) } .data : { *(.data) } .tag : { $body } }"
+done
+
 # One that is given an address takes no other section along.
 script_agrees a.o --section-start=.rodata=0x9000 <<<'SECTIONS { .text 0x1000 : { *(.text) } }'
 
