@@ -241,6 +241,7 @@ static struct value evaluate_by_kind(struct layout *layout, const struct expr *e
   case EXPR_DOT:
     return here(layout, layout->dot);
   case EXPR_SIZEOF_HEADERS:
+    layout->reads_header_size = true;
     return number(
         layout->plan->raw_format ? 0 : layout_header_size(layout, layout->reserved_segment_count));
   case EXPR_MAX_PAGE_SIZE:

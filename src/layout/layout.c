@@ -262,6 +262,16 @@ struct assigned_value layout_swept_value(const struct layout *layout, size_t sym
   return (struct assigned_value){layout_absolute(layout, value), value.base};
 }
 
+bool layout_foresees_headers(const struct layout *layout) {
+  size_t listed_count = 0, load_count = 0;
+  vec_each (segment, &layout->segments) {
+    listed_count += segment->request != NULL;
+    load_count += segment->type == PT_LOAD;
+  }
+  return layout->reads_header_size &&
+         (listed_count ? listed_count == layout->segments.count : load_count == 2);
+}
+
 static bool settle_sizes(struct layout *layout, layout_refit *refit, void *context) {
   for (unsigned count = 0; count < REFIT_LIMIT; count++) {
     if (!settle_addresses(layout, layout->pass == 0))

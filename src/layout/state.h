@@ -129,6 +129,7 @@ struct layout {
   struct data_segment data_segment;
   VEC(struct segment_plan) segments;
   size_t reserved_segment_count; // What SIZEOF_HEADERS allows for.
+  bool reads_header_size;        // Some expression does.
   bool has_executable_stack;
   enum header_use header_use;
   struct loaded_headers headers;

@@ -180,7 +180,9 @@ void sweeps_run(const struct env *env, const struct image *image, struct layout 
       bases.thread_pointer_addr - image->placement->outputs[sweeping.tls_output_id].addr;
   if (bases.relaxes_small_data)
     sweeping.small_data = image_symbol_named(image, env->target->small_data.symbol);
-  if (sweep_until_stable(&sweeping) && layout_sweep(layout, trim_padding, &sweeping)) {
+  // GNU ld starts again only because the program headers have changed in size.
+  if (sweep_until_stable(&sweeping) && layout_sweep(layout, trim_padding, &sweeping) &&
+      !layout_foresees_headers(layout)) {
     sweeping.shared.has_trimmed_padding = true;
     sweep_until_stable(&sweeping);
   }

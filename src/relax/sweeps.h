@@ -1,5 +1,5 @@
 // Makes GNU ld's choice of short forms, for `policy.makes_gnu_image`: see target/sweep.h. Sweeps
-// repeat until one shortens nothing. Then padding is trimmed, and they start again.
+// repeat until one shortens nothing. Then padding is trimmed, and they usually start again.
 #pragma once
 
 #include "layout/layout.h"
