@@ -262,6 +262,13 @@ struct assigned_value layout_swept_value(const struct layout *layout, size_t sym
   return (struct assigned_value){layout_absolute(layout, value), value.base};
 }
 
+bool layout_has_relro(const struct layout *layout) {
+  vec_each (segment, &layout->segments)
+    if (segment->type == PT_GNU_RELRO)
+      return true;
+  return false;
+}
+
 bool layout_foresees_headers(const struct layout *layout) {
   size_t listed_count = 0, load_count = 0;
   vec_each (segment, &layout->segments) {

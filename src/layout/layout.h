@@ -45,6 +45,9 @@ bool layout_sweep(struct layout *layout, layout_visitor *visit, void *context);
 // if the expression is relative to one.
 struct assigned_value layout_swept_value(const struct layout *layout, size_t symbol_index);
 
+// Whether the present addresses call for a PT_GNU_RELRO.
+bool layout_has_relro(const struct layout *layout);
+
 // Whether GNU ld would know the number of program headers before it has made them. It guesses only
 // for SIZEOF_HEADERS: what PHDRS lists, or else that there are two PT_LOADs.
 bool layout_foresees_headers(const struct layout *layout);

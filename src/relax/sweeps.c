@@ -149,8 +149,6 @@ static void survey_outputs(struct sweeping *sweeping) {
     if ((output->flags & SHF_TLS) && !sweeping->tls_output_id)
       sweeping->tls_output_id = *id;
   }
-  vec_each (segment, &placement->segments)
-    sweeping->shared.has_relro |= segment->type == PT_GNU_RELRO;
 }
 
 static uint32_t *index_plan_symbols(const struct env *env, const struct image *image) {
@@ -172,7 +170,10 @@ void sweeps_run(const struct env *env, const struct image *image, struct layout 
       .layout = layout,
       .chunks = chunks,
       .plan_indices = index_plan_symbols(env, image),
-      .shared = {.is_first = true, .subject_of = subject_of, .context = &sweeping},
+      .shared = {.has_relro = layout_has_relro(layout),
+                 .is_first = true,
+                 .subject_of = subject_of,
+                 .context = &sweeping},
   };
   survey_outputs(&sweeping);
   struct apply_bases bases = image_bases(env, image);

@@ -49,7 +49,7 @@ static void *table(const struct module *module, int wanted) {
   return module->base + tag(module, wanted);
 }
 
-static void load(struct module *module, const char *path, uint32_t addr) {
+static void load(struct module *module, const char *path, uintptr_t addr) {
   static _Alignas(4) char file[IMAGE_SIZE];
   system_call(system_call(AT_FDCWD, path, 0, 0, 0, OPENAT), file, sizeof file, 0, 0, READ);
   const Elf32_Ehdr *header = (const void *)file;
@@ -100,7 +100,7 @@ static uint32_t relocate(const struct module *module, const Elf32_Rela *reloc) {
   case WORD:
   case RELATIVE:
   case JUMP_SLOT:
-    return *place = (uint32_t)module->base + value;
+    return *place = (uintptr_t)module->base + value;
   case IRELATIVE:
     return *place = ((uint32_t(*)(void))(module->base + value))();
   case COPY:
@@ -113,7 +113,7 @@ static uint32_t relocate(const struct module *module, const Elf32_Rela *reloc) {
   case TPREL:
     return *place = module->tls_offset + value;
   case TLSDESC:
-    place[0] = (uint32_t)read_descriptor;
+    place[0] = (uintptr_t)read_descriptor;
     return place[1] = module->tls_offset + value;
   default:
     leave(FAILURE);
@@ -132,10 +132,10 @@ static void relocate_module(const struct module *module) {
   reloc = table(module, DT_JMPREL);
   for (size_t left = tag(module, DT_PLTRELSZ) / sizeof *reloc; left--; reloc++) {
     uint32_t *reserved = table(module, DT_PLTGOT);
-    reserved[0] = (uint32_t)resolve_lazily;
-    reserved[1] = (uint32_t)module;
+    reserved[0] = (uintptr_t)resolve_lazily;
+    reserved[1] = (uintptr_t)module;
     if (ELF32_R_TYPE(reloc->r_info) == JUMP_SLOT)
-      *(uint32_t *)(module->base + reloc->r_offset) += (uint32_t)module->base;
+      *(uint32_t *)(module->base + reloc->r_offset) += (uintptr_t)module->base;
     else
       relocate(module, reloc);
   }

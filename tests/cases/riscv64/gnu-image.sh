@@ -37,3 +37,20 @@ for collection in --gc-sections --no-gc-sections; do
   expect_gnu_image link_cxx cxx -static -T script.ld main.o -Wl,--build-id=none,$collection
   expect_output 4 ./ours
 done
+
+# GNU ld uses C.LUI only if the address could rise by a page, or by two under RELRO.
+assemble upper.s <<'END'
+function _start
+  .irp page, 0x1d, 0x1e, 0x1f, -1, -2, -3
+  lui a0, %hi(zero + \page * 4096)
+  .endr
+finish _start
+  .section .data.rel.ro, "aw"; .word 1
+END
+echo 'zero = 0; SECTIONS { .text 0x10000 : { *(.text) } . = DATA_SEGMENT_ALIGN(4096, 4096);
+  .data.rel.ro : { *(.data.rel.ro) } . = DATA_SEGMENT_RELRO_END(0, .); . = DATA_SEGMENT_END(.); }' >relro.ld
+for option in relro norelro; do
+  link_raw ours upper.o -T relro.ld -z $option
+  binutil ld -o theirs upper.o -T relro.ld -z $option
+  expect_equal "$(mnemonics ours _start)" "$(mnemonics theirs _start)"
+done

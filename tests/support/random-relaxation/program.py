@@ -57,7 +57,7 @@ class Program:
         number = self.homes.get(name, self.random.randrange(len(self.files)))
         self.files[number] += [f".section {section}", f".balign {alignment}", f"{name}:"]
         self.files[number] += [] if name in self.homes else [f".globl {name}"]
-        # In code that is not compressed, the assembler leaves four bytes to the section's alignment.
+        # Without compressed code, only the section's own alignment gives four bytes.
         if alignment != 4 or self.compresses[number]:
             self.alignments[name] = alignment
         return number
@@ -99,7 +99,8 @@ class Program:
 
     def pick_data(self, file: int) -> str:
         return self.pick(self.random.choices(
-            [self.variables, self.functions, self.constants, ["missing", "inside", "outside", "__start_set", "__stop_set"]],
+            [self.variables, self.functions, self.constants,
+             ["missing", "inside", "outside", "__start_set", "__stop_set"]],
             [12, 3, 1, 1])[0], file)
 
     def make_sequence(self, file: int, label: str) -> tuple[list[str], Site]:
