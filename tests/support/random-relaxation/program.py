@@ -191,7 +191,8 @@ class Program:
             *self.assignments, "SECTIONS {",
             f". = {flash & -0x1000} + ALIGN({choice(['1', 'SIZEOF_HEADERS'])}, 0x400);"
             * (style == "paged"),
-            output(".text", "> flash", "KEEP(*(.start .reset .boot))"), output(".rodata", "> flash"),
+            output(".text", "> flash", "KEEP(*(.start .reset .boot))"),
+            output(".rodata", "> flash"),
             *(line + " > flash" * (style == "regions")
               for line in ["set : { *(set) }", ".rela.dyn : { *(.rela.*) }"]),
             output(".far", "> far AT> flash"), output(".ram", in_ram),
