@@ -45,7 +45,7 @@ PICOLIBC=(--specs=picolibc.specs --oslib=semihost --crt0=semihost
 # boot BITS PROGRAM: runs it on that board, and prints its output.
 boot() {
   timeout 60 "qemu-system-riscv$1" -M virt -m 8 -bios none -display none -monitor none -serial none \
-    -chardev stdio,id=out -semihosting-config enable=on,chardev=out -kernel "$2"
+    -chardev stdio,id=out -semihosting-config enable=on,chardev=out -kernel "$2" </dev/null
 }
 
 # expect_gnu_image LINK_WORD DRIVER ARGUMENT...: links `ours` with that word of the library, and
