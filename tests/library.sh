@@ -136,6 +136,19 @@ check_output() {
 
 expect_no_complaints() { [[ ! -s $SCRATCH/complaints ]] || fail "$(<"$SCRATCH/complaints")"; }
 
+# expect_gnu_image LINK_WORD DRIVER ARGUMENT...: links `ours` with that word of the library, and
+# `theirs` with the driver's own GNU ld. Their images must be the same.
+expect_gnu_image() {
+  "$1" ours "${@:3}"
+  "$2" -o theirs "${@:3}"
+  objcopy -O binary ours ours.bin
+  objcopy -O binary theirs theirs.bin
+  cmp ours.bin theirs.bin
+}
+
+# gnu_ld ARGUMENT...: the driver to compare link_raw with.
+gnu_ld() { binutil ld.bfd --no-warn-rwx-segments "$@"; }
+
 # ---- Running ----
 
 # run PROGRAM [ARGUMENT...]: runs it on the target, finding shared libraries in this directory.

@@ -13,6 +13,8 @@ enum aarch64_reloc {
 // The bits of GNU_PROPERTY_AARCH64_FEATURE_1_AND.
 enum { FEATURE_BTI = 1, FEATURE_GCS = 4 };
 
+extern const struct target aarch64_target;
+
 reloc_store aarch64_store;
 
 // Whether `next` is of `type`, and gives the instruction after that of `reloc` the same operand.

@@ -25,6 +25,7 @@ struct plt_shape aarch64_plt_shape(const struct options *options, feature_bits f
       .reserved_slot_count = RESERVED_SLOTS,
       .alignment = PLAIN_ENTRY_SIZE,
       .signs_slots = authenticates_slots(options),
+      .ifunc_slots_lead_to_plt = options->policy.makes_gnu_image,
   };
   uint32_t *tag = shape.tags;
   if (features & FEATURE_BTI)

@@ -3,7 +3,10 @@
 //
 //   adrp x0, :got:s; ldr x0, [x0, :got_lo12:s]  ->  adrp x0, s; add x0, x0, :lo12:s
 //   adrp x0, s; add x0, x0, :lo12:s             ->  nop; adr x0, s        (within 1 MiB)
+//
+// GNU ld does neither, so its image has neither.
 #include "arch/aarch64/internal.h"
+#include "options/options.h"
 
 static bool works_on_one_register(const uint8_t *pair, uint32_t second_opcode) {
   uint32_t first = read_le32(pair), second = read_le32(pair + INSTRUCTION_SIZE);
@@ -24,7 +27,7 @@ static void refine_got(const struct refine_job *job) {
   for (size_t i = 0; i < job->reloc_count; i++) {
     if (job->actions[i] != ACTION_RELAX_GOT)
       continue;
-    if (starts_got_pair(job, i))
+    if (starts_got_pair(job, i) && !job->options->policy.makes_gnu_image)
       i++;
     else
       refine_unrelax(job, i);

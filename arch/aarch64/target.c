@@ -13,7 +13,7 @@
 
 static void apply(const struct apply_job *job) {
   apply_relocs(job);
-  if (job->actions && job->bases.relaxes)
+  if (job->actions && job->bases.relaxes && !job->bases.makes_gnu_image)
     aarch64_shorten_addresses(job);
 }
 
@@ -138,6 +138,7 @@ const struct target aarch64_target = {
 
     .got.symbol_section = SYNTHETIC_GOT,
     .got.reserved_count = 1,
+    .got.has_gnu_image = true,
     .got.puts_addend_in_slot = puts_addend_in_slot,
     .plt.variant_call_flag = STO_AARCH64_VARIANT_PCS,
     .plt.variant_call_tag = DT_AARCH64_VARIANT_PCS,

@@ -5,6 +5,7 @@
 //   local exec       movz x0, #:tprel_g1:v       movk x0, #:tprel_g0_nc:v
 //   initial exec     adrp x0, :gottprel:v        ldr  x0, [x0, :gottprel_lo12:v]
 #include "arch/aarch64/internal.h"
+#include "options/options.h"
 
 #define CODE_READ_THREAD_POINTER 0xd53bd040U // mrs x0, tpidr_el0
 
@@ -29,8 +30,21 @@ static bool can_relax_initial_exec(const struct refine_job *job, const struct el
           code_result(code) == code_base(code));
 }
 
+// In GNU ld's image, a missing weak variable has a slot.
+static void give_slot_if_missing(const struct refine_job *job, size_t index) {
+  uint8_t *action = &job->actions[index];
+  if (job->definition_of(job, &job->relocs[index]) != DEFINITION_NONE)
+    return;
+  *action = *action == ACTION_RELAX_GD_TO_LE     ? ACTION_RELAX_GD_TO_IE
+            : *action == ACTION_RELAX_DESC_TO_LE ? ACTION_RELAX_DESC_TO_IE
+            : *action == ACTION_RELAX_IE_TO_LE   ? ACTION_GOT_TP_OFFSET
+                                                 : *action;
+}
+
 void aarch64_refine_tls(const struct refine_job *job) {
   for (size_t i = 0; i < job->reloc_count; i++) {
+    if (job->options->policy.makes_gnu_image)
+      give_slot_if_missing(job, i);
     switch (job->actions[i]) {
     case ACTION_RELAX_GD_TO_IE:
     case ACTION_RELAX_GD_TO_LE:
@@ -77,9 +91,33 @@ static void fetch_part(const struct apply_job *job, size_t index, bool is_low, u
   restate_as(job, reloc, replacement.type, reloc->offset);
 }
 
+// GNU ld replaces the first two instructions of a descriptor's sequence, and not the last two.
+static void rewrite_descriptor_as_gnu_ld(const struct apply_job *job, size_t index) {
+  const struct elf_reloc *reloc = &job->relocs[index];
+  switch (reloc->type) {
+  case AARCH64_TLSDESC_ADR_PAGE21:
+  case AARCH64_TLSDESC_LD_PREL19:
+  case AARCH64_TLSDESC_OFF_G1:
+    fetch_part(job, index, false, 0);
+    break;
+  case AARCH64_TLSDESC_LD64_LO12:
+  case AARCH64_TLSDESC_ADR_PREL21:
+  case AARCH64_TLSDESC_OFF_G0_NC:
+    fetch_part(job, index, true, 0);
+    break;
+  default:
+    write_le32(job->bytes + reloc->offset, CODE_NOP);
+  }
+}
+
 void aarch64_rewrite_tls(const struct apply_job *job, size_t index) {
   const struct elf_reloc *reloc = &job->relocs[index];
   uint8_t *place = job->bytes + reloc->offset;
+  if (job->bases.makes_gnu_image && reloc->type >= AARCH64_TLSDESC_LD_PREL19 &&
+      reloc->type <= AARCH64_TLSDESC_CALL) {
+    rewrite_descriptor_as_gnu_ld(job, index);
+    return;
+  }
   switch (reloc->type) {
   case AARCH64_TLSIE_ADR_GOTTPREL_PAGE21:
   case AARCH64_TLSIE_LD64_GOTTPREL_LO12_NC:

@@ -91,10 +91,21 @@ static ALWAYS_INLINE uint64_t adapt_subject(struct reloc_place place, const stru
 #include "target/instantiate.h"
 
 // Code from before the Secure PLT learns where the GOT is by calling the word before it: a blrl.
+#define BLRL (IS_BIG_ENDIAN ? STR("\x4e\x80\x00\x21") : STR("\x21\x00\x80\x4e"))
+
 static struct str got_code(const struct options *options) {
-  if (!ppc32_wants_old_got(options))
-    return STR("");
-  return IS_BIG_ENDIAN ? STR("\x4e\x80\x00\x21") : STR("\x21\x00\x80\x4e");
+  return ppc32_wants_old_got(options) ? BLRL : STR("");
+}
+
+static struct str gnu_got_code(const struct options *options, const uint32_t *findings,
+                               size_t count) {
+  return ppc32_gnu_wants_old_got(options, findings, count) ? BLRL : STR("");
+}
+
+static void apply(const struct apply_job *job) {
+  apply_relocs(job);
+  if (job->actions && job->bases.makes_gnu_image)
+    ppc32_shorten_tp_offsets(job);
 }
 
 // Execution cannot run through a gap that holds part of an instruction, so that stays zero.
@@ -146,18 +157,20 @@ static uint64_t find_address_from_pc(const uint8_t *section, uint64_t size, uint
   .dynamic.tls_dtp_offset = R_PPC_DTPREL32, \
   .dynamic.tls_tp_offset = R_PPC_TPREL32, \
   .tls = {.thread_pointer_bias = 0x7000, .block_bias = 0x8000}, \
-  .relocs.survey_section = ppc32_survey_tls, \
+  .relocs.survey_section = ppc32_survey, \
   .relocs.refine = ppc32_refine, \
   .relocs.refines_all = true, \
   .relocs.refusal = \
       "calls into the GOT, as code for the old BSS PLT does; recompile with -msecure-plt, " \
       "or link with -static and --bss-plt", \
   .relocs.branches = &(const struct branch_abi){is_branch, find_address_from_pc}, \
-  .relocs.apply = apply_relocs, \
+  .relocs.apply = apply, \
   .got.symbol_section = SYNTHETIC_GOT, \
   .got.reserved_count = 3, \
   .got.reach_below = 0x8000, \
   .got.code = got_code, \
+  .got.has_gnu_image = true, \
+  .got.gnu_code = gnu_got_code, \
   .got.tag = DT_PPC_GOT, \
   .got.file_table_name = ".got2", \
   .got.counts_from_file_table = counts_from_got2, \

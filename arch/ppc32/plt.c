@@ -87,3 +87,14 @@ void ppc32_write_plt(const struct plt_job *job) {
 bool ppc32_wants_old_got(const struct options *options) {
   return options_target_flag(options, "--bss-plt", "--secure-plt");
 }
+
+bool ppc32_gnu_wants_old_got(const struct options *options, const uint32_t *findings,
+                             size_t count) {
+  bool is_secure = options_target_flag(options, "--secure-plt", "--bss-plt");
+  for (size_t i = 0; i < count; i++) {
+    if ((findings[i] & (HAS_REL16 | CALLS_THROUGH_PLT)) == CALLS_THROUGH_PLT)
+      return true;
+    is_secure |= (findings[i] & HAS_REL16) != 0;
+  }
+  return !is_secure || ppc32_wants_old_got(options);
+}

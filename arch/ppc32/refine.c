@@ -2,6 +2,18 @@
 #include "arch/ppc32/internal.h"
 #include "arch/ppc32/vle.h"
 
+uint32_t ppc32_survey(const struct refine_job *job) {
+  uint32_t findings = ppc32_survey_tls(job);
+  for (const struct elf_reloc *reloc = job->relocs; reloc < job->relocs + job->reloc_count; reloc++)
+    if ((reloc->type >= PPC32_REL16 && reloc->type <= PPC32_REL16_HA) ||
+        reloc->type == PPC32_REL16DX_HA)
+      findings |= HAS_REL16;
+    else if (reloc->type == PPC32_PLTREL24 && reloc->symbol_index < job->symbol_count &&
+             elf_symbol_binding(&job->symbols[reloc->symbol_index]) != STB_LOCAL)
+      findings |= CALLS_THROUGH_PLT;
+  return findings;
+}
+
 // bl _GLOBAL_OFFSET_TABLE_@local-4. Nothing else calls the word before a symbol.
 static bool calls_into_got(const struct elf_reloc *reloc) {
   return reloc->type == PPC32_LOCAL24PC && reloc->addend == -INSTRUCTION_SIZE;
@@ -48,9 +60,22 @@ void ppc32_refine(const struct refine_job *job) {
     ppc32_refine_tls(job);
 }
 
+// GNU ld aims a call to a missing weak function at address 0, and drops the bits that do not fit.
+// Code makes such a call only after a test that fails.
+static void branch_towards_zero(const struct apply_job *job, const struct elf_reloc *reloc) {
+  uint64_t place = job->addr + reloc->offset, addend = (uint64_t)reloc->addend;
+  uint64_t distance = (reloc->type == PPC32_PLTREL24 ? 0 : addend) - place;
+  struct reloc_range range = ppc32_target.relocs.types[reloc->type].range;
+  distance = ((distance - (uint64_t)range.minimum) & range.span) + (uint64_t)range.minimum;
+  ppc32_store_as(job, reloc, reloc->type,
+                 place + distance + (reloc->type == PPC32_PLTREL24 ? addend : 0));
+}
+
 static void call_nothing(const struct apply_job *job, const struct elf_reloc *reloc) {
   uint8_t *code = job->bytes + reloc->offset;
-  if (reloc->type == PPC32_VLE_REL8)
+  if (job->bases.makes_gnu_image)
+    branch_towards_zero(job, reloc);
+  else if (reloc->type == PPC32_VLE_REL8)
     elf_write16(job->bases.format, code, VLE_SHORT_NOP);
   else if (reloc->type == PPC32_VLE_REL15 || reloc->type == PPC32_VLE_REL24)
     elf_write32(job->bases.format, code, VLE_NOP);

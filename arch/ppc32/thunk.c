@@ -79,11 +79,15 @@ static const struct branch_type branch_types[] = {{.type = PPC32_REL24},
                                                   {.type = PPC32_PLTREL24},
                                                   {.type = PPC32_VLE_REL24}};
 
+// GNU ld puts a section's thunks at its end.
+static const struct gnu_thunk_abi gnu_thunks = {.alignment = INSTRUCTION_SIZE, .is_unnamed = true};
+
 const struct thunk_abi ppc32_thunks = {
     .branch_types = branch_types,
     .branch_type_count = COUNT_OF(branch_types),
     .kinds = kinds,
     .route = route,
+    .gnu = &gnu_thunks,
 };
 
 const struct thunk_abi ppc32le_thunks = {
@@ -91,4 +95,5 @@ const struct thunk_abi ppc32le_thunks = {
     .branch_type_count = COUNT_OF(branch_types) - 1,
     .kinds = little_endian_kinds,
     .route = route,
+    .gnu = &gnu_thunks,
 };

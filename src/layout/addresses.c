@@ -526,6 +526,11 @@ void layout_run_pass(struct layout *layout) {
   *segment = (struct data_segment){0};
   run_steps(layout);
 
+  // With RELRO, GNU ld 2.40 works from the start of the page, and so may need one page less.
+  if (segment->has_relro_end && layout->env->options->policy.makes_gnu_image) {
+    *segment = (struct data_segment){.starts_on_page = true};
+    run_steps(layout);
+  }
   uint64_t start = segment->start;
   bool is_ragged = segment->has_relro_end && segment->relro_end % segment->page_size;
   if (is_ragged)

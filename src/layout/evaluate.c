@@ -146,7 +146,8 @@ static struct value begin_data_segment(struct layout *layout, const struct expr 
   segment->has_start = segment->is_in_relro = true;
   segment->page_size = page_size;
   if (!segment->is_adjusted)
-    segment->start = align_up(layout->dot, page_size) + layout->dot % page_size;
+    segment->start =
+        align_up(layout->dot, page_size) + (segment->starts_on_page ? 0 : layout->dot % page_size);
   return here(layout, segment->start);
 }
 

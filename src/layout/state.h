@@ -81,7 +81,8 @@ struct region_state {
 struct data_segment {
   bool has_start, has_relro_end, has_end;
   bool is_in_relro;
-  bool is_adjusted; // The pass takes `start` as given.
+  bool is_adjusted;    // The pass takes `start` as given.
+  bool starts_on_page; // Until it is adjusted. Otherwise it keeps its offset in the page.
   uint64_t start, relro_end, relro_offset, end;
   uint64_t page_size, common_page_size;
 };

@@ -1,7 +1,10 @@
 #include "relax/gnu_thunks.h"
 
+#include <inttypes.h>
+
 #include "model/gnu_table.h"
 #include "options/options.h"
+#include "relax/gnu_veneers.h"
 
 // Islands move each other's addresses, and a script may make that go round in circles.
 enum { ALIGNING_ROUND_LIMIT = 50 };
@@ -14,7 +17,7 @@ struct gnu_thunks {
   // By section id. They are made at the first far branch.
   const uint32_t *serials;
   uint32_t *host_ids;     // The section after which its group's island lies.
-  uint32_t *island_sizes; // Without the padding before the island.
+  uint32_t *island_sizes; // Without its header, and any padding around it.
   id_vec used_host_ids;
   struct str_map numbers; // By GNU ld's name for a thunk: its number.
   gnu_hash_vec hashes;    // By that number.
@@ -23,7 +26,7 @@ struct gnu_thunks {
 struct gnu_thunks *gnu_thunks_create(struct thunks *thunks, struct gnu_history history) {
   const struct env *env = thunks->env;
   const struct gnu_thunk_abi *abi = env->target->thunks ? env->target->thunks->gnu : NULL;
-  if (!abi || !env->options->policy.makes_gnu_image || thunks->fixes.count ||
+  if (!abi || !env->options->policy.makes_gnu_image || !gnu_veneers_are_known(thunks) ||
       (abi->features & ~thunks->tables->attributes.merged.features))
     return NULL;
   struct gnu_thunks *gnu = arena_new(env->arena, struct gnu_thunks);
@@ -80,17 +83,31 @@ static struct str name_thunk(const struct gnu_thunks *gnu, const struct far_bran
   struct destination to = branch->destination;
   const struct symbol_table *symbols = thunks->tables->image.symbols;
   uint32_t id = symbol_id_in_file(symbols, to.file_id, to.symbol_index);
+  uint32_t host_serial = gnu->serials[gnu->host_ids[branch->site.section_id]];
+  struct symbol home = symbol_of_file(symbols, to.file_id, to.symbol_index);
+  if (gnu->abi->is_unnamed && home.kind == SYMBOL_IN_SECTION && !to.is_plt_entry)
+    return str_from(text_format(arena, "%x %x+%" PRIx64 " %d", host_serial, home.section_id,
+                                home.value + (uint64_t)to.addend, branch->kind));
   const char *symbol =
       id ? str_to_text(arena, symbol_name(symbols, id))
-         : text_format(
-               arena, "%x:%x",
-               gnu->serials[symbol_of_file(symbols, to.file_id, to.symbol_index).section_id],
-               to.symbol_index);
+         : text_format(arena, "%x:%x", gnu->serials[home.section_id], to.symbol_index);
   const struct thunk_kind *kind = &thunks->env->target->thunks->kinds[branch->kind];
+  const char *name = text_format(arena, "%08x_%s+%x", host_serial, symbol,
+                                 (uint32_t)to.addend & ~kind->entry_offset);
+  if (!gnu->abi->kind_numbers)
+    return str_from(name);
   int number = gnu->abi->kind_numbers[branch->kind];
-  return str_from(text_format(
-      arena, "%08x_%s+%x_%d", gnu->serials[gnu->host_ids[branch->site.section_id]], symbol,
-      (uint32_t)to.addend & ~kind->entry_offset, number ? number : -branch->kind));
+  return str_from(text_format(arena, "%s_%d", name, number ? number : -branch->kind));
+}
+
+static void make_room(struct gnu_thunks *gnu, uint32_t host_id, uint64_t size) {
+  if (!gnu->island_sizes[host_id])
+    vec_push(&gnu->used_host_ids, host_id);
+  gnu->island_sizes[host_id] += align_up(size, gnu->abi->alignment);
+}
+
+static uint32_t island_size(const struct gnu_thunks *gnu, uint32_t host_id) {
+  return gnu_veneers_round_island(gnu->thunks, gnu->abi->header_size + gnu->island_sizes[host_id]);
 }
 
 static uint32_t find_or_add(struct gnu_thunks *gnu, const struct far_branch *branch) {
@@ -104,11 +121,41 @@ static uint32_t find_or_add(struct gnu_thunks *gnu, const struct far_branch *bra
            (struct thunk){
                branch->destination, {{host_id, false}, 0}, branch->kind, THUNK_NONE, branch->site});
   vec_push(&gnu->hashes, gnu_table_hash(name));
-  if (!gnu->island_sizes[host_id])
-    vec_push(&gnu->used_host_ids, host_id);
-  gnu->island_sizes[host_id] +=
-      align_up(kind_of(thunks, vec_last(&thunks->all))->size, gnu->abi->alignment);
+  make_room(gnu, host_id,
+            max_u64(kind_of(thunks, vec_last(&thunks->all))->size, gnu->abi->thunk_room));
   return number;
+}
+
+// A thunk or a veneer.
+struct occupant {
+  struct island_spot *spot;
+  uint32_t size;
+};
+
+typedef VEC(struct occupant) occupant_vec;
+
+// Gives new hazards their islands, and lists all in the order in which they enter GNU ld's table.
+static void list_veneers(struct gnu_thunks *gnu, occupant_vec *occupants, gnu_hash_vec *hashes) {
+  struct thunks *thunks = gnu->thunks;
+  for (size_t i = thunks->fixes.count; i-- > 0;) {
+    struct veneers *veneers = &thunks->fixes.items[i];
+    const struct erratum_abi *abi = veneers->abi;
+    vec_each (hazard, &veneers->hazards) {
+      uint32_t id = hazard->section_id, *host_id = &hazard->veneer.island.host_id;
+      if (!*host_id) {
+        *host_id = abi->gnu->keeps_page_offsets ? id : gnu->host_ids[id];
+        make_room(gnu, *host_id, abi->veneer_size);
+      }
+      // GNU ld numbers its output and its own stubs' file first. It also counts the archives and
+      // members that it only opens, which changes no more than the order within one island.
+      uint32_t file_serial = thunks->islands.sections->items[id].file_id + 1;
+      const char *name =
+          abi->gnu->name(thunks->env->arena, (uint32_t)(hazard - veneers->hazards.items),
+                         file_serial, gnu->serials[id], hazard->offset);
+      vec_push(hashes, gnu_table_hash(str_from(name)));
+      vec_push(occupants, (struct occupant){&hazard->veneer, abi->veneer_size});
+    }
+  }
 }
 
 // An island is sized as if each thunk were padded, but they are packed, and the padding comes last.
@@ -116,16 +163,31 @@ static uint32_t find_or_add(struct gnu_thunks *gnu, const struct far_branch *bra
 static void pack_islands(struct gnu_thunks *gnu) {
   struct thunks *thunks = gnu->thunks;
   uint32_t *offsets = memory_alloc_zeroed(thunks->islands.sections->count, sizeof *offsets);
-  id_vec order = gnu_table_order(&gnu->hashes);
-  vec_each (number, &order) {
-    struct thunk *thunk = &thunks->all.items[*number];
-    uint32_t *offset = &offsets[thunk->spot.island.host_id];
-    uint32_t size = kind_of(thunks, thunk)->size;
-    thunk->spot.offset =
-        size % THUNK_ALIGNMENT ? *offset : (uint32_t)align_up(*offset, THUNK_ALIGNMENT);
-    *offset = (uint32_t)thunk->spot.offset + size;
+  occupant_vec occupants = {0};
+  gnu_hash_vec hashes = {0};
+  list_veneers(gnu, &occupants, &hashes);
+  vec_append(&hashes, &gnu->hashes);
+  vec_each (thunk, &thunks->all)
+    vec_push(&occupants, (struct occupant){&thunk->spot, kind_of(thunks, thunk)->size});
+  id_vec order = gnu_table_order(&hashes);
+  for (size_t i = 0; i < order.count; i++) {
+    struct occupant next = occupants.items[gnu->abi->is_unnamed ? i : order.items[i]];
+    uint32_t *offset = &offsets[next.spot->island.host_id];
+    if (next.size % THUNK_ALIGNMENT == 0)
+      *offset =
+          (uint32_t)align_up(*offset, gnu->abi->thunk_room ? gnu->abi->alignment : THUNK_ALIGNMENT);
+    next.spot->offset = gnu->abi->header_size + *offset;
+    *offset += next.size;
+  }
+  vec_each (veneers, &thunks->fixes) {
+    veneers->blocks.count = 0;
+    vec_each (hazard, &veneers->hazards)
+      vec_push(&veneers->blocks,
+               (struct veneer_block){hazard->veneer, veneers->abi->veneer_size, 0});
   }
   vec_free(&order);
+  vec_free(&hashes);
+  vec_free(&occupants);
   memory_free(offsets);
 }
 
@@ -134,7 +196,7 @@ bool gnu_thunks_align(struct gnu_thunks *gnu) {
   bool has_changed = false;
   vec_each (id, &gnu->used_host_ids) {
     uint64_t end =
-        placement_tail_addr(islands->placement, islands->chunks, *id) + gnu->island_sizes[*id];
+        placement_tail_addr(islands->placement, islands->chunks, *id) + island_size(gnu, *id);
     uint32_t size = (uint32_t)(end - end_of(islands, *id));
     uint32_t old_size = chunks_tail_size(islands->chunks, *id);
     if (size > old_size || (size < old_size && gnu->aligning_rounds < ALIGNING_ROUND_LIMIT)) {
@@ -151,6 +213,7 @@ static void withdraw(struct gnu_thunks *gnu) {
   vec_each (id, &gnu->used_host_ids)
     chunks_set_aligned_tail(islands->env, islands->chunks, *id, 0, 0);
   gnu->thunks->all.count = 0;
+  gnu_veneers_withdraw(gnu->thunks);
   islands->has_grown = true;
 }
 
@@ -171,6 +234,9 @@ static bool serves_all(const struct gnu_thunks *gnu) {
   vec_each (id, &gnu->used_host_ids)
     if (!*id || parts_a_function(&thunks->islands, *id))
       return false;
+  vec_each (thunk, &thunks->all)
+    if (thunks_need_landing_pad(thunks, thunk->destination))
+      return false;
   vec_each (branch, &thunks->branches)
     if (!branch->refusal && !branch_reaches(thunks->env->target, branch->reach,
                                             branch->addr - (uint64_t)branch->branch_addend,
@@ -181,13 +247,15 @@ static bool serves_all(const struct gnu_thunks *gnu) {
 
 bool gnu_thunks_redirect(struct gnu_thunks *gnu) {
   struct thunks *thunks = gnu->thunks;
-  if (thunks->branches.count && !gnu->host_ids)
+  bool has_new_veneers = gnu_veneers_find(thunks);
+  if ((has_new_veneers || thunks->branches.count) && !gnu->host_ids)
     make_groups(gnu);
   // Thunks enter GNU ld's table in the order of the inputs, and not of the layout.
   keyed_id_vec order = {0};
   vec_each (branch, &thunks->branches)
-    vec_push(&order, (struct keyed_id){branch->site.section_id,
-                                       (uint32_t)(branch - thunks->branches.items)});
+    if (!has_new_veneers)
+      vec_push(&order, (struct keyed_id){branch->site.section_id,
+                                         (uint32_t)(branch - thunks->branches.items)});
   sort_by_key(order.items, order.count);
   size_t old_count = thunks->all.count;
   vec_each (item, &order) {
@@ -195,7 +263,7 @@ bool gnu_thunks_redirect(struct gnu_thunks *gnu) {
     branch->thunk = branch->refusal ? THUNK_NONE : find_or_add(gnu, branch);
   }
   vec_free(&order);
-  if (thunks->all.count > old_count) {
+  if (has_new_veneers || thunks->all.count > old_count) {
     pack_islands(gnu);
     gnu_thunks_align(gnu);
     thunks->islands.has_grown = true;
@@ -204,4 +272,13 @@ bool gnu_thunks_redirect(struct gnu_thunks *gnu) {
     return false;
   }
   return true;
+}
+
+void gnu_thunks_write_headers(const struct gnu_thunks *gnu, const struct output_buffer *buffer) {
+  vec_each (id, &gnu->used_host_ids) {
+    uint8_t *out =
+        island_bytes(&gnu->thunks->islands, (struct island_spot){{*id, false}, 0}, buffer);
+    if (out && gnu->abi->write_header)
+      gnu->abi->write_header(out, island_size(gnu, *id));
+  }
 }

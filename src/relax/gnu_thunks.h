@@ -15,3 +15,5 @@ bool gnu_thunks_align(struct gnu_thunks *gnu);
 // Gives each far branch its thunk. Returns false if one is out of reach or has no fit place, so
 // that GNU ld would fail or write a broken image. All thunks and islands are then gone again.
 bool gnu_thunks_redirect(struct gnu_thunks *gnu);
+
+void gnu_thunks_write_headers(const struct gnu_thunks *gnu, const struct output_buffer *buffer);

@@ -29,6 +29,9 @@ struct thunks {
   bool *is_concerned;    // By file id: see thunks_concern_file().
 };
 
+// Whether an indirect jump may not lead straight there.
+bool thunks_need_landing_pad(const struct thunks *thunks, struct destination destination);
+
 static inline const struct thunk_kind *kind_of(const struct thunks *thunks,
                                                const struct thunk *thunk) {
   return &thunks->env->target->thunks->kinds[thunk->kind];

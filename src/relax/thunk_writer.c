@@ -1,6 +1,6 @@
 #include "relax/thunk_writer.h"
 
-#include "relax/thunk_state.h"
+#include "relax/gnu_thunks.h"
 
 static void report_branch(const struct thunks *thunks, const struct far_branch *branch,
                           const char *problem) {
@@ -179,6 +179,8 @@ void thunk_writer_write_islands(const struct thunk_writer *writer,
     if (out)
       write_thunk(thunks, thunk, out);
   }
+  if (thunks->gnu)
+    gnu_thunks_write_headers(thunks->gnu, buffer);
   for (size_t i = 0; i < thunks->fixes.count; i++)
     veneers_write(&thunks->fixes.items[i], &thunks->islands, writer->veneers[i], buffer);
 }

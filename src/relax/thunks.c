@@ -103,6 +103,10 @@ static const struct member_run *run_needing_pad(const struct thunks *thunks,
   return islands_run_of(&thunks->islands, symbol.section_id);
 }
 
+bool thunks_need_landing_pad(const struct thunks *thunks, struct destination destination) {
+  return run_needing_pad(thunks, destination, false);
+}
+
 // A relay lies in another output section than its branch. A user's script may not have that mapped
 // at the same time, so only the default layout has relays.
 static uint32_t relay_for(struct thunks *thunks, id_vec *peers, const struct far_branch *branch) {
@@ -259,7 +263,8 @@ bool thunks_refit(struct thunks *thunks) {
       thunks->gnu = NULL;
   }
   vec_each (veneers, &thunks->fixes)
-    veneers_refit(veneers, &thunks->islands);
+    if (!thunks->gnu)
+      veneers_refit(veneers, &thunks->islands);
   islands_align(&thunks->islands);
   if (env->options->policy.leaves_room && thunks->fixes.count)
     note_concerned_files(thunks);

@@ -4,6 +4,8 @@
 // hazards. Small programs would rather save the room, and take a few more rounds.
 enum { SMALL_CODE_SIZE = 1 << 20, THRIFTY_ROUND_LIMIT = 4 };
 
+enum { MOVED_SIZE = 4 }; // Of an instruction that a `cure` leaves in place.
+
 struct search {
   const struct erratum_abi *abi;
   const struct islands *islands;
@@ -200,6 +202,9 @@ void veneers_move(const struct veneers *veneers, const struct islands *islands, 
                             : veneer_addr != addr;
     code.is_used[i] = is_elsewhere && reloc_range_holds(range, veneer_addr - addr) &&
                       reloc_range_holds(range, addr - veneer_addr);
+    uint8_t copy[MOVED_SIZE];
+    if (code.is_used[i] && veneers->is_for_gnu && abi->gnu->cure && abi->gnu->cure(bytes, addr))
+      bytes = memcpy(copy, bytes, sizeof copy);
     if (code.is_used[i])
       abi->move(bytes, addr, code.bytes + i * abi->veneer_size, veneer_addr);
     else

@@ -24,6 +24,7 @@ struct veneers {
   hazard_vec hazards;
   VEC(struct veneer_block) blocks;
   unsigned round;
+  bool is_for_gnu; // gnu_veneers.h has found the hazards.
 };
 
 // Replaces `hazards` with the places in the islands' batches of code that may trigger the erratum.

@@ -115,8 +115,9 @@ static void survey_section(const struct preparing *preparing, const struct secti
                            .symbol_count = file->symbol_count,
                            .file_table_index =
                                scanner->sections->items[preparing->file_table_id].index};
-  relaxed_or(&writable(scanner->result->object_findings)[section->file_id],
-             scanner->env->target->relocs.survey_section(&job));
+  uint32_t findings = scanner->env->target->relocs.survey_section(&job);
+  relaxed_or(&writable(scanner->result->object_findings)[section->file_id], findings);
+  relaxed_or(&scanner->result->link_findings, findings);
 }
 
 // Marks the roots, and lists the .eh_frame and SHF_LINK_ORDER sections in `dependents`.

@@ -56,6 +56,7 @@ struct scan {
   const uint32_t *group_rings; // See groups_tie(). NULL without --gc-sections.
   struct usage usage;
   const uint32_t *object_findings; // By file id: see the target's `survey_section`.
+  uint32_t link_findings;          // Those of all objects, ORed.
 
   // What needs.h starts from. The order of the lists depends on timing.
   const uint16_t *global_needs; // By symbol id: enum symbol_need.

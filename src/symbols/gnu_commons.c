@@ -3,6 +3,7 @@
 #include "base/sort.h"
 #include "model/gnu_table.h"
 #include "options/options.h"
+#include "target/synthetic.h"
 
 // --sort-common does not tell alignments apart beyond this one.
 enum { SORTED_ALIGN_LIMIT_LOG2 = 4 };
@@ -27,6 +28,29 @@ static uint32_t find_joint(const struct section_table *sections, id_vec *joints,
   return id;
 }
 
+// Small commons are named .sbss. GNU ld makes that section itself for the first file that has any,
+// and so never collects it. In a later file they join the file's own .sbss, if it has one.
+static void seed_small_joints(const struct symbol_table *symbols, const keyed_id_vec *commons,
+                              struct section_table *sections, id_vec *joints) {
+  uint32_t first_id = SECTION_NONE;
+  vec_each (common, commons) {
+    uint32_t id = symbols->items[common->id].section_id;
+    if (text_equal(sections->items[id].name, ".sbss") &&
+        (!first_id || sections->items[id].file_id < sections->items[first_id].file_id))
+      first_id = id;
+  }
+  if (!first_id)
+    return;
+  writable(sections->items)[first_id].flags |= SHF_GNU_RETAIN;
+  for (uint32_t id = SYNTHETIC_COUNT; id < sections->count; id++) {
+    const struct section *section = &sections->items[id];
+    if (section->kind == SECTION_PLAIN && section->type == SHT_NOBITS &&
+        (section->flags & ~SHF_GNU_RETAIN) == (SHF_ALLOC | SHF_WRITE) &&
+        section->file_id > sections->items[first_id].file_id && text_equal(section->name, ".sbss"))
+      vec_push(&joints[section->file_id], id);
+  }
+}
+
 void gnu_commons_join(const struct env *env, struct symbol_table *symbols,
                       struct section_table *sections) {
   symbols->has_joined_commons = true;
@@ -40,6 +64,7 @@ void gnu_commons_join(const struct env *env, struct symbol_table *symbols,
   }
   sort_by_key(commons.items, commons.count);
   id_vec *joints = memory_alloc_zeroed(sections->inputs.count, sizeof *joints); // By file id.
+  seed_small_joints(symbols, &commons, sections, joints);
   vec_each (common, &commons) {
     struct symbol *symbol = &writable(symbols->items)[common->id];
     struct section *own = &writable(sections->items)[symbol->section_id];

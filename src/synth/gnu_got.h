@@ -1,6 +1,7 @@
 // The GOT of a static program as GNU ld 2.40 makes it, for `policy.makes_gnu_image`. Local symbols'
 // slots come first, and then the others in the order of its hash table. The GOT brings the reserved
-// slots of .got.plt with it. Its thread-local slots get room for relocations, which stays empty.
+// slots of .got.plt with it. On some targets its thread-local slots get room for relocations, which
+// stays empty.
 #pragma once
 
 #include "options/options.h"

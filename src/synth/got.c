@@ -101,7 +101,10 @@ static void add_words(const struct planner *planner, const struct symbol *symbol
     add_signed_words(planner, symbol, needs, moves);
 }
 
-static struct str code_of(const struct env *env) {
+static struct str code_of(const struct env *env, const struct image *image) {
+  if (env->target->got.gnu_code && env->options->policy.makes_gnu_image)
+    return env->target->got.gnu_code(env->options, image->scan->object_findings,
+                                     image->sections->inputs.count);
   return env->target->got.code ? env->target->got.code(env->options) : STR("");
 }
 
@@ -161,7 +164,7 @@ struct got got_plan(const struct env *env, const struct image *image, const id_v
   struct planner planner = {.env = env,
                             .got = &got,
                             .code_word_count =
-                                code_of(env).size / target_got_word_size(env->target),
+                                code_of(env, image).size / target_got_word_size(env->target),
                             .is_shared = options_is_shared(env->options)};
   planner.has_reserved_words = gnu_got_counts_from_output(env, image);
   size_t module_place = gnu_got_applies(env, image) ? gnu_got_count_locals(image, needy) : 0;
@@ -276,7 +279,7 @@ static void write_section(const struct tables *tables, enum synthetic_id id UNUS
   vec_each (word, &tables->got.words)
     next = elf_write_word(target_got_format(env->target), next,
                           got_stored_value(tables, &bases, word));
-  struct str code = code_of(env);
+  struct str code = code_of(env, &tables->image);
   if (code.size)
     memcpy(out + tables->image.got_base_offset - code.size, code.data, code.size);
   if (tables->relocs.fills_places)

@@ -86,6 +86,7 @@ struct apply_bases image_bases(const struct env *env, const struct image *image)
       .segments = image->placement->segments.items,
       .segment_count = image->placement->segments.count,
       .features = image->features,
+      .link_findings = image->scan->link_findings,
       .format = target->format,
       .is_pic = options_is_pic(options),
       .relaxes = options->relocs.relax,

@@ -198,10 +198,12 @@ static void write_relocs(const struct tables *tables, const struct output_buffer
     struct elf_reloc reloc = unguarded_reloc(tables, *id);
     if (out && (plt->ifunc_reloc_section != SYNTHETIC_DYNAMIC_RELOCS || plt->has_ifunc_guards))
       out = elf_encode_relocs(target->format, target->has_addends, out, &reloc, 1);
+    uint64_t first_value = signs_ifunc_slots(tables) ? target->signing->code_slot_schema
+                           : plt->shape.ifunc_slots_lead_to_plt
+                               ? image_addr(image, SYNTHETIC_IFUNC_PLT)
+                               : (uint64_t)reloc.addend;
     if (slot)
-      slot = elf_write_word(target_got_format(target), slot,
-                            signs_ifunc_slots(tables) ? target->signing->code_slot_schema
-                                                      : (uint64_t)reloc.addend);
+      slot = elf_write_word(target_got_format(target), slot, first_value);
   }
 }
 

@@ -14,7 +14,8 @@ struct apply_bases {
   uint64_t tls_block_addr;      // Its address less this is the offset for __tls_get_addr.
   const struct elf_segment *segments;
   size_t segment_count;
-  uint32_t features; // The output's feature_bits.
+  uint32_t features;      // The output's feature_bits.
+  uint32_t link_findings; // What `survey_section` returned for all sections, ORed.
   struct elf_format format;
   bool is_pic;
   bool relaxes, relaxes_small_data, makes_gnu_image;

@@ -29,6 +29,9 @@ struct got_abi {
   bool (*puts_addend_in_slot)(const struct elf_reloc *reloc);
   // Optional. Code that ends at the reserved words. If there is any, .got is executable.
   struct str (*code)(const struct options *options);
+  // Optional. Replaces `code` in GNU ld's image, which may have some that nothing runs. `findings`
+  // has what `relocs.survey_section` found in each input.
+  struct str (*gnu_code)(const struct options *options, const uint32_t *findings, size_t count);
   // A dynamic tag that holds _GLOBAL_OFFSET_TABLE_, or zero. The loader then leaves its words for
   // lazy binding there. Unless this is DT_PLTGOT, that tag leads to the PLT's slots.
   uint32_t tag;

@@ -32,6 +32,7 @@ struct plt_shape {
   bool ifuncs_need_bind_now;
   // Entries authenticate their slots, which the loader signs: see signing_abi.h.
   bool signs_slots;
+  bool ifunc_slots_lead_to_plt; // Until they are relocated. Otherwise each holds its resolver.
   // The bits of st_other that describe a function's own code, and so not an entry that stands for
   // it.
   uint8_t code_marks;

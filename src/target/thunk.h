@@ -6,6 +6,7 @@
 
 #include "target/apply_job.h"
 
+struct arena;
 struct options;
 
 // Every thunk and veneer starts at a multiple of this, and the code after it moves by one too. So
@@ -81,8 +82,16 @@ struct gnu_thunk_abi {
   uint32_t group_size;   // How much code shares an island, unless --stub-group-size says.
   uint32_t alignment;    // Of an island.
   uint32_t first_serial; // See relax/gnu_serials.h.
-  // By kind: its number in the names of GNU ld's stubs. Zero for one that GNU ld lacks.
+  // By kind: its number in the names of GNU ld's stubs. Zero for one that GNU ld lacks. NULL if
+  // its names have no such number.
   const uint8_t *kind_numbers;
+  // The thunks have no names: branches to one place share one, and they come in the order of use.
+  bool is_unnamed;
+  // If not zero, an island has this much room for each thunk, which is padded to `alignment`.
+  uint32_t thunk_room;
+  // Optional. The code that starts an island of `size` bytes.
+  uint32_t header_size;
+  void (*write_header)(uint8_t *bytes, uint32_t size);
 };
 
 // An instruction that computes an address out of its reach can jump to a thunk of its own instead,
@@ -118,6 +127,19 @@ struct thunk_abi {
 
 enum { ERRATUM_LIMIT = 2 }; // For one target.
 
+// How GNU ld's image avoids an erratum: see relax/gnu_veneers.h.
+struct gnu_erratum_abi {
+  uint32_t (*find)(const uint8_t *bytes, uint64_t size);
+  // Optional. Cures the sequence in place if it can, given the instruction that would be moved. The
+  // veneer is still written.
+  bool (*cure)(uint8_t *bytes, uint64_t addr);
+  // Islands are then whole pages, and a veneer's follows its own section, not the group.
+  bool keeps_page_offsets;
+  // GNU ld's name for the erratum's veneer number `number`, for an instruction at `offset`.
+  const char *(*name)(struct arena *arena, uint32_t number, uint32_t file_serial,
+                      uint32_t section_serial, uint64_t offset);
+};
+
 // An erratum that sequences starting in some window at the end of each page can trip.
 struct erratum_abi {
   const char *option, *negation; // What asks for the fix, and what cancels that.
@@ -141,4 +163,5 @@ struct erratum_abi {
   uint32_t branch_type;  // Whose range a veneer must be within.
   // Moves the relocated instruction at `bytes` to its veneer.
   void (*move)(uint8_t *bytes, uint64_t addr, uint8_t *veneer, uint64_t veneer_addr);
+  const struct gnu_erratum_abi *gnu; // Optional.
 };

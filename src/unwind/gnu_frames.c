@@ -71,8 +71,15 @@ static void place_records(const struct env *env, struct trimmed_frame *frame, ui
     *last += frame->records_size - end;
   frame->record_sizes = sizes;
   chunks_set_size(chunks, in->section_id, OWNER_EH_FRAME, frame->records_size);
-  if (in->record_count)
-    chunks_set_map(chunks, in->section_id, OWNER_EH_FRAME, &frame->map);
+  if (!in->record_count)
+    return;
+  // A label on a repeated CIE, such as crtbegin.o's, stays with its section. The frame's own map
+  // will lead to the first copy.
+  struct offset_map *labels = arena_new(env->arena, struct offset_map);
+  *labels = frame->map;
+  labels->homes = memcpy(arena_array(env->arena, struct piece_home, in->record_count),
+                         frame->map.homes, in->record_count * sizeof *labels->homes);
+  chunks_set_map(chunks, in->section_id, OWNER_EH_FRAME, labels);
 }
 
 static bool has_terminator(const struct trimmed_frame *frame) {

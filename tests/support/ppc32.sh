@@ -21,12 +21,3 @@ EOF
 
 # exit_status PROGRAM
 exit_status() { run "$@" && echo 0 || echo $?; }
-
-# expect_gnu_image ARGUMENT...: the link gives the bytes that GNU ld's does.
-expect_gnu_image() {
-  link_raw ours "$@"
-  binutil ld -o theirs --no-warn-rwx-segments "$@"
-  objcopy -O binary ours ours.bin
-  objcopy -O binary theirs theirs.bin
-  cmp ours.bin theirs.bin
-}

@@ -47,13 +47,3 @@ boot() {
   timeout 60 "qemu-system-riscv$1" -M virt -m 8 -bios none -display none -monitor none -serial none \
     -chardev stdio,id=out -semihosting-config enable=on,chardev=out -kernel "$2" </dev/null
 }
-
-# expect_gnu_image LINK_WORD DRIVER ARGUMENT...: links `ours` with that word of the library, and
-# `theirs` with the driver's own GNU ld. Their images must be the same.
-expect_gnu_image() {
-  "$1" ours "${@:3}"
-  "$2" -o theirs "${@:3}"
-  objcopy -O binary ours ours.bin
-  objcopy -O binary theirs theirs.bin
-  cmp ours.bin theirs.bin
-}

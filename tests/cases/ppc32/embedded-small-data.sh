@@ -87,5 +87,5 @@ SECTIONS {
   $bases
 }
 EOF
-  expect_gnu_image start.o areas.o -T areas.ld
+  expect_gnu_image link_raw gnu_ld start.o areas.o -T areas.ld
 done

@@ -1,6 +1,4 @@
 # VLE code is relocated as by GNU ld. No emulator runs it, so the rest is read by the disassembler.
-# shellcheck source=../../support/ppc32.sh
-source "$TOP/tests/support/ppc32.sh"
 compile main.s -Wa,-mvle -fno-pie <<'EOF'
 .section .text, "axv"
 .globl _start, back, ahead, data, constant, low
@@ -30,17 +28,18 @@ SECTIONS {
 word = 0x1234abcd; twenty = -0x54321;
 EOF
 compile empty.s </dev/null
-expect_gnu_image main.o empty.o -T script.ld
+expect_gnu_image link_raw gnu_ld main.o empty.o -T script.ld
 expect_count 18 . sort -u <(readelf -r main.o | awk '/R_PPC_VLE/ { print $3 }')
 expect '\.text .*AXv' readelf -S ours
 
-# GNU ld turns this load into an e_li of the address. A far call gets a thunk in VLE.
+# GNU ld turns this load into an e_li of the address. A far call gets a thunk in VLE. A missing
+# function's call is a no-op except in GNU ld's image.
 compile more.s -Wa,-mvle -fno-pie <<'EOF'
 .section .text, "axv"
 .weak missing
   e_lwz 7,low@sda21(0); se_bl missing; e_bl missing; e_bl far
 EOF
-link_raw more more.o main.o -T script.ld --defsym=far=0x4000f002
+as_lld link_raw more more.o main.o -T script.ld --defsym=far=0x4000f002
 code() { objdump -d --no-show-raw-insn "$1" | cut -sf2 | tr -s ' ' | paste -sd ';'; }
 expect '^e_lwz r7,256\(0\);se_nop;e_nop;e_bl [0-9a-f]{5} ' code more
 expect 'e_lis r12,16385;e_add16i r12,r12,-4094;mtctr r12;se_bctr' code more

@@ -1,0 +1,3 @@
+# Random firmware has GNU ld's image. SKALD_TEST_SEEDS="FIRST LAST" tries others.
+read -r first last <<<"${SKALD_TEST_SEEDS:-1 15}"
+"$TOP/tests/support/random-far-images" aarch64 "$first" "$last" "$LINKER" "${LINKER_FLAGS[@]}"
