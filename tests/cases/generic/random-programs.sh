@@ -29,7 +29,8 @@ aarch64) flags=(-fno-plt -mbranch-protection=standard -mtls-dialect=trad) ;;
 arm32) flags=(-marm -mlong-calls) ;;
 riscv64) flags=(-fno-plt -mcmodel=medany -mno-relax -msave-restore) ;;
 s390x) flags=(-march=z900 -march=z13) ;;
-ppc64le) flags=(-fno-plt -mcpu=power10 -mcmodel=small -mcmodel=large -mlongcall) ;;
+# lld refuses inline PLT calls and the large model, and GNU ld alone cannot decide.
+ppc64le) flags=(-mcpu=power10 -mcmodel=small) ;;
 *) flags=() ;;
 esac
 

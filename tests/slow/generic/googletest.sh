@@ -1,6 +1,8 @@
 # googletest's own tests: much C++, with exceptions that cross from a library into its program.
+# SKALD_TEST_CXXFLAGS adds flags for the compiler.
 source=$CACHE/googletest/googletest
-flags=(-g -fPIC -ffunction-sections -w -I"$source" -I"$source/include")
+read -ra flags <<<"${SKALD_TEST_CXXFLAGS:-}"
+flags+=(-g -fPIC -ffunction-sections -w -I"$source" -I"$source/include")
 tests=(gtest_unittest gtest_assert_by_exception_test gtest_throw_on_failure_ex_test)
 for file in src/gtest-all src/gtest_main "${tests[@]/#/test/}" test/googletest-catch-exceptions-test_; do
   cxx "${flags[@]}" -c "$source/$file.cc" -o "${file#*/}.o"
