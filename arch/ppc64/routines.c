@@ -78,4 +78,5 @@ const struct routines_abi ppc64_routines = {.size = ROUTINES_SIZE,
                                             .count = 6 * 18 + 2 * 12,
                                             .describe = describe,
                                             .write = write_routines,
+                                            .option = "--save-restore-funcs",
                                             .negation = "--no-save-restore-funcs"};

@@ -70,7 +70,7 @@ const struct target ppc64le_target = {
     .format_name = "elf64-powerpcle",
     .architectures = (const char *const[]){"powerpc:common64", "powerpc64le", "ppc64le", NULL},
     .options = (const char *const[]){"--toc-optimize", "--pcrel-optimize", "--power10-stubs",
-                                     "--pic-veneer", NULL},
+                                     "--save-restore-funcs", "--pic-veneer", NULL},
     .refused_variants =
         (const struct refused_variant[]){{"big-endian 64-bit PowerPC (ELFv1 or ELFv2)",
                                           "elf64ppc",

@@ -12,7 +12,6 @@ const struct refusal refusals[] = {
      "it is for the ELFv1 ABI of 64-bit PowerPC, which skald does not support"},
     {"--plt-localentry, --toc-sort, --tls-get-addr-regsave",
      "skald writes the stubs and the TOC of 64-bit PowerPC in one form only"},
-    {"--save-restore-funcs", "every final link gets the routines that it calls, and -r gets none"},
     {"--fix-v4bx-interworking, --sdata-got, --ppc476-workaround, "
      "--vle-reloc-fixup, --plt-align, --tls-get-addr-optimize",
      "skald does not link for that variant of the processor"},

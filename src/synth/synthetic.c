@@ -78,10 +78,10 @@ static void provide(const struct env *env, struct symbol_table *symbols, struct 
 }
 
 void synthetic_define_symbols(const struct env *env, struct symbol_table *symbols) {
+  routines_define_symbols(env, symbols);
   if (!env->options->policy.defines_symbols)
     return;
   provide(env, symbols, target_got_symbol(env->target), env->target->got.symbol_section);
-  routines_define_symbols(env, symbols);
   if (env->options->output.eh_frame_hdr)
     provide(env, symbols, STR("__GNU_EH_FRAME_HDR"), SYNTHETIC_EH_FRAME_HDR);
   if (exports_output_is_dynamic(env, symbols->sections->inputs)) {

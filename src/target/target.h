@@ -42,7 +42,8 @@ struct routines_abi {
   // Gives the name of routine `number`, and returns its offset in the block.
   uint32_t (*describe)(uint32_t number, char *name, size_t name_size);
   void (*write)(uint8_t *bytes);
-  const char *negation; // The option that leaves them undefined.
+  const char *option,
+      *negation; // What asks for them even under -r, and what leaves them undefined.
 };
 
 struct target {

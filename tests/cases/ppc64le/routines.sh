@@ -26,6 +26,12 @@ link libmain.so -shared main.o
 expect_no '_(save|rest)' readelf --dyn-syms libmain.so
 link_raw joined.o -r main.o
 expect ' U _savegpr0_' nm joined.o
+link_raw joined.o -r main.o --save-restore-funcs
+compile other.s <<<'bl _savegpr0_20; bl _restgpr1_26'
+link_raw other-joined.o -r other.o --save-restore-funcs
+expect_no ' U _(save|rest)' nm joined.o other-joined.o
+link main joined.o other-joined.o -Wl,--no-save-restore-funcs
+expect_output '24 204' ./main
 refused link bad main.o -Wl,--no-save-restore-funcs
 expect_message 'undefined.*_savegpr0_'
 

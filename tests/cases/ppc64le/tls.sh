@@ -10,7 +10,7 @@ int main(int count, char **arguments) {
   printf("%ld", theirs + own + first + second + exec);
 }
 EOF
-for flags in -O2 '-O2 -fno-plt' '-O2 -mcmodel=small' '-O2 -mcpu=power10' '-O2 -mcpu=power10 -fno-plt'; do
+for flags in -O2 '-O2 -fno-plt' '-O2 -mcmodel='{small,large} '-O2 -mcpu=power10' '-O2 -mcpu=power10 -fno-plt'; do
   read -ra flags <<<"$flags"
   cc -c -fPIC -fno-strict-aliasing "${flags[@]}" main.c
   link main main.o own.o libtheirs.so
