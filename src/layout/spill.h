@@ -16,8 +16,8 @@ struct spill *spill_create(const struct env *env, const struct matches *matches,
 // With the moves so far.
 const struct matches *spill_matches(const struct spill *spill);
 
-// An output section is aligned for every section that could go there, and has contents or code if one of
-// those has, wherever they end up. Call it once the layout has gathered its members.
+// An output section is aligned for every section that could go there, and has contents or code if
+// one of those has, wherever they end up. Call it once the layout has gathered its members.
 void spill_add_candidates(struct layout *layout);
 
 // In a trial, the room after an output section that later ones may not use.

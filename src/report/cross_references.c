@@ -39,7 +39,9 @@ static int compare_rows(const void *first, const void *second) {
 }
 
 static enum role role_of(const struct elf_symbol *record) {
-  return record->section_index == SHN_UNDEF ? ROLE_REFERS : input_symbol_is_common(record) ? ROLE_HAS_COMMON : ROLE_DEFINES;
+  if (record->section_index == SHN_UNDEF)
+    return ROLE_REFERS;
+  return input_symbol_is_common(record) ? ROLE_HAS_COMMON : ROLE_DEFINES;
 }
 
 static void collect_users(const struct table *table, const struct symbol_table *symbols) {
@@ -50,7 +52,8 @@ static void collect_users(const struct table *table, const struct symbol_table *
     for (uint32_t i = 0; ids && i < file->symbol_count - file->first_global; i++) {
       keyed_id_vec *files = &table->users[ids[i]];
       if (is_listed(symbols, ids[i]) && (!files->count || vec_last(files)->id != file_id))
-        vec_push(files, (struct keyed_id){role_of(&file->symbols[file->first_global + i]), file_id});
+        vec_push(files,
+                 (struct keyed_id){role_of(&file->symbols[file->first_global + i]), file_id});
     }
   }
 }
@@ -63,7 +66,8 @@ static void print_row(const struct listing *listing, const void *context, size_t
   if (!users->count)
     return;
   const struct symbol *symbol = &listing->image->symbols->items[row->symbol_id];
-  uint32_t first_id = symbol->kind != SYMBOL_UNDEFINED && symbol->file_id ? symbol->file_id : vec_last(users)->id;
+  uint32_t first_id =
+      symbol->kind != SYMBOL_UNDEFINED && symbol->file_id ? symbol->file_id : vec_last(users)->id;
   diag_print_escaped(listing->stream, row->name);
   fprintf(listing->stream, "%*s", (int)(FILE_COLUMN - min_u64(strlen(row->name), FILE_COLUMN - 1)),
           "");

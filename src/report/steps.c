@@ -204,7 +204,10 @@ static bool is_unloaded_orphan(const struct listing *listing, struct step step) 
       listing->image->matches->plan->outputs.items[step.id].origin == ORIGIN_SCRIPT)
     return false;
   const struct output_section *output = &listing->image->placement->outputs[step.id];
-  return !output->index || !(output->flags & SHF_ALLOC);
+  bool is_unlisted =
+      !output->index &&
+      (!output->member_count || output->members[output->member_count - 1] < SYNTHETIC_COUNT);
+  return is_unlisted || !(output->flags & SHF_ALLOC);
 }
 
 // Some readers stop at the line OUTPUT. The unloaded orphans that follow the last section of a

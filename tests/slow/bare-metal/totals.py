@@ -5,13 +5,15 @@ Only what is loaded counts, since the two linkers need not agree on debug inform
 
 import sys
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
+Sizes = Iterator[tuple[str, int]]
 UNLOADED = (".debug", ".comment", ".stab", ".ARM.attributes", ".riscv.attributes")
 
 
-def with_mapfile_parser(path):
-    from mapfile_parser import MapFile
+def with_mapfile_parser(path: str) -> Sizes:
+    from mapfile_parser import MapFile  # type: ignore[import]
     for output in MapFile.newFromMapFile(Path(path)):
         if output.name.startswith(UNLOADED):
             continue
@@ -23,8 +25,8 @@ def with_mapfile_parser(path):
                     yield f"{symbol.name} at {symbol.vram:#x}", symbol.size
 
 
-def with_esp_idf_size(path):
-    from esp_idf_size.mapfile import MapFile
+def with_esp_idf_size(path: str) -> Sizes:
+    from esp_idf_size.mapfile import MapFile  # type: ignore[import]
     parsed = MapFile(path)
     for region in parsed.memory_regions:
         yield f"{region['name']} at {region['origin']:#x}", region["length"]
@@ -37,16 +39,16 @@ def with_esp_idf_size(path):
             yield owner, section["size"] + section["fill"]
 
 
-def with_fpvgcc(path):
-    from fpvgcc.fpv import process_map_file
+def with_fpvgcc(path: str) -> Sizes:
+    from fpvgcc.fpv import process_map_file  # type: ignore[import]
     parsed = process_map_file(path).memory_map
     for name in parsed.used_objfiles:
         for region, size in zip(parsed.used_regions, parsed.get_objfile_fp(name)):
             yield f"{region} {name}", size
 
 
-def main():
-    totals = Counter()
+def main() -> None:
+    totals: Counter[str] = Counter()
     for name, size in globals()["with_" + sys.argv[1].replace("-", "_")](sys.argv[2]):
         totals[name] += size or 0
     for name, size in sorted(totals.items()):
