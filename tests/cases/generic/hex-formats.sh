@@ -37,7 +37,8 @@ cmp scripted image.ihex
 
 # objcopy would cut this entry point to the 16 bits that the data needs.
 like_objcopy 0x100 0x200 0x100
-expect '^S70512345678E6' link_raw /dev/stdout -T script.ld a.o -e 0x12345678 --oformat=srec
+link_raw wide.srec -T script.ld a.o -e 0x12345678 --oformat=srec
+expect '^S70512345678E6' cat wide.srec
 
 refused link_raw bad -r a.o --oformat=srec
 expect_message 'cannot be srec'
