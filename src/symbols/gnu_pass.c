@@ -8,6 +8,7 @@
 struct search_unit {
   uint32_t first_id;
   id_vec turn_indices;
+  id_vec common_definers; // For GNU ld's image: the members that define a name that is common.
   // The files that define a name that has been sought. Each entry is the number of the search that
   // will come to the file, above its id. So no search walks past the other members.
   struct heap candidates;
@@ -20,7 +21,8 @@ struct search_unit {
 struct turn {
   uint32_t unit_index, position, group_number;
   uint32_t source_index;
-  bool is_probed; // See OPENED_FOR_MACHINE.
+  uint32_t seen_count; // Of the unit's `common_definers`.
+  bool is_probed;      // See OPENED_FOR_MACHINE.
 };
 
 struct definer {
@@ -57,17 +59,13 @@ static bool is_on_demand(const struct input_file *file) {
   return file->is_lazy || (file->kind == FILE_SHARED && file->is_as_needed);
 }
 
-static void list_definers(struct gnu_pass *gnu) {
-  const struct interning *interning = gnu->pass.interning;
-  uint32_t *first = gnu->first_definers;
-  vec_push(&gnu->definers, (struct definer){0});
-  for (uint32_t file_id = 1; file_id < interning->inputs.count; file_id++) {
-    struct file_names own = interning->files.items[file_id];
-    for (uint32_t i = 0; is_on_demand(file_at(gnu, file_id)) && i < own.count; i++) {
-      if (own.uses[i] & (USE_DEFINES | USE_SHARED)) {
-        vec_push(&gnu->definers, (struct definer){file_id, first[own.ids[i]]});
-        first[own.ids[i]] = (uint32_t)gnu->definers.count - 1;
-      }
+static void add_definer(struct gnu_pass *gnu, uint32_t file_id) {
+  struct file_names own = gnu->pass.interning->files.items[file_id];
+  for (uint32_t i = 0; i < own.count; i++) {
+    if (own.uses[i] & (USE_DEFINES | USE_SHARED)) {
+      uint32_t *first = &gnu->first_definers[own.ids[i]];
+      vec_push(&gnu->definers, (struct definer){file_id, *first});
+      *first = (uint32_t)gnu->definers.count - 1;
     }
   }
 }
@@ -78,6 +76,8 @@ static void make_units(struct gnu_pass *gnu) {
     if (!last->is_lazy || !file->is_lazy || last->archive_path != file->archive_path)
       vec_push(&gnu->units, (struct search_unit){.first_id = id});
     gnu->unit_indices[id] = (uint32_t)gnu->units.count - 1;
+    if (is_on_demand(file))
+      add_definer(gnu, id);
   }
 }
 
@@ -109,8 +109,6 @@ static void make_turns(struct gnu_pass *gnu, const gathered_file_vec *gathered) 
   }
   for (; next < gnu->units.count; next++)
     vec_push(&gnu->turns, (struct turn){next, .position = POSITION_LAST});
-  for (uint32_t i = 0; i < gnu->turns.count; i++)
-    vec_push(&gnu->units.items[gnu->turns.items[i].unit_index].turn_indices, i);
   str_map_free(&searchable);
 }
 
@@ -171,11 +169,15 @@ static void seek_open_names(struct gnu_pass *gnu) {
     if (*id >= gnu->name_count || gnu->sought_uses[*id] == uses)
       continue;
     gnu->sought_uses[*id] = uses;
+    bool lists_definers =
+        pass_lacks_value(uses) && gnu->pass.interning->env->options->policy.makes_gnu_image;
     // GNU ld goes round again for a new name, but not for a common symbol that overrides a weak
     // one. Nor, within one search of an archive, does it look twice at a name that a library
     // defined the first time, though a hidden reference has since undone that.
     for (uint32_t next = gnu->first_definers[*id]; next; next = gnu->definers.items[next].next) {
       uint32_t file_id = gnu->definers.items[next].file_id;
+      if (lists_definers)
+        vec_push(&gnu->units.items[gnu->unit_indices[file_id]].common_definers, file_id);
       if ((uses & (USE_SHARED | USE_WEAK)) == USE_SHARED && is_passed(gnu, file_id))
         vec_push(&gnu->overlooked_ids, file_id);
       else
@@ -231,22 +233,20 @@ static bool defines_a_common(const struct pass *pass, uint32_t member_id) {
   return false;
 }
 
-// Each time that it comes to an archive, GNU ld opens the members that might initialise a common
-// symbol. That adds none to the link that is not a candidate already, but it shows in the image.
-static void list_common_definers(struct gnu_pass *gnu, struct search_unit *unit) {
-  for (uint32_t id = unit->first_id; id < gnu->pass.interning->inputs.count &&
-                                     gnu->unit_indices[id] == gnu->unit_indices[unit->first_id];
-       id++)
-    if (file_at(gnu, id)->is_lazy && !gnu->is_candidate[id] && defines_a_common(&gnu->pass, id)) {
+// Wherever an archive is named, GNU ld opens the members that might initialise a common symbol,
+// even those that it has linked. That adds nothing to the link, but it shows in the image.
+static void revisit_common_definers(struct gnu_pass *gnu, struct turn *turn) {
+  struct search_unit *unit = &gnu->units.items[turn->unit_index];
+  while (turn->seen_count < unit->common_definers.count) {
+    uint32_t id = unit->common_definers.items[turn->seen_count++];
+    if (!gnu->is_candidate[id])
       heap_push(&unit->candidates, (uint64_t)unit->search_number << 32 | id);
-      gnu->is_candidate[id] = true;
-    }
+    gnu->is_candidate[id] = true;
+  }
 }
 
 static void search(struct gnu_pass *gnu, struct search_unit *unit) {
   unit->is_scheduled = true;
-  if (gnu->pass.has_commons && gnu->pass.interning->env->options->policy.makes_gnu_image)
-    list_common_definers(gnu, unit);
   if (!is_on_demand(file_at(gnu, unit->first_id)) && !gnu->pass.is_linked.items[unit->first_id])
     link_file(gnu, unit->first_id);
   while (unit->candidates.count) {
@@ -287,12 +287,27 @@ static void search_group(struct gnu_pass *gnu, uint32_t first_turn, uint32_t end
   }
   while (gnu->due_turns.count) {
     gnu->now = heap_pop(&gnu->due_turns);
-    const struct turn *turn = &gnu->turns.items[(uint32_t)gnu->now];
+    struct turn *turn = &gnu->turns.items[(uint32_t)gnu->now];
     struct search_unit *unit = &gnu->units.items[turn->unit_index];
     if (turn->is_probed && gnu->now >> 32 == 0 && !gnu->is_past_the_end)
       note_opening(gnu, unit->first_id, OPENED_FOR_MACHINE);
     act_on_requests(gnu, turn->position);
+    if (!gnu->is_past_the_end)
+      revisit_common_definers(gnu, turn);
     search(gnu, unit);
+  }
+}
+
+static void search_line(struct gnu_pass *gnu) {
+  const struct turn *turns = gnu->turns.items;
+  for (uint32_t i = 0; i < gnu->turns.count; i++)
+    vec_push(&gnu->units.items[turns[i].unit_index].turn_indices, i);
+  seek_open_names(gnu);
+  for (uint32_t begin = 0, end = 1; begin < gnu->turns.count; begin = end++) {
+    uint32_t group_number = turns[begin].group_number;
+    while (group_number && end < gnu->turns.count && turns[end].group_number == group_number)
+      end++;
+    search_group(gnu, begin, end);
   }
 }
 
@@ -308,43 +323,73 @@ static void end_line(struct gnu_pass *gnu, bool goes_back) {
   gnu->pass.open.count = 0;
 }
 
-struct pass gnu_pass_run(struct interning *interning, const gathered_file_vec *gathered,
-                         const name_request_vec *requests, bool goes_back) {
+static struct gnu_pass begin_search(struct pass pass) {
+  const struct interning *interning = pass.interning;
   struct arena *arena = interning->env->arena;
   struct gnu_pass gnu = {
-      .pass.interning = interning,
+      .pass = pass,
       .unit_indices = arena_array(arena, uint32_t, interning->inputs.count),
       .is_candidate = arena_array(arena, uint8_t, interning->inputs.count),
       .name_count = interning->names->count,
       .first_definers = arena_array(arena, uint32_t, interning->names->count),
       .sought_uses = arena_array(arena, uint8_t, interning->names->count),
       .has_library_value = arena_array(arena, uint8_t, interning->names->count),
-      .next_request = requests->items,
-      .end_request = requests->count ? requests->items + requests->count : requests->items,
   };
-  interning->gnu_openings.count = 0;
   pass_make_room(&gnu.pass);
-  list_definers(&gnu);
-  make_units(&gnu);
-  make_turns(&gnu, gathered);
-  for (uint32_t begin = 0, end = 1; begin < gnu.turns.count; begin = end++) {
-    uint32_t group_number = gnu.turns.items[begin].group_number;
-    while (group_number && end < gnu.turns.count &&
-           gnu.turns.items[end].group_number == group_number)
-      end++;
-    search_group(&gnu, begin, end);
-  }
-  end_line(&gnu, goes_back);
+  vec_push(&gnu.definers, (struct definer){0});
+  return gnu;
+}
 
-  vec_each (unit, &gnu.units) {
+static struct pass end_search(struct gnu_pass *gnu) {
+  vec_each (unit, &gnu->units) {
     vec_free(&unit->turn_indices);
+    vec_free(&unit->common_definers);
     vec_free(&unit->candidates);
   }
-  vec_free(&gnu.due_turns);
-  vec_free(&gnu.units);
-  vec_free(&gnu.turns);
-  vec_free(&gnu.definers);
-  vec_free(&gnu.deferred_ids);
-  vec_free(&gnu.overlooked_ids);
-  return gnu.pass;
+  vec_free(&gnu->due_turns);
+  vec_free(&gnu->units);
+  vec_free(&gnu->turns);
+  vec_free(&gnu->definers);
+  vec_free(&gnu->deferred_ids);
+  vec_free(&gnu->overlooked_ids);
+  return gnu->pass;
+}
+
+struct pass gnu_pass_run(struct interning *interning, const gathered_file_vec *gathered,
+                         const name_request_vec *requests, bool goes_back) {
+  struct gnu_pass gnu = begin_search((struct pass){.interning = interning});
+  gnu.next_request = requests->items;
+  gnu.end_request = requests->count ? requests->items + requests->count : requests->items;
+  interning->gnu_openings.count = 0;
+  make_units(&gnu);
+  make_turns(&gnu, gathered);
+  search_line(&gnu);
+  end_line(&gnu, goes_back);
+  return end_search(&gnu);
+}
+
+void gnu_pass_search_again(struct pass *pass, const gathered_file_vec *gathered,
+                           uint32_t first_source, const id_vec *member_ids) {
+  struct gnu_pass gnu = begin_search(*pass);
+  gnu.is_past_the_end = true;
+  struct str_map archives = {0}; // By path: the index of its unit.
+  vec_each (id, member_ids) {
+    const char *path = file_at(&gnu, *id)->archive_path;
+    if (!path)
+      continue;
+    gnu.unit_indices[*id] = str_map_add(&archives, str_from(path), (uint32_t)gnu.units.count);
+    if (gnu.unit_indices[*id] == gnu.units.count)
+      vec_push(&gnu.units, (struct search_unit){.first_id = *id});
+    add_definer(&gnu, *id);
+  }
+  for (uint32_t source = first_source; source < gathered->count; source++) {
+    const uint32_t *unit = str_map_find(&archives, str_from(gathered->items[source].file->path));
+    if (unit)
+      vec_push(&gnu.turns,
+               (struct turn){*unit, .source_index = source,
+                             .group_number = gathered->items[source].flags.group_number});
+  }
+  search_line(&gnu);
+  str_map_free(&archives);
+  *pass = end_search(&gnu);
 }

@@ -10,3 +10,8 @@
 // `goes_back`, this goes on as if all the inputs were one group.
 struct pass gnu_pass_run(struct interning *interning, const gathered_file_vec *gathered,
                          const name_request_vec *requests, bool goes_back);
+
+// Goes along the line once more, from the gathered file `first_source`, and links those of the
+// archive members `member_ids` that `pass` wants. Each adds one opening to the interning's.
+void gnu_pass_search_again(struct pass *pass, const gathered_file_vec *gathered,
+                           uint32_t first_source, const id_vec *member_ids);
