@@ -110,10 +110,19 @@ static uint32_t island_size(const struct gnu_thunks *gnu, uint32_t host_id) {
   return gnu_veneers_round_island(gnu->thunks, gnu->abi->header_size + gnu->island_sizes[host_id]);
 }
 
+// GNU ld's name is the same for two files' local, absolute symbols with one index.
+static struct str thunk_key(const struct thunks *thunks, struct str name, struct destination to) {
+  struct symbol symbol = symbol_of_file(thunks->tables->image.symbols, to.file_id, to.symbol_index);
+  return symbol.section_id
+             ? name
+             : str_from(text_format(thunks->env->arena, "%s %" PRIx64, name.data, symbol.value));
+}
+
 static uint32_t find_or_add(struct gnu_thunks *gnu, const struct far_branch *branch) {
   struct thunks *thunks = gnu->thunks;
   struct str name = name_thunk(gnu, branch);
-  uint32_t number = str_map_add(&gnu->numbers, name, (uint32_t)thunks->all.count);
+  uint32_t number = str_map_add(&gnu->numbers, thunk_key(thunks, name, branch->destination),
+                                (uint32_t)thunks->all.count);
   if (number < thunks->all.count)
     return number;
   uint32_t host_id = gnu->host_ids[branch->site.section_id];

@@ -55,3 +55,12 @@ echo 'SECTIONS { .text 0x8000000 : { *(.text) } .ARM.exidx : { *(.ARM.exidx*) }
   .fast 0 : AT(0x8001000) { *(.fast) } }' >board.ld
 link_raw main main.o -e 0 -T board.ld
 expect_equal "$(readelf -u main | grep -o '^0x[0-9a-f]*' | paste -sd ' ')" '0x0 0x8000000'
+
+# It gives one stub to two files' local, absolute symbols that have the same index.
+for n in 1 2; do
+  compile rom$n.s <<<".syntax unified; .cpu cortex-m3; .thumb; .type rom, %function; bl rom
+    .set rom, 0x1fff0${n}01"
+done
+link_raw main rom1.o rom2.o -e 0 -T board.ld
+expect '\.word\s+0x1fff0101' objdump -d main
+expect '\.word\s+0x1fff0201' objdump -d main
