@@ -248,6 +248,9 @@ static void widen_file(void *context, size_t file_id, unsigned worker UNUSED) {
             wide_record_plan(job->env, job->chunks->sections, frame->input, number).field_count;
     }
     frame->records_size += growth;
+    // GNU ld's image padded the records to their alignment, which the growth has undone.
+    if (frame->record_sizes)
+      chunks_set_alignment(job->chunks, id, OWNER_EH_FRAME, RECORD_ALIGN_LOG2);
     chunks_set_size(job->chunks, id, OWNER_EH_FRAME, job->chunks->sizes[id] + growth);
   }
 }

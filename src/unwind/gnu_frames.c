@@ -4,6 +4,8 @@
 #include "options/options.h"
 
 enum { HEADER_SIZE = 8, TERMINATOR_SIZE = 4, RECORD_ALIGNMENT = 4 };
+// No unwinder needs more, and padding to a damaged section's alignment could overflow a length.
+enum { TABLE_ALIGN_LIMIT_LOG2 = 12 };
 
 bool gnu_frames_are_read(const struct env *env, const struct symbol_table *symbols,
                          const struct chunks *chunks) {
@@ -35,17 +37,20 @@ static struct str body_of(const struct section *section, const struct eh_section
 }
 
 // Without the no-ops that pad its instructions. A relocation may yet turn a zero into something.
-static uint32_t trimmed_size(const struct section_table *sections, const struct eh_section *in,
-                             uint32_t number) {
+static uint32_t trimmed_size(const struct target *target, const struct section_table *sections,
+                             const struct eh_section *in, uint32_t number) {
   const struct section *section = &sections->items[in->section_id];
   const struct eh_record *record = &in->records[number];
   bool is_fde = record->kind == RECORD_FDE;
   size_t size = HEADER_SIZE + cie_unpadded_size(section_file(sections, in->section_id)->format,
                                                 body_of(section, in, is_fde ? record->cie : number),
                                                 is_fde ? body_of(section, in, number) : STR(""));
-  bool has_later_reloc =
-      record->first_reloc < record[1].first_reloc &&
-      section->relocs[record[1].first_reloc - 1].offset >= in->starts[number] + size;
+  bool has_later_reloc = false;
+  for (uint32_t i = record->first_reloc; i < record[1].first_reloc; i++) {
+    const struct elf_reloc *reloc = &section->relocs[i];
+    has_later_reloc |= reloc->offset + max_u64(target->relocs.types[reloc->type].field_size, 1) >
+                       in->starts[number] + size;
+  }
   return (uint32_t)align_up(has_later_reloc ? in->starts[number + 1] - in->starts[number] : size,
                             RECORD_ALIGNMENT);
 }
@@ -62,7 +67,7 @@ static void place_records(const struct env *env, struct trimmed_frame *frame, ui
       *last =
           frame->treatment == FRAME_COPIED
               ? (uint32_t)align_up(in->starts[number + 1] - in->starts[number], RECORD_ALIGNMENT)
-              : trimmed_size(chunks->sections, in, number);
+              : trimmed_size(env->target, chunks->sections, in, number);
       end += *last;
     }
   }
@@ -102,6 +107,9 @@ static void place_table(const struct env *env, const struct table *table, bool a
     uint32_t id = frame->input->section_id;
     bool is_padded = i + 1 < table->filled_count && (frame->treatment == FRAME_TRIMMED || are_read);
     place_records(env, frame, is_padded ? 1U << table->align_log2 : 1, chunks);
+    // If one section were less aligned than the next, zeros could come between them.
+    if (are_read && i < table->filled_count)
+      chunks_set_alignment(chunks, id, OWNER_EH_FRAME, table->align_log2);
     // A table that is read ends in the terminator of any input, and has none before that.
     bool is_last = i + 1 == table->frames.count;
     bool is_ended = are_read
@@ -133,7 +141,8 @@ void gnu_frames_place(const struct env *env, const struct matches *matches, bool
       }
       struct table *table = &tables[matches->output_ids[id]];
       vec_push(&table->frames, frame);
-      table->align_log2 = (unsigned)max_u64(table->align_log2, chunks->align_log2[id]);
+      table->align_log2 = (unsigned)max_u64(
+          table->align_log2, min_u64(chunks->align_log2[id], TABLE_ALIGN_LIMIT_LOG2));
       table->has_terminator |= has_terminator(frame);
       if (frame->fde_count || (frame->treatment == FRAME_COPIED && frame->input->record_count > 1))
         table->filled_count = table->frames.count;

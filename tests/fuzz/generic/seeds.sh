@@ -4,6 +4,7 @@ thread_local=__thread
 compile library.c -fPIC -fvisibility=default -O1 <<SOURCE
 $thread_local int per_thread = 1;
 int variable = 2;
+__attribute__((common)) int first_common, second_common;
 int function(void) { return per_thread + variable; }
 SOURCE
 cat >main.cc <<SOURCE
@@ -39,6 +40,10 @@ link_raw main.so -shared main.o library.so --icf=all --eh-frame-hdr --gdb-index
 link_raw joined.o -r main.o library.a
 if [[ $TARGET != amdgpu ]]; then
   link_raw program main.o library.a -T script --unresolved-symbols=ignore-all
+  # As in firmware, the unwind records are copied whole, and one function is far from the rest.
+  echo 'SECTIONS { .text 0x10000 : { library.a:(.text*) } .ram 0x8000000 : { *(.text*) }
+    .rodata : { *(.rodata*) KEEP(*(.eh_frame)) } }' >board
+  link_raw firmware main.o library.a -T board --unresolved-symbols=ignore-all --gc-sections -q
 fi
 if [[ $TARGET == x86_64 ]]; then
   refused link_raw twice main.o main.o # Its messages read the lines of the debug information.
