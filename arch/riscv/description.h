@@ -18,6 +18,7 @@ static ALWAYS_INLINE uint64_t adapt_subject(struct reloc_place place, const stru
 }
 
 #define TARGET_RELOCS "arch/riscv/relocs.def"
+#define TARGET_REFUSED "arch/riscv/refused.def"
 #define TARGET_RELOC_PREFIX "R_RISCV_"
 #define TARGET_WRITES_REL 0
 #define TARGET_REWRITE(job, index) riscv_rewrite(job, index, TARGET_STORE)
@@ -94,6 +95,7 @@ static void write_plt(const struct plt_job *job) {
   .common_page_size = 0x1000, \
   .relocs.types = reloc_types, \
   .relocs.type_count = COUNT_OF(reloc_types), \
+  .relocs.refused_types = refused_types, \
   .dynamic.relative = R_RISCV_RELATIVE, \
   .dynamic.irelative = R_RISCV_IRELATIVE, \
   .dynamic.copy = R_RISCV_COPY, \

@@ -43,7 +43,8 @@ static uint64_t end_of(const struct islands *islands, uint32_t id) {
 static void group_code(struct gnu_thunks *gnu, const id_vec *code_ids) {
   const struct islands *islands = &gnu->thunks->islands;
   const struct machine_options *options = &islands->env->options->machine;
-  uint64_t limit = options->stub_group_size > 1 ? options->stub_group_size : gnu->abi->group_size;
+  uint64_t limit = options->stub_group_size > 1 && gnu->abi->group_size ? options->stub_group_size
+                                                                        : gnu->abi->group_size;
   const uint32_t *ids = code_ids->items;
   for (size_t begin = 0, end = 1; begin < code_ids->count; begin = end++) {
     while (end < code_ids->count &&

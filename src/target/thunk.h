@@ -79,7 +79,8 @@ struct thunk_kind {
 // What relax/gnu_thunks.h needs to put thunks where GNU ld does.
 struct gnu_thunk_abi {
   uint32_t features;     // It serves only the outputs that have all of these.
-  uint32_t group_size;   // How much code shares an island, unless --stub-group-size says.
+  uint32_t group_size;   // How much code shares an island, unless --stub-group-size says. Zero if
+                         // each section has its own.
   uint32_t alignment;    // Of an island.
   uint32_t first_serial; // See relax/gnu_serials.h.
   // By kind: its number in the names of GNU ld's stubs. Zero for one that GNU ld lacks. NULL if
