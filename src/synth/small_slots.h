@@ -1,6 +1,6 @@
 // Words that the linker adds to an area of small data, each with the address of a symbol plus an
 // addend. Code loads one from the area's base register, as other code does from the GOT. PowerPC's
-// embedded ABI asks for them with R_PPC_EMB_SDAI16 and R_PPC_EMB_SDA2I16.
+// embedded ABI has them, as @sdai16 and @sda2i16.
 #pragma once
 
 #include "synth/image.h"
