@@ -146,9 +146,6 @@ expect_gnu_image() {
   cmp ours.bin theirs.bin
 }
 
-# gnu_ld ARGUMENT...: the driver to compare link_raw with.
-gnu_ld() { binutil ld.bfd --no-warn-rwx-segments "$@"; }
-
 # ---- Running ----
 
 # run PROGRAM [ARGUMENT...]: runs it on the target, finding shared libraries in this directory.

@@ -215,9 +215,8 @@ static const char *orphan_output_name(const struct env *env, const struct sectio
   if (section->kind != SECTION_COMMON)
     return section->name;
   // Other common symbols are thread-local, or in a target's small or large data.
-  return section->flags & SHF_TLS                ? ".tbss"
-         : text_after(section->name, ".scommon") ? ".sbss"
-                                                 : ".lbss";
+  bool is_small = text_after(section->name, ".scommon") || text_equal(section->name, ".sbss");
+  return section->flags & SHF_TLS ? ".tbss" : is_small ? ".sbss" : ".lbss";
 }
 
 // The script's own section of that name, if the orphan can join it.

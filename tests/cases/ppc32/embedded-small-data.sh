@@ -1,6 +1,8 @@
 # Code from -msdata=eabi reaches each variable from r13, r2 or r0, as its output section demands.
 # shellcheck source=../../support/ppc32.sh
 source "$TOP/tests/support/ppc32.sh"
+# shellcheck source=../../support/scripts.sh
+source "$TOP/tests/support/scripts.sh"
 start_file -mbig
 eabi=(-O1 -fno-pie -meabi -msdata=eabi -G16 -fcommon -fno-asynchronous-unwind-tables)
 compile main.c "${eabi[@]}" <<'EOF'

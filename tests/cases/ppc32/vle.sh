@@ -1,4 +1,6 @@
 # VLE code is relocated as by GNU ld. No emulator runs it, so the rest is read by the disassembler.
+# shellcheck source=../../support/scripts.sh
+source "$TOP/tests/support/scripts.sh"
 compile main.s -Wa,-mvle -fno-pie <<'EOF'
 .section .text, "axv"
 .globl _start, back, ahead, data, constant, low
