@@ -52,17 +52,19 @@ die_for_complaints() {
   [[ ! $complaints ]] || die "outputs break the checker's rules:"$'\n'"$complaints"
 }
 
-# Builds musl for Hexagon once, links its libc.so with skald, and has the cases use it.
-need_hexagon_musl() {
-  export HEXAGON_SYSROOT=$CACHE/hexagon-sysroot
-  if [[ ! -d $HEXAGON_SYSROOT ]]; then
+# need_musl TARGET: builds musl for Hexagon or LoongArch once, links its libc.so with skald, and has
+# the cases use it.
+need_musl() {
+  local sysroot=$CACHE/$1-sysroot builtins=libgcc.a
+  local libraries=$sysroot/usr/lib
+  [[ $1 != hexagon ]] || builtins=libclang_rt.builtins-hexagon.a
+  export "${1^^}_SYSROOT=$sysroot"
+  if [[ ! -d $sysroot ]]; then
     need_micromamba
-    tests/support/hexagon-sysroot "$HEXAGON_SYSROOT"
+    tests/support/musl-sysroot "$1" "$sysroot"
   fi
-  local libraries=$HEXAGON_SYSROOT/usr/lib
   "$BUILD/ld.skald" -o "$libraries/libc.so" -shared -e _dlstart --no-undefined --gc-sections \
-    --exclude-libs=libclang_rt.builtins-hexagon.a --dynamic-list="$libraries/libc.list" \
-    --whole-archive "$libraries/libc-pic.a" --no-whole-archive \
-    "$libraries/libclang_rt.builtins-hexagon.a"
+    --exclude-libs=$builtins --dynamic-list="$libraries/libc.list" \
+    --whole-archive "$libraries/libc-pic.a" --no-whole-archive "$libraries/$builtins"
   "$BUILD/check-elf" "$libraries/libc.so"
 }
