@@ -106,9 +106,7 @@ static void write_plt(const struct plt_job *job) {
   .relocs.refine = riscv_refine, \
   .relocs.refines_all = true, \
   .relocs.is_load = is_load, \
-  .relocs.refusal = \
-      "asks for padding that is not within an executable section of less than 1 GiB; " \
-      "check the assembly", \
+  .relocs.refusal = SHRINK_REFUSAL, \
   .relocs.branches = &(const struct branch_abi){is_branch, find_address_from_pc}, \
   .relocs.apply = apply, \
   .relocs.pairs_distant_relocs = true, \

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "arch/riscv/code.h"
-#include "target/fields.h"
+#include "target/differences.h"
 
 // The values whose upper part, once rounded, is signed in that many bits.
 #define RANGE_UPPER(bits)                                                                          \
@@ -16,16 +16,6 @@
 #define RANGE_UPPER_WORD RANGE_UPPER(32)
 #define RANGE_ADDRESS RANGE_ANY
 #endif
-
-// `result` is an expression of the `old` contents and the `value`.
-#define DEFINE_FIELD(name, width, result)                                                          \
-  enum { field_##name##_size = (width) / 8 };                                                      \
-  static inline bool field_##name##_store(struct reloc_place place, uint64_t value) {              \
-    uint##width##_t old;                                                                           \
-    memcpy(&old, place.bytes, sizeof old);                                                         \
-    memcpy(place.bytes, &(uint##width##_t){(uint##width##_t)(result)}, sizeof old);                \
-    return (void)value, true;                                                                      \
-  }
 
 // Bits `high` down to `low` of the value, moved to start at bit `to`.
 #define BITS(high, low, to) (bits_of(value, high, low) << (to))
@@ -56,22 +46,5 @@ DEFINE_FIELD(cbranch, 16,
 DEFINE_FIELD(cjump, 16,
              (old & 0xe003) | BITS(11, 11, 12) | BITS(4, 4, 11) | BITS(9, 8, 9) | BITS(10, 10, 8) |
                  BITS(6, 6, 7) | BITS(7, 7, 6) | BITS(3, 1, 3) | BITS(5, 5, 2))
-
-DEFINE_FIELD(add8, 8, old + value)
-DEFINE_FIELD(add16, 16, old + value)
-DEFINE_FIELD(add32, 32, old + value)
-DEFINE_FIELD(add64, 64, old + value)
-DEFINE_FIELD(sub8, 8, old - value)
-DEFINE_FIELD(sub16, 16, old - value)
-DEFINE_FIELD(sub32, 32, old - value)
-DEFINE_FIELD(sub64, 64, old - value)
-
-// The operand of DW_CFA_advance_loc shares a byte with its opcode.
-DEFINE_FIELD(set6, 8, (old & 0xc0) | (value & 0x3f))
-DEFINE_FIELD(sub6, 8, (old & 0xc0) | ((old - value) & 0x3f))
-
-// These only say how many bytes must exist.
-DEFINE_FIELD(marked, 32, old)
-DEFINE_FIELD(uleb, 8, old)
 
 #undef BITS

@@ -18,8 +18,7 @@ enum { FEATURE_LANDING_PADS = 1, FEATURE_SHADOW_STACK = 2 };
 
 // Whether the assembler allows the instructions of a relocation to be changed or removed.
 static inline bool reloc_may_relax(const struct elf_reloc *relocs, size_t count, size_t index) {
-  return index + 1 < count && relocs[index + 1].type == RISCV_RELAX &&
-         relocs[index + 1].offset == relocs[index].offset;
+  return reloc_is_marked(relocs, count, index, RISCV_RELAX);
 }
 
 // At a fixed address, an AUIPC at `place_addr` that cannot reach `addr` becomes a LUI if that can.

@@ -1,6 +1,7 @@
 // The relocations that mean nothing alone: the low parts of addresses, the rest of a TLS
 // descriptor's sequence, and the two halves of a ULEB128 difference.
 #include "arch/riscv/internal.h"
+#include "target/differences.h"
 
 static enum reloc_action action_of(const struct apply_job *job, size_t index) {
   return job->actions[index] & ACTION_MASK;
@@ -144,42 +145,6 @@ static void count_from_thread_pointer(const struct apply_job *job, unsigned word
     write_le32(place, code_with_base(read_le32(place), TP));
 }
 
-// The number keeps the length that the assembler gave it.
-static void store_uleb128(const struct apply_job *job, const struct elf_reloc *reloc,
-                          uint64_t value) {
-  uint64_t rest = value;
-  for (uint8_t *at = job->bytes + reloc->offset; at < job->bytes + job->size; at++) {
-    *at = (*at & 0x80) | (rest & 0x7f);
-    rest >>= 7;
-    if (!(*at & 0x80))
-      break;
-  }
-  if (rest)
-    job->report(job, reloc, FAULT_NO_ROOM, value);
-}
-
-// Returns how many relocations it has used.
-static size_t store_difference(const struct apply_job *job, size_t index) {
-  const struct elf_reloc *set = &job->relocs[index], *sub = set + 1;
-  if (set->type != RISCV_SET_ULEB128 || index + 1 == job->reloc_count ||
-      sub->type != RISCV_SUB_ULEB128 || sub->offset != set->offset) {
-    job->report(job, set, FAULT_UNPAIRED, 0);
-    return 1;
-  }
-  // Damage has been reported with the other relocations.
-  const struct value_table *table = &job->table;
-  if (set->symbol_index >= table->count || sub->symbol_index >= table->count ||
-      set->offset >= job->size)
-    return 2;
-  bool is_dead = !job->actions ? table->kinds[set->symbol_index] == VALUE_DEAD ||
-                                     table->kinds[sub->symbol_index] == VALUE_DEAD
-                               : action_of(job, index) == ACTION_SKIP ||
-                                     action_of(job, index + 1) == ACTION_SKIP;
-  store_uleb128(job, set,
-                is_dead ? 0 : value_table_addr(table, set) - value_table_addr(table, sub));
-  return 2;
-}
-
 static void finish_instruction(const struct apply_job *job, unsigned word_size,
                                struct high_parts *parts, size_t index) {
   switch (job->relocs[index].type) {
@@ -207,12 +172,13 @@ static void finish_instruction(const struct apply_job *job, unsigned word_size,
 }
 
 void riscv_apply_pairs(const struct apply_job *job, unsigned word_size) {
+  static const struct uleb128_types uleb128 = {RISCV_SET_ULEB128, RISCV_SUB_ULEB128, .adds = false};
   struct high_parts parts = {job->input_relocs ? job->input_relocs : job->relocs, job->reloc_count,
                              .symbols = job->table.symbols};
   for (size_t i = 0; i < job->reloc_count; i++) {
     uint32_t type = job->relocs[i].type;
     if (UNLIKELY(type == RISCV_SET_ULEB128 || type == RISCV_SUB_ULEB128))
-      i += store_difference(job, i) - 1;
+      i += differences_store_uleb128(job, i, uleb128) - 1;
     else if (job->actions && job->actions[i] != ACTION_SKIP)
       finish_instruction(job, word_size, &parts, i);
   }

@@ -10,6 +10,17 @@
 
 // Offsets in code that shrinks are kept in 32 bits, and padding may also grow.
 #define SHRINK_SIZE_LIMIT (UINT64_C(1) << 30)
+#define SHRINK_REFUSAL                                                                             \
+  "asks for padding that is not within an executable section of less than 1 GiB; check the "       \
+  "assembly"
+
+// Whether the next relocation is a marker at the same place, with which the assembler allows the
+// instructions of this one to be changed or removed.
+static inline bool reloc_is_marked(const struct elf_reloc *relocs, size_t count, size_t index,
+                                   uint32_t marker_type) {
+  return index + 1 < count && relocs[index + 1].type == marker_type &&
+         relocs[index + 1].offset == relocs[index].offset;
+}
 
 // What may replace a site, if its subject plus its addend, less `base`, is in the range and
 // aligned. The subject is a PLT entry, an offset from the thread pointer or the symbol's value, as
