@@ -196,7 +196,7 @@ static bool refit(void *context) {
 // Fits thunks, code and tables to a new layout. Returns false if it must start again, since they
 // have overfilled a region and sections have moved to another.
 static bool try_layout(const struct env *env, struct link *link) {
-  link->shrinking = shrinking_create(env, &link->tables->image, &link->tables->plt, link->chunks);
+  link->shrinking = shrinking_create(env, link->tables, link->chunks);
   if (link->layout)
     layout_rearrange(link->layout);
   else

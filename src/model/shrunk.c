@@ -13,7 +13,12 @@ struct shrink_job shrunk_job(const struct env *env, const struct section_table *
                              .object_flags = file->header.flags,
                              .relaxes = env->options->relocs.relax,
                              .relaxes_small_data = relaxes_small_data,
-                             .makes_gnu_image = env->options->policy.makes_gnu_image};
+                             .makes_gnu_image = shrunk_is_swept(env)};
+}
+
+static uint64_t padding_size(const struct shrink_site *site, uint64_t addr) {
+  uint64_t size = align_up(addr, UINT64_C(1) << site->align_log2) - addr;
+  return site->padding_limit && size > site->padding_limit ? 0 : size;
 }
 
 void shrunk_place_pieces(struct chunks *chunks, struct shrunk_section *shrunk, bool trims_padding) {
@@ -22,8 +27,7 @@ void shrunk_place_pieces(struct chunks *chunks, struct shrunk_section *shrunk, b
     const struct cut *cut = &shrunk->cuts[i];
     offset += cut->lead;
     if (!cut->site.form_count && trims_padding)
-      offset = align_up(shrunk->assumed_addr + offset, UINT64_C(1) << cut->site.align_log2) -
-               shrunk->assumed_addr;
+      offset += padding_size(&cut->site, shrunk->assumed_addr + offset);
     else
       offset += cut->form < cut->site.form_count ? cut->site.forms[cut->form].size : cut->site.size;
     writable(shrunk->map.homes)[i + 1].offset = (uint32_t)offset;
@@ -67,10 +71,13 @@ bool shrunk_relocs(const struct env *env, const struct section_table *sections,
   for (uint32_t i = 0; i < shrunk->cut_count; i++) {
     const struct cut *cut = &shrunk->cuts[i];
     struct elf_reloc *reloc = &relocs[cut->site.reloc_number];
-    if (!cut->site.form_count)
+    if (!cut->site.form_count) {
       *reloc = (struct elf_reloc){.offset = reloc->offset};
-    else if (cut->form < cut->site.form_count)
+    } else if (cut->form < cut->site.form_count) {
       reloc->type = cut->site.forms[cut->form].type;
+      if (cut->site.partner_distance)
+        reloc[cut->site.partner_distance].type = 0;
+    }
   }
   uint64_t size = shrunk_offset(shrunk, section->size);
   for (uint32_t i = 0; i < section->reloc_count; i++) {

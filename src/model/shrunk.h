@@ -43,6 +43,11 @@ static inline bool section_may_shrink(const struct env *env, const struct sectio
          section->size && section->size < SHRINK_SIZE_LIMIT && env->options->policy.edits_code;
 }
 
+// Whether the forms are chosen as GNU ld chooses them: see relax/sweeps.h.
+static inline bool shrunk_is_swept(const struct env *env) {
+  return env->options->policy.makes_gnu_image && env->target->shrink->sweep;
+}
+
 // NULL if the section's bytes all stay where they are.
 static inline const struct shrunk_section *shrunk_section_of(const struct chunks *chunks,
                                                              uint32_t section_id) {

@@ -16,13 +16,13 @@ typedef VEC(struct shrunk_section *) shrunk_vec;
 struct shrinking {
   const struct env *env;
   const struct image *image;
-  const struct plt *plt;
+  const struct tables *tables;
   struct chunks *chunks;
   shrunk_vec *batches; // The code in each range of section ids.
   size_t batch_count;
   struct apply_bases bases;
   unsigned round;
-  bool relaxes_small_data;
+  bool relaxes_small_data, is_swept;
   bool has_changed, has_misplaced_padding;
 };
 
@@ -85,12 +85,11 @@ static struct shrunk_section *cut_section(const struct shrinking *shrinking, uin
   struct piece_home *homes = arena_array(arena, struct piece_home, count + 1);
   uint32_t *starts = arena_array(arena, uint32_t, count + 1);
   struct offset_block *blocks = arena_array(arena, struct offset_block, split_block_count(size));
-  *shrunk =
-      (struct shrunk_section){{blocks, starts, homes, count + 1, size, NULL},
-                              cuts,
-                              count,
-                              .section_id = id,
-                              .pads_in_place = shrinking->env->options->policy.makes_gnu_image};
+  *shrunk = (struct shrunk_section){{blocks, starts, homes, count + 1, size, NULL},
+                                    cuts,
+                                    count,
+                                    .section_id = id,
+                                    .pads_in_place = shrinking->is_swept};
   homes[0].section_id = id;
   blocks[0].starts = 1;
   for (uint32_t i = 0; i < count; i++) {
@@ -106,7 +105,7 @@ static struct shrunk_section *cut_section(const struct shrinking *shrinking, uin
   split_count_pieces(blocks, size);
   chunks_set_alignment(shrinking->chunks, id, OWNER_RELAX, align_log2);
   chunks_set_shrunk(shrinking->chunks, id, shrunk);
-  shrunk_place_pieces(shrinking->chunks, shrunk, !shrinking->env->options->policy.makes_gnu_image);
+  shrunk_place_pieces(shrinking->chunks, shrunk, !shrinking->is_swept);
   return shrunk;
 }
 
@@ -126,21 +125,23 @@ static void cut_batch(void *context, size_t begin, size_t end, unsigned worker U
   vec_free(&sites);
 }
 
-struct shrinking *shrinking_create(const struct env *env, const struct image *image,
-                                   const struct plt *plt, struct chunks *chunks) {
+struct shrinking *shrinking_create(const struct env *env, const struct tables *tables,
+                                   struct chunks *chunks) {
   if (!env->target->shrink || !env->options->policy.edits_code)
     return NULL;
+  const struct image *image = &tables->image;
   uint32_t count = image->sections->count;
   size_t batch_count = (count + SECTIONS_PER_BATCH - 1) / SECTIONS_PER_BATCH;
   struct shrinking *shrinking = arena_new(env->arena, struct shrinking);
   shrunk_vec *batches = arena_array(env->arena, shrunk_vec, batch_count);
   *shrinking = (struct shrinking){env,
                                   image,
-                                  plt,
+                                  tables,
                                   chunks,
                                   batches,
                                   .batch_count = batch_count,
-                                  .relaxes_small_data = image_relaxes_small_data(env, image)};
+                                  .relaxes_small_data = image_relaxes_small_data(env, image),
+                                  .is_swept = shrunk_is_swept(env)};
   pool_for_ranges(env->pool, count, SECTIONS_PER_BATCH, cut_batch, shrinking);
   // The symbols of folded code follow the bytes of the copy that was kept.
   for (uint32_t id = 0; id < count; id++)
@@ -174,14 +175,20 @@ static void aim_cut(const struct shrinking *shrinking, uint32_t section_id, stru
   uint8_t action = image->scan->actions[section_id][cut->site.reloc_number];
   uint32_t id = image_symbol_id(image, section->file_id, reloc->symbol_index);
   struct symbol symbol = symbol_of_file(image->symbols, section->file_id, reloc->symbol_index);
-  cut->is_tp_offset = action == ACTION_TP_OFFSET || action == ACTION_RELAX_DESC_TO_LE;
+  cut->is_tp_offset = action == ACTION_TP_OFFSET || action == ACTION_RELAX_IE_TO_LE ||
+                      action == ACTION_RELAX_DESC_TO_LE;
   cut->distance = reloc->addend;
   cut->home = &cut->whole_home;
   if (cut->site.may_serve_other_sections && cut->site.forms->base == BASE_SMALL_DATA)
     reach_whole_symbol(image, &symbol, reloc->addend, &cut->site);
-  if (action == ACTION_PLT || (image->needs->of[id] & NEED_CANONICAL_PLT)) {
-    cut->whole_home.section_id = plt_entry_section(image, shrinking->plt, id);
-    cut->whole_home.offset = (uint32_t)(plt_entry_addr(image, shrinking->plt, id) -
+  if (action == ACTION_GOT_TLS_INDEX || action == ACTION_GOT_TLS_DESC) {
+    cut->whole_home.section_id = SYNTHETIC_GOT;
+    cut->distance += tables_subject_value(shrinking->tables, &shrinking->bases, section->file_id,
+                                          reloc, 0, action) -
+                     image_addr(image, SYNTHETIC_GOT);
+  } else if (action == ACTION_PLT || (image->needs->of[id] & NEED_CANONICAL_PLT)) {
+    cut->whole_home.section_id = plt_entry_section(image, &shrinking->tables->plt, id);
+    cut->whole_home.offset = (uint32_t)(plt_entry_addr(image, &shrinking->tables->plt, id) -
                                         image_addr(image, cut->whole_home.section_id));
   } else if (symbol.kind == SYMBOL_IN_SECTION) {
     const struct offset_map *map = image->chunks->maps[symbol.section_id];
@@ -201,8 +208,9 @@ static void aim_cut(const struct shrinking *shrinking, uint32_t section_id, stru
 
 static uint64_t subject_of(const struct shrinking *shrinking, const struct cut *cut) {
   const struct image *image = shrinking->image;
-  uint64_t base = LIKELY(cut->home) ? image_addr(image, cut->home->section_id) + cut->home->offset
-                                    : plt_symbol_value(image, shrinking->plt, cut->symbol_id);
+  uint64_t base = LIKELY(cut->home)
+                      ? image_addr(image, cut->home->section_id) + cut->home->offset
+                      : plt_symbol_value(image, &shrinking->tables->plt, cut->symbol_id);
   return base + cut->distance - (cut->is_tp_offset ? shrinking->bases.thread_pointer_addr : 0);
 }
 
@@ -211,7 +219,7 @@ static uint8_t choose_form(const struct shrinking *shrinking, const struct cut *
   if (shrinking->round >= GROWING_ROUND_LIMIT)
     return cut->site.form_count;
   uint64_t subject = subject_of(shrinking, cut);
-  bool is_free = shrinking->round < FREE_ROUND_LIMIT && !shrinking->bases.makes_gnu_image;
+  bool is_free = shrinking->round < FREE_ROUND_LIMIT && !shrinking->is_swept;
   uint8_t number = is_free ? 0 : cut->form;
   for (; number < cut->site.form_count; number++) {
     const struct shrink_form *form = &cut->site.forms[number];
@@ -274,7 +282,7 @@ bool shrinking_refit(struct shrinking *shrinking, struct layout *layout) {
   if (!shrinking)
     return false;
   const struct env *env = shrinking->env;
-  if (shrinking->round == 0 && env->options->policy.makes_gnu_image)
+  if (shrinking->round == 0 && shrinking->is_swept)
     sweeps_run(env, shrinking->image, layout, shrinking->chunks);
   shrinking->bases = image_bases(env, shrinking->image);
   shrinking->has_changed = shrinking->has_misplaced_padding = false;

@@ -7,14 +7,14 @@
 #pragma once
 
 #include "layout/layout.h"
-#include "synth/plt.h"
+#include "synth/tables.h"
 
 struct shrinking;
 
 // Gives code its offset maps and its alignment, so it comes before the layout. NULL for a link
-// in which code does not shrink. `image` and `plt` are read again in each round.
-struct shrinking *shrinking_create(const struct env *env, const struct image *image,
-                                   const struct plt *plt, struct chunks *chunks);
+// in which code does not shrink. `tables` are read again in each round.
+struct shrinking *shrinking_create(const struct env *env, const struct tables *tables,
+                                   struct chunks *chunks);
 
 // A step of the layout's refit. Returns whether any code moved.
 bool shrinking_refit(struct shrinking *shrinking, struct layout *layout);

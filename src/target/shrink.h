@@ -23,8 +23,8 @@ static inline bool reloc_is_marked(const struct elf_reloc *relocs, size_t count,
 }
 
 // What may replace a site, if its subject plus its addend, less `base`, is in the range and
-// aligned. The subject is a PLT entry, an offset from the thread pointer or the symbol's value, as
-// the relocation's action says.
+// aligned. The subject is a PLT entry, slots of the GOT, an offset from the thread pointer or the
+// symbol's value, as the relocation's action says.
 struct shrink_form {
   struct reloc_range range;
   uint8_t base; // BASE_ZERO, BASE_PC or BASE_SMALL_DATA.
@@ -47,6 +47,10 @@ struct shrink_site {
   // form that removes it in favour of a base register must reach them all.
   uint16_t reach_below, reach_above;
   bool may_serve_other_sections; // Their instructions may use it for any later byte of its symbol.
+  // If not zero, how many relocations later comes one on the site's second instruction. A short
+  // form has no use for it.
+  uint8_t partner_distance;
+  uint32_t padding_limit; // If not zero, padding that would be longer than this is left out.
 };
 
 typedef VEC(struct shrink_site) shrink_site_vec;
@@ -70,7 +74,8 @@ struct sweep_job;
 struct shrink_abi {
   // Appends the places from which bytes may be taken.
   void (*find_sites)(const struct shrink_job *job, shrink_site_vec *sites);
-  void (*sweep)(const struct sweep_job *job); // Chooses forms as GNU ld does: see sweep.h.
+  // Optional. Chooses forms as GNU ld does: see sweep.h.
+  void (*sweep)(const struct sweep_job *job);
   bool (*needs_code)(uint32_t type); // Whether a relocation works in full only in loaded code.
   uint32_t marker_type;              // The relocation that allows an instruction to shrink.
   uint32_t padding_type;             // The one whose addend is a number of bytes of padding.
