@@ -136,7 +136,12 @@ static bool follows_folds(const struct section *section) {
 }
 
 // Under -gsplit-dwarf, GCC asks for a thread-local variable's address where a debugger expects its
-// offset in the block.
+// offset in the block. On some targets compilers always do.
+static bool may_have_tls_addresses(const struct target *target, const struct section *section) {
+  return text_equal(section->name, ".debug_addr") ||
+         (target->tls.has_addresses_in_dwarf && text_equal(section->name, ".debug_info"));
+}
+
 static void turn_tls_addresses_into_offsets(const struct section_writer *writer) {
   const struct target *target = writer->shared->env->target;
   const struct apply_job *job = &writer->job;
@@ -166,7 +171,7 @@ void relocate_unloaded(struct section_writer *writer, const struct section *sect
   if (relocs)
     relocate(writer, relocs, NULL, section->reloc_count);
   if (relocs && writer->image->placement->tls.memory_size && env->options->policy.applies_relocs &&
-      text_equal(section->name, ".debug_addr"))
+      may_have_tls_addresses(env->target, section))
     turn_tls_addresses_into_offsets(writer);
   writer->job.table.kinds = kinds;
 }

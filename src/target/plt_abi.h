@@ -27,8 +27,9 @@ struct plt_shape {
   // nothing under RTLD_NOW, and .rela.plt repeats the relocation. The guards follow the IFUNC
   // entries.
   uint32_t ifunc_guard_size;
-  // glibc's ARM32 loader refuses a lazy IRELATIVE in .rel.plt, and one in .rel.dyn would run its
-  // resolver before the PLT works. So an output with IFUNCs gets DF_BIND_NOW.
+  // glibc's loaders for ARM32 and LoongArch refuse a lazy IRELATIVE in .rel.plt, and one in
+  // .rel.dyn would run its resolver before the PLT works. So an output with IFUNCs gets
+  // DF_BIND_NOW.
   bool ifuncs_need_bind_now;
   // Entries authenticate their slots, which the loader signs: see signing_abi.h.
   bool signs_slots;

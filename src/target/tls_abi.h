@@ -36,4 +36,7 @@ struct tls_abi {
   // Whether a program leaves the descriptor of an undefined weak symbol to the dynamic loader,
   // which makes the address null. Every loader for the target must know descriptors.
   bool keeps_weak_descriptors;
+  // Whether compilers ask for a variable's address in .debug_info, and mean its offset in the
+  // block.
+  bool has_addresses_in_dwarf;
 };
