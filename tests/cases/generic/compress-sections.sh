@@ -5,6 +5,10 @@ seq 3000 >numbers
 compile extra.s <<'EOF'
 .section .extra, "", %progbits
 .balign 16
+/* musl's start files have too few names to be worth compressing. */
+.irp number, 1, 2, 3, 4, 5, 6, 7, 8
+a_name_that_repeats_\number:
+.endr
 .incbin "numbers"
 .dc.a main
 .section .extra_tiny, "", %progbits

@@ -13,8 +13,9 @@ extern const int table;
 const int *volatile pointer;
 int main(void) { return table != 40 || (pointer = &table)[1] != 2; }
 EOF
-if [[ $TARGET == @(arm32|hexagon) ]]; then
-  # Their relocations are the same for a load as for an address.
+if [[ $TARGET == @(arm32|hexagon|loongarch64) ]]; then
+  # Their relocations are the same for a load as for an address. On LoongArch, this code loads
+  # through the address that it takes.
   refused link main -no-pie main.o ./lib.so
   expect_message 'data or code'
 else

@@ -35,7 +35,7 @@ if [[ $TARGET == x86_64 ]]; then
 fi
 for object in "${objects[@]}"; do
   waiving eh-frame link_raw rom "$object" --defsym=middle=0x123400 -e middle --eh-frame-hdr
-  expect 'FDE .* pc=0*123400\.\.' readelf --debug-dump=frames rom
+  expect 'FDE .* pc=0*123400\.\.' command readelf --debug-dump=frames rom
   expect 'initial_location: 0x123400$' llvm-readelf-22 --unwind rom
 done
 

@@ -8,7 +8,7 @@ EOF
 done
 compile terminator.s <<<$'.section .eh_frame, "a", %progbits\n.long 0'
 link_raw lib.so -shared --gc-sections --eh-frame-hdr one.o terminator.o two.o terminator.o
-frames=(readelf --debug-dump=frames lib.so)
+frames=(command readelf --debug-dump=frames lib.so)
 expect_count 2 ' FDE ' "${frames[@]}"
 expect_count 1 ' CIE$' "${frames[@]}"
 expect_count 1 'ZERO terminator' "${frames[@]}"

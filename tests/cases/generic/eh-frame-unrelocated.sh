@@ -14,7 +14,7 @@ frame rom 0x03 0x5000
 link_raw partial.o -r rom.o
 for object in rom.o partial.o; do
   waiving eh-frame link_raw image $object --eh-frame-hdr
-  expect 'FDE .* pc=0*5000\.\.0*5010' readelf --debug-dump=frames image
+  expect 'FDE .* pc=0*5000\.\.0*5010' command readelf --debug-dump=frames image
   expect 'initial_location: 0x5000$' llvm-readelf-22 --unwind image
 done
 
@@ -23,7 +23,7 @@ frame relative 0x1b 0x5000
 frame weak 0x03 optional
 for object in discarded.o relative.o weak.o; do
   link_raw image $object --eh-frame-hdr
-  expect_no FDE readelf --debug-dump=frames image
+  expect_no FDE command readelf --debug-dump=frames image
 done
 
 frame misspelt 0x03 _strat

@@ -15,9 +15,13 @@ skald="$BARE_LINKER ${LINKER_FLAGS[*]}"
 if has gcc; then
   peers=(--peer "${BINUTILS/\%s/ld.bfd}" --peer "$lld --fortran-common")
 else
-  # This is Hexagon, where no peer can confirm what skald takes from GNU ld. So it acts as lld.
-  # LLVM's plugin needs the compiler's choices of processor and of small data.
-  both='--no-fortran-common -plugin-opt=mcpu=hexagonv67 -plugin-opt=-hexagon-small-data-threshold=0'
+  # No GNU ld can confirm what skald takes from it, so it acts as lld.
+  both=--no-fortran-common
+  # For Hexagon, LLVM's plugin needs the compiler's choices of processor and of small data.
+  [[ $TARGET != hexagon ]] ||
+    both+=' -plugin-opt=mcpu=hexagonv67 -plugin-opt=-hexagon-small-data-threshold=0'
+  # With this flag, lld gives an undefined weak symbol an address in a PIE for LoongArch.
+  CC=("${CC[@]/-fdirect-/-fno-direct-}")
   ln -s "$BARE_LINKER" ld.lld
   peers=(--peer "$lld $both") skald="$PWD/ld.lld ${LINKER_FLAGS[*]} $both"
 fi
@@ -31,6 +35,7 @@ riscv64) flags=(-fno-plt -mcmodel=medany -mno-relax -msave-restore) ;;
 s390x) flags=(-march=z900 -march=z13) ;;
 # lld refuses inline PLT calls and the large model, and GNU ld alone cannot decide.
 ppc64le) flags=(-mcpu=power10 -mcmodel=small) ;;
+loongarch64) flags=(-mcmodel=normal -mcmodel=extreme -mno-relax -mtls-dialect=desc) ;;
 *) flags=() ;;
 esac
 
@@ -43,11 +48,11 @@ if [[ $TARGET == ppc32 || $TARGET == riscv64 ]]; then left_out+=(odd-code); fi
 # For RISC-V and s390x, GNU ld exports whatever has a GOT slot. Any lld exports what a dropped
 # library mentions. So the two would agree by chance on exports that nothing uses.
 if [[ $TARGET == riscv64 || $TARGET == s390x ]]; then left_out+=(as-needed); fi
-# lld is Hexagon's only peer, and mislinks copy relocations and libraries' thread-local variables.
-# It also drops an --as-needed library that only another library uses, and can leave a library's
-# version on the program's definition.
-if [[ $TARGET == hexagon ]]; then left_out+=(copies threads as-needed own-version); fi
-if ! has gcc; then left_out+=(gcc-lto); fi
+# On Hexagon, lld mislinks copy relocations and libraries' thread-local variables.
+if [[ $TARGET == hexagon ]]; then left_out+=(copies threads); fi
+# Where it is the only peer, it also drops an --as-needed library that only another library uses,
+# and can leave a library's version on the program's definition.
+if ! has gcc; then left_out+=(as-needed own-version gcc-lto); fi
 # conda-forge's C library is older than RELR.
 if [[ ${SKALD_TEST_TOOLCHAIN:-} ]]; then left_out+=(static-relr); fi
 
