@@ -1,5 +1,5 @@
 # Frames may have 64-bit lengths, and may describe another object's code or an absolute address.
-# needs: eh-frame c++
+# needs: eh-frame c++ gcc
 cat >middle.cc <<<'extern "C" void middle(void (*call)()) { call(); __asm__ volatile(""); }'
 cxx -O1 -fPIC -ffunction-sections -fno-dwarf2-cfi-asm -S middle.cc
 compile main.cc <<'EOF'

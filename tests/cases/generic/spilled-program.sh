@@ -1,5 +1,5 @@
 # A program runs with its code and strings spread over two regions.
-# needs: glibc
+# needs: glibc gcc
 compile main.c -O1 -ffunction-sections -fdata-sections <<'EOF'
 #include <stdio.h>
 #define STEP(name) __attribute__((noinline, aligned(256))) int name(int n)
