@@ -17,6 +17,7 @@ struct gnu_opening {
   uint32_t source_index; // Among the gathered files. An archive that is named twice has two.
   enum opening_purpose purpose;
   uint32_t given_id; // If `file` is a stub for IR: the id of the real one among the link's inputs.
+  bool is_in_later_round; // Of a group.
 };
 
 typedef VEC(struct gnu_opening) gnu_opening_vec;

@@ -190,7 +190,8 @@ static void seek_open_names(struct gnu_pass *gnu) {
 static void note_opening(struct gnu_pass *gnu, uint32_t file_id, enum opening_purpose purpose) {
   uint32_t source_index = gnu->turns.items[(uint32_t)gnu->now].source_index;
   vec_push(&gnu->pass.interning->gnu_openings,
-           (struct gnu_opening){file_at(gnu, file_id), source_index, purpose, file_id});
+           (struct gnu_opening){file_at(gnu, file_id), source_index, purpose, file_id,
+                                gnu->now >> 32 != 0});
 }
 
 // Only the first library that defines a name can give a common symbol of that name its value.

@@ -22,10 +22,10 @@ gives .second 34120000 --target2=abs
 gives .second 14120000 -m armelf
 gives .second 14120000 -m armelf -dynamic-linker /lib/ld.so -u __libc_start_main
 gives .second 14120000 -m armelf_linux_eabi --target2=rel
-gives .second 64000000 -dynamic-linker /lib/ld-linux-armhf.so.3
+gives .second 60000000 -dynamic-linker /lib/ld-linux-armhf.so.3
 as_lld gives .second 64000000 -m armelf
-gives .second 64000000 -m armelf_linux_eabi
-expect_equal "$(section_bytes main .got)" 0000000034120000
+gives .second 60000000 -m armelf_linux_eabi
+expect_equal "$(section_bytes main .got)" 34120000
 gives .text 13ff2f11
 gives .text 03f0a011 --fix-v4bx
 

@@ -18,7 +18,8 @@ for version_and_place in 4:0 5:0 5:0x200 5:0x1100; do
   flags=(-O1 -fno-pie -fcommon -fno-asynchronous-unwind-tables "-gdwarf-$version")
   recompile part.c "${flags[@]}" -ffunction-sections -DSTART
   recompile whole.c "${flags[@]}" -Ddead=also_dead
-  echo "SECTIONS { .text $place : { *(.text*) } .bss 0x100000 : { *(COMMON) } }" >rom.ld
+  echo "SECTIONS { .text $place : { *(.text*) } .bss 0x100000 : { *(COMMON) }
+    .eh_frame 0x200000 : { KEEP(*(.eh_frame)) } }" >rom.ld
   link_raw rom -T rom.ld -e start --gc-sections whole.o part.o
   link_raw partial.o -r -e start --gc-sections whole.o part.o
   link_raw again -T rom.ld -e start partial.o
