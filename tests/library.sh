@@ -247,7 +247,7 @@ kept_relocs() {
 elf_complaints() {
   { eu-elflint --gnu-ld "$1" 2>&1 || (($? == 1)); } | sed -E '/^No errors$/d
     /stapsdt|unrecognized .* attribute|: invalid type$|relocation type invalid for/d
-    /\((__ehdr_start|__global_pointer\$|\.TOC\.)\): st_value out of bounds/d
+    /\((__ehdr_start|__global_pointer\$|\.TOC\.|_SDA2_BASE_)\): st_value out of bounds/d
     /\.iplt.: relocation [0-9]+: invalid symbol index/d
     /\.plt. has wrong type|unknown bit set in st_other/d
     /\.bss. not fully contained in segment/d'
