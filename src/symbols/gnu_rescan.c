@@ -1,132 +1,144 @@
 #include "symbols/gnu_rescan.h"
 
-#include "base/number_map.h"
 #include "base/sort.h"
 #include "input/ir.h"
 #include "symbols/gnu_pass.h"
 #include "symbols/resolve.h"
 
+// A slot is a place in the order of the files: before, at or after one of the trial's openings.
+enum side { BEFORE, AT, AFTER, SIDE_COUNT };
+
+static uint32_t slot_of(size_t opening_index, enum side side) {
+  return (uint32_t)opening_index * SIDE_COUNT + side;
+}
+
 struct rescan {
   struct pass pass;
   const gathered_file_vec *gathered;
-  uint32_t *anchors;  // By gathered file: after how many of the early files its members go.
-  bool *is_used;      // By gathered file: whether it gave a file when it was first searched.
-  keyed_id_vec order; // The files so far, each keyed by its anchor and then by its precedence.
-  struct number_map weak_definers; // By name id: the first early file's place, from 1.
+  const gnu_opening_vec *openings; // The trial's.
+  size_t first_ir;                 // The opening that linked the first file of IR.
+  uint64_t *weak_keys; // By name id: the key of the first file to define it weakly, or 0.
+  keyed_id_vec order;  // The files so far, each keyed by its slot and then its rank there.
 };
 
-static void note_weak_definitions(struct rescan *rescan, uint32_t file_id) {
-  struct file_names own = rescan->pass.interning->files.items[file_id];
-  for (uint32_t i = 0; i < own.count; i++)
-    if (own.uses[i] & USE_WEAK)
-      number_map_add(&rescan->weak_definers, own.ids[i], (uint32_t)rescan->pass.linked.count);
-}
-
-// The members of an unused archive go just before the next file that is no member.
-static void anchor_unused_archives(struct rescan *rescan, const id_vec *early) {
-  const struct input_file *const *files = rescan->pass.interning->inputs.items;
-  uint32_t anchor = 0;
-  for (size_t source = 0; source < rescan->gathered->count; source++) {
-    anchor = (uint32_t)max_u64(anchor, rescan->anchors[source]);
-    while (anchor < early->count && files[early->items[anchor]]->archive_path)
-      anchor++;
-    if (!rescan->is_used[source])
-      rescan->anchors[source] = anchor;
-  }
-}
-
-// The files that the trial did not link are the compiler's. They count with the file before them.
-static void place_early_files(struct rescan *rescan, const id_vec *early) {
-  struct interning *interning = rescan->pass.interning;
-  keyed_id_vec sources = gnu_openings_of_linked(&interning->gnu_openings);
-  uint32_t source = 0;
-  vec_each (id, early) {
-    const struct keyed_id *found = sort_find(&sources, gnu_file_key(interning->inputs.items[*id]));
-    if (found)
-      source = interning->gnu_openings.items[found->id].source_index;
-    else
-      vec_push(&interning->gnu_openings,
-               (struct gnu_opening){interning->inputs.items[*id], .purpose = OPENED_FROM_LTO});
-    pass_link(&rescan->pass, *id);
-    note_weak_definitions(rescan, *id);
-    size_t place = rescan->pass.linked.count;
-    if (!found || !interning->gnu_openings.items[found->id].is_in_later_round) {
-      rescan->anchors[source] = (uint32_t)place;
-      rescan->is_used[source] = true;
-    }
-    vec_push(&rescan->order, (struct keyed_id){(uint64_t)place << 32, *id});
-  }
-  anchor_unused_archives(rescan, early);
-  vec_free(&sources);
-}
-
-// The search begins at the first file of IR, or at the start of its group.
-static uint32_t find_start(const gathered_file_vec *gathered, const gnu_opening_vec *openings) {
-  vec_each (opening, openings) {
-    if (opening->purpose != OPENED_TO_LINK || !ir_is_source_of(opening->file))
-      continue;
-    uint32_t start = opening->source_index,
-             group_number = gathered->items[start].flags.group_number;
-    while (group_number && start && gathered->items[start - 1].flags.group_number == group_number)
-      start--;
-    return start;
-  }
+static size_t find_first_ir(const gnu_opening_vec *openings) {
+  vec_each (opening, openings)
+    if (opening->purpose == OPENED_TO_LINK && ir_is_source_of(opening->file))
+      return (size_t)(opening - openings->items);
   return 0;
 }
 
 // Of two weak definitions, skald takes that of the earlier file, and GNU ld the one that it read
 // first. So a member must not overtake one, even for the image's sake. COMDAT copies are alike.
-static bool would_change_winner(const struct rescan *rescan, uint32_t file_id, uint32_t anchor) {
+static void place_file(struct rescan *rescan, uint32_t file_id, uint64_t key) {
   const struct input_file *file = rescan->pass.interning->inputs.items[file_id];
   struct file_names own = rescan->pass.interning->files.items[file_id];
   for (uint32_t i = 0; i < own.count; i++) {
+    if (!(own.uses[i] & USE_WEAK) || (rescan->pass.uses.items[own.ids[i]] & USE_EXCLUSIVE))
+      continue;
     uint32_t index = input_file_symbol_section(file, file->first_global + i);
-    if ((own.uses[i] & USE_WEAK) && !(rescan->pass.uses.items[own.ids[i]] & USE_EXCLUSIVE) &&
-        number_map_find(&rescan->weak_definers, own.ids[i]) > anchor &&
-        !(index < file->section_count && (file->sections[index].flags & SHF_GROUP)))
-      return true;
+    if (index >= file->section_count || !(file->sections[index].flags & SHF_GROUP))
+      key = max_u64(key, rescan->weak_keys[own.ids[i]]);
   }
-  return false;
+  for (uint32_t i = 0; i < own.count; i++)
+    if ((own.uses[i] & USE_WEAK) && !rescan->weak_keys[own.ids[i]])
+      rescan->weak_keys[own.ids[i]] = key;
+  vec_push(&rescan->order, (struct keyed_id){key, file_id});
 }
 
+// They keep their order. Those that the trial did not link are the compiler's.
+static void place_early_files(struct rescan *rescan, const id_vec *early) {
+  struct interning *interning = rescan->pass.interning;
+  keyed_id_vec linked = gnu_openings_of_linked(rescan->openings);
+  uint64_t slot = 0;
+  vec_each (id, early) {
+    const struct input_file *file = interning->inputs.items[*id];
+    const struct keyed_id *found = sort_find(&linked, gnu_file_key(file));
+    if (!found)
+      vec_push(&interning->gnu_openings, (struct gnu_opening){file, .purpose = OPENED_FROM_LTO});
+    pass_link(&rescan->pass, *id);
+    slot = max_u64(slot, slot_of(found ? found->id : rescan->first_ir, AT));
+    place_file(rescan, *id, slot << 32);
+  }
+  vec_free(&linked);
+}
+
+// By gathered file: where an archive's late members go. That is after the members that it gave when
+// it was first searched. If it gave none, they go before the next object on the line, if there is
+// one. Otherwise they go last, or last but one if the last file is an object.
+static uint32_t *list_slots(const struct rescan *rescan) {
+  const gathered_file_vec *gathered = rescan->gathered;
+  uint32_t *slots = memory_alloc(gathered->count, sizeof *slots), next_slot = 0;
+  memset(slots, 0xff, gathered->count * sizeof *slots);
+  for (size_t index = 0; index < rescan->openings->count; index++) {
+    const struct gnu_opening *opening = &rescan->openings->items[index];
+    if (opening->purpose != OPENED_TO_LINK)
+      continue;
+    bool is_member = gathered->items[opening->source_index].content == CONTENT_ARCHIVE;
+    if (!opening->is_in_later_round)
+      slots[opening->source_index] = slot_of(index, is_member ? AFTER : BEFORE);
+    next_slot = slot_of(index + is_member, BEFORE);
+  }
+  for (size_t source = gathered->count; source-- > 0;) {
+    if (slots[source] == UINT32_MAX)
+      slots[source] = next_slot;
+    else if (gathered->items[source].content != CONTENT_ARCHIVE)
+      next_slot = slots[source];
+  }
+  return slots;
+}
+
+// The search begins at the first file of IR, or at the start of its group.
+static uint32_t find_start(const struct rescan *rescan) {
+  const struct gathered_file *files = rescan->gathered->items;
+  uint32_t start = rescan->openings->items[rescan->first_ir].source_index;
+  uint32_t group_number = files[start].flags.group_number;
+  while (group_number && start && files[start - 1].flags.group_number == group_number)
+    start--;
+  return start;
+}
+
+// The members of one archive stay together. Archives that share a slot come in the order in which
+// they first give one.
 static void place_late_members(struct rescan *rescan, const id_vec *late) {
   struct pass *pass = &rescan->pass;
   const gnu_opening_vec *openings = &pass->interning->gnu_openings;
   size_t next_opening = openings->count, early_count = pass->linked.count;
-  gnu_pass_search_again(pass, rescan->gathered, find_start(rescan->gathered, openings), late);
-  for (size_t i = early_count; i < pass->linked.count; i++) {
-    uint32_t id = pass->linked.items[i];
+  gnu_pass_search_again(pass, rescan->gathered, find_start(rescan), late);
+  uint32_t *slots = list_slots(rescan);
+  uint32_t *ranks = memory_alloc_zeroed(rescan->gathered->count, sizeof *ranks);
+  for (uint32_t i = (uint32_t)early_count; i < pass->linked.count; i++) {
     uint32_t source = openings->items[next_opening++].source_index;
-    uint64_t anchor = rescan->anchors[source];
-    if (would_change_winner(rescan, id, (uint32_t)anchor))
-      anchor = early_count;
-    vec_push(&rescan->order,
-             (struct keyed_id){anchor << 32 | (rescan->is_used[source] ? 1 : 2), id});
+    ranks[source] = ranks[source] ? ranks[source] : i + 1;
+    place_file(rescan, pass->linked.items[i], (uint64_t)slots[source] << 32 | ranks[source]);
   }
   // GNU ld would have left these out, and failed.
   vec_each (id, late)
     if (!pass->is_linked.items[*id])
       vec_push(&rescan->order, (struct keyed_id){UINT64_MAX, *id});
+  memory_free(ranks);
+  memory_free(slots);
 }
 
 void gnu_rescan_order(struct interning *interning, const struct symbol_requests *requests,
                       id_vec *linked, size_t early_count) {
-  const gathered_file_vec *gathered = requests->gathered;
+  const gnu_opening_vec *openings = &requests->trial->gnu_openings;
   struct rescan rescan = {{.interning = interning},
-                          gathered,
-                          .anchors = memory_alloc_zeroed(gathered->count + 1, sizeof(uint32_t)),
-                          .is_used = memory_alloc_zeroed(gathered->count + 1, sizeof(bool))};
-  vec_append(&interning->gnu_openings, &requests->trial->gnu_openings);
+                          requests->gathered,
+                          openings,
+                          .first_ir = find_first_ir(openings),
+                          .weak_keys =
+                              memory_alloc_zeroed(interning->names->count, sizeof(uint64_t))};
+  vec_append(&interning->gnu_openings, openings);
   pass_make_room(&rescan.pass);
   place_early_files(&rescan, &(id_vec){linked->items, early_count, 0});
-  place_late_members(&rescan,
-                     &(id_vec){linked->items + early_count, linked->count - early_count, 0});
+  if (linked->count > early_count)
+    place_late_members(&rescan,
+                       &(id_vec){linked->items + early_count, linked->count - early_count, 0});
   sort_by_key(rescan.order.items, rescan.order.count);
   for (size_t i = 0; i < linked->count; i++)
     linked->items[i] = rescan.order.items[i].id;
+  memory_free(rescan.weak_keys);
   vec_free(&rescan.order);
-  number_map_free(&rescan.weak_definers);
-  memory_free(rescan.is_used);
-  memory_free(rescan.anchors);
   pass_free(&rescan.pass);
 }

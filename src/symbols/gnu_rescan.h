@@ -1,5 +1,5 @@
 // After LTO the compiled code may want more members, as for a printf that became puts. GNU ld goes
-// along the command line again for them, and puts each after the earlier members of its archive.
+// along the command line again for them, and puts them among the files that it has linked.
 #pragma once
 
 #include "symbols/pass.h"

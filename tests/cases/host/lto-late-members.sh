@@ -17,6 +17,12 @@ compile early_f.s <<<'.globl early_f; early_f: call early_e'
 archive libe.a early_e.o late_e.o
 archive libf.a early_f.o
 compile wants_e.c -flto -fno-pic <<<'__attribute__((used)) void wants_e(void) { asm("call late_e"); }'
+# The second search goes back and forth between these two.
+compile first_g.s <<<'.globl late_a; late_a: call last_h'
+compile last_h.s <<<'.globl last_h; last_h: call last_g'
+compile last_g.s <<<'.globl last_g; last_g: ret'
+archive libg.a first_g.o last_g.o
+archive libh.a last_h.o late_d.o
 echo 'SECTIONS { .text 0x10000 : { *(.text*) } }' >board.ld
 common=(-flto -nostdlib -static -e _start -T board.ld -L. '-Wl,--build-id=none')
 order() { nm -n "$1" | awk '$2 == "T" { print $3 }' | paste -sd ' '; }
@@ -30,6 +36,8 @@ main.o -la one.o -lb -ld -lc two.o
 one.o main.o -ld -la -lc -lb two.o
 main.o -Wl,-( -lb -lc -la -Wl,-) -ld two.o
 main.o -Wl,-( -le -la -lb -lf -lc -Wl,-) -ld two.o -u early_f wants_e.o
+main.o -Wl,-( -lg -lh -Wl,-) -lb -lc
+main.o -lb -lc one.o -la -ld
 END
 
 # A weak definition that was read first still wins.
@@ -39,3 +47,9 @@ rm liba.a
 archive liba.a late_a.o
 link ours "${common[@]}" main.o -la one.o -lb -lc -ld
 expect_true "$(symbol_address ours choice) == 2"
+# That holds among the late members too, though libb.a's goes before liba.a's.
+compile late_b.s <<<'.globl late_b; late_b: ret; .weak choice; choice = 3'
+archive libb.a late_b.o early_b.o
+"${CC[@]}" -o theirs "${common[@]}" main.o -la -lb -lc -ld
+link ours "${common[@]}" main.o -la -lb -lc -ld
+expect_true "$(symbol_address theirs choice) == 1 && $(symbol_address ours choice) == 1"
