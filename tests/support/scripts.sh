@@ -6,6 +6,12 @@ gnu_ld() {
   binutil ld.bfd "$@"
 }
 
+# discard_gnu_stubs SCRIPT: on PPC64LE, GNU ld's empty sections for stubs would align what follows.
+discard_gnu_stubs() {
+  [[ $TARGET == ppc64le ]] || return 0
+  echo 'SECTIONS { /DISCARD/ : { *(.branch_lt .glink .iplt .sfpr .rela.iplt .rela.branch_lt) } }' >>"$1"
+}
+
 # sections NAME.s <<LIST: assembles one section for each line "NAME FLAGS SIZE ALIGNMENT", with a
 # global symbol at its start. The flags are the assembler's; a trailing 0 makes it zeroed.
 sections() {

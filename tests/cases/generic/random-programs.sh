@@ -33,8 +33,8 @@ aarch64) flags=(-fno-plt -mbranch-protection=standard -mtls-dialect=trad) ;;
 arm32) flags=(-marm -mlong-calls) ;;
 riscv64) flags=(-fno-plt -mcmodel=medany -mno-relax -msave-restore) ;;
 s390x) flags=(-march=z900 -march=z13) ;;
-# lld refuses inline PLT calls and the large model, and GNU ld alone cannot decide.
-ppc64le) flags=(-mcpu=power10 -mcmodel=small) ;;
+# lld cannot link inline PLT calls or the other code models, and GNU ld alone cannot decide.
+ppc64le) flags=(-mcpu=power10) ;;
 loongarch64) flags=(-mcmodel=normal -mcmodel=extreme -mno-relax -mtls-dialect=desc) ;;
 *) flags=() ;;
 esac

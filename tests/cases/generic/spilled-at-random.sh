@@ -18,6 +18,7 @@ contents() { placement "$1" && objdump -s "$1" | awk '/^Contents/ { is_in = /_r[
 agreed_count=0
 for seed in $(seq "$first" "$last"); do
   for stem in a b; do binutil as "${flags[@]}" "$seed-$stem.s" -o "$seed-$stem.o"; done
+  discard_gnu_stubs "$seed.ld"
   inputs=(-e 0 -T "$seed.ld" "$seed-a.o" "$seed-b.o" --enable-non-contiguous-regions)
   link_raw ours "${inputs[@]}"
   expect_count 20 ' sym_[ab][0-9]$' nm ours
