@@ -199,6 +199,38 @@ static void narrow_to_table(const struct layout *layout, const struct segment_pl
   }
 }
 
+static bool is_segment_for(const struct target *target, uint32_t section_type,
+                           uint32_t segment_type) {
+  for (const struct section_segment *at = target->sections.segments; at && at->section_type; at++)
+    if (at->section_type == section_type && at->segment_type == segment_type)
+      return true;
+  return false;
+}
+
+// Narrows the segment of an unwind index to its entries. An unwinder would read what a script puts
+// around them, such as the padding of `. = ALIGN(8)`, as entries too.
+static void narrow_to_unwind_index(const struct layout *layout, const struct segment_plan *plan,
+                                   struct elf_segment *segment) {
+  const struct unwind_index_abi *abi = layout->env->target->sections.unwind_index;
+  if (!abi || plan->outputs.count != 1 ||
+      !is_segment_for(layout->env->target, abi->section_type, plan->type))
+    return;
+  const struct output_section *output = layout_output(layout, plan->outputs.items[0]);
+  uint64_t start = UINT64_MAX, end = 0;
+  for (const uint32_t *id = output->members; id < output->members + output->member_count; id++) {
+    if (layout->chunks->owners[*id] != OWNER_UNWIND_INDEX)
+      continue;
+    start = min_u64(start, layout->placement.addrs[*id]);
+    end = max_u64(end, layout->placement.addrs[*id] + layout->chunks->sizes[*id]);
+  }
+  if (start > end || output->type == SHT_NOBITS)
+    return;
+  segment->offset += start - segment->addr;
+  segment->load_addr += start - segment->addr;
+  segment->addr = start;
+  segment->file_size = segment->memory_size = end - start;
+}
+
 // Where PT_GNU_RELRO ends. It must cover no unmapped page, on which the loader's mprotect() would
 // fail, and no section of variables.
 static uint64_t relro_end(const struct layout *layout, uint64_t start) {
@@ -219,6 +251,7 @@ static struct elf_segment describe_segment(const struct file_cursor *cursor,
   const struct layout *layout = cursor->layout;
   struct elf_segment segment = cover_outputs(layout, plan);
   narrow_to_table(layout, plan, &segment);
+  narrow_to_unwind_index(layout, plan, &segment);
   if (plan->has_segment_table) {
     cover_headers(cursor, plan, &segment);
     segment.alignment = elf_word_size(layout->env->target->format);

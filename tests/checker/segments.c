@@ -124,13 +124,32 @@ static void check_table(const struct file *file, uint32_t type, const Elf64_Shdr
             "the segment of %s is elsewhere", section_name(file, section));
 }
 
+// A script may pad ARM's index, and its segment may leave out those zeros.
+static void check_unwind_index(const struct file *file, const Elf64_Shdr *section) {
+  const Elf64_Phdr *segment = find_segment(file, PT_ARM_EXIDX);
+  if (!section || !segment) {
+    check_table(file, PT_ARM_EXIDX, section);
+    return;
+  }
+  Elf64_Shdr entries = *section;
+  struct cursor bytes = slice(file->bytes, section->sh_offset, section->sh_size);
+  while (entries.sh_addr < segment->p_vaddr && has_more(&bytes) && !take_number(&bytes, 1)) {
+    entries.sh_addr++;
+    entries.sh_size--;
+  }
+  bytes = slice_from(bytes, entries.sh_addr - section->sh_addr + segment->p_filesz);
+  while (has_more(&bytes) && !take_number(&bytes, 1))
+    entries.sh_size--;
+  check_table(file, PT_ARM_EXIDX, &entries);
+}
+
 static void check_tables(const struct file *file) {
   check_table(file, PT_DYNAMIC, find_section(file, SHT_DYNAMIC));
   check_table(file, PT_INTERP, find_named_section(file, ".interp"));
   check_table(file, PT_GNU_EH_FRAME, find_named_section(file, ".eh_frame_hdr"));
   check_table(file, SEGMENT_SFRAME, find_named_section(file, ".sframe"));
   if (file->header.e_machine == EM_ARM)
-    check_table(file, PT_ARM_EXIDX, find_section(file, SHT_ARM_EXIDX));
+    check_unwind_index(file, find_section(file, SHT_ARM_EXIDX));
   // Before PT_GNU_PROPERTY there was only PT_NOTE.
   if (find_segment(file, PT_GNU_PROPERTY))
     check_table(file, PT_GNU_PROPERTY, find_named_section(file, ".note.gnu.property"));
