@@ -164,8 +164,8 @@ static struct pass choose_pass(struct interning *interning, const gathered_file_
 }
 
 // The files that an earlier resolution chose are all in place at once, and may only be added to.
-static struct pass resume(struct interning *interning, const name_request_vec *requests,
-                          const uint32_t *const *global_ids) {
+static struct pass restore(struct interning *interning, const name_request_vec *requests,
+                           const uint32_t *const *global_ids) {
   struct pass pass = {.interning = interning};
   pass_make_room(&pass);
   for (uint32_t id = 1; id < interning->inputs.count; id++) {
@@ -173,11 +173,31 @@ static struct pass resume(struct interning *interning, const name_request_vec *r
     if (!file->is_lazy || file->was_extracted || (global_ids && global_ids[id]))
       pass_link(&pass, id);
   }
-  pass.resumed_count = pass.linked.count;
   vec_each (request, requests)
     pass_request(&pass, *request);
+  return pass;
+}
+
+static struct pass resume(struct interning *interning, const name_request_vec *requests,
+                          const uint32_t *const *global_ids) {
+  struct pass pass = restore(interning, requests, global_ids);
   lld_pass_follow(&pass);
   return pass;
+}
+
+// As in the trial, GNU ld's choice of members yields to lld's if it defines a name twice.
+static struct pass resume_after_lto(struct interning *interning,
+                                    const struct symbol_requests *requests,
+                                    const name_request_vec *list) {
+  if (interning->env->options->policy.makes_gnu_image) {
+    struct pass gnu = restore(interning, list, NULL);
+    gnu.has_duplicate = false; // Only a member that comes now can be avoided.
+    gnu_rescan(&gnu, requests);
+    if (!gnu.has_duplicate)
+      return gnu;
+    pass_free(&gnu);
+  }
+  return resume(interning, list, NULL);
 }
 
 // What a PROVIDE reads, in a list for the name that it provides.
@@ -225,10 +245,8 @@ static void extract_for_provides(struct pass *pass, const struct symbol_requests
 id_vec extraction_choose(struct interning *interning, const struct symbol_requests *requests,
                          const id_vec *matches) {
   name_request_vec list = list_requests(interning, requests, matches);
-  struct pass pass = requests->trial ? resume(interning, &list, NULL)
+  struct pass pass = requests->trial ? resume_after_lto(interning, requests, &list)
                                      : choose_pass(interning, requests->gathered, &list);
-  if (requests->trial && interning->env->options->policy.makes_gnu_image)
-    gnu_rescan_order(interning, requests, &pass.linked, pass.resumed_count);
   if (requests->provisions.count)
     extract_for_provides(&pass, requests);
   id_vec linked = {0};

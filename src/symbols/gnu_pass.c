@@ -370,18 +370,18 @@ struct pass gnu_pass_run(struct interning *interning, const gathered_file_vec *g
 }
 
 void gnu_pass_search_again(struct pass *pass, const gathered_file_vec *gathered,
-                           uint32_t first_source, const id_vec *member_ids) {
+                           uint32_t first_source) {
   struct gnu_pass gnu = begin_search(*pass);
   gnu.is_past_the_end = true;
   struct str_map archives = {0}; // By path: the index of its unit.
-  vec_each (id, member_ids) {
-    const char *path = file_at(&gnu, *id)->archive_path;
-    if (!path)
+  for (uint32_t id = 1; id < pass->interning->inputs.count; id++) {
+    const char *path = file_at(&gnu, id)->archive_path;
+    if (!path || pass->is_linked.items[id])
       continue;
-    gnu.unit_indices[*id] = str_map_add(&archives, str_from(path), (uint32_t)gnu.units.count);
-    if (gnu.unit_indices[*id] == gnu.units.count)
-      vec_push(&gnu.units, (struct search_unit){.first_id = *id});
-    add_definer(&gnu, *id);
+    gnu.unit_indices[id] = str_map_add(&archives, str_from(path), (uint32_t)gnu.units.count);
+    if (gnu.unit_indices[id] == gnu.units.count)
+      vec_push(&gnu.units, (struct search_unit){.first_id = id});
+    add_definer(&gnu, id);
   }
   for (uint32_t source = first_source; source < gathered->count; source++) {
     const uint32_t *unit = str_map_find(&archives, str_from(gathered->items[source].file->path));

@@ -11,7 +11,7 @@
 struct pass gnu_pass_run(struct interning *interning, const gathered_file_vec *gathered,
                          const name_request_vec *requests, bool goes_back);
 
-// Goes along the line once more, from the gathered file `first_source`, and links those of the
-// archive members `member_ids` that `pass` wants. Each adds one opening to the interning's.
+// Goes along the line once more, from the gathered file `first_source`, and links the archive
+// members that `pass` wants. Each adds one opening to the interning's.
 void gnu_pass_search_again(struct pass *pass, const gathered_file_vec *gathered,
-                           uint32_t first_source, const id_vec *member_ids);
+                           uint32_t first_source);

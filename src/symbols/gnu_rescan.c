@@ -3,6 +3,7 @@
 #include "base/sort.h"
 #include "input/ir.h"
 #include "symbols/gnu_pass.h"
+#include "symbols/lld_pass.h"
 #include "symbols/resolve.h"
 
 // A slot is a place in the order of the files: before, at or after one of the trial's openings.
@@ -13,7 +14,7 @@ static uint32_t slot_of(size_t opening_index, enum side side) {
 }
 
 struct rescan {
-  struct pass pass;
+  struct pass *pass;
   const gathered_file_vec *gathered;
   const gnu_opening_vec *openings; // The trial's.
   size_t first_ir;                 // The opening that linked the first file of IR.
@@ -31,10 +32,10 @@ static size_t find_first_ir(const gnu_opening_vec *openings) {
 // Of two weak definitions, skald takes that of the earlier file, and GNU ld the one that it read
 // first. So a member must not overtake one, even for the image's sake. COMDAT copies are alike.
 static void place_file(struct rescan *rescan, uint32_t file_id, uint64_t key) {
-  const struct input_file *file = rescan->pass.interning->inputs.items[file_id];
-  struct file_names own = rescan->pass.interning->files.items[file_id];
+  const struct input_file *file = rescan->pass->interning->inputs.items[file_id];
+  struct file_names own = rescan->pass->interning->files.items[file_id];
   for (uint32_t i = 0; i < own.count; i++) {
-    if (!(own.uses[i] & USE_WEAK) || (rescan->pass.uses.items[own.ids[i]] & USE_EXCLUSIVE))
+    if (!(own.uses[i] & USE_WEAK) || (rescan->pass->uses.items[own.ids[i]] & USE_EXCLUSIVE))
       continue;
     uint32_t index = input_file_symbol_section(file, file->first_global + i);
     if (index >= file->section_count || !(file->sections[index].flags & SHF_GROUP))
@@ -47,16 +48,15 @@ static void place_file(struct rescan *rescan, uint32_t file_id, uint64_t key) {
 }
 
 // They keep their order. Those that the trial did not link are the compiler's.
-static void place_early_files(struct rescan *rescan, const id_vec *early) {
-  struct interning *interning = rescan->pass.interning;
+static void place_early_files(struct rescan *rescan) {
+  struct interning *interning = rescan->pass->interning;
   keyed_id_vec linked = gnu_openings_of_linked(rescan->openings);
   uint64_t slot = 0;
-  vec_each (id, early) {
+  vec_each (id, &rescan->pass->linked) {
     const struct input_file *file = interning->inputs.items[*id];
     const struct keyed_id *found = sort_find(&linked, gnu_file_key(file));
     if (!found)
       vec_push(&interning->gnu_openings, (struct gnu_opening){file, .purpose = OPENED_FROM_LTO});
-    pass_link(&rescan->pass, *id);
     slot = max_u64(slot, slot_of(found ? found->id : rescan->first_ir, AT));
     place_file(rescan, *id, slot << 32);
   }
@@ -100,11 +100,11 @@ static uint32_t find_start(const struct rescan *rescan) {
 
 // The members of one archive stay together. Archives that share a slot come in the order in which
 // they first give one.
-static void place_late_members(struct rescan *rescan, const id_vec *late) {
-  struct pass *pass = &rescan->pass;
+static void place_late_members(struct rescan *rescan) {
+  struct pass *pass = rescan->pass;
   const gnu_opening_vec *openings = &pass->interning->gnu_openings;
   size_t next_opening = openings->count, early_count = pass->linked.count;
-  gnu_pass_search_again(pass, rescan->gathered, find_start(rescan), late);
+  gnu_pass_search_again(pass, rescan->gathered, find_start(rescan));
   uint32_t *slots = list_slots(rescan);
   uint32_t *ranks = memory_alloc_zeroed(rescan->gathered->count, sizeof *ranks);
   for (uint32_t i = (uint32_t)early_count; i < pass->linked.count; i++) {
@@ -112,33 +112,33 @@ static void place_late_members(struct rescan *rescan, const id_vec *late) {
     ranks[source] = ranks[source] ? ranks[source] : i + 1;
     place_file(rescan, pass->linked.items[i], (uint64_t)slots[source] << 32 | ranks[source]);
   }
-  // GNU ld would have left these out, and failed.
-  vec_each (id, late)
-    if (!pass->is_linked.items[*id])
-      vec_push(&rescan->order, (struct keyed_id){UINT64_MAX, *id});
   memory_free(ranks);
   memory_free(slots);
 }
 
-void gnu_rescan_order(struct interning *interning, const struct symbol_requests *requests,
-                      id_vec *linked, size_t early_count) {
+// GNU ld would fail for want of these.
+static void add_missed_members(struct rescan *rescan) {
+  struct pass *pass = rescan->pass;
+  for (uint32_t id = 1; id < pass->uses.count; id++)
+    if (pass_is_unmet(pass->uses.items[id]))
+      vec_push(&pass->open, id);
+  lld_pass_follow(pass);
+  for (size_t i = rescan->order.count; i < pass->linked.count; i++)
+    vec_push(&rescan->order, (struct keyed_id){UINT64_MAX, pass->linked.items[i]});
+}
+
+void gnu_rescan(struct pass *pass, const struct symbol_requests *requests) {
   const gnu_opening_vec *openings = &requests->trial->gnu_openings;
-  struct rescan rescan = {{.interning = interning},
-                          requests->gathered,
-                          openings,
-                          .first_ir = find_first_ir(openings),
+  struct rescan rescan = {pass, requests->gathered, openings, find_first_ir(openings),
                           .weak_keys =
-                              memory_alloc_zeroed(interning->names->count, sizeof(uint64_t))};
-  vec_append(&interning->gnu_openings, openings);
-  pass_make_room(&rescan.pass);
-  place_early_files(&rescan, &(id_vec){linked->items, early_count, 0});
-  if (linked->count > early_count)
-    place_late_members(&rescan,
-                       &(id_vec){linked->items + early_count, linked->count - early_count, 0});
+                              memory_alloc_zeroed(pass->interning->names->count, sizeof(uint64_t))};
+  vec_append(&pass->interning->gnu_openings, openings);
+  place_early_files(&rescan);
+  place_late_members(&rescan);
+  add_missed_members(&rescan);
   sort_by_key(rescan.order.items, rescan.order.count);
-  for (size_t i = 0; i < linked->count; i++)
-    linked->items[i] = rescan.order.items[i].id;
+  for (size_t i = 0; i < pass->linked.count; i++)
+    pass->linked.items[i] = rescan.order.items[i].id;
   memory_free(rescan.weak_keys);
   vec_free(&rescan.order);
-  pass_free(&rescan.pass);
 }

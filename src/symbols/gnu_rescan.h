@@ -5,7 +5,6 @@
 #include "symbols/pass.h"
 #include "symbols/requests.h"
 
-// Sorts `linked` into that order. It begins with `early_count` files that did not need this search.
-// Also continues the trial's openings in `interning`.
-void gnu_rescan_order(struct interning *interning, const struct symbol_requests *requests,
-                      id_vec *linked, size_t early_count);
+// `pass` has the trial's files and the compiled ones. This adds the members that they want, sorts
+// all into GNU ld's order, and continues the trial's openings in the interning.
+void gnu_rescan(struct pass *pass, const struct symbol_requests *requests);

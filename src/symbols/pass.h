@@ -16,8 +16,7 @@ typedef VEC(struct name_request) name_request_vec;
 
 struct pass {
   struct interning *interning;
-  id_vec linked;        // File ids, in the order in which they were linked.
-  size_t resumed_count; // How many of them an earlier resolution, or LTO, brought.
+  id_vec linked; // File ids, in the order in which they were linked.
   bool has_duplicate;
   bool has_commons;
 

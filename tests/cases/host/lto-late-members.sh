@@ -53,3 +53,10 @@ archive libb.a late_b.o early_b.o
 "${CC[@]}" -o theirs "${common[@]}" main.o -la -lb -lc -ld
 link ours "${common[@]}" main.o -la -lb -lc -ld
 expect_true "$(symbol_address theirs choice) == 1 && $(symbol_address ours choice) == 1"
+
+# Of two archives that define a name, the next one on the line gives it, and not the first.
+compile late_a.s <<<'.globl late_a, rival; late_a: ret; rival = 1'
+archive librival.a late_a.o
+"${CC[@]}" -o theirs "${common[@]}" -lrival main.o -la -lb -lc -ld
+link ours "${common[@]}" -lrival main.o -la -lb -lc -ld
+expect_no rival nm theirs ours
