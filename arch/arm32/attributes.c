@@ -25,6 +25,7 @@ enum {
   TAG_COMPATIBILITY = 32,
   TAG_FP16_FORMAT = 38,
   TAG_MP_EXTENSION = 42,
+  TAG_ALSO_COMPATIBLE_WITH = 65,
   TAG_OLD_MP_EXTENSION = 70,
   TAG_LIMIT = 77,
 };
@@ -235,7 +236,6 @@ static void compare_architectures(struct merging *merging, const uint64_t *value
 }
 
 static void merge_values(struct merging *merging, const uint64_t *values, const char *name) {
-  compare_architectures(merging, values, name);
   for (unsigned tag = 0; tag < TAG_LIMIT; tag++) {
     struct rule rule = rules[tag];
     if (!rule.merge || (rule.condition && !values[rule.condition]))
@@ -302,6 +302,10 @@ static void merge_object(struct merging *merging, const struct object_attributes
       values[attribute->tag] = attribute->number;
   }
   complete_values(values);
+  // A second architecture marks Thumb code that runs on Armv4T and Armv6-M alike, and so on all.
+  const struct attribute *also = attributes_find(&attributes, TAG_ALSO_COMPATIBLE_WITH);
+  if (!also || also->text[0] != TAG_CPU_ARCH)
+    compare_architectures(merging, values, object->name);
   if (attributes.count)
     merge_values(merging, values, object->name);
 

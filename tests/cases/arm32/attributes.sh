@@ -60,6 +60,7 @@ conflict refused 29=1 6=10 'b\.o.*-mabi=aapcs.*a\.o.*-mabi=iwmmxt'
 conflict refused 7=83 7=77 'b\.o.*M profile.*a\.o.*A or R'
 conflict refused 6=14 '6=17 7=77' 'b\.o.*M profile'
 conflict warned 6=1 6=13 'b\.o.*Armv7E-M.*a\.o.*Armv4'
+merged '6=2 65=6,11,0' 6=16 'CPU_arch: v8-M.baseline'
 conflict warned 6=13 6=16 'b\.o.*Baseline.*a\.o.*Armv7E-M'
 link_raw mainline -e 0 a.o b.o --no-warn-mismatch
 expect 'CPU_arch: v8-M.mainline' readelf -A mainline
