@@ -52,6 +52,9 @@ static struct value read_input_symbol(struct layout *layout, const struct expr *
       return relative_to(layout, output_id,
                          placement_symbol_addr(&layout->placement, layout->chunks, symbol) -
                              mode_bit);
+    // Only symbols that no live code uses are computed from it.
+    if ((symbol->flags & SYMBOL_ONLY_FEEDS) && layout->matches->output_ids[symbol->section_id])
+      return scalar(layout, symbol->value - mode_bit);
     layout_error(layout, expr->place, "%s is in a section that was discarded", name);
   } else if (symbol->kind == SYMBOL_IMPORTED) {
     layout_error(layout, expr->place, "%s is in a shared library, so its address is not known",

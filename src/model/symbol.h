@@ -35,6 +35,7 @@ enum symbol_flag {
   SYMBOL_HAS_OWN_VERSION = 1 << 10, // Its object names it NAME@VERSION or NAME@@VERSION.
   SYMBOL_MAY_BE_MISSING = 1 << 11,  // --ignore-unresolved-symbol
   SYMBOL_HAS_VENEER = 1 << 12,      // A secure entry function: see gateways.h.
+  SYMBOL_ONLY_FEEDS = 1 << 13,      // No root after all: see plan/feeds.h.
 };
 
 // The top bit of st_other. ABIs use it for a function with a calling convention of its own.

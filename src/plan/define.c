@@ -1,6 +1,7 @@
 // Which symbols the plan asks of the inputs, and which it defines.
 #include "options/options.h"
 #include "plan/entry.h"
+#include "plan/feeds.h"
 
 static void note_assignment(void *plan, const struct assignment *assignment,
                             const struct plan_symbol *visited, bool is_in_section UNUSED) {
@@ -203,6 +204,7 @@ void plan_define_symbols(const struct env *env, struct plan *plan, struct matche
   if (options_is_shared(env->options) && plan->policy->exports_gnu_symbols)
     protect_provided_bounds(env, plan, symbols);
   keep_reads(plan, matches, symbols);
+  feeds_find(env, plan, symbols);
 }
 
 // lld sees a --defsym wherever it stands, unless a script has assigned the name before it.

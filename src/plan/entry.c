@@ -25,16 +25,15 @@ bool entry_is_open(const struct env *env, const struct plan *plan, const struct 
   return true;
 }
 
-// Whether the first thing that the script places is a table of addresses under KEEP.
+// Whether the script begins with a table of addresses under KEEP, or with headers and then one.
 static bool begins_with_vectors(const struct matches *matches) {
   const struct section *sections = matches->sections->items;
   uint32_t first = SECTION_NONE;
   for (uint32_t id = SYNTHETIC_COUNT; id < matches->sections->count; id++)
-    if (matches->output_ids[id] && section_is_loaded(&sections[id]) && sections[id].size &&
+    if (matches->output_ids[id] && section_is_loaded(&sections[id]) && sections[id].reloc_count &&
         (!first || matches->rule_ids[id] < matches->rule_ids[first]))
       first = id;
-  return matches->is_kept[first] && sections[first].reloc_count &&
-         !match_is_for_start_up(sections[first].name);
+  return matches->is_kept[first] && !match_is_for_start_up(sections[first].name);
 }
 
 // Firmware starts from its vector table. The compiler still links a crt0.o, whose _start would drag

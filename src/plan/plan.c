@@ -243,7 +243,8 @@ struct plan *plan_build(const struct env *env, const struct script *script,
       vec_push(&plan->late_insertions, (struct late_insertion){insertion, inserted[i]});
   }
   add_unsettled_steps(plan);
-  plan->reads = reads_of_plan(plan);
+  plan->reads = reads_of_plan(plan, true);
+  plan->script = script;
   plan->has_open_entry = entry_is_open(env, plan, script);
   plan_list_assignments(plan);
   if (env->run->verbose && plan->default_script)

@@ -114,6 +114,8 @@ struct plan {
   struct str_map section_starts;  // From a name to its last place among the options' addresses.
   struct str_map wrapped_indices; // From a name to what --wrap makes of it, in `wrapped_names`.
   text_vec wrapped_names;
+  const struct script *script;
+  keyed_id_vec feeds; // See feeds.h. Each key is an assigned symbol, and its id one that it reads.
   struct reads reads;
 
   // The regions, segments and cross-reference bans. Region n has id n + 1.

@@ -59,10 +59,12 @@ struct reads reads_of(const struct plan *plan, const struct expr *expr) {
   return reads;
 }
 
-static void add_steps(struct reads *reads, const struct plan *plan, const step_vec *steps) {
+static void add_steps(struct reads *reads, const struct plan *plan, const step_vec *steps,
+                      bool includes_symbols) {
   vec_each (step, steps) {
     const struct statement *statement = step->statement;
-    bool assigns = step->kind == STATEMENT_ASSIGNMENT && !statement->assignment.is_provided;
+    bool assigns = step->kind == STATEMENT_ASSIGNMENT && !statement->assignment.is_provided &&
+                   (includes_symbols || !statement->assignment.name);
     if (assigns && statement->assignment.name)
       note_position(reads, statement->assignment.name, statement->place);
     if (assigns)
@@ -76,9 +78,9 @@ static void add_steps(struct reads *reads, const struct plan *plan, const step_v
   }
 }
 
-struct reads reads_of_plan(const struct plan *plan) {
+struct reads reads_of_plan(const struct plan *plan, bool includes_symbols) {
   struct reads reads = {0};
-  add_steps(&reads, plan, &plan->steps);
+  add_steps(&reads, plan, &plan->steps, includes_symbols);
   for (size_t id = 1; id < plan->outputs.count; id++) {
     const struct output_description *syntax = plan->outputs.items[id].syntax;
     reads_add(&reads, plan, syntax->address);
@@ -86,7 +88,7 @@ struct reads reads_of_plan(const struct plan *plan) {
     reads_add(&reads, plan, syntax->alignment);
     reads_add(&reads, plan, syntax->subalignment);
     reads_add(&reads, plan, syntax->fill ? syntax->fill->value : NULL);
-    add_steps(&reads, plan, &plan->outputs.items[id].steps);
+    add_steps(&reads, plan, &plan->outputs.items[id].steps, includes_symbols);
   }
   vec_each (region, &plan->commands->regions) {
     reads_add(&reads, plan, region->origin);

@@ -18,8 +18,9 @@ struct reads {
 
 struct reads reads_of(const struct plan *plan, const struct expr *expr);
 
-// What all the plan's expressions read, except those in a PROVIDE.
-struct reads reads_of_plan(const struct plan *plan);
+// What all the plan's expressions read, except those in a PROVIDE, and perhaps in any assignment to
+// a symbol.
+struct reads reads_of_plan(const struct plan *plan, bool includes_symbols);
 
 // Whether `name` is among `names`.
 bool reads_contain(const text_vec *names, const char *name);

@@ -96,7 +96,10 @@ static const char *describe_step(const struct inquiry *inquiry, struct live_step
                        section_describe(env, sections, step.parent_id));
   uint64_t offset = sections->items[step.parent_id].relocs[step.detail].offset;
   return text_format(env->arena, "%sreferenced by %s",
-                     step.cause == LIVE_BY_BOUNDS ? "its __start_ or __stop_ symbol is " : "",
+                     step.cause == LIVE_BY_BOUNDS ? "its __start_ or __stop_ symbol is "
+                     : step.cause == LIVE_BY_ASSIGNMENT
+                         ? "a symbol that a script computes from it is "
+                         : "",
                      describe_reference(env, sections, step.parent_id, offset));
 }
 

@@ -8,6 +8,16 @@ struct walk {
   id_vec queue;
 };
 
+// For a node that is no section. Its list may hold more of the kind.
+static void follow_list(struct walk *walk, uint32_t node, struct live_step step) {
+  vec_each (id, &walk->scanner->bounded.items[node - walk->scanner->sections->count]) {
+    if (!walk->steps[*id].cause) {
+      walk->steps[*id] = step;
+      vec_push(&walk->queue, *id);
+    }
+  }
+}
+
 static void reach(struct walk *walk, uint32_t node, struct live_step step) {
   if (!node || walk->steps[node].cause)
     return;
@@ -17,13 +27,9 @@ static void reach(struct walk *walk, uint32_t node, struct live_step step) {
     vec_push(&walk->queue, node);
     return;
   }
-  step.cause = step.cause == LIVE_BY_RELOC ? LIVE_BY_BOUNDS : step.cause;
-  vec_each (id, &walk->scanner->bounded.items[node - section_count]) {
-    if (!walk->steps[*id].cause) {
-      walk->steps[*id] = step;
-      vec_push(&walk->queue, *id);
-    }
-  }
+  if (step.cause == LIVE_BY_RELOC)
+    step.cause = node < walk->scanner->first_feed_node ? LIVE_BY_BOUNDS : LIVE_BY_ASSIGNMENT;
+  follow_list(walk, node, step);
 }
 
 static void follow_relocs(struct walk *walk, uint32_t section_id, uint32_t begin, uint32_t end,
@@ -78,8 +84,13 @@ const struct live_step *scanner_find_paths(const struct scanner *scanner) {
     vec_free(&nodes);
   }
   vec_free(&unloaded);
-  for (size_t i = 0; i < walk.queue.count; i++)
-    follow_section(&walk, walk.queue.items[i]);
+  for (size_t i = 0; i < walk.queue.count; i++) {
+    uint32_t node = walk.queue.items[i];
+    if (node < sections->count)
+      follow_section(&walk, node);
+    else
+      follow_list(&walk, node, walk.steps[node]);
+  }
   vec_free(&walk.queue);
   return walk.steps;
 }

@@ -10,7 +10,8 @@ enum live_cause {
   LIVE_BY_SYMBOL,  // `detail` is the id of a root symbol.
   // These have a `parent_id`.
   LIVE_BY_RELOC,         // `detail` is the number of a relocation of the parent.
-  LIVE_BY_BOUNDS,        // The same, and the relocation names __start_NAME or __stop_NAME.
+  LIVE_BY_ASSIGNMENT,    // The same, and it names a symbol that a script computes from this.
+  LIVE_BY_BOUNDS,        // The same, and it names __start_NAME or __stop_NAME.
   LIVE_BY_UNWINDING,     // The parent's record in .eh_frame refers to it.
   LIVE_BY_GROUP_OR_LINK, // Its SHF_LINK_ORDER names the parent, or the two share a section group.
 };

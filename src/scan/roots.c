@@ -38,6 +38,26 @@ void scanner_find_bounded_sections(struct scanner *scanner) {
   str_map_free(&numbers);
 }
 
+void scanner_link_feeds(struct scanner *scanner) {
+  uint32_t *referents = scanner->referents.globals, section_count = scanner->sections->count;
+  scanner->first_feed_node = section_count + scanner->bounded.count;
+  const keyed_id_vec *feeds = &scanner->matches->plan->feeds;
+  vec_each (feed, feeds) {
+    uint32_t node = referent_node(referents[feed->key]);
+    if (node >= scanner->first_feed_node)
+      continue;
+    uint32_t number = vec_push(&scanner->bounded, (id_vec){0});
+    if (node)
+      vec_push(&scanner->bounded.items[number], node);
+    referents[feed->key] =
+        referent_make(section_count + number, referent_class(referents[feed->key]));
+  }
+  vec_each (feed, feeds)
+    if (referent_node(referents[feed->id]))
+      vec_push(&scanner->bounded.items[referent_node(referents[feed->key]) - section_count],
+               referent_node(referents[feed->id]));
+}
+
 bool scanner_is_root_section(const struct scanner *scanner, uint32_t section_id) {
   const struct section *section = &scanner->sections->items[section_id];
   // A note in a section group lives and dies with the code in that group.
@@ -50,9 +70,12 @@ bool scanner_is_root_section(const struct scanner *scanner, uint32_t section_id)
       !section_is_loaded(section) || (section->flags & SHF_GNU_RETAIN) ||
       section_is_unwind_table(section))
     return true;
+  // GNU ld wants KEEP for these, and scripts for firmware leave it out to be rid of them.
   if (section->type == SHT_INIT_ARRAY || section->type == SHT_FINI_ARRAY ||
       section->type == SHT_PREINIT_ARRAY)
-    return !(scanner->matches->traits[section_id] & TRAIT_UNREACHABLE_ORPHAN);
+    return !(scanner->matches->traits[section_id] & TRAIT_UNREACHABLE_ORPHAN) &&
+           !(scanner->env->options->policy.makes_gnu_image &&
+             scanner->matches->plan->commands->regions.count);
   // Tracers read this list from the file. Before GCC 11 it had no SHF_LINK_ORDER to keep it alive.
   if ((scanner->matches->traits[section_id] & TRAIT_UNDOTTED) &&
       text_equal(section->name, "__patchable_function_entries"))
@@ -63,7 +86,8 @@ bool scanner_is_root_section(const struct scanner *scanner, uint32_t section_id)
 static inline bool is_root_symbol(const void *context, uint32_t id) {
   const struct scanner *scanner = context;
   const struct symbol *symbol = &scanner->symbols->items[id];
-  if (symbol->flags & (SYMBOL_IS_ROOT | SYMBOL_IS_EXPORTED))
+  if ((symbol->flags & (SYMBOL_IS_ROOT | SYMBOL_ONLY_FEEDS)) == SYMBOL_IS_ROOT ||
+      (symbol->flags & (SYMBOL_IS_EXPORTED | SYMBOL_HAS_VENEER)))
     return true;
   return scanner->env->options->sections.gc_keep_exported && symbol_is_defined(symbol) &&
          !(symbol->flags & SYMBOL_IS_LOCALIZED) &&

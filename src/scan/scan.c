@@ -437,6 +437,7 @@ const struct scan *scan_sections(const struct env *env, const struct symbol_tabl
   if (env->options->sections.gc_sections)
     scanner.result->group_rings = groups_tie(env, sections, matches->output_ids);
   scanner_find_bounded_sections(&scanner);
+  scanner_link_feeds(&scanner);
   scanner.live = live_set_create(env, sections->count + scanner.bounded.count);
 
   pool_for(env->pool, sections->inputs.count, prepare_file, &scanner);

@@ -52,7 +52,8 @@ struct scanner {
   uint32_t **file_referents; // By file id.
   uint8_t **is_cie_scanned;  // By file id, then by record: see `records_before`.
   struct live_set live;
-  VEC(id_vec) bounded; // By node less the section count: what a __start_ or __stop_ symbol keeps.
+  uint32_t first_feed_node;
+  VEC(id_vec) bounded; // By node less the section count: what a symbol such as __start_X keeps.
   struct scan_findings *findings; // By worker.
 };
 
@@ -64,6 +65,8 @@ static inline bool scanner_is_writable(const struct scanner *scanner, uint32_t s
 
 // roots.c
 void scanner_find_bounded_sections(struct scanner *scanner);
+// Gives each assigned symbol a node in `bounded`, which leads to those that it is computed from.
+void scanner_link_feeds(struct scanner *scanner);
 bool scanner_is_root_section(const struct scanner *scanner, uint32_t section_id);
 void scanner_mark_root_symbols(struct scanner *scanner);
 id_vec scanner_list_root_symbols(const struct scanner *scanner);
