@@ -324,6 +324,27 @@ static void note_distance(struct layout *layout, uint32_t id) {
     region->last_output_id = id;
 }
 
+// Whether an empty section says how far those after it are loaded from their addresses. In GNU ld
+// it does if it has members, and then rounds that distance up by their alignment.
+static bool passes_on_distance(const struct layout *layout, uint32_t id) {
+  const struct output_description *syntax = layout_planned(layout, id)->syntax;
+  if (!(layout_output(layout, id)->flags & SHF_ALLOC))
+    return false;
+  if (!layout->plan->policy->makes_gnu_image)
+    return syntax->load_address;
+  return layout_has_members(layout, id) || syntax->overlay ||
+         (syntax->load_address && layout->states[id].precedes_copied);
+}
+
+// In GNU ld a section of type COPY or DSECT takes room in its region if its members would be
+// loaded. Silicon Labs' scripts reserve flash in that way.
+static bool reserves_room(const struct layout *layout, uint32_t id) {
+  enum { LOADED = SHF_ALLOC | TRAIT_CONTENTS };
+  return layout->plan->policy->makes_gnu_image &&
+         layout_planned(layout, id)->syntax->type == TYPE_NOT_ALLOCATED &&
+         (layout->states[id].tally.any_traits & LOADED) == LOADED;
+}
+
 // The alignment to restore after an orphan that precedes a symbol such as _sidata, which marks the
 // next section's start: that section's alignment or a word's, but no more than `start` had.
 static uint64_t marker_alignment(const struct layout *layout, uint32_t id, uint64_t start) {
@@ -421,11 +442,7 @@ static void place_output(struct pass *pass, struct placed_step *item) {
   pass->overlay_end = max_u64(pass->overlay_end, output->addr + output->size);
 
   if (item->is_idle || state->has_no_address) {
-    // An empty section with AT still says how far those after it are loaded from their addresses.
-    // In GNU ld so does any whose members are all empty, and it rounds that up by their alignment.
-    bool has_members = state->tally.count || layout_planned(layout, id)->placeholder;
-    if ((output->flags & SHF_ALLOC) &&
-        (syntax->load_address || (has_members && layout->plan->policy->makes_gnu_image)))
+    if (passes_on_distance(layout, id))
       note_distance(layout, id);
     layout->dot = dot_before;
     return;
@@ -433,8 +450,15 @@ static void place_output(struct pass *pass, struct placed_step *item) {
   layout->dot = output->addr + output_memory_size(output) + output->spare_size;
   if (state->home.marked_id)
     layout->dot = align_up(layout->dot, marker_alignment(layout, id, output->addr - align.gap));
-  if (output->flags & SHF_ALLOC)
+  // GNU ld counts a section without members as loaded only once it has moved the location counter.
+  state->has_had_room |= output->size || !layout->plan->policy->makes_gnu_image;
+  if ((output->flags & SHF_ALLOC) &&
+      (state->has_had_room || state->leads_orphans || layout_has_members(layout, id)))
     occupy_regions(pass, id);
+  else if (passes_on_distance(layout, id))
+    note_distance(layout, id);
+  else if (reserves_room(layout, id))
+    layout->regions[state->region_id].placed.next_addr = layout->dot;
 }
 
 // A symbol goes with the section before it, unless the location counter was set in between.

@@ -187,6 +187,9 @@ static uint32_t presumed_type(const struct layout *layout, uint32_t id) {
     return SHT_NULL;
   if (text_after(name, ".rel") && !layout->env->target->has_addends)
     return SHT_REL;
+  const struct unwind_index_abi *index = layout->env->target->sections.unwind_index;
+  if (index && text_after(name, index->section_name))
+    return index->section_type;
   static const char *const usual[] = {".text", ".rodata", ".data", ".tdata"};
   for (size_t i = 0; i < COUNT_OF(usual); i++) {
     const char *rest = text_after(name, usual[i]);
@@ -200,7 +203,12 @@ static uint32_t presumed_type(const struct layout *layout, uint32_t id) {
 static uint64_t arrival_of(const struct layout *layout, uint32_t id) {
   const struct output_section *output = layout_output(layout, id);
   const struct gnu_placeholder *placeholder = layout_planned(layout, id)->placeholder;
-  if (!layout->plan->policy->makes_gnu_image || layout_planned(layout, id)->origin == ORIGIN_SCRIPT)
+  if (!layout->plan->policy->makes_gnu_image)
+    return 0;
+  // A script's section is there from the start, unless it holds only orphans that have its name.
+  if (layout_planned(layout, id)->origin == ORIGIN_SCRIPT &&
+      (placeholder || !output->member_count ||
+       layout->plan->rules.items[layout->matches->rule_ids[output->members[0]]].syntax))
     return 0;
   // Within one section's turn: the section, the placeholders in order, and the linker's real ones.
   enum { TURN = 256 };
@@ -215,14 +223,15 @@ static uint64_t arrival_of(const struct layout *layout, uint32_t id) {
   return arrival;
 }
 
-// For placing orphans, a section is as writable as its members, and .text is read-only. One with
-// only data statements is writable if an assignment comes before them.
+// For placing orphans, a section is as writable as its members; .text only in GNU ld's image.
+// One with only data statements is writable if an assignment comes before them.
 static struct output_summary summarize(const struct layout *layout, uint32_t id,
                                        struct own_contents own) {
   const struct output_section *output = layout_output(layout, id);
   const struct plan_output *planned = layout_planned(layout, id);
   const struct tally *tally = &layout->states[id].tally;
   uint32_t first_id = tally->count ? output->members[0] : SECTION_NONE;
+  const struct section *first = &layout->matches->sections->items[first_id];
   bool is_writable =
       tally->count ? tally->any_traits & SHF_WRITE : own.assigns_before_data || !own.has_data;
   struct output_summary summary = {
@@ -230,6 +239,7 @@ static struct output_summary summarize(const struct layout *layout, uint32_t id,
       .traits = (output->flags & ~SHF_WRITE) | (is_writable ? SHF_WRITE : 0) |
                 (output->type == SHT_NOBITS ? 0 : TRAIT_CONTENTS),
       .has_contents = tally->count || own.has_data || planned->placeholder,
+      .has_bytes = tally->size_bits || own.has_data,
       .first_id = first_id,
       .is_first_kept = layout->matches->is_kept[first_id],
       .arrival = arrival_of(layout, id)};
@@ -239,9 +249,16 @@ static struct output_summary summarize(const struct layout *layout, uint32_t id,
     if (!summary.type && !tally->count)
       summary.type = planned->placeholder->type;
   }
-  if (planned->syntax->type != TYPE_NOLOAD && tally->count && summary.type != SHT_REL)
-    summary.type = output->type;
-  if (text_equal(output->name, ".text"))
+  if (planned->syntax->type != TYPE_NOLOAD && tally->count && summary.type <= SHT_PROGBITS)
+    summary.type = first->kind == SECTION_COMMON && !text_after(output->name, ".bss")
+                       ? SHT_NULL
+                       : output->type;
+  // GNU ld has collected the .eh_frame sections that are empty here.
+  if (layout->plan->policy->makes_gnu_image && layout->env->options->sections.gc_sections &&
+      !summary.has_bytes && section_is_unwind_table(first) && planned->origin == ORIGIN_SCRIPT)
+    summary.has_contents = false;
+  if (layout->plan->policy->makes_gnu_image ? planned->syntax->is_read_only
+                                            : text_equal(output->name, ".text"))
     summary.traits &= ~SHF_WRITE;
   return summary;
 }
@@ -387,22 +404,44 @@ static void store_inner_tls_zeros(struct layout *layout) {
   }
 }
 
-// An empty section is left out, but its stated address still applies to the orphans that follow it,
-// and the address of -Tdata to .bss.
+// Whether the address of an empty section holds for the orphan that follows it. GNU ld forgets it,
+// which is a fault where it leaves variables among the code.
+static bool guides_orphan(const struct layout *layout, uint32_t id, uint32_t orphan_id) {
+  const struct expr *address = layout_planned(layout, id)->address;
+  if (!address || layout->states[orphan_id].home.host_id != id)
+    return false;
+  return !layout->plan->policy->makes_gnu_image ||
+         ((layout_output(layout, orphan_id)->flags & SHF_WRITE) && !expr_reads_dot(address) &&
+          !layout_planned(layout, id)->region_id);
+}
+
+// An empty section is left out, but its stated address may apply to the orphans that follow it, and
+// the address of -Tdata to .bss.
 static void keep_addresses_of_empty(struct layout *layout) {
-  uint32_t guest_host_id = 0;
+  struct str_map read_names = {0};
+  vec_each (name, &layout->plan->reads.outputs)
+    str_map_add(&read_names, str_from(*name), 0);
+  uint32_t next_id = 0;
+  bool precedes_copied = false;
   for (size_t i = layout->states[0].steps.count; i-- > 0;) {
     struct placed_step *item = &layout->states[0].steps.items[i];
     uint32_t id = item->step.id;
     if (item->step.kind != STATEMENT_OUTPUT)
       continue;
-    bool is_data = text_equal(layout_output(layout, id)->name, ".data");
-    if ((is_data && layout_is_placed_by_option(layout, id)) ||
-        (id == guest_host_id && layout_planned(layout, id)->address))
-      item->is_idle = false;
-    if (layout_is_loaded(layout, id))
-      guest_host_id = layout->states[id].home.host_id;
+    struct output_state *state = &layout->states[id];
+    const struct output_section *output = layout_output(layout, id);
+    state->precedes_copied = precedes_copied;
+    state->leads_orphans =
+        (text_equal(output->name, ".data") && layout_is_placed_by_option(layout, id)) ||
+        guides_orphan(layout, id, next_id);
+    item->is_idle &= !state->leads_orphans;
+    if (!layout_is_loaded(layout, id))
+      continue;
+    next_id = id;
+    if (output->type != SHT_NOBITS)
+      precedes_copied = str_map_find(&read_names, str_from(output->name));
   }
+  str_map_free(&read_names);
 }
 
 // The first region whose attributes suit a section that names none.

@@ -67,7 +67,10 @@ struct output_state {
   struct orphan_home home;
   bool is_present; // In the file.
   bool defines_symbols;
-  bool has_no_address; // Not loaded, and at 0 wherever the location counter stands.
+  bool has_no_address;  // Not loaded, and at 0 wherever the location counter stands.
+  bool leads_orphans;   // It is empty, but its address holds for them.
+  bool precedes_copied; // The script asks about the next section that is stored in the file.
+  bool has_had_room;    // In some pass.
   bool is_relro;
   bool is_in_load_segment;
 };
@@ -197,6 +200,11 @@ static inline uint64_t layout_common_page_size(const struct layout *layout) {
 
 static inline bool layout_is_loaded(const struct layout *layout, uint32_t id) {
   return layout->states[id].is_present && (layout_output(layout, id)->flags & SHF_ALLOC);
+}
+
+// Even empty ones.
+static inline bool layout_has_members(const struct layout *layout, uint32_t id) {
+  return layout->states[id].tally.count || layout_planned(layout, id)->placeholder;
 }
 
 static inline bool layout_can_hold_symbols(const struct layout *layout, uint32_t id) {

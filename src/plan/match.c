@@ -21,6 +21,7 @@ struct matcher {
   struct glob_set unique_patterns;
   id_vec unloaded_roots;
   bool keeps_start_up;
+  bool joins_unwind_index;  // GNU ld leaves its orphans apart, where no unwinder can search them.
   bool finds_orphan_arrays; // An orphan .init_array or the like will be run.
   uint32_t *output_ids, *rule_ids, *traits;
   uint8_t *is_kept;
@@ -205,10 +206,26 @@ static void match_rules(struct matcher *matcher) {
   }
 }
 
-static const char *orphan_output_name(const struct env *env, const struct section *section,
-                                      uint32_t id) {
+// Whether an object may search the unwind index, which must then be one section.
+static bool has_unwinder(const struct env *env, const struct section_table *sections) {
   const struct unwind_index_abi *index = env->target->sections.unwind_index;
-  if (index && section->type == index->section_type && env->options->policy.makes_tables)
+  const char *start = text_format(env->arena, "__%s_start", index->bounds_stem);
+  for (uint32_t id = 1; id < sections->inputs.count; id++) {
+    const struct input_file *file = sections->inputs.items[id];
+    for (uint32_t at = file->first_global; at < file->symbol_count; at++) {
+      const char *name = input_file_symbol_name(file, at);
+      if (text_equal(name, start) || text_after(name, "_Unwind_"))
+        return true;
+    }
+  }
+  return false;
+}
+
+static const char *orphan_output_name(const struct matcher *matcher, const struct section *section,
+                                      uint32_t id) {
+  const struct env *env = matcher->env;
+  const struct unwind_index_abi *index = env->target->sections.unwind_index;
+  if (index && section->type == index->section_type && matcher->joins_unwind_index)
     return index->section_name;
   if (id == SYNTHETIC_COPIES || text_equal(section->name, "COMMON"))
     return ".bss";
@@ -242,7 +259,7 @@ static uint32_t orphan_rule(struct matcher *matcher, uint32_t id) {
   if (env->options->sections.orphan_handling == ORPHANS_DISCARD &&
       section->kind != SECTION_SYNTHETIC && section->type != SHT_GROUP)
     return RULE_DISCARDED_ORPHANS;
-  const char *name = orphan_output_name(env, section, id);
+  const char *name = orphan_output_name(matcher, section, id);
   if (must_stay_apart(matcher, section) ||
       (env->options->sections.unique && section->kind == SECTION_PLAIN))
     return plan_add_orphan_rule(plan, plan_add_output(env, plan, name, ORIGIN_ORPHAN));
@@ -364,6 +381,8 @@ struct matches *plan_match(const struct env *env, struct plan *plan,
   };
   matcher.keeps_start_up = !env->options->policy.joins_sections ||
                            (plan->policy->reads_lld_scripts && !plan->default_script);
+  matcher.joins_unwind_index = env->target->sections.unwind_index && plan->policy->makes_tables &&
+                               (!plan->policy->makes_gnu_image || has_unwinder(env, sections));
   matcher.finds_orphan_arrays = finds_orphan_arrays(env, plan, sections->inputs);
   vec_each (pattern, &env->options->sections.unique_patterns)
     glob_set_add(&matcher.unique_patterns, *pattern, 1);

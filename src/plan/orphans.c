@@ -60,6 +60,7 @@ struct placer {
   struct orphan_home *homes;
   uint32_t large_flag;
   bool has_relro;
+  uint64_t now; // The arrival of the orphan that is being placed.
   VEC(struct node) nodes;
   uint32_t *output_nodes;      // By output id.
   uint32_t tails[CLASS_COUNT]; // The last orphan of each class.
@@ -131,8 +132,8 @@ static uint32_t last_alike(const struct placer *placer, uint32_t type, uint32_t 
   for (uint32_t at = next_node(placer, 0); at; at = next_node(placer, at)) {
     uint32_t id = output_at(placer, at);
     const struct output_summary *summary = &placer->summaries[id];
-    if (summary->has_contents && !((summary->traits ^ wanted) & mask) &&
-        (type == ANY_TYPE || summary->type == type))
+    if (summary->has_contents && summary->arrival <= placer->now &&
+        !((summary->traits ^ wanted) & mask) && (type == ANY_TYPE || summary->type == type))
       found = id;
   }
   return found;
@@ -155,7 +156,7 @@ static uint32_t most_similar(const struct placer *placer, uint32_t type, uint32_
     return last_alike(placer, type, traits, KIND);
   found = last_alike(placer, type, traits, KIND | SHF_WRITE);
   // Code may count as writable only because the constructors' table is in its section.
-  return found || type != ANY_TYPE
+  return found || type != ANY_TYPE || placer->plan->policy->makes_gnu_image
              ? found
              : last_alike(placer, type, LOADED | SHF_EXECINSTR, KIND | SHF_EXECINSTR);
 }
@@ -217,7 +218,7 @@ static const char *first_member_name(const struct placer *placer, uint32_t id) {
 static uint32_t leading_table(const struct placer *placer) {
   for (uint32_t at = next_node(placer, 0); at; at = next_node(placer, at)) {
     uint32_t id = output_at(placer, at);
-    if (placer->summaries[id].has_contents && (placer->summaries[id].traits & KIND) == LOADED)
+    if (placer->summaries[id].has_bytes && (placer->summaries[id].traits & KIND) == LOADED)
       return text_after(first_member_name(placer, id), ".data") ? 0 : id;
   }
   return 0;
@@ -244,11 +245,18 @@ static bool is_read(const struct placer *placer, const char *name) {
 
 // Whether a symbol stands for the start of the next section: because that section is placed by it,
 // as with AT(_etext), or by its name, as with __exidx_start, _sdata and _sidata.
-static bool marks_start(const struct placer *placer, const char *symbol,
-                        const struct output_description *next) {
+static bool marks_start(const struct placer *placer, const char *symbol, uint32_t next_id) {
+  const struct output_description *next = syntax_of(placer, next_id);
+  const struct output_summary *summary = &placer->summaries[next_id];
+  bool may_depart = !placer->plan->policy->makes_gnu_image;
   if (expr_contains(next->address, EXPR_SYMBOL, symbol) ||
       expr_contains(next->load_address, EXPR_SYMBOL, symbol))
-    return true;
+    return may_depart || summary->has_bytes;
+  // Variables are copied or zeroed and tables are walked, but a program runs although the range of
+  // its code or constants begins early.
+  if (!may_depart && summary->type == SHT_PROGBITS && !(summary->traits & SHF_WRITE) &&
+      ((summary->traits & SHF_EXECINSTR) || text_after(next->name, ".rodata")))
+    return false;
   const char *section = next->name + strspn(next->name, ".");
   const char *after_s = text_after(symbol, "_s"), *after_si = text_after(symbol, "_si");
   return is_read(placer, symbol) &&
@@ -268,6 +276,13 @@ static bool marks_heap_start(const struct placer *placer, const char *symbol) {
   const char *bare = symbol + strspn(symbol, "_");
   return is_read(placer, symbol) &&
          (text_equal(bare, "end") || text_equal(bare, "end__") || text_equal(bare, "heap_start"));
+}
+
+static bool reads_heap_start(const struct placer *placer) {
+  vec_each (symbol, &placer->plan->symbols)
+    if (marks_heap_start(placer, symbol->name))
+      return true;
+  return false;
 }
 
 // The statements between an output section and the next. `end` is the last one's node.
@@ -299,16 +314,15 @@ static bool moves_for_next(const struct placer *placer, struct gap gap, bool is_
   return !next->has_contents || (next->traits & SHF_ALLOC);
 }
 
-static bool reads_dot(const struct expr *expr) {
-  return expr_contains(expr, EXPR_DOT, NULL) || expr_contains(expr, EXPR_ALIGN_DOT, NULL);
-}
-
 // By its name, or because a script that loads no headers begins the image with it under KEEP.
 static bool is_vector_table(const struct placer *placer, uint32_t id, uint32_t leading_id) {
-  return placer->summaries[id].has_contents &&
-         (holds_part_of(first_member_name(placer, id), "vector.intvec") ||
-          (id == leading_id && placer->summaries[id].is_first_kept &&
-           !placer->plan->reads_header_size));
+  const struct output_summary *summary = &placer->summaries[id];
+  const char *name = first_member_name(placer, id);
+  // A compiler names sections after functions and variables, such as those of std::vector.
+  bool is_chosen_name = summary->is_first_kept || !strchr(name + !!*name, '.');
+  return summary->has_bytes &&
+         ((is_chosen_name && holds_part_of(name, "vector.intvec")) ||
+          (id == leading_id && summary->is_first_kept && !placer->plan->reads_header_size));
 }
 
 // A host that is empty, or a boot header that merely has the orphan's flags, may stand before the
@@ -318,7 +332,7 @@ static uint32_t past_vector_table(const struct placer *placer, uint32_t host) {
   for (uint32_t at = placer->output_nodes[host]; (at = next_node(placer, at));) {
     const struct step *step = &placer->nodes.items[at].step;
     if (!region_id && step->kind == STATEMENT_ASSIGNMENT && !step->statement->assignment.name &&
-        !reads_dot(step->statement->assignment.value))
+        !expr_reads_dot(step->statement->assignment.value))
       break;
     uint32_t id = output_at(placer, at);
     if (!id || region_of(placer, id) != region_id)
@@ -351,10 +365,9 @@ static uint32_t insertion_point(const struct placer *placer, uint32_t host, uint
       ends_in_heap = false;
     } else if (host && marks_stop(placer, name, syntax_of(placer, host))) {
       before_move = 0;
-    } else if (is_loaded && reads_dot(step->statement->assignment.value)) {
+    } else if (is_loaded && expr_reads_dot(step->statement->assignment.value)) {
       ends_in_heap |= marks_heap_start(placer, name);
-      if (!before_move && gap.next_id &&
-          marks_start(placer, name, syntax_of(placer, gap.next_id))) {
+      if (!before_move && gap.next_id && marks_start(placer, name, gap.next_id)) {
         placer->homes[id].marked_id = gap.next_id;
         return at;
       }
@@ -403,6 +416,15 @@ static void choose_own_regions(struct placer *placer, uint32_t id, enum orphan_c
   placer->homes[id].is_unlike_host = is_orphan(placer, host) && placer->homes[host].is_unlike_host;
 }
 
+static void append_commons(struct placer *placer, uint32_t id) {
+  uint32_t last = 0;
+  while (next_node(placer, last))
+    last = next_node(placer, last);
+  insert_after(placer, last, (struct step){STATEMENT_OUTPUT, id, NULL});
+  if (!placer->tails[CLASS_ZEROS])
+    placer->tails[CLASS_ZEROS] = placer->likes[CLASS_ZEROS] = id;
+}
+
 // Returns false for an orphan that goes after everything else.
 static bool place_orphan(struct placer *placer, uint32_t id, enum orphan_class class) {
   const struct plan_output *outputs = placer->plan->outputs.items;
@@ -412,6 +434,12 @@ static bool place_orphan(struct placer *placer, uint32_t id, enum orphan_class c
   if (outputs[id].origin == ORIGIN_SYMBOL_TABLE || outputs[id].address ||
       !(summary->has_contents || outputs[id].is_floating))
     return false;
+  // GNU ld ends the script with a .bss for common symbols that have none, though the heap be there.
+  if (placer->plan->policy->makes_gnu_image &&
+      text_equal(first_member_name(placer, id), "COMMON") && !reads_heap_start(placer)) {
+    append_commons(placer, id);
+    return true;
+  }
   uint32_t tail = placer->tails[class], at = placer->output_nodes[tail];
   bool is_loaded = class < CLASS_NOT_LOADED;
   if (tail) {
@@ -488,6 +516,7 @@ step_vec orphans_place(const struct env *env, const struct plan *plan,
   sort_by_key(arrivals.items, arrivals.count);
   vec_each (arrival, &arrivals) {
     uint32_t id = arrival->id;
+    placer.now = arrival->key;
     struct step step = {STATEMENT_OUTPUT, id, NULL};
     enum orphan_class class = class_of(&placer, id);
     // ELF wants the header of a group before those of its members.

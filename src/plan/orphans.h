@@ -9,6 +9,7 @@ struct output_summary {
   uint32_t type; // SHT_NULL unless it has that from its members.
   uint32_t traits;
   bool has_contents;  // Live members, data statements, or one of GNU ld's placeholders.
+  bool has_bytes;     // Not all of them are empty.
   uint32_t first_id;  // Its first member, or SECTION_NONE.
   bool is_first_kept; // That member is under KEEP.
   uint64_t arrival;   // Orphans are placed in the order of this, and then of their ids.

@@ -271,3 +271,7 @@ struct script_layout {
   bool has_sane_expressions; // LD_FEATURE("SANE_EXPR")
   bool forces_common_allocation, forces_group_allocation;
 };
+
+static inline bool expr_reads_dot(const struct expr *expr) {
+  return expr_contains(expr, EXPR_DOT, NULL) || expr_contains(expr, EXPR_ALIGN_DOT, NULL);
+}

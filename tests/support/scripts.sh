@@ -69,3 +69,21 @@ script_refused() {
 
 # script_between_rules: copies the script out of what --verbose prints.
 script_between_rules() { sed -n '/^=====/,/^=====/p' | grep -v '^====='; }
+
+# random_firmware_agrees MACHINE [OPTION]: for the seeds in SKALD_TEST_SEEDS="FIRST LAST", with the
+# arguments of tests/support/random-firmware.
+random_firmware_agrees() {
+  local first last seed stem options waivers
+  read -r first last <<<"${SKALD_TEST_SEEDS:-1 4}"
+  "$TOP/tests/support/random-firmware" "$1" "$first" "$last" "${@:2}"
+  for seed in $(seq "$first" "$last"); do
+    for stem in a b m n; do cc -c "$seed-$stem.s" -o "$seed-$stem.o"; done
+    archive "$seed.a" "$seed-m.o" "$seed-n.o"
+    discard_gnu_stubs "$seed.ld"
+    read -ra options <"$seed.options"
+    # Scripts put the code at any alignment, and some leave .ARM.exidx in pieces.
+    waivers=(waiving code-alignment)
+    grep -q exidx "$seed.ld" || waivers+=(waiving exidx)
+    "${waivers[@]}" agrees_with_gnu_ld "${options[@]}" -T "$seed.ld" "$seed"{-a.o,-b.o,.a}
+  done
+}

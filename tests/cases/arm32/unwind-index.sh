@@ -30,7 +30,7 @@ text='.text 0 : { *(SORT(.text.*)) }'
 merged='0:0x1 4:0x808402b0 c:0x1 10:0x80a8b0b0 18:0x1'
 
 # GNU ld's image keeps the entry of the empty function, which comes before its neighbour's.
-echo "SECTIONS { $text }" >layout.ld
+echo "SECTIONS { $text .ARM.exidx : { *(.ARM.exidx*) } }" >layout.ld
 link_raw main main.o -e a -T layout.ld
 expect_equal "$(entries)" '0:0x1 4:0x808402b0 c:0x1 10:0x80a8b0b0 14:0x1 14:0x80a8b0b0 18:0x1'
 LINKER=$(named_lld)

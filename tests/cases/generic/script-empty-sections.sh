@@ -31,3 +31,17 @@ SECTIONS {
 }
 EOF
 expect_no '\.(gone|idle|only_symbols)' readelf -S ours
+
+# One without members takes no room in a region and passes on no load address, while one that is
+# not loaded takes room if its members would be.
+script_agrees a.o <<'EOF'
+MEMORY { rom : o = 0x1000, l = 4K  ram : o = 0x20000, l = 4K }
+SECTIONS {
+  .code : { *(.code) } >rom
+  .reserved (DSECT) : { *(.first) } >rom
+  .after : { LONG(1) } >rom
+  .veneers 0x20100 : AT(0x1800) { veneers = .; . = ALIGN(4); } >ram
+  .second : { *(.second) } >ram
+  /DISCARD/ : { *(.empty .kept_empty) }
+}
+EOF

@@ -26,6 +26,16 @@ for body in 'LONG(1)' 'x = .; LONG(1)'; do
   script_agrees a.o <<<"SECTIONS { .text 0x1000 : { *(.text) } .data : { *(.data) } .tag : { $body } }"
 done
 
+# Common symbols that have no .bss go last.
+compile common.s <<<'.comm shared, 4, 4'
+objcopy -R .bss common.o
+script_agrees common.o <<<'SECTIONS { .stack 0x1000 : { . += 16; } .tag : { LONG(1) } last = .; }'
+# One may come between a symbol and the code that it marks, which harms nothing.
+sections tag.s <<<'.tag a 3 1'
+compile reader.s <<<$'.data\n.quad code_start'
+script_agrees a.o tag.o reader.o <<<'SECTIONS {
+  .rodata 0x1000 : { *(.rodata) } code_start = .; .code : { *(.text) } .data : { *(.data) } }'
+
 # One that is given an address takes no other section along.
 script_agrees a.o --section-start=.rodata=0x9000 <<<'SECTIONS { .text 0x1000 : { *(.text) } }'
 
