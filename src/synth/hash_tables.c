@@ -62,7 +62,15 @@ static void write_gnu_hash(struct elf_format format, const struct dynsym *dynsym
   }
 }
 
-static void write_sysv_hash(struct elf_format format, const struct dynsym *dynsym, uint8_t *out) {
+// glibc's loader for LoongArch would take such an import for a definition, if it found it.
+static bool is_tls_import(const struct tables *tables, size_t index) {
+  return index < tables->dynsym.first_findable &&
+         tables->image.symbols->items[tables->dynsym.items[index].symbol_id].type == STT_TLS;
+}
+
+static void write_sysv_hash(const struct tables *tables, uint8_t *out) {
+  const struct dynsym *dynsym = &tables->dynsym;
+  struct elf_format format = target_hash_format(tables->env->target);
   size_t bucket_count = sysv_bucket_count(dynsym), word_size = elf_word_size(format);
   uint8_t *buckets =
       elf_write_word(format, elf_write_word(format, out, bucket_count), dynsym->count);
@@ -73,6 +81,8 @@ static void write_sysv_hash(struct elf_format format, const struct dynsym *dynsy
   for (size_t step = 1; step < dynsym->count; step++) {
     size_t index =
         step < dynsym->first_findable ? step : dynsym->count - 1 - (step - dynsym->first_findable);
+    if (is_tls_import(tables, index))
+      continue;
     uint8_t *bucket =
         buckets + word_size * (hash_tables_sysv_hash(dynsym->items[index].name) % bucket_count);
     elf_write_word(format, chains + word_size * index, elf_read_word(format, bucket));
@@ -84,7 +94,7 @@ static void write_section(const struct tables *tables, enum synthetic_id id, uin
   if (id == SYNTHETIC_GNU_HASH)
     write_gnu_hash(tables->env->target->format, &tables->dynsym, out);
   else
-    write_sysv_hash(target_hash_format(tables->env->target), &tables->dynsym, out);
+    write_sysv_hash(tables, out);
 }
 
 const struct synthetic_owner hash_tables_owner = {.measure = measure, .write = write_section};

@@ -34,3 +34,21 @@ for flags in -mcmodel={normal,medium,extreme}\ -mtls-dialect={trad,desc} -mno-re
     expect_output '89 40 10 0' ./main
   done
 done
+
+# glibc must not find the program's own import of the variable.
+recompile main.c -fPIC
+link main main.o library.so -Wl,--hash-style=sysv
+expect_output '89 40 10 0' ./main
+
+# A variable has one address, though one library reaches it in both dialects.
+for dialect in trad desc; do
+  compile $dialect.c -fPIC -mtls-dialect=$dialect <<EOF
+__attribute__((weak, visibility("protected"))) __thread int before = 1, both = 2;
+int *by_$dialect(void) { return &both; }
+EOF
+done
+link mixed.so -shared trad.o desc.o
+compile user.c <<<'int *by_trad(void), *by_desc(void);
+int main(void) { return by_trad() != by_desc() || *by_desc() != 2; }'
+link user user.o mixed.so
+run ./user
