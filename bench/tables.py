@@ -15,7 +15,7 @@ BENCH = Path(__file__).parent
 PAGE = BENCH.parent / "docs" / "benchmarks.md"
 LARGE = ["clang", "clang-arm64", "libllvm", "gdb-debug"]
 SPECIAL = ["vmlinux", "clang-script", "gdb-indexed", "libs-i386", "libs-ppc32", "libs-arm32",
-           "libs-riscv64", "libs-s390x", "libs-ppc64le"]
+           "libs-riscv64", "libs-s390x", "libs-ppc64le", "libs-loongarch64"]
 FIELDS = {"wall_ms": "Wall time, ms", "cpu_ms": "CPU time, ms", "memory_mib": "Peak memory, MiB"}
 
 # By workload, linker and field; None for a linker that failed.

@@ -72,18 +72,7 @@ need_musl() {
 # Unpacks Debian 13's libraries and qemu for LoongArch once, and has the cases use them.
 need_loongarch64_glibc() {
   export LOONGARCH64_GLIBC=$CACHE/loongarch64-glibc
-  [[ -d $LOONGARCH64_GLIBC ]] || (
-    # shellcheck source=private-apt.sh
-    source tests/support/private-apt.sh
-    mkdir -p "$CACHE"
-    work=$(mktemp -d "$LOONGARCH64_GLIBC.XXXXXX")
-    trap 'rm -rf "$work"' EXIT
-    cd "$work" || exit
-    private_apt trixie deb download qemu-user \
-      {libc6,libc6-dev,linux-libc-dev,libgcc-s1,libgcc-14-dev,libstdc++6,libstdc++-14-dev}-loong64-cross
-    for package in ./*.deb; do dpkg-deb -x "$package" root; done
-    mv -T root "$LOONGARCH64_GLIBC"
-  )
+  tests/support/loongarch64-glibc "$LOONGARCH64_GLIBC"
 }
 
 # run_cases_for TARGET: those of tests/slow/TARGET/, and the generic ones that apply.

@@ -35,7 +35,8 @@ riscv64) flags=(-fno-plt -mcmodel=medany -mno-relax -msave-restore) ;;
 s390x) flags=(-march=z900 -march=z13) ;;
 # lld cannot link inline PLT calls or the other code models, and GNU ld alone cannot decide.
 ppc64le) flags=(-mcpu=power10) ;;
-loongarch64) flags=(-mcmodel=normal -mcmodel=extreme -mno-relax -mtls-dialect=desc) ;;
+# There are no thunks, so the normal model's calls could not reach a far section.
+loongarch64) flags=(-mcmodel=extreme -mno-relax -mtls-dialect=desc) ;;
 *) flags=() ;;
 esac
 
@@ -48,11 +49,12 @@ if [[ $TARGET == ppc32 || $TARGET == riscv64 ]]; then left_out+=(odd-code); fi
 # For RISC-V and s390x, GNU ld exports whatever has a GOT slot. Any lld exports what a dropped
 # library mentions. So the two would agree by chance on exports that nothing uses.
 if [[ $TARGET == riscv64 || $TARGET == s390x ]]; then left_out+=(as-needed); fi
-# On Hexagon, lld mislinks copy relocations and libraries' thread-local variables.
-if [[ $TARGET == hexagon ]]; then left_out+=(copies threads); fi
-# Where it is the only peer, it also drops an --as-needed library that only another library uses,
-# and can leave a library's version on the program's definition.
-if ! has gcc; then left_out+=(as-needed own-version gcc-lto); fi
+# Where lld is the only peer, the programs avoid what it does unlike GNU ld. It makes the copy of a
+# weak variable global, drops an --as-needed library that only another library uses, and can leave a
+# library's version on the program's definition.
+if ! has gcc; then left_out+=(copies as-needed own-version gcc-lto); fi
+# It also has musl look up the module of a protected thread-local variable, and find another's.
+if ! has glibc; then left_out+=(threads); fi
 # conda-forge's C library is older than RELR.
 if [[ ${SKALD_TEST_TOOLCHAIN:-} ]]; then left_out+=(static-relr); fi
 

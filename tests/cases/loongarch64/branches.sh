@@ -1,4 +1,5 @@
 # The linker fills each kind of branch as the assembler does, up to the ends of its range.
+# shellcheck disable=SC2016 # Registers start with a dollar sign.
 # shellcheck source=../../support/loongarch64.sh
 source "$TOP/tests/support/loongarch64.sh"
 # branch CODE DISTANCE...

@@ -1,4 +1,5 @@
 # Each code model reaches data and code, on both sides of each place where a part changes its sign.
+# shellcheck disable=SC2016 # Registers start with a dollar sign.
 # shellcheck source=../../support/loongarch64.sh
 source "$TOP/tests/support/loongarch64.sh"
 assemble models.s -mno-relax <<'EOF'

@@ -1,4 +1,5 @@
 # Every model finds a thread-local variable, in every code model, whether relaxed or not.
+# shellcheck disable=SC2016 # Registers start with a dollar sign.
 # shellcheck source=../../support/loongarch64.sh
 source "$TOP/tests/support/loongarch64.sh"
 cat >models <<'EOF'

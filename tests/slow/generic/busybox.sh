@@ -6,7 +6,8 @@ applets=(basename cut expand fold grep sed seq uniq)
 printf 'CONFIG_%s=y\n' LFS BUSYBOX SHOW_USAGE LONG_OPTS DEBUG DEBUG_PESSIMIZE EGREP \
   "${applets[@]^^}" >settings
 kbuild_start "$CACHE/busybox-source" "$CACHE/busybox-$TARGET" "$LINKER" \
-  CROSS_COMPILE="${BINUTILS%\%s}" CFLAGS_busybox="-static -B$CACHE/busybox-$TARGET/"
+  CC="${CC[*]}" AR="${BINUTILS/\%s/ar}" STRIP="${BINUTILS/\%s/strip}" \
+  CFLAGS_busybox="-static -B$CACHE/busybox-$TARGET/"
 kbuild_configure allnoconfig settings
 kbuild busybox &>log || fail "$(tail -n 30 log)"
 expect '-r .*built-in\.o' cat "$objects/links"
