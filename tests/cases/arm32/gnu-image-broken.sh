@@ -25,7 +25,7 @@ expect_status 9
 # It takes a label without a type for ARM code.
 program cortex-m3 '.text; function _start; bl label'
 expect_status 7
-expect_no '\$a' readelf -s main
+expect_no '[$]a' readelf -s main
 # Its island is out of a conditional branch's reach.
 program cortex-m3 '.text; function _start; cmp r0, r0; beq.w far
   .section .text.large, "ax"; .space 0x200000'
@@ -39,7 +39,7 @@ expect_status 7
 # It gives execute-only code for Armv6-M a stub that reads its own bytes.
 program cortex-m0 '.section .text.pure, "0x20000006"; function _start; bl far'
 expect_status 7
-expect_no '\$d' readelf -s main
+expect_no '[$]d' readelf -s main
 # It can put an island between the pieces of .init.
 compile end.s <<<'.syntax unified; .cpu cortex-m3; .thumb; .section .init, "ax"
   .fill 40, 2, 0xbf00; movs r0, 5; movs r7, 1; svc 0; .section .after, "ax"; nop'

@@ -4,7 +4,7 @@ void early_b(void), early_c(void);
 void _start(void) { early_b(), early_c(); asm("call late_a; call late_b; call late_c; call late_d"); }
 END
 for name in late_{a,b,c,d} early_{b,c} one two; do
-  compile $name.s <<<".globl $name; $name: ret"
+  compile "$name.s" <<<".globl $name; $name: ret"
 done
 archive liba.a late_a.o
 archive libb.a late_b.o early_b.o
