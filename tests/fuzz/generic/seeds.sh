@@ -26,6 +26,7 @@ MEMORY { rom (rx) : ORIGIN = 0x10000, LENGTH = 1M
 PHDRS { code PT_LOAD; copied PT_LOAD; data PT_LOAD; tls PT_TLS; }
 SECTIONS {
   .text : { KEEP(*(.text)) *(SORT(.text.*)) . = ALIGN(16); LONG(end - 1) } >rom :code =0x90
+  .ARM.exidx : { *(.ARM.exidx*) } >rom :code
   .tdata : { *(.tdata) } >ram AT>rom :copied :tls
   .tbss : { *(.tbss) } >ram
   .data 0x201000 : SUBALIGN(8) { *(.data*) PROVIDE(end = .); } >ram :data
@@ -42,6 +43,7 @@ if [[ $TARGET != amdgpu ]]; then
   link_raw program main.o library.a -T script --unresolved-symbols=ignore-all
   # As in firmware, the unwind records are copied whole, and one function is far from the rest.
   echo 'SECTIONS { .text 0x10000 : { library.a:(.text*) } .ram 0x8000000 : { *(.text*) }
+    .ARM.exidx : { *(.ARM.exidx*) }
     .rodata : { *(.rodata*) KEEP(*(.eh_frame)) } }' >board
   link_raw firmware main.o library.a -T board --unresolved-symbols=ignore-all --gc-sections -q
 fi
