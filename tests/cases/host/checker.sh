@@ -31,6 +31,8 @@ link_raw arm arm.o -Ttext=0
 clang-22 --target=aarch64-linux-gnu -c -x assembler -o signed.o - <<<'.data; .balign 8
 own: .quad own@AUTH(ia, 1), (own + 0x40000000)@AUTH(ia, 1)'
 link_raw signed -shared signed.o -z pack-relative-relocs
+clang-22 --target=powerpc64le-linux-gnu -c -x assembler -o power.o - <<<'bl imported; nop'
+link_raw power -shared power.o
 
 # complaints FILE...: the checker must find a fault, and must not crash.
 complaints() { "$CHECKER" "$@" || (($? == 1)); }
