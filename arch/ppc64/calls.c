@@ -12,7 +12,7 @@
 //   in the PLT          the stub saves r2                  to the stub's entry for Power10
 //
 // Where r2 is saved, the nop that the compiler left after the call becomes the load that restores
-// it.
+// it. A tail call never saves r2: the frame is its caller's, which may hold another module's r2.
 #include "arch/ppc64/internal.h"
 #include "options/options.h"
 
@@ -37,6 +37,10 @@ uint32_t ppc64_survey_call(const struct elf_reloc *reloc) {
   default:
     return 0;
   }
+}
+
+static bool is_tail_call(const uint8_t *section, const struct elf_reloc *call) {
+  return !(read_le32(section + call->offset) & LINK_BIT);
 }
 
 static bool has_room_to_restore(const uint8_t *section, uint64_t size,
@@ -71,16 +75,25 @@ static uint8_t plan_direct_call(const struct refine_job *job, const struct elf_r
     return ACTION_ERROR_CODE_SEQUENCE;
   if (entry != CHANGES_TOC && !lacks_toc(call->type))
     return CALL_LOCAL_ENTRY + entry - NEAREST_LOCAL_ENTRY;
+  if (entry == CHANGES_TOC && !has_room_to_restore(job->bytes, job->size, call))
+    return ACTION_ERROR_TARGET;
+  if (entry == CHANGES_TOC && is_tail_call(job->bytes, call))
+    return ACTION_DIRECT;
   *job->wants_thunks = true;
-  if (entry != CHANGES_TOC)
-    return CALL_GLOBAL_ENTRY;
-  return has_room_to_restore(job->bytes, job->size, call) ? CALL_SAVING_TOC : ACTION_ERROR_TARGET;
+  return entry == CHANGES_TOC ? CALL_SAVING_TOC : CALL_GLOBAL_ENTRY;
+}
+
+// Nothing restores r2 after a tail call, and the way through the PLT can change it: lazy binding
+// reloads it from the frame, and an interposed function sets its own.
+static bool must_bypass_plt(const struct refine_job *job, const struct elf_reloc *call) {
+  return !lacks_toc(call->type) && is_tail_call(job->bytes, call) &&
+         job->definition_of(job, call) == DEFINITION_IN_SECTION;
 }
 
 void ppc64_refine_call(const struct refine_job *job, size_t index) {
   const struct elf_reloc *call = &job->relocs[index];
   uint8_t *action = &job->actions[index];
-  if (*action == ACTION_DIRECT)
+  if (*action == ACTION_DIRECT || (*action == ACTION_PLT && must_bypass_plt(job, call)))
     *action = plan_direct_call(job, call);
   else if (*action == ACTION_PLT)
     *action = plan_call_to_plt(job, call);
@@ -90,18 +103,24 @@ void ppc64_refine_call(const struct refine_job *job, size_t index) {
     *job->wants_thunks = true;
 }
 
-int64_t ppc64_entry_offset(uint32_t branch_type, enum reloc_action action) {
+static int64_t stub_entry(const uint8_t *section, const struct elf_reloc *call) {
+  if (lacks_toc(call->type))
+    return STUB_POWER10_ENTRY;
+  return is_tail_call(section, call) ? STUB_TAIL_ENTRY : STUB_TOC_ENTRY;
+}
+
+int64_t ppc64_entry_offset(const uint8_t *section, const struct elf_reloc *call,
+                           enum reloc_action action) {
   if (action == ACTION_PLT)
-    return (lacks_toc(branch_type) ? STUB_POWER10_ENTRY : STUB_TOC_ENTRY) - STUB_GLOBAL_ENTRY;
+    return stub_entry(section, call) - STUB_GLOBAL_ENTRY;
   unsigned step = action - CALL_LOCAL_ENTRY;
   return step <= FARTHEST_LOCAL_ENTRY - NEAREST_LOCAL_ENTRY ? INSTRUCTION_SIZE << step : 0;
 }
 
-// Nothing comes back to a branch that does not link, and other code may run into the nop after it.
+// Nothing comes back to a tail call, and other code may run into the nop after it.
 static void restore_toc_after(const struct apply_job *job, const struct elf_reloc *call) {
-  uint8_t *code = job->bytes + call->offset;
-  if ((read_le32(code) & LINK_BIT) && has_room_to_restore(job->bytes, job->size, call))
-    write_le32(code + INSTRUCTION_SIZE, RESTORE_TOC);
+  if (!is_tail_call(job->bytes, call) && has_room_to_restore(job->bytes, job->size, call))
+    write_le32(job->bytes + call->offset + INSTRUCTION_SIZE, RESTORE_TOC);
 }
 
 static bool needs_thunk(const struct apply_job *job, const struct elf_reloc *call,
@@ -127,7 +146,7 @@ void ppc64_rewrite_call(const struct apply_job *job, size_t index) {
   uint64_t subject = action == ACTION_PLT ? job->subject_value(job, call, ACTION_PLT)
                                           : job->table.values[call->symbol_index];
   ppc64_store(job, call, call->type, call->offset,
-              subject + (uint64_t)(call->addend + ppc64_entry_offset(call->type, action)));
+              subject + (uint64_t)(call->addend + ppc64_entry_offset(job->bytes, call, action)));
   if (action == CALL_THEN_RESTORE_TOC || (action == ACTION_PLT && !lacks_toc(call->type)))
     restore_toc_after(job, call);
 }

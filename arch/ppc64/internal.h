@@ -54,11 +54,12 @@ static inline bool is_relative_branch(uint32_t type) {
 }
 
 // From a call's subject to the entry point that it uses.
-int64_t ppc64_entry_offset(uint32_t branch_type, enum reloc_action action);
+int64_t ppc64_entry_offset(const uint8_t *section, const struct elf_reloc *call,
+                           enum reloc_action action);
 
 // plt.c
 // Where each kind of caller enters a stub. The stub's address is that of its global entry point.
-enum { STUB_TOC_ENTRY = 0, STUB_GLOBAL_ENTRY = 20, STUB_POWER10_ENTRY = 32 };
+enum { STUB_TOC_ENTRY = 0, STUB_TAIL_ENTRY = 4, STUB_GLOBAL_ENTRY = 20, STUB_POWER10_ENTRY = 32 };
 struct plt_shape ppc64_plt_shape(const struct options *options, feature_bits features);
 void ppc64_write_plt(const struct plt_job *job);
 

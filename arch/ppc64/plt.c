@@ -4,7 +4,8 @@
 //
 // One stub serves every caller of a function, with an entry point for each kind:
 //
-//   with a TOC pointer     std r2,24(r1); addis r12,r2,...; ld r12,...(r12); 1: mtctr r12; bctr
+//   with a TOC pointer     std r2,24(r1), and on to the next
+//   its tail calls         addis r12,r2,...; ld r12,...(r12); 1: mtctr r12; bctr
 //   through a pointer      addis r12,r12,...; ld r12,...(r12); b 1b
 //   from Power10 code      pld r12,...; mtctr r12; bctr       (only if the output has such code)
 #include "arch/ppc64/internal.h"

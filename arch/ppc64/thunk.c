@@ -103,7 +103,7 @@ static bool route(const struct branch *branch, struct detour *detour) {
   // Without its entry for Power10, a stub is like any function that has a global entry point.
   if (action == ACTION_PLT && lacks_toc(type) && !is_power10_call(branch))
     action = CALL_GLOBAL_ENTRY;
-  int64_t addend = branch->reloc->addend + ppc64_entry_offset(type, action);
+  int64_t addend = branch->reloc->addend + ppc64_entry_offset(branch->bytes, branch->reloc, action);
   uint64_t destination = branch->subject + (uint64_t)addend;
   bool reaches = fits_signed(destination - branch->addr, type == PPC64_REL14 ? 16 : 26);
   // A misaligned destination is an error, which a thunk would hide.

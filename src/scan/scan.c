@@ -224,11 +224,13 @@ struct refining {
 static enum definition_kind definition_of(const struct refine_job *job,
                                           const struct elf_reloc *reloc) {
   const struct refining *refining = job->context;
-  uint8_t kind =
-      symbol_of_file(refining->scanner->symbols, refining->file_id, reloc->symbol_index).kind;
-  if (kind == SYMBOL_ABSOLUTE || kind == SYMBOL_ASSIGNED_ABSOLUTE)
+  struct symbol symbol =
+      symbol_of_file(refining->scanner->symbols, refining->file_id, reloc->symbol_index);
+  if (symbol.kind == SYMBOL_ABSOLUTE || symbol.kind == SYMBOL_ASSIGNED_ABSOLUTE)
     return DEFINITION_ABSOLUTE;
-  return kind <= SYMBOL_UNDEFINED ? DEFINITION_NONE : DEFINITION_ADDRESS;
+  if (symbol.kind == SYMBOL_IN_SECTION && symbol.type != STT_GNU_IFUNC)
+    return DEFINITION_IN_SECTION;
+  return symbol.kind <= SYMBOL_UNDEFINED ? DEFINITION_NONE : DEFINITION_OTHER;
 }
 
 static uint8_t plan_as(const struct refine_job *job, const struct elf_reloc *reloc, uint32_t type) {

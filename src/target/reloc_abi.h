@@ -34,7 +34,12 @@ struct refused_type {
 #define REFUSED_AS_PRIVATE                                                                         \
   "belongs to one vendor's tools and is not supported; rebuild the file for the plain ABI"
 
-enum definition_kind { DEFINITION_NONE, DEFINITION_ABSOLUTE, DEFINITION_ADDRESS };
+enum definition_kind {
+  DEFINITION_NONE,
+  DEFINITION_ABSOLUTE,
+  DEFINITION_IN_SECTION, // In an input section of this output, and not an IFUNC.
+  DEFINITION_OTHER,
+};
 
 // One loaded section, for the target to review the core's plan.
 struct refine_job {
