@@ -17,7 +17,7 @@ int variable = 7;
 static int chosen(void) {
   return variable;
 }
-static void *resolve(void) {
+__attribute__((used)) static void *resolve(void) {
   resolver_calls++;
   return chosen;
 }
