@@ -187,9 +187,6 @@ static uint32_t presumed_type(const struct layout *layout, uint32_t id) {
     return SHT_NULL;
   if (text_after(name, ".rel") && !layout->env->target->has_addends)
     return SHT_REL;
-  const struct unwind_index_abi *index = layout->env->target->sections.unwind_index;
-  if (index && text_after(name, index->section_name))
-    return index->section_type;
   static const char *const usual[] = {".text", ".rodata", ".data", ".tdata"};
   for (size_t i = 0; i < COUNT_OF(usual); i++) {
     const char *rest = text_after(name, usual[i]);
@@ -197,6 +194,19 @@ static uint32_t presumed_type(const struct layout *layout, uint32_t id) {
       return SHT_PROGBITS;
   }
   return SHT_NULL;
+}
+
+// While GNU ld places orphans, a section has the type of its first member. Common symbols have
+// none.
+static uint32_t type_by_first_member(const struct layout *layout,
+                                     const struct output_section *output,
+                                     const struct section *first) {
+  const struct unwind_index_abi *index = layout->env->target->sections.unwind_index;
+  if (!layout->plan->policy->makes_gnu_image)
+    return output->type;
+  if (first->kind == SECTION_COMMON && !text_after(output->name, ".bss"))
+    return SHT_NULL;
+  return index && first->type == index->section_type ? first->type : output->type;
 }
 
 // GNU ld places each orphan as it meets the first live member, in the order of the inputs.
@@ -250,9 +260,7 @@ static struct output_summary summarize(const struct layout *layout, uint32_t id,
       summary.type = planned->placeholder->type;
   }
   if (planned->syntax->type != TYPE_NOLOAD && tally->count && summary.type <= SHT_PROGBITS)
-    summary.type = first->kind == SECTION_COMMON && !text_after(output->name, ".bss")
-                       ? SHT_NULL
-                       : output->type;
+    summary.type = type_by_first_member(layout, output, first);
   // GNU ld has collected the .eh_frame sections that are empty here.
   if (layout->plan->policy->makes_gnu_image && layout->env->options->sections.gc_sections &&
       !summary.has_bytes && section_is_unwind_table(first) && planned->origin == ORIGIN_SCRIPT)
