@@ -250,6 +250,7 @@ elf_complaints() {
     /\((__ehdr_start|__global_pointer\$|\.TOC\.|_SDA2_BASE_)\): st_value out of bounds/d
     /\.iplt.: relocation [0-9]+: invalid symbol index/d
     /\.plt. has wrong type|unknown bit set in st_other/d
+    /^unknown machine type 258$|^invalid machine flags: 0x43$/d
     /\.bss. not fully contained in segment/d'
 }
 

@@ -10,6 +10,7 @@ sections a.s <<'EOF'
 .tag a 3 1
 .settings aw 8 4
 .spare aw0 8 4
+.data aw 0 1
 EOF
 memory='MEMORY { rom (rx) : o = 0x4000, l = 4K  ram (rw) : o = 0x20000, l = 4K }'
 at() { symbol_address out "$1"; }

@@ -8,8 +8,11 @@ for visibility in default hidden; do
     recompile main.c -fPIC -ftls-model="$model" -DVISIBILITY="\"$visibility\""
     for kind in -static -pie; do
       link main "$kind" main.o
-      # musl's loader crashes on a thread-local variable that it cannot find, with lld too.
-      if has glibc || [[ $kind == -static || $visibility == hidden ]]; then run ./main; fi
+      # musl's loader crashes on a thread-local variable that it cannot find, with lld too. So does
+      # glibc's for LoongArch.
+      if [[ $kind == -static || $visibility == hidden ]] || { has glibc && [[ $TARGET != loongarch64 ]]; }; then
+        run ./main
+      fi
     done
   done
 done
