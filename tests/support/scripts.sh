@@ -29,9 +29,10 @@ sections() {
 }
 
 # placement FILE: where the global symbols and the loaded sections are. Zeroed TLS is loaded nowhere.
+# With STORED_ONLY, nor is any zeroed section: tools infer that address from the segments around it.
 placement() {
-  objdump -htw "$1" | awk '$2 == "g" { print $NF, $1 }
-    /THREAD_LOCAL/ && !/LOAD/ { $5 = "" }
+  objdump -htw "$1" | awk -v stored_only="${STORED_ONLY:-}" '$2 == "g" { print $NF, $1 }
+    (stored_only || /THREAD_LOCAL/) && !/LOAD/ { $5 = "" }
     /ALLOC/ && $3 !~ /^0+$/ { print $2, $3, $4, $5, /LOAD/ }' | sort
 }
 
@@ -73,7 +74,7 @@ script_between_rules() { sed -n '/^=====/,/^=====/p' | grep -v '^====='; }
 # random_firmware_agrees MACHINE [OPTION]: for the seeds in SKALD_TEST_SEEDS="FIRST LAST", with the
 # arguments of tests/support/random-firmware.
 random_firmware_agrees() {
-  local first last seed stem options waivers
+  local first last seed stem options waivers STORED_ONLY=yes
   read -r first last <<<"${SKALD_TEST_SEEDS:-1 4}"
   "$TOP/tests/support/random-firmware" "$1" "$first" "$last" "${@:2}"
   for seed in $(seq "$first" "$last"); do
