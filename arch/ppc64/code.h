@@ -9,6 +9,9 @@ enum { STACK_POINTER = 1, TOC_POINTER = 2, THREAD_POINTER = 13 };
 // The last two bits of a DS-form instruction choose among those with its opcode.
 enum {
   OPCODE_PREFIX = 1,
+  OPCODE_LFS = 48,
+  OPCODE_LFD = 50,
+  OPCODE_STFD = 54,
   OPCODE_PLD = 57, // After a prefix.
   OPCODE_LD = 58,  // Also ldu and lwa.
   OPCODE_STD = 62, // Also stdu and stq.

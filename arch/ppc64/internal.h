@@ -23,6 +23,7 @@ enum finding {
   HAS_SMALL_MODEL = 1 << 5, // It reaches its .toc with 16 bits.
   HAS_CALLS_WITHOUT_TOC = 1 << 6,
   HAS_POWER10_CALLS = 1 << 7,
+  NEEDS_WHOLE_TOC = 1 << 8, // Its code may get from one word of its .toc to another.
 };
 
 enum ppc64_action {

@@ -5,7 +5,7 @@
 
 #include "arch/ppc64/internal.h"
 
-enum { REGISTER_COUNT = 32, LINK_SAVE_OFFSET = 16, OPCODE_LFD = 50, OPCODE_STFD = 54 };
+enum { REGISTER_COUNT = 32, LINK_SAVE_OFFSET = 16 };
 
 enum link_register { LEAVES_LINK, SAVES_LINK, RESTORES_LINK };
 

@@ -119,6 +119,7 @@ const struct target ppc64le_target = {
     .got.puts_addend_in_slot = puts_addend_in_slot,
     .got.file_table_name = ".toc",
     .got.short_reach_finding = HAS_SMALL_MODEL,
+    .got.whole_table_finding = NEEDS_WHOLE_TOC,
     .plt.shape = ppc64_plt_shape,
     .plt.write = ppc64_write_plt,
     .plt.reach = 0x7fff0000, // Less than 2 GiB by the bias of the TOC and the sign of a lower half.

@@ -50,7 +50,7 @@ static uint32_t survey_lower_half(const struct refine_job *job, const struct elf
          (is_ld(instruction) || !refers_to_toc(job, reloc) ? 0 : KEEPS_TOC_LOADS);
 }
 
-uint32_t ppc64_survey_toc(const struct refine_job *job, const struct elf_reloc *reloc) {
+static uint32_t survey_access(const struct refine_job *job, const struct elf_reloc *reloc) {
   switch (reloc->type) {
   case PPC64_TOC16:
   case PPC64_TOC16_DS:
@@ -72,6 +72,28 @@ uint32_t ppc64_survey_toc(const struct refine_job *job, const struct elf_reloc *
   default:
     return 0;
   }
+}
+
+// Besides addresses, a .toc may hold floating-point constants.
+static bool is_for_one_word(const struct refine_job *job, const struct elf_reloc *reloc) {
+  uint32_t instruction = instruction_at(job, reloc);
+  switch (reloc->type) {
+  case PPC64_TOC16_HA:
+    return true;
+  case PPC64_TOC16_DS:
+  case PPC64_TOC16_LO_DS:
+    return is_ld(instruction);
+  case PPC64_TOC16:
+  case PPC64_TOC16_LO:
+    return opcode_of(instruction) == OPCODE_LFS || opcode_of(instruction) == OPCODE_LFD;
+  default:
+    return false;
+  }
+}
+
+uint32_t ppc64_survey_toc(const struct refine_job *job, const struct elf_reloc *reloc) {
+  return survey_access(job, reloc) |
+         (refers_to_toc(job, reloc) && !is_for_one_word(job, reloc) ? NEEDS_WHOLE_TOC : 0);
 }
 
 static bool optimizes_toc(const struct options *options) {

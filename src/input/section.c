@@ -21,6 +21,21 @@ uint32_t section_find_file_table(const struct env *env, const struct section_tab
   return SECTION_NONE;
 }
 
+// Compilers fill the table with words in order, so the first guess is nearly always right.
+const struct elf_reloc *section_find_word_reloc(const struct section *table, uint64_t offset,
+                                                unsigned word_size) {
+  uint64_t low = 0, high = min_u64(offset / word_size + 1, table->reloc_count);
+  for (uint64_t at = high - 1; low < high; at = low + (high - low) / 2) {
+    if (table->relocs[at].offset == offset)
+      return &table->relocs[at];
+    if (table->relocs[at].offset < offset)
+      low = at + 1;
+    else
+      high = at;
+  }
+  return NULL;
+}
+
 const char *section_describe(const struct env *env, const struct section_table *table,
                              uint32_t section_id) {
   return text_format(env->arena, "%s:(%s)", section_file(table, section_id)->name,

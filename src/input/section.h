@@ -99,6 +99,10 @@ static inline bool section_is_unloaded_note(const struct section *section) {
 uint32_t section_find_file_table(const struct env *env, const struct section_table *table,
                                  uint32_t file_id);
 
+// The relocation at `offset` of such a table, or NULL. It may miss one if they are out of order.
+const struct elf_reloc *section_find_word_reloc(const struct section *table, uint64_t offset,
+                                                unsigned word_size);
+
 // "a.o:(.text)" and "a.o:(.text+0x1a)", for messages.
 const char *section_describe(const struct env *env, const struct section_table *table,
                              uint32_t section_id);

@@ -44,21 +44,6 @@ static const char *symbol_section_name(const struct apply_job *job, const struct
   return symbol_output(job, reloc)->index ? symbol_output(job, reloc)->name : NULL;
 }
 
-// Compilers fill the table with words in order, so the first guess is nearly always right.
-static const struct elf_reloc *find_word_reloc(const struct section *table, uint64_t offset,
-                                               unsigned word_size) {
-  uint64_t low = 0, high = min_u64(offset / word_size + 1, table->reloc_count);
-  for (uint64_t at = high - 1; low < high; at = low + (high - low) / 2) {
-    if (table->relocs[at].offset == offset)
-      return &table->relocs[at];
-    if (table->relocs[at].offset < offset)
-      low = at + 1;
-    else
-      high = at;
-  }
-  return NULL;
-}
-
 static const struct elf_reloc *file_table_entry(const struct apply_job *job,
                                                 const struct elf_reloc *reloc) {
   const struct section_writer *writer = job->context;
@@ -69,8 +54,8 @@ static const struct elf_reloc *file_table_entry(const struct apply_job *job,
   if (!writer->file_table_id || !section_is_loaded(table) || table->index >= SHN_LORESERVE ||
       record->section_index != table->index || elf_symbol_binding(record) != STB_LOCAL)
     return NULL;
-  const struct elf_reloc *entry = find_word_reloc(table, record->value + (uint64_t)reloc->addend,
-                                                  elf_word_size(target->format));
+  const struct elf_reloc *entry = section_find_word_reloc(
+      table, record->value + (uint64_t)reloc->addend, elf_word_size(target->format));
   if (!entry || entry->type != target->dynamic.word)
     return NULL;
   uint8_t action = image->scan->actions[writer->file_table_id][entry - table->relocs] & ACTION_MASK;

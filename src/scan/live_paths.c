@@ -37,8 +37,12 @@ static void follow_relocs(struct walk *walk, uint32_t section_id, uint32_t begin
   const struct scanner *scanner = walk->scanner;
   const struct section *section = &scanner->sections->items[section_id];
   const uint32_t *referents = scanner->file_referents[section->file_id];
+  const uint8_t *is_used = scanner_is_divided(scanner, section_id)
+                               ? scanner->divided_tables[section->file_id].is_used
+                               : NULL;
   for (step.detail = begin; step.detail < end; step.detail++)
-    reach(walk, referent_node(referents[section->relocs[step.detail].symbol_index]), step);
+    if (!is_used || is_used[step.detail])
+      reach(walk, referent_node(referents[section->relocs[step.detail].symbol_index]), step);
 }
 
 static void follow_section(struct walk *walk, uint32_t id) {

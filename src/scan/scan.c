@@ -156,11 +156,12 @@ static void prepare_file(void *context, size_t file_id, unsigned worker UNUSED) 
   if (scan->usage.bits)
     scan->usage.bits[file_id] = arena_array(scanner->env->arena, uint16_t, file->symbol_count);
   referents_of_file(&scanner->referents, (uint32_t)file_id, scanner->file_referents[file_id]);
-  id_vec dependents = collect_ids(
-      scanner->env->pool, object->end_id - object->first_id, SECTIONS_PER_TASK, prepare_range,
-      &(struct preparing){
-          scanner, object->first_id,
-          section_find_file_table(scanner->env, scanner->sections, (uint32_t)file_id)});
+  uint32_t table_id = section_find_file_table(scanner->env, scanner->sections, (uint32_t)file_id);
+  id_vec dependents =
+      collect_ids(scanner->env->pool, object->end_id - object->first_id, SECTIONS_PER_TASK,
+                  prepare_range, &(struct preparing){scanner, object->first_id, table_id});
+  if (scanner->divided_tables)
+    scanner_divide_file_table(scanner, table_id);
   for (size_t i = dependents.count; i-- > 0;) {
     uint32_t id = dependents.items[i];
     const struct section *section = &scanner->sections->items[id];
@@ -213,6 +214,8 @@ static inline int plan_relocs(const struct scanner *scanner, uint32_t section_id
     relaxed_store(&writable(scanner->result->has_far_referents)[section_id], true);
   if (counts_from_got)
     scanner_need_got_base(scanner, section_id);
+  if (UNLIKELY(scanner->divided_tables))
+    scanner_claim_table_words(scanner, section_id, begin, end, worker);
   return combined & ACTION_MASK;
 }
 
@@ -280,8 +283,8 @@ static void refine_if_needed(const struct scanner *scanner, uint32_t section_id,
     actions[i] = (uint8_t)reloc_action_unrelaxed(actions[i]);
 }
 
-static void scan_relocs(const struct scanner *scanner, uint32_t section_id, uint32_t begin,
-                        uint32_t end, unsigned worker) {
+void scanner_scan_relocs(const struct scanner *scanner, uint32_t section_id, uint32_t begin,
+                         uint32_t end, unsigned worker) {
   int combined = plan_relocs(scanner, section_id, begin, end, worker);
   bool refines_all = scanner->env->target->relocs.refines_all && begin != end;
   if (combined < 0 || (combined == ACTION_DIRECT && !refines_all))
@@ -322,8 +325,8 @@ static void scan_eh_record(const struct scanner *scanner, uint32_t function_id,
   if (UNLIKELY(scanner->result->usage.bits))
     scanner_note_usage(scanner, function_id, frame->section_id, frame->records[number].first_reloc,
                        frame->records[number + 1].first_reloc);
-  scan_relocs(scanner, frame->section_id, frame->records[number].first_reloc,
-              frame->records[number + 1].first_reloc, worker);
+  scanner_scan_relocs(scanner, frame->section_id, frame->records[number].first_reloc,
+                      frame->records[number + 1].first_reloc, worker);
 }
 
 static void note_visit(const struct scanner *scanner, uint32_t id, uint32_t reloc_count) {
@@ -342,12 +345,14 @@ static void visit_section(const struct scanner *scanner, uint32_t id, unsigned w
   const struct section *section = &scanner->sections->items[id];
   uint32_t count =
       section_is_loaded(section) && !section_is_unwind_table(section) ? section->reloc_count : 0;
+  if (UNLIKELY(scanner_is_divided(scanner, id)))
+    count = 0;
   if (UNLIKELY(scanner->result->usage.bits))
     note_visit(scanner, id, count);
   if (UNLIKELY(count > 2 * RELOCS_PER_TASK))
     scan_huge_section(scanner, id, count);
   else if (count)
-    scan_relocs(scanner, id, 0, count, worker);
+    scanner_scan_relocs(scanner, id, 0, count, worker);
   else if (UNLIKELY(section_is_unloaded_note(section)))
     scanner_mark_referents(scanner, id, worker);
   for (const struct eh_attachment *fde = scanner->frames->attachments[id]; fde; fde = fde->next) {
@@ -438,6 +443,9 @@ const struct scan *scan_sections(const struct env *env, const struct symbol_tabl
   scanner.plans[true] = tabulate_plans(&scanner, true);
   if (env->options->sections.gc_sections)
     scanner.result->group_rings = groups_tie(env, sections, matches->output_ids);
+  if (env->options->sections.gc_sections && env->options->policy.applies_relocs &&
+      env->target->got.whole_table_finding)
+    scanner.divided_tables = arena_array(env->arena, struct divided_table, sections->inputs.count);
   scanner_find_bounded_sections(&scanner);
   scanner_link_feeds(&scanner);
   scanner.live = live_set_create(env, sections->count + scanner.bounded.count);

@@ -34,6 +34,12 @@ enum output_access {
   ACCESS_READ_ONLY, // The script says READONLY.
 };
 
+// An object's table that is scanned a word at a time: see file_tables.c.
+struct divided_table {
+  uint32_t section_id; // Zero if the object has none.
+  uint8_t *is_used;    // By relocation. The task that claims one scans it.
+};
+
 struct scanner {
   const struct env *env;
   const struct section_table *sections;
@@ -49,8 +55,9 @@ struct scanner {
   const struct type_plan *plans[2]; // For read-only and for writable sections, by type.
   uint8_t *output_access;           // By output id: enum output_access.
   struct referents referents;
-  uint32_t **file_referents; // By file id.
-  uint8_t **is_cie_scanned;  // By file id, then by record: see `records_before`.
+  uint32_t **file_referents;            // By file id.
+  uint8_t **is_cie_scanned;             // By file id, then by record: see `records_before`.
+  struct divided_table *divided_tables; // By file id. NULL if the link divides none.
   struct live_set live;
   uint32_t first_feed_node;
   VEC(id_vec) bounded; // By node less the section count: what a symbol such as __start_X keeps.
@@ -62,6 +69,24 @@ static inline bool scanner_is_writable(const struct scanner *scanner, uint32_t s
   return access == ACCESS_AS_INPUT ? scanner->sections->items[section_id].flags & SHF_WRITE
                                    : access == ACCESS_WRITABLE;
 }
+
+static inline bool scanner_is_divided(const struct scanner *scanner, uint32_t section_id) {
+  return scanner->divided_tables &&
+         scanner->divided_tables[scanner->sections->items[section_id].file_id].section_id ==
+             section_id;
+}
+
+// scan.c
+// Plans relocations `begin` to `end` of a section, and marks what they refer to.
+void scanner_scan_relocs(const struct scanner *scanner, uint32_t section_id, uint32_t begin,
+                         uint32_t end, unsigned worker);
+
+// file_tables.c
+// After the object's survey. Leaves the table whole unless its words are independent.
+void scanner_divide_file_table(const struct scanner *scanner, uint32_t table_id);
+// Scans the words that those relocations, which have been planned, refer to.
+void scanner_claim_table_words(const struct scanner *scanner, uint32_t section_id, uint32_t begin,
+                               uint32_t end, unsigned worker);
 
 // roots.c
 void scanner_find_bounded_sections(struct scanner *scanner);

@@ -41,6 +41,9 @@ struct got_abi {
   // Optional. What `relocs.survey_section` finds in an object that has only short offsets to reach
   // its table with. Such tables are placed before the others.
   uint32_t short_reach_finding;
+  // Optional. What it finds in an object that uses its table for more than loads of single words.
+  // In the other objects, --gc-sections follows only the words that live code loads.
+  uint32_t whole_table_finding;
   struct got_load_types loads; // Optional.
   // Code that bypasses the GOT can form only addresses with this many low bits clear.
   uint8_t bypass_align_log2;
