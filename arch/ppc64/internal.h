@@ -38,6 +38,8 @@ enum ppc64_action {
   TOC_ACCESS = ACTION_TARGET + 8,
   MAY_DROP_UPPER_HALF = 1,
   MAY_SKIP_LOAD = 2,
+
+  CHECKED_IMMEDIATE = TOC_ACCESS + 4, // Its range depends on its instruction.
 };
 
 // calls.c
@@ -57,6 +59,10 @@ static inline bool is_relative_branch(uint32_t type) {
 // From a call's subject to the entry point that it uses.
 int64_t ppc64_entry_offset(const uint8_t *section, const struct elf_reloc *call,
                            enum reloc_action action);
+
+// immediates.c
+void ppc64_refine_immediate(const struct refine_job *job, size_t index);
+void ppc64_store_immediate(const struct apply_job *job, size_t index);
 
 // plt.c
 // Where each kind of caller enters a stub. The stub's address is that of its global entry point.

@@ -25,6 +25,8 @@ void ppc64_refine(const struct refine_job *job) {
       ppc64_refine_call(job, i);
     else if (is_half_of_toc_access(type) && action == ACTION_DIRECT)
       job->actions[i] |= toc_action;
+    else if (type == PPC64_ADDR16 && action == ACTION_DIRECT)
+      ppc64_refine_immediate(job, i);
     else if (action == ACTION_RELAX_GOT)
       ppc64_refine_got_load(job, i);
     else if (is_tls_relaxation(action))
@@ -36,7 +38,9 @@ void ppc64_refine(const struct refine_job *job) {
 
 void ppc64_rewrite(const struct apply_job *job, size_t index) {
   unsigned action = job->actions[index] & ACTION_MASK;
-  if (action >= TOC_ACCESS)
+  if (action == CHECKED_IMMEDIATE)
+    ppc64_store_immediate(job, index);
+  else if (action >= TOC_ACCESS)
     ppc64_rewrite_toc_access(job, index);
   else if (action == ACTION_RELAX_GOT)
     ppc64_rewrite_got_load(job, index);

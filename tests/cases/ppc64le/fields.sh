@@ -50,3 +50,14 @@ EOF
 refused link_raw bad wrong.o --defsym={high=0x7fff8000,odd=6,higher=0x400000000}
 expect_message 'ADDR16_HA out of range' 'ADDR16_LO_DS.*multiple of 4' 'ADDR16_LO_DS.*multiple of 16' 'PCREL34 out of range'
 expect_no ADDR16_HI messages
+
+# Sixteen bits hold a signed or an unsigned number, but most instructions read them only one way.
+compile signs.s <<'EOF'
+.abiversion 2; .globl _start
+_start: li 3,signed; lwz 3,signed(0); cmpwi 3,signed; ori 3,3,unsigned
+  lis 3,upper; cmplwi 3,upper; .data; .short upper, 0x3860
+EOF
+link_raw signs signs.o --defsym={signed=-0x8000,unsigned=0xffff,upper=0x8000}
+expect_count 4 '(-32768|65535)(\(0\))?$' objdump -d --stop-address=$(($(symbol_address signs _start) + 16)) signs
+refused link_raw bad signs.o --defsym={signed=0x8000,unsigned=-1,upper=0x8000}
+expect_message 'text\+0x0.* value 32768' 'text\+0x4.* value 32768' 'text\+0x8.* value 32768' 'text\+0xc.* value -1'
