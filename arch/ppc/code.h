@@ -33,6 +33,18 @@ static inline unsigned index_register(uint32_t instruction) {
   return bits_of(instruction, 15, 11);
 }
 
+// ADDR16 allows a signed or an unsigned value, but most instructions extend their immediate one
+// way. A value that fits only the other way would be loaded as another number.
+static inline bool immediate_fits(uint32_t instruction, uint64_t value) {
+  unsigned opcode = opcode_of(instruction);
+  // mulli, subfic, cmpi, addic, addic., addi, and the loads and stores from lwz to stfdu.
+  if (opcode == 7 || opcode == 8 || (opcode >= 11 && opcode <= OPCODE_ADDI) ||
+      (opcode >= 32 && opcode <= 55))
+    return fits_signed(value, 16);
+  // ori, xori and andi., and their shifted forms. Assemblers let addis and cmpli take either kind.
+  return opcode < 24 || opcode > 29 || !(value >> 16);
+}
+
 // The upper half that goes with a lower half which the processor will sign-extend.
 static inline uint16_t high_adjusted(uint64_t value) {
   return (uint16_t)((value + 0x8000) >> 16);

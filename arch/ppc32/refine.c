@@ -2,6 +2,9 @@
 #include "arch/ppc32/internal.h"
 #include "arch/ppc32/vle.h"
 
+// An ADDR16 whose range depends on its instruction.
+enum { CHECKED_IMMEDIATE = ACTION_TARGET };
+
 uint32_t ppc32_survey(const struct refine_job *job) {
   uint32_t findings = ppc32_survey_tls(job);
   for (const struct elf_reloc *reloc = job->relocs; reloc < job->relocs + job->reloc_count; reloc++)
@@ -40,6 +43,11 @@ static bool is_malformed(const struct refine_job *job, const struct elf_reloc *r
           elf_symbol_type(&job->symbols[reloc->symbol_index]) == STT_SECTION);
 }
 
+static bool is_plain_immediate(const struct refine_job *job, const struct elf_reloc *reloc) {
+  return reloc->type == PPC32_ADDR16 && job->is_code && ppc32_is_in_instruction(job, reloc) &&
+         reloc->offset % INSTRUCTION_SIZE == immediate_offset(job->format);
+}
+
 void ppc32_refine(const struct refine_job *job) {
   bool has_tls = false;
   for (size_t i = 0; i < job->reloc_count; i++) {
@@ -55,6 +63,8 @@ void ppc32_refine(const struct refine_job *job) {
       job->actions[i] = ACTION_ERROR_NEEDS_PIC;
     else if (is_malformed(job, reloc))
       job->actions[i] = ACTION_ERROR_CODE_SEQUENCE;
+    else if (action == ACTION_DIRECT && is_plain_immediate(job, reloc))
+      job->actions[i] |= CHECKED_IMMEDIATE;
   }
   if (has_tls)
     ppc32_refine_tls(job);
@@ -83,8 +93,21 @@ static void call_nothing(const struct apply_job *job, const struct elf_reloc *re
     elf_write32(job->bases.format, code, NOP);
 }
 
+static void store_immediate(const struct apply_job *job, size_t index) {
+  const struct elf_reloc *reloc = &job->relocs[index];
+  struct elf_format format = job->bases.format;
+  uint64_t value = (uint64_t)sign_extend(apply_symbol_plus_addend(job, index), 32);
+  if (immediate_fits(elf_read32(format, job->bytes + reloc->offset - immediate_offset(format)),
+                     value))
+    ppc32_store_as(job, reloc, reloc->type, value);
+  else
+    job->report(job, reloc, FAULT_NO_ROOM, value);
+}
+
 void ppc32_rewrite(const struct apply_job *job, size_t index) {
-  if (job->actions[index] == ACTION_CALL_NOTHING)
+  if ((job->actions[index] & ACTION_MASK) == CHECKED_IMMEDIATE)
+    store_immediate(job, index);
+  else if (job->actions[index] == ACTION_CALL_NOTHING)
     call_nothing(job, &job->relocs[index]);
   else
     ppc32_rewrite_tls(job, index);

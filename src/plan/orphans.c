@@ -467,6 +467,9 @@ static bool place_orphan(struct placer *placer, uint32_t id, enum orphan_class c
     if (placer->has_relro && is_loaded && class >= CLASS_WRITABLE_CODE)
       at = outside_relro(placer, at);
   }
+  // The orphan between this one and a marking symbol may be empty, and then restores no alignment.
+  if (!home->marked_id)
+    home->marked_id = placer->homes[output_at(placer, next_node(placer, at))].marked_id;
   insert_after(placer, at, (struct step){STATEMENT_OUTPUT, id, NULL});
   placer->tails[class] = id;
   return true;

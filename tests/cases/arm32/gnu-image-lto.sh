@@ -7,7 +7,7 @@ names=(alpha beta gimel delta epsilon zeta eta theta iota kappa lambda mu)
   echo 'int printf(const char *, ...), counter; void early(void);'
   echo '__attribute__((section(".fast"))) void _start(void) {'
   printf '%s();\n' "${names[@]}"
-  echo 'printf("shared text\n"); early(); counter++; }'
+  printf '%s\n' 'printf("shared text\n"); early(); counter++; }'
 } >main.c
 printf 'void %s(void) {}\n' "${names[@]}" >functions.c
 recompile functions.c "${flags[@]}"

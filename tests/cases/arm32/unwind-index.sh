@@ -33,6 +33,7 @@ merged='0:0x1 4:0x808402b0 c:0x1 10:0x80a8b0b0 18:0x1'
 echo "SECTIONS { $text .ARM.exidx : { *(.ARM.exidx*) } }" >layout.ld
 link_raw main main.o -e a -T layout.ld
 expect_equal "$(entries)" '0:0x1 4:0x808402b0 c:0x1 10:0x80a8b0b0 14:0x1 14:0x80a8b0b0 18:0x1'
+# shellcheck disable=SC2034
 LINKER=$(named_lld)
 
 # The script gathers the pieces with one rule, with two, or not at all.

@@ -33,3 +33,10 @@ expect_equal "$(section_bytes fields .text)" "$(section_bytes known.o .text)"
 
 refused link_raw refused fields.o --defsym={word=0,half=0x10000,low=2,high=0x2000000}
 expect_message 'fields\.o.*R_PPC_ADDR16\b.*range' 'R_PPC_ADDR24.*range' 'R_PPC_ADDR14.*(align|multiple)'
+
+# Sixteen bits hold a signed or an unsigned number, but most instructions read them only one way.
+compile signs.s <<<'.globl _start; _start: li 3,signed+1; ori 3,3,unsigned; lis 3,upper'
+link_raw signs signs.o --defsym={signed=-0x8001,unsigned=0xffff,upper=0x8000}
+expect_equal "$(section_bytes signs .text)" 386080006063ffff3c608000
+refused link_raw bad signs.o --defsym={signed=0x7fff,unsigned=-1,upper=0x8000}
+expect_message 'text\+0x2.* value 32768' 'text\+0x6.* value -1'

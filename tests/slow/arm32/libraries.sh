@@ -59,6 +59,7 @@ END
 # same_image DRIVER ARGUMENT...
 same_image() {
   "$@" -o theirs -Wl,--no-warn-rwx-segments
+  # shellcheck disable=SC2034
   CC=("$1")
   link ours "${@:2}" -Wl,--no-warn-rwx-segments
   objcopy -O ihex theirs theirs.hex
