@@ -172,7 +172,7 @@ static struct elf_segment cover_outputs(const struct layout *layout,
     const struct output_section *output = layout_output(layout, *id);
     if ((output->flags & SHF_ALLOC) && output->addr >= segment.addr)
       segment.memory_size = output->addr + output->size - segment.addr;
-    if (output->type != SHT_NOBITS && output->file_offset >= segment.offset)
+    if (output_file_size(output) && output->file_offset >= segment.offset)
       segment.file_size = output->file_offset + output->size - segment.offset;
   }
   return segment;

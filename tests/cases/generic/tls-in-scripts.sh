@@ -41,3 +41,9 @@ echo 'SECTIONS { .bss 0x1000 : { *(.unused .bss) } end = .; }' >script.ld
 link_raw out -e 0 b.o -T script.ld
 expect_no TLS readelf -l out
 expect_equal "$(symbol_address out end)" $((0x1008))
+
+# An empty section at the end of the initialised data does not take PT_TLS beyond what is loaded.
+sections ragged.s <<<$'.tdata awT 3 1\n.tdata.none awT 0 8'
+echo 'SECTIONS { .tdata 0x10000 : { *(.tdata) } }' >ragged.ld
+link_raw ragged -e 0 ragged.o -T ragged.ld
+expect 'TLS +(0x[0-9a-f]+ ){3}0x0+3 ' readelf -l ragged
