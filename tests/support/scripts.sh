@@ -85,6 +85,9 @@ random_firmware_agrees() {
     # Scripts put the code at any alignment, and some leave .ARM.exidx in pieces.
     waivers=(waiving code-alignment)
     grep -q exidx "$seed.ld" || waivers+=(waiving exidx)
-    "${waivers[@]}" agrees_with_gnu_ld "${options[@]}" -T "$seed.ld" "$seed"{-a.o,-b.o,.a}
+    options+=(-T "$seed.ld" "$seed"{-a.o,-b.o,.a})
+    # With this warning GNU ld may load a section into RAM: see docs/scripts.md.
+    [[ $(gnu_ld -o theirs "${options[@]}" 2>&1) =~ 'dot moved backwards before `.'(stray|waif)_data ]] ||
+      "${waivers[@]}" agrees_with_gnu_ld "${options[@]}"
   done
 }
