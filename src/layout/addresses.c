@@ -451,7 +451,8 @@ static void place_output(struct pass *pass, struct placed_step *item) {
   if (state->home.marked_id)
     layout->dot = align_up(layout->dot, marker_alignment(layout, id, output->addr - align.gap));
   // GNU ld counts a section without members as loaded only once it has moved the location counter.
-  state->has_had_room |= output->size || !layout->plan->policy->makes_gnu_image;
+  state->has_had_room |=
+      output->size || output->spare_size || !layout->plan->policy->makes_gnu_image;
   if ((output->flags & SHF_ALLOC) &&
       (state->has_had_room || state->leads_orphans || layout_has_members(layout, id)))
     occupy_regions(pass, id);
