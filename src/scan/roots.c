@@ -58,6 +58,21 @@ void scanner_link_feeds(struct scanner *scanner) {
                referent_node(referents[feed->id]));
 }
 
+// GNU ld collects constructor arrays that are not under KEEP, so that they silently do not run. For
+// its image's sake skald does so only with the entries that crtbegin.o and newlib add to every
+// program. An unwinder needs the one that registers .eh_frame.
+static bool is_idle_hook(const struct scanner *scanner, uint32_t section_id) {
+  const struct section *section = &scanner->sections->items[section_id];
+  const struct input_file *file = section_file(scanner->sections, section_id);
+  if (section->reloc_count != 1 || section->relocs->symbol_index >= file->symbol_count)
+    return false;
+  const char *name = input_file_symbol_name(file, section->relocs->symbol_index);
+  if (text_equal(name, "frame_dummy"))
+    return !symbol_is_defined(
+        &scanner->symbols->items[symbol_find(scanner->symbols, STR("__register_frame_info"))]);
+  return text_equal(name, "__do_global_dtors_aux") || text_equal(name, "register_fini");
+}
+
 bool scanner_is_root_section(const struct scanner *scanner, uint32_t section_id) {
   const struct section *section = &scanner->sections->items[section_id];
   // A note in a section group lives and dies with the code in that group.
@@ -70,12 +85,10 @@ bool scanner_is_root_section(const struct scanner *scanner, uint32_t section_id)
       !section_is_loaded(section) || (section->flags & SHF_GNU_RETAIN) ||
       section_is_unwind_table(section))
     return true;
-  // GNU ld wants KEEP for these, and scripts for firmware leave it out to be rid of them.
   if (section->type == SHT_INIT_ARRAY || section->type == SHT_FINI_ARRAY ||
       section->type == SHT_PREINIT_ARRAY)
     return !(scanner->matches->traits[section_id] & TRAIT_UNREACHABLE_ORPHAN) &&
-           !(scanner->env->options->policy.makes_gnu_image &&
-             scanner->matches->plan->commands->regions.count);
+           !(scanner->env->options->policy.makes_gnu_image && is_idle_hook(scanner, section_id));
   // Tracers read this list from the file. Before GCC 11 it had no SHF_LINK_ORDER to keep it alive.
   if ((scanner->matches->traits[section_id] & TRAIT_UNDOTTED) &&
       text_equal(section->name, "__patchable_function_entries"))

@@ -10,12 +10,20 @@ compile table.s <<'EOF'
 .section .text.dead, "ax"
 .long unused
 .section .fini_array, "aw", @fini_array
-.quad a_text_three
+.quad __do_global_dtors_aux
+.section .text.hook, "ax"
+.globl __do_global_dtors_aux
+__do_global_dtors_aux: call a_text_three
 EOF
 layout='MEMORY { rom : o = 0x1000, l = 4K }
   SECTIONS { .text : { KEEP(*(.header)) KEEP(*(.table)) *(.text*) *(.fini_array) } >rom }'
 script_agrees --gc-sections a.o table.o <<<"HIDDEN(unused = a_text_two); used = a_text_one; $layout"
 expect_no 'a_text_(two|three)' nm ours
+
+# GNU ld would drop the program's own destructor too.
+compile own.s <<<$'.section .fini_array, "aw", @fini_array\n.quad a_text_three'
+link_raw kept -e 0 --gc-sections a.o table.o own.o -T script.ld
+expect a_text_three nm kept
 
 # GNU ld would drop what this symbol is computed from, and leave it a small number.
 echo "unused = 0; between = a_text_two + 1; used = between; $layout" >computed.ld
