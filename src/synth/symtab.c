@@ -58,6 +58,11 @@ static void note_gnu_symbol(const struct counting *counting, const struct symbol
     relaxed_store(&counting->symtab->has_gnu_symbols, true);
 }
 
+// GNU's assembler names the labels that it makes for itself L0 and a byte 1, on LoongArch.
+static bool is_temporary_label(const char *name) {
+  return (name[0] == '.' && name[1] == 'L') || (name[0] == 'L' && name[1] == '0' && name[2] == 1);
+}
+
 // An assembler keeps a .L label only where a relocation needs it: in SHF_MERGE sections, and nearly
 // everywhere on a target that shrinks code. Those are dropped by default.
 static bool lists_local(const struct counting *counting, const struct symbol *local,
@@ -80,7 +85,7 @@ static bool lists_local(const struct counting *counting, const struct symbol *lo
   // A relink does not find out where the strings of an unchanged file went.
   if (section->kind == SECTION_MERGEABLE && counting->env->options->policy.leaves_room)
     return false;
-  if (name[0] != '.' || name[1] != 'L' || discard == DISCARD_NONE)
+  if (!is_temporary_label(name) || discard == DISCARD_NONE)
     return true;
   return discard == DISCARD_DEFAULT && !(section->flags & SHF_MERGE) &&
          !counting->env->target->shrink;
@@ -92,13 +97,18 @@ static void count_locals(const struct counting *counting, uint32_t file_id, uint
   const struct options *options = counting->env->options;
   if (options->debug.discard == DISCARD_LOCALS && !counting->image->kept_relocs)
     return;
+  // Where code shrinks, nearly all local symbols are labels, so those are passed over first.
+  bool drops_all_labels = counting->env->target->shrink && options->debug.discard != DISCARD_NONE &&
+                          !counting->image->kept_relocs && !counting->retained;
   for (uint32_t index = max_u64(begin, 1); index < min_u64(end, file->first_global); index++) {
     const struct elf_symbol *record = &file->symbols[index];
     if (elf_symbol_type(record) == STT_SECTION ||
         (elf_symbol_type(record) == STT_FILE && options->debug.strip == STRIP_DEBUG))
       continue;
-    struct symbol local = symbol_of_local(counting->image->sections, file_id, index);
     const char *name = input_file_string(file->symbol_names, record->name);
+    if (drops_all_labels && is_temporary_label(name))
+      continue;
+    struct symbol local = symbol_of_local(counting->image->sections, file_id, index);
     if (!lists_local(counting, &local, name))
       continue;
     note_gnu_symbol(counting, &local);
