@@ -110,13 +110,24 @@ struct file_referents {
   uint32_t *out;
 };
 
+// Where code shrinks, an object has long runs of labels that differ only in their offsets.
+static bool is_like_previous(const struct elf_symbol *record) {
+  return record->section_index == record[-1].section_index && record->info == record[-1].info &&
+         record->section_index != SHN_UNDEF && record->section_index < SHN_LORESERVE;
+}
+
 static void classify_file_range(void *context, size_t begin, size_t end, unsigned worker UNUSED) {
   const struct file_referents *own = context;
   const struct referents *referents = own->referents;
   const struct symbol_table *symbols = referents->symbols;
   uint32_t file_id = own->file_id, *out = own->out;
   const struct input_file *file = symbols->sections->inputs.items[file_id];
+  bool offsets_matter = referents->env->target->got.bypass_align_log2;
   for (uint32_t index = (uint32_t)begin; index < min_u64(end, file->first_global); index++) {
+    if (index > max_u64(begin, 1) && !offsets_matter && is_like_previous(&file->symbols[index])) {
+      out[index] = out[index - 1];
+      continue;
+    }
     if (UNLIKELY(input_file_symbol_section(file, index) >= file->section_count))
       input_file_damaged(referents->env, file, "local symbol %u is in an unknown section", index);
     struct symbol local = symbol_of_local(symbols->sections, file_id, index);
