@@ -8,6 +8,7 @@
 #include "io/cores.h"
 #include "io/read_ahead.h"
 #include "script/glob_set.h"
+#include "script/syntax.h"
 
 // A thread must have this much to do to repay its start.
 enum { FILES_PER_THREAD = 64, BYTES_PER_THREAD = 4 << 20 };
@@ -315,6 +316,24 @@ static void start(struct gathering *gathering) {
   refresh_directories(gathering);
 }
 
+// An archive that has been linked whole has nothing left to give, as when a compiler's driver adds
+// it again. A script's image may depend on GNU ld's second look at it: see relax/gnu_serials.h.
+static void skip_spent_archives(struct gathering *gathering) {
+  const struct script_layout *commands = gathering->script->layout;
+  if (commands && commands->replaces_default)
+    return;
+  struct str_map spent = {0};
+  vec_each (entry, &gathering->files) {
+    if (entry->content != CONTENT_ARCHIVE)
+      continue;
+    if (entry->flags.is_whole_archive)
+      str_map_add(&spent, str_from(entry->file->path), 0);
+    else if (str_map_find(&spent, str_from(entry->file->path)))
+      entry->is_repeat = true;
+  }
+  str_map_free(&spent);
+}
+
 static gathered_file_vec finish(struct gathering *gathering) {
   for (uint32_t i = 0; i < gathering->files.count; i++)
     gathering->files.items[i].position = i;
@@ -353,6 +372,7 @@ gathered_file_vec gather_inputs(struct env *env, target_list targets, struct scr
   for (size_t i = 0; i < gathering.placed_libraries.count; i++)
     add_found(&gathering, gathering.placed_libraries.items[i], flags, false, 1);
   vec_free(&gathering.placed_libraries);
+  skip_spent_archives(&gathering);
   grow_pool(env, size_to_read(&gathering.files) / BYTES_PER_THREAD);
   return finish(&gathering);
 }
