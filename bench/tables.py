@@ -14,8 +14,8 @@ from chart import bar_chart
 BENCH = Path(__file__).parent
 PAGE = BENCH.parent / "docs" / "benchmarks.md"
 LARGE = ["clang", "clang-arm64", "libllvm", "gdb-debug"]
-SPECIAL = ["vmlinux", "clang-script", "gdb-indexed", "libs-i386", "libs-ppc32", "libs-arm32",
-           "libs-riscv64", "libs-s390x", "libs-ppc64le", "libs-loongarch64"]
+SPECIAL = ["vmlinux", "clang-script", "gdb-indexed"]
+TARGETS = ["i386", "ppc32", "arm32", "riscv64", "s390x", "ppc64le", "loongarch64"]
 FIELDS = {"wall_ms": "Wall time, ms", "cpu_ms": "CPU time, ms", "memory_mib": "Peak memory, MiB"}
 
 # By workload, linker and field; None for a linker that failed.
@@ -90,6 +90,11 @@ def small_links() -> str:
 
 def special_links() -> str:
     return markdown(comparison(race(SPECIAL, LINKERS)))
+
+
+def target_links() -> str:
+    linkers = {name: words for name, words in LINKERS.items() if name != "wild"}
+    return markdown(comparison(race([f"libs-{name}" for name in TARGETS], linkers, "--runs=51")))
 
 
 def script_cost() -> str:
@@ -167,8 +172,9 @@ def relinks() -> str:
 
 
 TABLES: list[Callable[[], str]] = [large_links, touched_memory, gnu_linkers, small_links,
-                                   special_links, script_cost, conditions, growth, touched_growth,
-                                   output_sizes, critical_path, relinks, separate_debug_file]
+                                   special_links, target_links, script_cost, conditions, growth,
+                                   touched_growth, output_sizes, critical_path, relinks,
+                                   separate_debug_file]
 
 
 def main() -> None:
