@@ -4,6 +4,7 @@
 
 #include "base/sort.h"
 #include "base/str_map.h"
+#include "base/zeros.h"
 #include "merge/split.h"
 
 #define ENTRY_NONE UINT32_MAX
@@ -29,21 +30,13 @@ struct string_pool {
   uint32_t length_mask;   // See share_tails().
 };
 
-static bool is_zero(struct str bytes) {
-  for (size_t i = 0; i < bytes.size; i++)
-    if (bytes.data[i])
-      return false;
-  return true;
-}
-
 // A last string may lack its terminator. It is given one.
 static struct str piece_bytes(const struct string_pool *pool, const char *data,
                               const struct offset_map *map, uint32_t piece) {
   struct str bytes = {data + map->starts[piece], map->starts[piece + 1] - map->starts[piece]};
   size_t size = bytes.size - pool->terminator_size;
-  return is_zero((struct str){bytes.data + size, pool->terminator_size})
-             ? (struct str){bytes.data, size}
-             : bytes;
+  return zeros_fill(bytes.data + size, pool->terminator_size) ? (struct str){bytes.data, size}
+                                                              : bytes;
 }
 
 static uint32_t intern(struct string_pool *pool, struct entry entry) {

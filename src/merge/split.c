@@ -4,6 +4,8 @@
 #include <emmintrin.h>
 #endif
 
+#include "base/zeros.h"
+
 static uint32_t find_zeros(const uint8_t *bytes, unsigned count) {
   uint32_t zeros = 0;
 #ifdef __SSE2__
@@ -31,14 +33,10 @@ static void mark_narrow_strings(const struct split *split, uint32_t begin, uint3
   }
 }
 
-static bool is_zero(const uint8_t *bytes, uint32_t size) {
-  return bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0;
-}
-
 static void mark_entries(const struct split *split, uint32_t begin, uint32_t end) {
   uint64_t step = split->entry_size;
   for (uint64_t offset = (begin + step - 1) / step * step; offset < end; offset += step)
-    if (!split->are_strings || offset == 0 || is_zero(split->bytes + offset - step, step))
+    if (!split->are_strings || offset == 0 || zeros_fill(split->bytes + offset - step, step))
       split->blocks[offset / OFFSET_BLOCK_SIZE].starts |= 1U << offset % OFFSET_BLOCK_SIZE;
 }
 

@@ -12,7 +12,8 @@ struct counter {
   VEC(uint64_t) sizes;        // Of the largest common symbol so far. The most for a definition.
 };
 
-// GNU ld keeps symbols, names and relocations beside its sections. .stabstr is one of them.
+// GNU ld does not count the tables of symbols, names and relocations as sections. It does count
+// other string tables, such as .stabstr.
 static bool is_numbered(const struct input_file *file, uint32_t index) {
   const struct elf_section *header = &file->sections[index];
   const char *bytes = (const char *)file->data + min_u64(header->offset, file->size);

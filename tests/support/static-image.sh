@@ -10,3 +10,18 @@ expect_static_image() {
     expect_output "$3" ./ours
   done
 }
+
+# The same for a C program that has each of those features.
+expect_static_c_image() {
+  compile main.c -O2 -fPIC <<'EOF'
+#include <stdio.h>
+__thread int count = 3;
+void missing(void) __attribute__((weak));
+int main(int argc, char **argv) {
+  if (missing)
+    missing();
+  printf("%d", argc + count);
+}
+EOF
+  expect_static_image link cc 4 main.o
+}
